@@ -1,0 +1,122 @@
+//! Parsing TOML, with messages for the slips that people make when they type it.
+
+use toml::de::DeTable;
+
+use crate::rules::fault::{Problem, Problems};
+use crate::rules::source::Span;
+use crate::rules::text::quoted;
+
+pub(super) struct Document<'a> {
+    pub table: DeTable<'a>,
+    /// The lines whose value could not be parsed.
+    pub broken: Vec<Span>,
+}
+
+/// The document, unless a fault of syntax leaves its shape in doubt.
+pub(super) fn parse<'a>(text: &'a str, problems: &mut Problems) -> Option<Document<'a>> {
+    let (table, mut errors) = DeTable::parse_recoverable(text);
+    errors.sort_by_key(|error| error.span().map(|span| span.start));
+    let (mut broken, mut shape_is_sound) = (Vec::<Span>::new(), true);
+    for error in errors {
+        let span = error.span().filter(|span| text.is_char_boundary(span.start)).unwrap_or(0..0);
+        if problems.is_full() {
+            return None;
+        }
+        // One slip often gives several errors along its line.
+        if broken.last().is_some_and(|line| span.start <= line.end) {
+            continue;
+        }
+        let start = text[..span.start].rfind('\n').map_or(0, |at| at + 1);
+        let line = start..text[start..].find('\n').map_or(text.len(), |at| start + at);
+        let slip = known_slip(text, &line);
+        shape_is_sound &= slip.is_some() && text[line.clone()].contains('=');
+        problems.add(slip.unwrap_or_else(|| explained(error.message(), &span)));
+        broken.push(line);
+    }
+    shape_is_sound.then(|| Document { table: table.into_inner(), broken })
+}
+
+fn explained(message: &str, span: &Span) -> Problem {
+    if message.contains("recurs") {
+        return Problem::at(span, "the file is nested past the limit of 64 levels");
+    }
+    let problem = Problem::at(span, format!("this is not valid TOML: {message}"));
+    if message.contains("duplicate key") {
+        problem.help("each key may be given once; every rule begins with its own `[[rules]]` line, in double brackets")
+    } else {
+        problem
+    }
+}
+
+/// A fault confined to the value on this line whose cause can be named.
+fn known_slip(text: &str, line: &Span) -> Option<Problem> {
+    let written = &text[line.clone()];
+    let mark = |at: usize, found: char| line.start + at..line.start + at + found.len_utf8();
+    let bare = unquoted_characters(written);
+    if let Some(&(at, quote)) = bare.iter().find(|(_, character)| "“”‘’„«»".contains(*character)) {
+        return Some(curly_quote(&mark(at, quote), quote));
+    }
+    if let Some(&(at, space)) = bare.iter().find(|(_, character)| character.is_whitespace() && !character.is_ascii()) {
+        let message = format!("this is a special space (U+{:04X}), which TOML does not allow here", u32::from(space));
+        return Some(Problem::at(&mark(at, space), message).help("replace it with an ordinary space"));
+    }
+
+    let &(equals, _) = bare.iter().find(|(_, character)| *character == '=')?;
+    let (key, rest) = (written[..equals].trim(), &written[equals + 1..]);
+    let value = rest.split('#').next().unwrap_or_default().trim();
+    let start = line.start + written.len() - rest.trim_start().len();
+    let span = start..start + value.len();
+    if let Some(closing) =
+        value.strip_prefix('"').filter(|inside| !inside.contains('"')).and_then(|inside| inside.rfind(['”', '“']))
+    {
+        return Some(curly_quote(&(start + 1 + closing..span.end), '”'));
+    }
+    if !key.is_ascii() && !key.contains(['"', '\'']) {
+        let key_start = line.start + written.len() - written.trim_start().len();
+        let problem = Problem::at(
+            &(key_start..key_start + key.len()),
+            "a key with accents or other special letters needs quotes",
+        );
+        return Some(problem.help(format!("write {}", quoted(&format!("\"{key}\" = {value}")))));
+    }
+    let is_value =
+        value.parse::<f64>().is_ok() || value.parse::<bool>().is_ok() || value.starts_with(['"', '\'', '[', '{']);
+    if value.is_empty() || is_value {
+        return None;
+    }
+    let (fault, fix) = match value.to_lowercase() {
+        truth if truth.parse::<bool>().is_ok() => ("must be in lower case", truth),
+        digits
+            if digits.chars().all(|digit| digit.is_ascii_digit() || ", -−–".contains(digit))
+                && !value.contains(" - ") =>
+        {
+            ("is not a number as TOML writes them", digits.replace([',', ' '], "").replace(['−', '–'], "-"))
+        }
+        _ => ("needs quotes", format!("\"{value}\"")),
+    };
+    Some(
+        Problem::at(&span, format!("{} {fault}", quoted(value)))
+            .help(format!("write {}", quoted(&format!("{key} = {fix}")))),
+    )
+}
+
+fn curly_quote(span: &Span, quote: char) -> Problem {
+    Problem::at(span, format!("{quote} is a curly quote, which word processors put in"))
+        .help("use straight quotes, \"like these\", and a plain text editor")
+}
+
+/// The characters of a line that are outside its strings and its comment.
+fn unquoted_characters(line: &str) -> Vec<(usize, char)> {
+    let mut open = None;
+    let mut bare = Vec::new();
+    for (at, character) in line.char_indices() {
+        match (open, character) {
+            (None, '#') => break,
+            (None, '"' | '\'') => open = Some(character),
+            (None, _) => bare.push((at, character)),
+            (Some(quote), _) if quote == character => open = None,
+            _ => {}
+        }
+    }
+    bare
+}

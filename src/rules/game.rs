@@ -1,0 +1,287 @@
+//! A checked game. Nothing that holds one can meet an invalid rule.
+
+use std::ops::Range;
+use std::sync::OnceLock;
+
+use super::board::{Board, Occupied};
+use super::dice::{Detail, Dice, Throw};
+use super::expr::Expr;
+use super::fault::{Place, RulesError};
+use super::ids::{ActionId, RuleId, Square};
+use super::load::load;
+use super::reach::spread_backwards;
+use super::rule::Rule;
+use super::setting::Setting;
+use super::source::{Source, Span};
+use super::table::{MoveTable, Outcome};
+use super::template::Template;
+use super::text::same_word;
+use super::watch::{Unwatched, Watch};
+use super::wording::Line;
+
+pub(crate) const MAX_PLAYERS: usize = 64;
+
+/// The words of the prompt, which no action may take as its name.
+pub(crate) const PROMPT_WORDS: [&str; 6] = ["help", "rules", "board", "hint", "save", "quit"];
+
+/// The name and text of each file in `games/`. The first is played when no game is named.
+pub(crate) const BUILT_INS: &[(&str, &str)] = &include!("../../games/index.rs");
+
+/// Something that a player may do on a turn.
+#[derive(Clone, Debug)]
+pub struct Action {
+    pub(super) name: String,
+    pub(crate) span: Span,
+    pub(crate) dice: Dice,
+    pub(crate) again: Option<Expr>,
+    pub(super) throws: Vec<Throw>,
+    /// Where its throws begin in a row of the move table.
+    pub(super) first_column: usize,
+    pub(crate) menu: Option<Template>,
+    pub(crate) says: Option<Template>,
+}
+
+impl Action {
+    /// Its name, which no other action has.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Every throw that the game's rules can tell apart, by ascending total.
+    pub fn throws(&self) -> &[Throw] {
+        &self.throws
+    }
+
+    /// The sum of its throws' weights.
+    pub fn total_weight(&self) -> u64 {
+        self.dice.total_weight()
+    }
+}
+
+/// A rules file that has been checked by trying every move.
+///
+/// ```
+/// use dicerace::{Game, Setting, Source, Square};
+///
+/// let source = Source::new("short.toml", "[board]\ngoal = 20");
+/// let game = Game::load(source, &[Setting::new("goal", 30)])?;
+/// assert_eq!((game.name(), game.board().goal()), ("short", Square::new(30)));
+/// # Ok::<(), dicerace::RulesError>(())
+/// ```
+#[derive(Debug)]
+pub struct Game {
+    pub(super) source: Source,
+    pub(super) settings: Vec<Setting>,
+    pub(super) name: String,
+    pub(super) about: String,
+    pub(super) players: usize,
+    pub(super) board: Board,
+    pub(super) goal_span: Span,
+    pub(super) constants: Vec<(String, i64)>,
+    pub(super) actions: Vec<Action>,
+    pub(super) rules: Vec<Rule>,
+    /// The ordinary rules, then the `before` rules.
+    pub(super) rules_tried: [Vec<RuleId>; 2],
+    /// One template for each [`Line`].
+    pub(super) wording: Vec<Template>,
+    pub(super) detail: Detail,
+    /// By dense index; empty if no square holds.
+    pub(super) holding: Vec<bool>,
+    pub(super) table: MoveTable,
+    pub(super) has_path: OnceLock<Vec<bool>>,
+}
+
+impl Game {
+    /// Checks a rules file, with `settings` in place of its own values.
+    ///
+    /// # Errors
+    ///
+    /// Every fault of the file and the settings at once.
+    pub fn load(source: Source, settings: &[Setting]) -> Result<Self, RulesError> {
+        Self::load_watched(source, settings, &Unwatched)
+    }
+
+    /// As [`Self::load`]. If `watch` cancels, the error says so.
+    pub(crate) fn load_watched(source: Source, settings: &[Setting], watch: &dyn Watch) -> Result<Self, RulesError> {
+        load(source, settings, watch)
+    }
+
+    /// The built-in game with this name, as it comes.
+    pub fn built_in(name: &str) -> Option<Self> {
+        Self::load(Source::built_in(name)?, &[]).ok()
+    }
+
+    /// The names of the built-in games.
+    pub fn built_in_names() -> impl Iterator<Item = &'static str> {
+        BUILT_INS.iter().map(|(name, _)| *name)
+    }
+
+    /// The name shown to people.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The file's description of the game, which may be empty.
+    pub fn about(&self) -> &str {
+        &self.about
+    }
+
+    /// The number of seats, unless told otherwise.
+    pub fn players(&self) -> usize {
+        self.players
+    }
+
+    /// The track.
+    #[inline]
+    pub fn board(&self) -> &Board {
+        &self.board
+    }
+
+    /// The file that it was loaded from.
+    pub fn source(&self) -> &Source {
+        &self.source
+    }
+
+    /// The settings that it was loaded with.
+    pub fn settings(&self) -> &[Setting] {
+        &self.settings
+    }
+
+    /// The constants in the order of the file, with settings applied.
+    pub fn constants(&self) -> impl Iterator<Item = (&str, i64)> {
+        self.constants.iter().map(|(name, value)| (name.as_str(), *value))
+    }
+
+    /// The actions in menu order. There is at least one.
+    pub fn actions(&self) -> &[Action] {
+        &self.actions
+    }
+
+    /// The actions' ids in menu order.
+    pub fn action_ids(&self) -> impl ExactSizeIterator<Item = ActionId> + Clone + use<> {
+        (0..self.actions.len() as u32).map(ActionId)
+    }
+
+    /// One action.
+    ///
+    /// # Panics
+    ///
+    /// If the id comes from another game that has more actions.
+    #[inline]
+    pub fn action(&self, id: ActionId) -> &Action {
+        &self.actions[id.index()]
+    }
+
+    /// The action with this name, in any letter case.
+    pub fn action_named(&self, name: &str) -> Option<ActionId> {
+        self.action_ids().find(|&id| same_word(self.action(id).name(), name))
+    }
+
+    /// The rules in the order of the file.
+    pub fn rules(&self) -> &[Rule] {
+        &self.rules
+    }
+
+    /// One rule.
+    ///
+    /// # Panics
+    ///
+    /// If the id comes from another game that has more rules.
+    #[inline]
+    pub fn rule(&self, id: RuleId) -> &Rule {
+        &self.rules[id.index()]
+    }
+
+    pub(crate) fn rule_ids(&self) -> impl Iterator<Item = RuleId> + use<> {
+        (0..self.rules.len() as u32).map(RuleId)
+    }
+
+    #[inline]
+    pub(super) fn rules_tried(&self, before: bool) -> &[RuleId] {
+        &self.rules_tried[usize::from(before)]
+    }
+
+    /// The rule that makes this square special: the first that matches there whatever was thrown.
+    pub(crate) fn rule_on(&self, square: Square) -> Option<RuleId> {
+        self.rule_ids().find(|&id| self.board.can_move_from(square) && self.rule(id).belongs_to(square))
+    }
+
+    pub(crate) fn line(&self, line: Line) -> &Template {
+        &self.wording[line as usize]
+    }
+
+    /// How much of the single dice the rules read.
+    pub(crate) fn detail(&self) -> Detail {
+        self.detail
+    }
+
+    pub(crate) fn place(&self, span: &Span) -> Place {
+        Place::new(&self.source, span)
+    }
+
+    pub(crate) fn goal_span(&self) -> &Span {
+        &self.goal_span
+    }
+
+    pub(crate) fn table(&self) -> &MoveTable {
+        &self.table
+    }
+
+    /// The cells of the move table for one action from the square with this index.
+    #[inline]
+    pub(crate) fn cells(&self, square: u32, action: ActionId) -> Range<usize> {
+        let action = self.action(action);
+        self.table.cells(square, action.first_column..action.first_column + action.throws.len())
+    }
+
+    /// Each throw of an action from the square with this index, and how it ends.
+    #[inline]
+    pub(crate) fn outcomes(&self, square: u32, action: ActionId) -> impl Iterator<Item = (&Throw, Outcome)> {
+        self.action(action).throws.iter().zip(self.cells(square, action).map(|cell| self.table.outcome(cell)))
+    }
+
+    /// Every move of the game with its story: by square, then action, then throw, as in the move table.
+    pub(crate) fn moves(&self) -> impl Iterator<Item = super::Move> {
+        let from_square = move |from| {
+            let by_action =
+                move |action| self.action(action).throws.iter().map(move |&throw| self.explain(from, action, throw));
+            self.action_ids().flat_map(by_action)
+        };
+        self.board.squares().flat_map(from_square)
+    }
+
+    /// Whether the square with this index holds a lone token.
+    #[inline]
+    pub(crate) fn holds(&self, square: u32) -> bool {
+        self.holding.get(square as usize).copied().unwrap_or(false)
+    }
+
+    pub(crate) fn has_holds(&self) -> bool {
+        !self.holding.is_empty()
+    }
+
+    /// Whether one token can change what happens to another.
+    pub(crate) fn tokens_interact(&self) -> bool {
+        self.board.occupied != Occupied::Share || self.has_holds()
+    }
+
+    /// Whether any moves lead from the square with this index to the goal, holds and rivals aside.
+    #[inline]
+    pub(crate) fn has_path(&self, square: u32) -> bool {
+        let find = || {
+            let mut has_path = vec![false; self.board.size() as usize];
+            has_path.push(true);
+            spread_backwards(&mut has_path, |square| self.table.row(square).iter().copied());
+            has_path
+        };
+        self.has_path.get_or_init(find)[square as usize]
+    }
+}
+
+impl Source {
+    /// The rules file of the built-in game with this name.
+    pub fn built_in(name: &str) -> Option<Self> {
+        let (name, text) = BUILT_INS.iter().find(|(known, _)| *known == name)?;
+        Some(Self::new(&format!("{name}.toml"), text))
+    }
+}

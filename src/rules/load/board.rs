@@ -1,0 +1,79 @@
+//! Applying settings to a file, and checking its board.
+
+use crate::rules::board::{Board, Occupied, Overshoot};
+use crate::rules::fault::{Problem, Problems};
+use crate::rules::file::{Given, RulesFile, word};
+use crate::rules::ids::Square;
+use crate::rules::setting::Setting;
+use crate::rules::text::{quoted, suggestion};
+
+/// Writes the settings into `file`, and gives its board unless that is at fault.
+pub(super) fn settle(file: &mut RulesFile, settings: &[Setting], problems: &mut Problems) -> Option<Board> {
+    let written_start = file.board.start.as_ref().map_or(0, |start| start.value);
+    for setting in settings {
+        let named =
+            |problem: Problem| Problem { message: format!("cannot set {setting}: {}", problem.message), ..problem };
+        problems.note(apply(file, setting).map_err(named));
+    }
+
+    let board = &file.board;
+    let goal = board.goal.as_ref()?;
+    let start = board.start.as_ref().map_or(0, |start| start.value);
+    let mut lowest = board.lowest.as_ref().map_or(written_start, |lowest| lowest.value);
+    let is_set = |name| settings.iter().any(|setting| setting.name() == name);
+    if is_set("start") && !is_set("lowest") {
+        lowest = lowest.min(start);
+    }
+
+    // A value that a setting gave is not in the file, so there is nothing to point at.
+    let blame = |given: &Given<i64>, keys: [&'static str; 2], message: String| {
+        if keys.into_iter().any(is_set) { Problem::unplaced(message) } else { Problem::at(&given.span, message) }
+    };
+    if start >= goal.value {
+        let message = format!("`start` ({start}) must be below `goal` ({})", goal.value);
+        problems.add(blame(board.start.as_ref().unwrap_or(goal), ["start", "goal"], message));
+        return None;
+    }
+    if lowest > start {
+        let message = format!("`lowest` ({lowest}) cannot be above `start` ({start})");
+        problems.add(blame(board.lowest.as_ref().unwrap_or(goal), ["start", "lowest"], message));
+        return None;
+    }
+    Some(Board {
+        lowest: Square(lowest),
+        start: Square(start),
+        goal: Square(goal.value),
+        overshoot: board.overshoot.as_ref().map(|given| given.value).unwrap_or_default(),
+        occupied: board.occupied.as_ref().map(|given| given.value).unwrap_or_default(),
+        states_lowest: board.lowest.is_some(),
+    })
+}
+
+fn apply(file: &mut RulesFile, setting: &Setting) -> Result<(), Problem> {
+    fn replace<T>(slot: &mut Option<Given<T>>, value: T) {
+        *slot = Some(Given { value, span: slot.take().map_or(0..0, |old| old.span) });
+    }
+    let (name, value) = (setting.name(), setting.value());
+    let number = || {
+        value.replace('_', "").parse().map_err(|_| Problem::unplaced(format!("{} takes a whole number", quoted(name))))
+    };
+    match name {
+        "goal" => replace(&mut file.board.goal, number()?),
+        "start" => replace(&mut file.board.start, number()?),
+        "lowest" => replace(&mut file.board.lowest, number()?),
+        "overshoot" => replace(&mut file.board.overshoot, word(name, value, &Overshoot::WORDS)?),
+        "occupied" => replace(&mut file.board.occupied, word(name, value, &Occupied::WORDS)?),
+        _ => match file.constants.iter_mut().find(|(constant, _)| constant.value == name) {
+            Some((_, constant)) => *constant = number()?,
+            None => {
+                let known: Vec<&str> =
+                    Board::KEYS.into_iter().chain(file.constants.iter().map(|(name, _)| name.value.as_str())).collect();
+                let help = if name == "players" { "use --players".to_owned() } else { suggestion(name, &known) };
+                return Err(
+                    Problem::unplaced(format!("this game has no constant or board key {}", quoted(name))).help(help)
+                );
+            }
+        },
+    }
+    Ok(())
+}

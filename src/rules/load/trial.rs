@@ -1,0 +1,119 @@
+//! Trying every move of a game, which both proves its rules sound and fills its table.
+
+use std::collections::HashSet;
+
+use crate::rules::fault::{Problem, Problems};
+use crate::rules::game::Game;
+use crate::rules::ids::ActionId;
+use crate::rules::movement::Cause;
+use crate::rules::source::Span;
+use crate::rules::table::MoveTable;
+use crate::rules::text::{grouped, quoted, stretches};
+use crate::rules::watch::Watch;
+
+/// Hops, rules tried and operators. They are counted, not timed, so a file loads everywhere or nowhere.
+const STEP_BUDGET: u64 = 2_000_000_000;
+const STEPS_BETWEEN_REPORTS: u64 = 4_000_000;
+/// Once a file is known to be broken, this many more steps are spent looking for its other faults.
+const STEPS_AFTER_A_FAULT: u64 = 100_000_000;
+
+pub(super) fn try_every_move(game: &Game, watch: &dyn Watch) -> Result<MoveTable, Problems> {
+    let board = game.board();
+    let mut table = MoveTable::new(board.size(), game.actions.iter().map(|action| action.throws.len()).sum());
+    let (mut problems, mut causes) = (Problems::default(), HashSet::new());
+    let (mut steps, mut next_report, mut budget) = (0, STEPS_BETWEEN_REPORTS, STEP_BUDGET);
+    for from in board.squares() {
+        for action in game.action_ids() {
+            for &throw in game.action(action).throws() {
+                match game.run_move(from, action, throw, &mut (), &mut steps) {
+                    Ok(outcome) => table.push(outcome),
+                    Err(failure) if causes.insert(failure.cause) => {
+                        let (span, help) = advice(game, action, failure.cause);
+                        problems.add(Problem::at(span, game.explain_failure(from, action, throw, failure)).help(help));
+                        budget = budget.min(steps + STEPS_AFTER_A_FAULT);
+                    }
+                    Err(_) => {}
+                }
+                if steps < next_report {
+                    continue;
+                }
+                next_report = steps + STEPS_BETWEEN_REPORTS;
+                if steps > budget {
+                    return Err(if problems.is_empty() { over_budget(game).into() } else { problems });
+                }
+                let share = f64::from(board.index(from)) / f64::from(board.size());
+                watch.check("Trying every move", Some(share)).map_err(|_| Problem::unplaced("loading was stopped"))?;
+            }
+        }
+    }
+    if problems.is_empty() { Ok(table) } else { Err(problems) }
+}
+
+fn over_budget(game: &Game) -> Problem {
+    let message = format!("trying every move takes more than the limit of {} steps", grouped(STEP_BUDGET));
+    Problem::at(&game.goal_span, message).help("use a shorter board, fewer or simpler rules, or shorter chains")
+}
+
+/// What to point at, and what to do about it.
+fn advice(game: &Game, action: ActionId, cause: Cause) -> (&Span, &'static str) {
+    const GUARD: &str = "guard it with a condition, or keep its numbers smaller";
+    const BRING_BACK: &str = "with `overshoot = \"rules\"` a rule must bring the token back, such as `when = \"square > goal\"` with `to = \"square - goal\"`";
+    let action = game.action(action);
+    match cause {
+        Cause::Overflow => (&action.span, "use smaller numbers"),
+        Cause::Again(..) => (action.again.as_ref().map_or(&action.span, |again| &again.span), GUARD),
+        Cause::When(id, _) => (game.rule(id).when.as_ref().map_or(&game.rule(id).span, |when| &when.span), GUARD),
+        Cause::To(id, _) => (game.rule(id).to.as_ref().map_or(&game.rule(id).span, |to| &to.span), GUARD),
+        Cause::EndlessChain(id) => (&game.rule(id).span, "remove `chain`, or break the loop"),
+        Cause::PastGoal(Some(id)) => (&game.rule(id).span, BRING_BACK),
+        Cause::PastGoal(None) => (&game.goal_span, BRING_BACK),
+    }
+}
+
+/// The fault that some choice of actions keeps a turn going for ever, whatever is thrown.
+pub(super) fn endless_turn(game: &Game) -> Option<Problem> {
+    if !game.table.has_effects() {
+        return None;
+    }
+    // Begin with every choice that always moves again, then drop those that can lead to a square with none left.
+    let size = game.board().size();
+    let all_choices = (0..size).flat_map(|square| game.action_ids().map(move |action| (square, action)));
+    let choices: Vec<(u32, ActionId)> = all_choices
+        .filter(|&(square, action)| game.outcomes(square, action).all(|(_, outcome)| outcome.again))
+        .collect();
+    let mut choices_left = vec![0u32; size as usize];
+    let mut leading_to: Vec<(u32, u32)> = Vec::new();
+    for (choice, &(square, action)) in (0..).zip(&choices) {
+        choices_left[square as usize] += 1;
+        leading_to.extend(game.outcomes(square, action).map(|(_, outcome)| (outcome.to, choice)));
+    }
+    leading_to.sort_unstable();
+
+    let mut dropped = vec![false; choices.len()];
+    let mut turn_can_end: Vec<u32> =
+        leading_to.iter().map(|&(to, _)| to).filter(|&to| choices_left[to as usize] == 0).collect();
+    turn_can_end.dedup();
+    while let Some(square) = turn_can_end.pop() {
+        let first = leading_to.partition_point(|&(to, _)| to < square);
+        for &(_, choice) in leading_to[first..].iter().take_while(|&&(to, _)| to == square) {
+            let from = choices[choice as usize].0;
+            if !std::mem::replace(&mut dropped[choice as usize], true) {
+                choices_left[from as usize] -= 1;
+                turn_can_end.extend((choices_left[from as usize] == 0).then_some(from));
+            }
+        }
+    }
+
+    let (&(square, action), _) = choices.iter().zip(dropped).find(|(_, dropped)| !dropped)?;
+    let (from, chosen) = (game.board().square(square), game.action(action));
+    let rule = game.explain(from, action, chosen.throws[0]).rules().map(|id| game.rule(id)).find(|rule| rule.again);
+    let span = rule.map(|rule| &rule.span).or(chosen.again.as_ref().map(|again| &again.span)).unwrap_or(&chosen.span);
+    let squares = stretches(
+        game.board().squares().zip(choices_left).filter(|(_, left)| *left > 0).map(|(square, _)| square.0),
+        6,
+    );
+    let through = rule.map(|rule| format!(" and rule {}", quoted(rule.name()))).unwrap_or_default();
+    let message =
+        format!("a turn can go on for ever: from {squares}, {}{through} can always move again", quoted(chosen.name()));
+    Some(Problem::at(span, message).help("make `again` false for at least one throw"))
+}

@@ -1,0 +1,45 @@
+//! The rules of a game: its file, the checked [`Game`], one move and one turn.
+
+mod board;
+mod dice;
+#[cfg(feature = "cli")]
+pub(crate) mod edit;
+mod expr;
+mod fault;
+mod file;
+mod game;
+mod ids;
+mod load;
+mod movement;
+mod position;
+mod reach;
+mod rule;
+mod setting;
+mod source;
+mod table;
+mod template;
+pub(crate) mod text;
+mod watch;
+mod wording;
+
+pub use board::{Board, Occupied, Overshoot};
+pub use dice::Throw;
+pub use fault::{Fault, Place, RulesError};
+pub use game::{Action, Game};
+pub use ids::{ActionId, RuleId, Seat, Square};
+pub use movement::{Move, MoveError, Step};
+pub use position::{Meeting, Miss, Status};
+pub use rule::Rule;
+pub use setting::{Setting, SettingError};
+pub use source::Source;
+pub use watch::{Unwatched, Watch};
+
+pub(crate) use dice::{Detail, Dice};
+pub(crate) use game::{BUILT_INS, MAX_PLAYERS, PROMPT_WORDS};
+pub(crate) use position::{Position, Token};
+pub(crate) use reach::spread_backwards;
+pub(crate) use source::{MAX_FILE_BYTES, decode};
+pub(crate) use table::Outcome;
+pub(crate) use template::{Field, Piece, Template};
+pub(crate) use watch::Cancelled;
+pub(crate) use wording::Line;

@@ -1,0 +1,128 @@
+//! Wording: plain text and placeholders, with no logic, so that it can also be matched backwards.
+
+use super::expr::Names;
+use super::fault::Problem;
+use super::text::{printable_lines, quoted, suggestion};
+
+/// A placeholder whose value is known only when the line is said.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Field {
+    Game,
+    Player,
+    Rival,
+    Action,
+    /// An action's number in the menu.
+    Number,
+    /// What an action throws, such as `2d6`.
+    Notation,
+    Rule,
+    Square,
+    From,
+    Move,
+    /// The single dice and their total, such as `3 + 6 = 9`.
+    Throw,
+    Landed,
+    To,
+    /// `to` minus `from`.
+    Distance,
+    /// How far a rule moves the token, without its sign.
+    Spaces,
+    Turns,
+}
+
+impl Field {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Game => "game",
+            Self::Player => "player",
+            Self::Rival => "rival",
+            Self::Action => "action",
+            Self::Number => "number",
+            Self::Notation => "notation",
+            Self::Rule => "rule",
+            Self::Square => "square",
+            Self::From => "from",
+            Self::Move => "move",
+            Self::Throw => "throw",
+            Self::Landed => "landed",
+            Self::To => "to",
+            Self::Distance => "distance",
+            Self::Spaces => "spaces",
+            Self::Turns => "turns",
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Piece {
+    Text(String),
+    Field(Field),
+}
+
+/// A line of dialogue. Constants are already filled in, and its text is printable.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Template(Vec<Piece>);
+
+impl Template {
+    /// Parses `text`, in which `fields` and `names` may stand in braces. Spans count from the start of `text`.
+    pub(super) fn parse(text: &str, fields: &[Field], names: &Names) -> Result<Self, Problem> {
+        let mut template = Self::default();
+        let mut at = 0;
+        while let Some(brace) = text[at..].find(['{', '}']).map(|offset| at + offset) {
+            template.push_text(&text[at..brace]);
+            let rest = &text[brace..];
+            if rest.starts_with("{{") || rest.starts_with("}}") {
+                template.push_text(&rest[..1]);
+                at = brace + 2;
+                continue;
+            }
+            let Some((name, _)) = rest.strip_prefix('{').and_then(|inside| inside.split_once('}')) else {
+                return Err(Problem::at(&(brace..brace + 1), "this brace has no partner")
+                    .help("write `{{` or `}}` for a brace itself"));
+            };
+            at = brace + name.len() + 2;
+            // Constants come first, so that a placeholder added later never changes an old file.
+            if let Some(value) = names.get(name.trim()) {
+                template.push_text(&value.to_string());
+            } else if let Some(&field) = fields.iter().find(|field| field.name() == name.trim()) {
+                template.0.push(Piece::Field(field));
+            } else {
+                let known: Vec<&str> =
+                    fields.iter().map(|field| field.name()).chain(names.keys().take(100).map(String::as_str)).collect();
+                return Err(Problem::at(&(brace..at), format!("this line has no placeholder {}", quoted(name)))
+                    .help(suggestion(name, &known)));
+            }
+        }
+        template.push_text(&text[at..]);
+        Ok(template)
+    }
+
+    fn push_text(&mut self, text: &str) {
+        match self.0.last_mut() {
+            _ if text.is_empty() => {}
+            Some(Piece::Text(last)) => *last += &printable_lines(text),
+            _ => self.0.push(Piece::Text(printable_lines(text))),
+        }
+    }
+
+    pub fn pieces(&self) -> &[Piece] {
+        &self.0
+    }
+
+    /// Whether the file has silenced this line.
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn has(&self, field: Field) -> bool {
+        self.0.contains(&Piece::Field(field))
+    }
+
+    pub fn fill(&self, value: impl Fn(Field) -> String) -> String {
+        let text = |piece: &Piece| match piece {
+            Piece::Text(text) => text.clone(),
+            Piece::Field(field) => value(*field),
+        };
+        self.0.iter().map(text).collect()
+    }
+}
