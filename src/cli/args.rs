@@ -1,0 +1,131 @@
+//! The arguments that several commands share.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use super::failure::Failure;
+use super::files::read_up_to;
+use super::progress::Progress;
+use crate::play::{MAX_SAVE_BYTES, Player, Race, Setup, SetupError, Strategy, check_save};
+use crate::rules::text::{list, nearest, quoted, same_word};
+use crate::rules::{BUILT_INS, Game, MAX_FILE_BYTES, Setting, Source, Square, decode};
+
+/// The game that is played when none is named.
+pub(super) const DEFAULT_GAME: &str = BUILT_INS[0].0;
+
+#[derive(Debug, clap::Args)]
+pub(super) struct GameArgs {
+    /// A built-in game's name, or the path of a rules file
+    #[arg(value_name = "GAME")]
+    pub game: PathBuf,
+    #[command(flatten)]
+    pub settings: SettingArgs,
+}
+
+#[derive(Debug, clap::Args)]
+pub(super) struct SettingArgs {
+    /// Override a constant or a board key (repeatable)
+    #[arg(long, value_name = "NAME=VALUE")]
+    pub set: Vec<Setting>,
+}
+
+impl GameArgs {
+    pub fn load(&self) -> Result<Game, Failure> {
+        self.settings.load(&self.game)
+    }
+}
+
+impl SettingArgs {
+    pub fn load(&self, game: &Path) -> Result<Game, Failure> {
+        Ok(Game::load_watched(source(game)?, &self.set, &Progress::new())?)
+    }
+}
+
+/// The rules file that `game` names. A built-in's name wins over a file of that name, which `./name` reaches.
+pub(super) fn source(game: &Path) -> Result<Source, Failure> {
+    let name = game.to_string_lossy();
+    if let Some(source) = Source::built_in(&name) {
+        return Ok(source);
+    }
+    match read_up_to(game, MAX_FILE_BYTES) {
+        Ok(bytes) if bytes.starts_with(b"{") && check_save(&decode(&bytes)).is_ok() => {
+            Err(Failure::new(format!("{name} is a saved game, not a rules file\n  help: use --resume {name}")))
+        }
+        Ok(bytes) => Ok(Source::from_bytes(&name, &bytes)),
+        Err(error) if error.kind() == io::ErrorKind::NotFound => {
+            let help = match nearest(&name, Game::built_in_names()) {
+                _ if game.with_extension("toml").is_file() => {
+                    format!("did you mean `{}`?", game.with_extension("toml").display())
+                }
+                Some(near) => format!("did you mean `{near}`?"),
+                None => format!("the built-in games are {}", list(Game::built_in_names(), "and")),
+            };
+            Err(Failure::new(format!("there is no built-in game or file called {}\n  help: {help}", quoted(&name))))
+        }
+        Err(error) => Err(Failure::file("read", game, error)),
+    }
+}
+
+#[derive(Debug, clap::Args)]
+pub(super) struct SeatArgs {
+    /// The number of seats, or their names in turn order; `bot` is a computer player
+    #[arg(long, value_name = "N|NAMES")]
+    pub players: Option<String>,
+    /// Each seat's square at the outset, as in 12,40
+    #[arg(long, value_name = "SQUARES", value_delimiter = ',', allow_hyphen_values = true, value_parser = square)]
+    pub at: Vec<Square>,
+    /// `fastest` (the default), `random` or an action's name: one for all seats, or one for each
+    #[arg(long, value_name = "S[,S…]")]
+    pub strategy: Option<String>,
+}
+
+fn square(text: &str) -> Result<Square, &'static str> {
+    text.trim().parse().map(Square::new).map_err(|_| "a square is a whole number")
+}
+
+impl SeatArgs {
+    pub fn setup(&self, game: &Game) -> Result<Setup, Failure> {
+        let mut setup = Setup::new().strategies(self.strategies(game)?);
+        if !self.at.is_empty() {
+            setup = setup.at(self.at.iter().copied());
+        }
+        let Some(players) = self.players.as_deref().map(str::trim) else { return Ok(setup) };
+        if players.parse::<f64>().is_ok() && players.contains(|digit: char| digit.is_ascii_digit()) {
+            let count = players
+                .parse()
+                .map_err(|_| Failure::new(format!("there cannot be {players} players: the limit is 1 to 64")));
+            return Ok(setup.seats(count?));
+        }
+        if players.split(',').any(|name| name.trim().is_empty()) {
+            return Err(Failure::new("--players has an empty name: give a number, or names as in Ann,Bob,bot"));
+        }
+        let player = |name: &str| if same_word(name.trim(), "bot") { Player::bot("") } else { Player::person(name) };
+        Ok(setup.players(players.split(',').map(player)))
+    }
+
+    fn strategies(&self, game: &Game) -> Result<Vec<Strategy>, SetupError> {
+        let Some(names) = &self.strategy else { return Ok(Vec::new()) };
+        // The whole is tried first, since an action's name may hold a comma.
+        let each = |_| names.split(',').map(|name| Strategy::named(game, name)).collect();
+        Strategy::named(game, names).map(|one| vec![one]).or_else(each)
+    }
+
+    /// The saved game at `path`, with any new strategies.
+    pub fn resume(&self, path: &Path) -> Result<Race, Failure> {
+        let bytes = read_up_to(path, MAX_SAVE_BYTES).map_err(|error| Failure::file("resume", path, error))?;
+        let mut race = Race::resume_watched(&decode(&bytes), &Progress::new())
+            .map_err(|error| Failure::file("resume", path, error))?;
+        race.set_strategies(&self.strategies(race.game())?)?;
+        Ok(race)
+    }
+}
+
+/// The given seed, or a fresh one that JavaScript can hold exactly.
+pub(super) fn seed_or_fresh(seed: Option<u64>) -> Result<u64, Failure> {
+    let fresh = || {
+        getrandom::u64()
+            .map(|bits| bits >> 11)
+            .map_err(|error| Failure::new(format!("cannot pick a seed ({error}): give --seed")))
+    };
+    seed.map_or_else(fresh, Ok)
+}

@@ -1,0 +1,74 @@
+//! The `dicerace` command: arguments, streams, files and child processes.
+
+mod args;
+mod failure;
+mod files;
+mod games;
+mod grade;
+mod output;
+mod picture;
+mod play;
+mod progress;
+mod serve;
+mod table;
+
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+use self::failure::{Failure, Verdict};
+
+/// Play, solve and grade dice races along a numbered track, from one short rules file.
+#[derive(Debug, Parser)]
+#[command(
+    name = "dicerace",
+    version,
+    max_term_width = 100,
+    after_help = "Run `dicerace` alone to list the built-in games."
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Debug, Subcommand)]
+enum Command {
+    /// Play a game in the terminal
+    Play(play::Args),
+    /// Play and design games in a browser
+    Serve(serve::Args),
+    /// List the built-in games
+    Games(games::ListArgs),
+    /// Print a rules file to copy and edit, or draw its board
+    Show(games::ShowArgs),
+    /// Print every move as CSV, for unit tests
+    Table(table::Args),
+    /// Play someone's program and judge it by the rules
+    Grade(Box<grade::Args>),
+    /// Print a completion script for a shell
+    Completions {
+        /// The shell that will read the script
+        shell: clap_complete::Shell,
+    },
+}
+
+/// Runs the command that this process was started with.
+pub fn main() -> ExitCode {
+    let result = match Cli::parse().command {
+        None => games::welcome(),
+        Some(Command::Play(args)) => play::run(&args),
+        Some(Command::Serve(args)) => serve::run(&args),
+        Some(Command::Games(args)) => games::list(&args),
+        Some(Command::Show(args)) => games::show(&args),
+        Some(Command::Table(args)) => table::run(&args),
+        Some(Command::Grade(args)) => grade::run(&args),
+        Some(Command::Completions { shell }) => completions(shell),
+    };
+    result.map_or_else(Failure::report, ExitCode::from)
+}
+
+fn completions(shell: clap_complete::Shell) -> Result<Verdict, Failure> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "dicerace", &mut script);
+    output::print(&String::from_utf8_lossy(&script))
+}

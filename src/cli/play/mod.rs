@@ -1,0 +1,82 @@
+//! `play`: its arguments, and setting up the sitting.
+
+mod prompt;
+mod screen;
+mod sitting;
+mod store;
+
+use std::path::{Path, PathBuf};
+
+use self::screen::Screen;
+use self::sitting::Sitting;
+use self::store::Autosave;
+use super::args::{DEFAULT_GAME, SeatArgs, SettingArgs, seed_or_fresh};
+use super::failure::{Failure, Verdict};
+use crate::play::{DEFAULT_MAX_TURNS, Race, Roll, Supply};
+use crate::rules::text::same_word;
+
+#[derive(Debug, clap::Args)]
+pub(super) struct Args {
+    /// A built-in game's name, or the path of a rules file
+    #[arg(value_name = "GAME", default_value = DEFAULT_GAME)]
+    game: PathBuf,
+    #[command(flatten)]
+    settings: SettingArgs,
+    #[command(flatten)]
+    seats: SeatArgs,
+    /// Make every seat a bot
+    #[arg(long)]
+    auto: bool,
+    /// Fix the dice: a seed gives the same throws everywhere
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// The throws in order, as in 8,10,3+6; or `ask`, to throw real dice
+    #[arg(long, value_name = "THROWS|ask", allow_hyphen_values = true)]
+    dice: Option<String>,
+    /// Give up a game of bots after this many turns
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_MAX_TURNS)]
+    max_turns: u64,
+    /// Save the game to this file after every move
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
+    /// Carry on a saved game
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["game", "set", "players", "at", "seed"])]
+    resume: Option<PathBuf>,
+    /// Print the dialogue alone, without the board
+    #[arg(long)]
+    plain: bool,
+    /// Print a line of JSON for each move, and the dialogue on standard error
+    #[arg(long)]
+    json: bool,
+}
+
+pub(super) fn run(args: &Args) -> Result<Verdict, Failure> {
+    let mut race = match &args.resume {
+        Some(path) => args.seats.resume(path)?,
+        None => new_race(args, &args.game)?,
+    };
+    if args.auto {
+        race.automate();
+    }
+    if let Some(throws) = &args.dice {
+        race.supply = supply(throws)?;
+    }
+    let autosave = args.save.as_deref().map(|path| Autosave::begin(path, &race)).transpose()?;
+    Sitting::new(race, Screen::new(args.json, args.plain), autosave, args.max_turns).run()?;
+    Ok(Verdict::Done)
+}
+
+fn new_race(args: &Args, game: &Path) -> Result<Race, Failure> {
+    let game = args.settings.load(game)?;
+    let setup = args.seats.setup(&game)?.seed(seed_or_fresh(args.seed)?);
+    Ok(Race::new(game, &setup)?)
+}
+
+fn supply(throws: &str) -> Result<Supply, Failure> {
+    if same_word(throws.trim(), "ask") {
+        return Ok(Supply::Asked);
+    }
+    let listed = throws.split(',').map(str::trim).filter(|throw| !throw.is_empty());
+    let checked = listed.map(|throw| Roll::numbers(throw).map(|_| throw.to_owned()));
+    Ok(Supply::Listed(checked.collect::<Result<_, _>>()?))
+}

@@ -1,0 +1,66 @@
+//! Reading and understanding what is typed at the prompt.
+
+use std::io::{self, BufRead, Read};
+use std::path::PathBuf;
+
+use crate::rules::text::same_word;
+use crate::rules::{ActionId, Game};
+
+const LONGEST_LINE: u64 = 4096;
+
+/// A word of the prompt. None of them costs a turn.
+#[derive(Debug, PartialEq, Eq)]
+pub(super) enum Request {
+    Help,
+    Rules,
+    Board,
+    Hint,
+    Save(Option<PathBuf>),
+    Quit,
+}
+
+/// The next line without its surrounding spaces, or `None` at the end of input.
+pub(super) fn read_line() -> io::Result<Option<String>> {
+    let mut stdin = io::stdin().lock();
+    let mut line = Vec::new();
+    if stdin.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut line)? == 0 {
+        return Ok(None);
+    }
+    if line.len() as u64 == LONGEST_LINE && !line.ends_with(b"\n") {
+        stdin.skip_until(b'\n')?;
+    }
+    Ok(Some(
+        String::from_utf8_lossy(&line).trim_matches(|edge: char| edge.is_whitespace() || edge == '\u{feff}').to_owned(),
+    ))
+}
+
+pub(super) fn request(line: &str) -> Option<Request> {
+    let (word, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
+    let file = rest.trim().trim_matches(['"', '\'']);
+    Some(match (word.to_lowercase().as_str(), file) {
+        ("help" | "?", "") => Request::Help,
+        ("rules", "") => Request::Rules,
+        ("board", "") => Request::Board,
+        ("hint", "") => Request::Hint,
+        ("quit" | "exit", "") => Request::Quit,
+        ("save", "") => Request::Save(None),
+        ("save", file) => Request::Save(Some(expand_home(file))),
+        _ => return None,
+    })
+}
+
+/// No shell sees this path, but people type it as if one did.
+fn expand_home(file: &str) -> PathBuf {
+    file.strip_prefix("~/").zip(std::env::home_dir()).map_or_else(|| file.into(), |(rest, home)| home.join(rest))
+}
+
+/// The action that a line picks by number or name, or by being empty when there is only one.
+pub(super) fn action(game: &Game, line: &str) -> Option<ActionId> {
+    let mut actions = game.action_ids();
+    if line.is_empty() {
+        return actions.next().filter(|_| game.actions().len() == 1);
+    }
+    let squeezed = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
+    let by_number = line.parse::<usize>().ok().and_then(|number| actions.clone().nth(number.checked_sub(1)?));
+    by_number.or_else(|| actions.find(|&id| same_word(&squeezed(game.action(id).name()), &squeezed(line))))
+}

@@ -1,0 +1,195 @@
+//! One sitting at a game: the loop of prompts, throws and moves.
+
+use std::path::Path;
+
+use super::prompt::{self, Request};
+use super::screen::Screen;
+use super::store::{self, Autosave};
+use crate::cli::failure::{Failure, warn};
+use crate::play::{AtRandom, Event, Player, Race, Roll, Supply, move_allowance};
+use crate::render::dialogue::Speaker;
+use crate::render::words::{rules_in_words, wrap};
+use crate::rules::text::{capitalised, printable};
+use crate::rules::{ActionId, Line};
+
+pub(super) struct Sitting {
+    /// The game as it stood after the last whole move, which is what gets saved.
+    race: Race,
+    screen: Screen,
+    bots: AtRandom,
+    autosave: Option<Autosave>,
+    max_turns: u64,
+}
+
+impl Sitting {
+    pub fn new(race: Race, screen: Screen, autosave: Option<Autosave>, max_turns: u64) -> Self {
+        Self { race, screen, bots: AtRandom, autosave, max_turns }
+    }
+
+    fn speaker(&self) -> Speaker<'_> {
+        Speaker::of_mover(&self.race)
+    }
+
+    pub fn run(mut self) -> Result<(), Failure> {
+        self.screen.say(self.speaker().announce(Line::Intro))?;
+        if let Err(failure) = self.play() {
+            self.screen.reply([])?;
+            return Err(failure);
+        }
+        Ok(self.screen.reply(self.speaker().announce(Line::Bye))?)
+    }
+
+    fn play(&mut self) -> Result<(), Failure> {
+        let unattended = self.race.players().iter().all(Player::is_bot);
+        for moves in 0.. {
+            if self.race.status().is_over() {
+                return Ok(self.screen.present(&self.race, Speaker::ending(&self.race))?);
+            }
+            if unattended && (self.race.turns() >= self.max_turns || moves >= move_allowance(self.max_turns)) {
+                return Ok(self.screen.present(&self.race, self.speaker().announce(Line::GaveUp))?);
+            }
+            let Some(event) = self.next_event()? else { break };
+            if let Some(autosave) = &mut self.autosave {
+                autosave.write(&self.race);
+            }
+            self.screen.say(Speaker::narrate(&self.race, &event))?;
+            self.screen.record(&self.race, &event)?;
+        }
+        Ok(())
+    }
+
+    /// Plays one move or missed turn. `None` if the player quits or the listed throws run out.
+    fn next_event(&mut self) -> Result<Option<Event>, Failure> {
+        if let Some(missed) = self.race.pass() {
+            return Ok(Some(missed));
+        }
+        let is_bot = self.race.player(self.race.mover()).is_bot();
+        let game = self.race.game().clone();
+        let has_choice = game.actions().len() > 1;
+        self.screen.say(self.speaker().tell(Line::Position))?;
+
+        // A bot's random choice is drawn on a copy, so that a save made at the dice prompt has not used it up.
+        let mut ahead = (self.race.supply == Supply::Asked).then(|| self.race.clone());
+        // With real dice and one action, asking for the throw is the only prompt that is needed.
+        let goes_straight_to_dice = ahead.is_some() && !has_choice && !game.actions()[0].dice.is_fixed();
+        let action = if is_bot || goes_straight_to_dice {
+            ahead.as_mut().unwrap_or(&mut self.race).choose(&mut self.bots)
+        } else {
+            let Some(action) = self.ask_action()? else { return Ok(None) };
+            action
+        };
+        if is_bot && has_choice {
+            self.screen.say(self.speaker().tell_action(Line::BotChose, action))?;
+        }
+
+        let Some(roll) = self.roll(action, is_bot || !has_choice)? else { return Ok(None) };
+        if let Some(ahead) = ahead {
+            self.race = ahead;
+        }
+        Ok(Some(self.race.play(action, roll)?))
+    }
+
+    fn ask_action(&mut self) -> Result<Option<ActionId>, Failure> {
+        let question = self.speaker().prompt();
+        self.screen.present(&self.race, question.clone())?;
+        while let Some(line) = prompt::read_line()?.filter(|line| line != "0") {
+            if let Some(action) = prompt::action(self.race.game(), &line) {
+                return Ok(Some(action));
+            }
+            match prompt::request(&line) {
+                Some(Request::Quit) => break,
+                Some(request) => self.answer(request)?,
+                None => self.screen.reply(self.speaker().announce(Line::NotUnderstood))?,
+            }
+            self.screen.reply(question.clone())?;
+        }
+        Ok(None)
+    }
+
+    fn roll(&mut self, action: ActionId, with_board: bool) -> Result<Option<Roll>, Failure> {
+        let (game, from) = (self.race.game().clone(), self.race.square(self.race.mover()));
+        match &mut self.race.supply {
+            _ if game.action(action).dice.is_fixed() => Ok(Some(self.race.roll(action))),
+            Supply::Generated => Ok(Some(self.race.roll(action))),
+            Supply::Asked => self.ask_roll(action, with_board),
+            Supply::Listed(throws) => {
+                let Some(throw) = throws.pop_front() else {
+                    self.screen.reply([])?;
+                    warn("The listed throws have run out, so the game stops here.");
+                    return Ok(None);
+                };
+                Ok(Some(Roll::parse(&game, action, from, &throw)?))
+            }
+        }
+    }
+
+    fn ask_roll(&mut self, action: ActionId, with_board: bool) -> Result<Option<Roll>, Failure> {
+        let question = self.speaker().tell_action(Line::AskDice, action);
+        if with_board {
+            self.screen.present(&self.race, question.clone())?;
+        } else {
+            self.screen.reply(question.clone())?;
+        }
+        while let Some(line) = prompt::read_line()? {
+            match (
+                Roll::parse(self.race.game(), action, self.race.square(self.race.mover()), &line),
+                prompt::request(&line),
+            ) {
+                (Ok(roll), _) => return Ok(Some(roll)),
+                // 0 quits here too, unless the dice can show it.
+                (Err(_), request) if line == "0" || request == Some(Request::Quit) => break,
+                (Err(_), Some(request)) => self.answer(request)?,
+                (Err(_), None) if line.is_empty() => {}
+                (Err(error), None) => self.screen.reply([capitalised(&error.to_string()) + "."])?,
+            }
+            self.screen.reply(question.clone())?;
+        }
+        Ok(None)
+    }
+
+    fn answer(&mut self, request: Request) -> Result<(), Failure> {
+        let lines = match request {
+            Request::Help => self.help(),
+            Request::Rules => {
+                rules_in_words(self.race.game()).iter().map(|line| wrap(line, self.screen.size().0, 2)).collect()
+            }
+            Request::Board => return Ok(self.screen.draw(&self.race)?),
+            Request::Hint => Vec::new(),
+            Request::Save(path) => vec![printable(&self.save(path.as_deref()))],
+            Request::Quit => Vec::new(),
+        };
+        Ok(self.screen.reply(lines)?)
+    }
+
+    fn help(&self) -> Vec<String> {
+        let actions = self.race.game().actions();
+        let enter = if actions.len() == 1 { "Enter, " } else { "" };
+        let choices = (1..)
+            .zip(actions)
+            .map(|(number, action)| (format!("{enter}{number} or {}", action.name()), "make your move"));
+        let words = [
+            ("rules", "read the rules"),
+            ("board", "see the board"),
+            ("hint", "see how good each move is, and your odds"),
+            ("save FILE", "save the game, to go on with it later"),
+            ("0 or quit", "stop playing"),
+        ];
+        let entries = choices.chain(words.map(|(typed, effect)| (typed.to_owned(), effect)));
+        ["You can type:".to_owned()]
+            .into_iter()
+            .chain(entries.map(|(typed, effect)| format!("  {typed:18}  to {effect}")))
+            .collect()
+    }
+
+    fn save(&self, path: Option<&Path>) -> String {
+        let Some(path) = path.or(self.autosave.as_ref().map(Autosave::path)) else {
+            return "Say where to save it, as in: save game.json".to_owned();
+        };
+        match store::save(path, &self.race) {
+            Ok(()) => {
+                format!("Saved. To go on later: dicerace play --resume {}", shell_words::quote(&path.to_string_lossy()))
+            }
+            Err(cause) => format!("{}. The game goes on.", capitalised(&cause)),
+        }
+    }
+}

@@ -1,0 +1,1 @@
+//! Test tables, and judging a program that implements a game.

@@ -1,0 +1,5 @@
+//! The `dicerace` command.
+
+fn main() -> std::process::ExitCode {
+    dicerace::cli::main()
+}

@@ -1,0 +1,38 @@
+//! Where choices come from.
+
+use super::race::Race;
+use crate::rules::ActionId;
+
+/// What a [`Chooser`] decides.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Choice {
+    /// Take this action.
+    Action(ActionId),
+    /// Let the race draw one, from a stream that is saved with it and is apart from the dice.
+    Random,
+}
+
+/// Chooses for the seat to move. It is asked only when the game has several actions.
+///
+/// A closure from `&Race` to [`ActionId`] is a chooser.
+pub trait Chooser {
+    /// The choice of the seat whose go it is.
+    fn choose(&mut self, race: &Race) -> Choice;
+}
+
+impl<F: FnMut(&Race) -> ActionId> Chooser for F {
+    fn choose(&mut self, race: &Race) -> Choice {
+        Choice::Action(self(race))
+    }
+}
+
+/// Chooses every action equally often.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct AtRandom;
+
+impl Chooser for AtRandom {
+    fn choose(&mut self, _: &Race) -> Choice {
+        Choice::Random
+    }
+}

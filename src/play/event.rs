@@ -1,0 +1,96 @@
+//! What happened in one move or missed turn.
+
+use serde::Serialize;
+
+use super::roll::Roll;
+use crate::rules::{Game, Meeting, Miss, Move, Seat, Square, Status};
+
+/// One move or one missed turn, and how things stood afterwards.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Event {
+    pub(super) seat: Seat,
+    pub(super) played: Result<(Move, Roll), Miss>,
+    pub(super) meeting: Option<Meeting>,
+    pub(super) turn_over: bool,
+    pub(super) squares: Vec<Square>,
+    pub(super) status: Status,
+}
+
+/// An [`Event`] as `play --json` prints it.
+#[derive(Debug, Serialize)]
+pub(crate) struct Record<'a> {
+    seat: usize,
+    action: Option<&'a str>,
+    from: Square,
+    #[serde(rename = "move")]
+    total: Option<i64>,
+    dice: &'a [i64],
+    to: Square,
+    rules: Vec<&'a str>,
+    squares: &'a [Square],
+    won: bool,
+    over: bool,
+}
+
+impl Event {
+    /// The seat that moved or missed.
+    pub fn seat(&self) -> Seat {
+        self.seat
+    }
+
+    /// The move as it would go with no rivals, unless the turn was missed.
+    pub fn moved(&self) -> Option<&Move> {
+        self.played.as_ref().ok().map(|(moved, _)| moved)
+    }
+
+    /// What was thrown, unless the turn was missed.
+    pub fn roll(&self) -> Option<&Roll> {
+        self.played.as_ref().ok().map(|(_, roll)| roll)
+    }
+
+    /// Why the turn was missed, if it was.
+    pub fn missed(&self) -> Option<Miss> {
+        self.played.as_ref().err().copied()
+    }
+
+    /// What happened if the move ended on other tokens.
+    pub fn meeting(&self) -> Option<Meeting> {
+        self.meeting
+    }
+
+    /// Whether this ended the seat's turn.
+    pub fn turn_over(&self) -> bool {
+        self.turn_over
+    }
+
+    /// Where the seat's token is afterwards.
+    pub fn to(&self) -> Square {
+        self.squares[self.seat.index()]
+    }
+
+    /// Every seat's square afterwards.
+    pub fn squares(&self) -> &[Square] {
+        &self.squares
+    }
+
+    /// How the game stands afterwards.
+    pub fn status(&self) -> Status {
+        self.status
+    }
+
+    pub(crate) fn record<'a>(&'a self, game: &'a Game) -> Record<'a> {
+        let moved = self.moved();
+        Record {
+            seat: self.seat.number(),
+            action: moved.map(|moved| game.action(moved.action()).name()),
+            from: moved.map_or(self.to(), Move::from),
+            total: moved.map(|moved| moved.throw().total()),
+            dice: self.roll().map_or(&[], Roll::dice),
+            to: self.to(),
+            rules: moved.into_iter().flat_map(Move::rules).map(|id| game.rule(id).name()).collect(),
+            squares: &self.squares,
+            won: matches!(self.status, Status::Won(_)),
+            over: self.status.is_over(),
+        }
+    }
+}

@@ -1,0 +1,22 @@
+//! A game in progress: its players, dice and events, and its saved form.
+
+mod chooser;
+mod event;
+mod generator;
+mod player;
+mod race;
+mod roll;
+mod save;
+mod setup;
+
+pub use chooser::{AtRandom, Choice, Chooser};
+pub use event::Event;
+pub use generator::Generator;
+pub use player::{Player, Strategy};
+pub use race::{PlayError, Race};
+pub use roll::{Roll, RollError};
+pub use save::SaveError;
+pub use setup::{Setup, SetupError};
+
+pub(crate) use race::{DEFAULT_MAX_TURNS, Supply, move_allowance};
+pub(crate) use save::{MAX_SAVE_BYTES, check_save};

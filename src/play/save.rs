@@ -1,0 +1,184 @@
+//! The saved form of a game in progress: readable JSON that carries its own rules.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::generator::Generator;
+use super::player::{Player, Strategy};
+use super::race::{Race, Supply};
+use super::setup::{Setup, SetupError};
+use crate::rules::text::printable;
+use crate::rules::{Game, MAX_FILE_BYTES, RulesError, Seat, Setting, Source, Square, Token, Unwatched, Watch};
+
+const KIND: &str = "dicerace saved game";
+const FORMAT: u64 = 1;
+
+/// Room for the largest rules file once it is written as JSON, a line to a string.
+pub(crate) const MAX_SAVE_BYTES: usize = 12 * MAX_FILE_BYTES;
+
+/// Why a text cannot be resumed.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum SaveError {
+    /// It was never a saved game.
+    #[error("it is not a dicerace saved game")]
+    Foreign,
+    /// A later version wrote it, in this format.
+    #[error("it has the newer save format {0}, and this dicerace reads format {FORMAT}; install a newer dicerace")]
+    Newer(u64),
+    /// It was a saved game, but this is wrong with it.
+    #[error("it is a damaged save: {0}")]
+    Damaged(String),
+    /// The rules inside it do not load.
+    #[error("it is a damaged save: its rules do not load\n\n{0}")]
+    Rules(RulesError),
+}
+
+impl From<SetupError> for SaveError {
+    fn from(error: SetupError) -> Self {
+        Self::Damaged(error.to_string())
+    }
+}
+
+/// What every format begins with.
+#[derive(Deserialize)]
+struct Header {
+    kind: String,
+    format: u64,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Save {
+    kind: String,
+    format: u64,
+    seats: Vec<SavedSeat>,
+    /// Counted from 1.
+    to_move: usize,
+    turns: u64,
+    dice_state: String,
+    bots_state: String,
+    ask_for_dice: bool,
+    listed_throws: Vec<String>,
+    settings: Vec<String>,
+    rules_name: String,
+    rules: Vec<String>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct SavedSeat {
+    name: String,
+    bot: bool,
+    strategy: String,
+    square: Square,
+    skip: u32,
+    began_on: Square,
+}
+
+fn parse(text: &str) -> Result<Save, SaveError> {
+    let text = text.trim_start_matches('\u{feff}');
+    let damaged = |error: serde_json::Error| SaveError::Damaged(printable(&error.to_string()));
+    match serde_json::from_str(text) {
+        Ok(Header { kind, .. }) if kind != KIND => Err(SaveError::Foreign),
+        Ok(Header { format: FORMAT, .. }) => serde_json::from_str(text).map_err(damaged),
+        Ok(Header { format: 0, .. }) => Err(SaveError::Damaged("there is no format 0".to_owned())),
+        Ok(Header { format, .. }) => Err(SaveError::Newer(format)),
+        Err(error) if text.contains(KIND) => Err(damaged(error)),
+        Err(_) => Err(SaveError::Foreign),
+    }
+}
+
+/// Whether `text` has the form of a save that this version wrote, without loading its rules.
+pub(crate) fn check_save(text: &str) -> Result<(), SaveError> {
+    parse(text).map(drop)
+}
+
+impl Race {
+    /// The whole state as JSON, rules and dice included.
+    ///
+    /// ```
+    /// use dicerace::{AtRandom, Game, Race, Setup};
+    ///
+    /// let mut race = Race::new(Game::built_in("goose").unwrap(), &Setup::new().seed(3))?;
+    /// race.make_move(&mut AtRandom)?;
+    /// let mut resumed = Race::resume(&race.save())?;
+    /// assert_eq!(resumed.make_move(&mut AtRandom)?, race.make_move(&mut AtRandom)?);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn save(&self) -> String {
+        let game = &self.game;
+        let seat = |seat: Seat| SavedSeat {
+            name: self.player(seat).name.clone(),
+            bot: self.player(seat).is_bot,
+            strategy: self.player(seat).strategy.name(game).to_owned(),
+            square: self.square(seat),
+            skip: self.position.tokens[seat.index()].skip,
+            began_on: game.board().square(self.opening.tokens[seat.index()].square),
+        };
+        let save = Save {
+            kind: KIND.to_owned(),
+            format: FORMAT,
+            seats: self.seats().map(seat).collect(),
+            to_move: self.mover().number(),
+            turns: self.turns,
+            dice_state: self.dice.state(),
+            bots_state: self.choices.state(),
+            ask_for_dice: self.supply == Supply::Asked,
+            listed_throws: if let Supply::Listed(throws) = &self.supply { throws.clone().into() } else { Vec::new() },
+            settings: game.settings().iter().map(Setting::to_string).collect(),
+            rules_name: game.source().name().to_owned(),
+            rules: game.source().text().split('\n').map(str::to_owned).collect(),
+        };
+        serde_json::to_string_pretty(&save).expect("a save holds only text, numbers and lists") + "\n"
+    }
+
+    /// Rebuilds a game from [`Self::save`]. It carries on exactly as the unbroken game would have.
+    ///
+    /// # Errors
+    ///
+    /// If the text is damaged, is no save at all, or comes from a newer version.
+    pub fn resume(text: &str) -> Result<Self, SaveError> {
+        Self::resume_watched(text, &Unwatched)
+    }
+
+    pub(crate) fn resume_watched(text: &str, watch: &dyn Watch) -> Result<Self, SaveError> {
+        let save = parse(text)?;
+        let damaged = |what: &str| SaveError::Damaged(what.to_owned());
+        let settings: Result<Vec<Setting>, _> = save.settings.iter().map(|setting| setting.parse()).collect();
+        let settings = settings.map_err(|_| damaged("a setting has no `=`"))?;
+        let source = Source::new(&save.rules_name, &save.rules.join("\n"));
+        let game = Arc::new(Game::load_watched(source, &settings, watch).map_err(SaveError::Rules)?);
+
+        let strategies: Result<Vec<_>, _> =
+            save.seats.iter().map(|seat| Strategy::named(&game, &seat.strategy)).collect();
+        let players = save.seats.iter().map(|seat| Player { is_bot: seat.bot, ..Player::person(&seat.name) });
+        let setup =
+            Setup::new().players(players).at(save.seats.iter().map(|seat| seat.began_on)).strategies(strategies?);
+        let mut race = Self::new(Arc::clone(&game), &setup)?;
+
+        let board = game.board();
+        for (token, seat) in race.position.tokens.iter_mut().zip(&save.seats) {
+            if !board.contains(seat.square) {
+                return Err(damaged(&format!("square {} is off the board", seat.square)));
+            }
+            *token = Token { square: board.index(seat.square), skip: seat.skip };
+        }
+        if save.seats.iter().filter(|seat| seat.square == board.goal()).count() > 1 {
+            return Err(damaged("two players have won"));
+        }
+        let mover = save.to_move.checked_sub(1).filter(|&mover| mover < save.seats.len());
+        race.position.mover = mover.ok_or_else(|| damaged(&format!("there is no seat {} to move", save.to_move)))?;
+        race.turns = save.turns;
+        let generator =
+            |state| Generator::from_state(state).ok_or_else(|| damaged("the state of the dice is unreadable"));
+        (race.dice, race.choices) = (generator(&save.dice_state)?, generator(&save.bots_state)?);
+        race.supply = match (save.ask_for_dice, save.listed_throws.is_empty()) {
+            (true, _) => Supply::Asked,
+            (false, true) => Supply::Generated,
+            (false, false) => Supply::Listed(save.listed_throws.into()),
+        };
+        Ok(race)
+    }
+}

@@ -1,0 +1,1 @@
+//! Move tables and verdicts as text, CSV and JSON.

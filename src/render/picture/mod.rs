@@ -1,0 +1,1 @@
+//! Boards and results as SVG and HTML.

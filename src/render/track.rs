@@ -1,0 +1,222 @@
+//! The board as text for a terminal. Colour only repeats what the characters say.
+
+use std::collections::BTreeSet;
+
+use anstyle::{AnsiColor, Style};
+use unicode_width::UnicodeWidthChar;
+
+use super::words::pack;
+use crate::play::Race;
+use crate::rules::{Game, Rule, Seat, Square};
+
+const LETTERS: &[u8; 64] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789@%";
+const MOST_COLUMNS: usize = 10;
+const MOST_LEGEND_LINES: usize = 2;
+const GAP: &str = "  ...";
+
+/// What a special square does, as far as one character can say.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Mark {
+    Forward,
+    Back,
+    Moves,
+    Skip,
+    Hold,
+    Again,
+    Other,
+}
+
+impl Mark {
+    fn of(rule: &Rule, square: Square) -> Self {
+        match rule.fixed_destination(square) {
+            None => Self::Moves,
+            Some(to) if to > square => Self::Forward,
+            Some(to) if to < square => Self::Back,
+            _ if rule.hold => Self::Hold,
+            _ if rule.skip > 0 => Self::Skip,
+            _ if rule.again => Self::Again,
+            _ => Self::Other,
+        }
+    }
+
+    fn look(self) -> (char, &'static str, AnsiColor) {
+        match self {
+            Self::Forward => ('^', "up to", AnsiColor::Green),
+            Self::Back => ('v', "down to", AnsiColor::Red),
+            Self::Moves => ('~', "moves you", AnsiColor::Cyan),
+            Self::Skip => ('z', "miss a turn", AnsiColor::Yellow),
+            Self::Hold => ('#', "stuck", AnsiColor::Magenta),
+            Self::Again => ('+', "go again", AnsiColor::Green),
+            Self::Other => ('*', "special", AnsiColor::Blue),
+        }
+    }
+}
+
+/// How squares fall into winding rows, with the first row at the bottom.
+struct Rows<'a> {
+    game: &'a Game,
+    columns: i64,
+    digits: usize,
+}
+
+impl<'a> Rows<'a> {
+    fn new(game: &'a Game, width: usize) -> Self {
+        let ends = [game.board().lowest(), game.board().goal()];
+        let digits = ends.map(|end| end.to_string().len()).into_iter().fold(3, usize::max);
+        let fit = (width + 1) / (2 * digits + 2);
+        let columns = [MOST_COLUMNS, 8, 5, 4, 2].into_iter().find(|&columns| columns <= fit).unwrap_or(1);
+        Self { game, columns: columns as i64, digits }
+    }
+
+    /// Rows run 1 to 10, 11 to 20, as on a printed board.
+    fn of(&self, square: Square) -> i128 {
+        (i128::from(square.number()) - 1).div_euclid(self.columns.into())
+    }
+
+    /// A row from left to right, with `None` where it is off the board.
+    fn squares(&self, row: i128) -> Vec<Option<Square>> {
+        let number = |column: i64| i64::try_from(row * i128::from(self.columns) + i128::from(column)).ok();
+        let on_board = |column| number(column).map(Square::new).filter(|&square| self.game.board().contains(square));
+        let mut squares: Vec<_> = (1..=self.columns).map(on_board).collect();
+        if row.rem_euclid(2) == 1 {
+            squares.reverse();
+        }
+        squares
+    }
+
+    /// The rows to show in `height` lines, gaps included: the mover's first, then the other tokens', then their neighbours.
+    fn choose(&self, race: &Race, height: usize) -> BTreeSet<i128> {
+        let (bottom, top) = (self.of(self.game.board().lowest()), self.of(self.game.board().goal()));
+        if top - bottom < height as i128 {
+            return (bottom..=top).collect();
+        }
+        let lines = |rows: &BTreeSet<i128>| {
+            let gaps = rows.iter().filter(|&&row| row < top && !rows.contains(&(row + 1))).count();
+            rows.len() + gaps + usize::from(!rows.contains(&bottom))
+        };
+        let tokens: Vec<i128> =
+            [race.mover()].into_iter().chain(race.seats()).map(|seat| self.of(race.square(seat))).collect();
+        let mut rows = BTreeSet::from([tokens[0]]);
+        for offset in (0..height as i128).flat_map(|distance| [distance, -distance]) {
+            for row in tokens.iter().map(|row| row + offset).filter(|row| (bottom..=top).contains(row)) {
+                if rows.insert(row) && lines(&rows) > height {
+                    rows.remove(&row);
+                }
+            }
+        }
+        rows
+    }
+}
+
+/// The board and its legend in at most `height` lines of `width` columns, where so few can show anything.
+pub(crate) fn draw(race: &Race, width: usize, height: usize) -> Vec<String> {
+    let game = race.game();
+    let layout = Rows::new(game, width);
+    let letters = letters(race);
+    let mut legend = fit_legend(&token_legend(race, &letters), width);
+    let rows = layout.choose(race, height.saturating_sub(legend.len() + MOST_LEGEND_LINES));
+
+    let mut lines = Vec::new();
+    let mut above = layout.of(game.board().goal()) + 1;
+    for &row in rows.iter().rev() {
+        lines.extend((row + 1 < above).then(|| GAP.to_owned()));
+        let cell = |square: Option<Square>| {
+            square.map_or(" ".repeat(2 * layout.digits + 1), |square| cell(race, &letters, square, layout.digits))
+        };
+        lines.push(layout.squares(row).into_iter().map(cell).collect::<Vec<_>>().join(" ").trim_end().to_owned());
+        above = row;
+    }
+    lines.extend((above > layout.of(game.board().lowest())).then(|| GAP.to_owned()));
+
+    let shown = rows.iter().flat_map(|&row| layout.squares(row)).flatten();
+    legend.extend(fit_legend(&mark_legend(game, shown), width));
+    lines.extend(legend);
+    lines
+}
+
+/// The players' initials if they differ, else letters in seat order.
+fn letters(race: &Race) -> Vec<char> {
+    let initial = |seat| {
+        race.player(seat)
+            .name()
+            .chars()
+            .next()
+            .filter(char::is_ascii_alphabetic)
+            .map(|first| first.to_ascii_uppercase())
+    };
+    let initials: Vec<char> = race.seats().filter_map(initial).collect();
+    if BTreeSet::from_iter(&initials).len() == race.seats().len() {
+        return initials;
+    }
+    race.seats().map(|seat| char::from(LETTERS[seat.index()])).collect()
+}
+
+fn cell(race: &Race, letters: &[char], square: Square, digits: usize) -> String {
+    let game = race.game();
+    let room = digits + 1;
+    let tokens: Vec<Seat> = race.seats().filter(|&seat| race.square(seat) == square).collect();
+    let (label, style) = if !tokens.is_empty() {
+        let mut named: String = tokens.iter().map(|seat| letters[seat.index()]).collect();
+        if named.len() + 2 > room {
+            named.replace_range(room - 3.., "+");
+        }
+        (format!("[{named}]"), Style::new().bold().invert())
+    } else if square == game.board().goal() {
+        (" WIN".to_owned(), Style::new().bold())
+    } else if let Some(rule) = game.rule_on(square).map(|id| game.rule(id)) {
+        let (symbol, _, colour) = Mark::of(rule, square).look();
+        let to = rule
+            .fixed_destination(square)
+            .filter(|&to| to != square)
+            .map(|to| to.to_string())
+            .filter(|to| to.len() < room);
+        (format!("{symbol}{}", to.unwrap_or_default()), colour.on_default())
+    } else {
+        (String::new(), Style::new())
+    };
+    format!("{style}{square:>digits$}{label}{style:#}{:padding$}", "", padding = room - label.len())
+}
+
+fn token_legend(race: &Race, letters: &[char]) -> Vec<String> {
+    // In a crowd the legend is cut short, so it begins with the seat to move.
+    let first = if letters.len() > 6 { race.mover().index() } else { 0 };
+    let entry = |seat: Seat| {
+        format!("[{}] {} on {}", letters[seat.index()], clip(race.player(seat).name(), 20), race.square(seat))
+    };
+    race.seats().cycle().skip(first).take(letters.len()).map(entry).collect()
+}
+
+fn mark_legend(game: &Game, shown: impl Iterator<Item = Square>) -> Vec<String> {
+    let special = shown
+        .filter_map(|square| game.rule_on(square).map(|id| (Mark::of(game.rule(id), square), game.rule(id).name())));
+    let special = Vec::from_iter(special.collect::<BTreeSet<_>>());
+    let entry = |group: &[(Mark, &str)]| {
+        let (symbol, meaning, _) = group[0].0.look();
+        format!(
+            "{symbol} {meaning} ({})",
+            clip(&group.iter().map(|(_, name)| *name).collect::<Vec<_>>().join(", "), 24)
+        )
+    };
+    special.chunk_by(|a, b| a.0 == b.0).map(entry).collect()
+}
+
+fn fit_legend(entries: &[String], width: usize) -> Vec<String> {
+    let mut lines = pack(entries.iter().map(String::as_str), "   ", width);
+    if lines.len() > MOST_LEGEND_LINES {
+        lines.truncate(MOST_LEGEND_LINES);
+        lines[MOST_LEGEND_LINES - 1] += " …";
+    }
+    lines.iter().map(|line| clip(line, width)).collect()
+}
+
+fn clip(text: &str, width: usize) -> String {
+    let ends = text.char_indices().scan(0, |used, (at, character)| {
+        *used += character.width().unwrap_or(0);
+        Some((at, *used))
+    });
+    let ends: Vec<(usize, usize)> = ends.collect();
+    match ends.iter().find(|&&(_, used)| used >= width) {
+        Some(&(cut, _)) if ends.last().is_some_and(|&(_, used)| used > width) => format!("{}…", &text[..cut]),
+        _ => text.to_owned(),
+    }
+}
