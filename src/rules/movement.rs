@@ -346,6 +346,11 @@ impl Game {
 
     /// Each square of this move where a rule applied and a later one also matched, with the two rules.
     pub(crate) fn overlaps(&self, moved: &Move) -> Vec<(Square, RuleId, RuleId)> {
+        self.overlaps_counted(moved, &mut 0)
+    }
+
+    /// As [`Self::overlaps`], with its cost added to `steps`.
+    pub(crate) fn overlaps_counted(&self, moved: &Move, steps: &mut u64) -> Vec<(Square, RuleId, RuleId)> {
         let mut scope = Scope::new(moved.from.0, moved.throw, moved.from.0);
         let mut overlaps = Vec::new();
         for step in &moved.steps {
@@ -354,7 +359,7 @@ impl Game {
                 Step::Rule { rule, square, .. } => {
                     scope.set_square(square.0);
                     let later = self.rules_tried(self.rule(rule).before).iter().filter(|&&other| other > rule);
-                    let matching = later.filter(|&&other| self.rule(other).matches(&scope, &mut 0) == Ok(true));
+                    let matching = later.filter(|&&other| self.rule(other).matches(&scope, steps) == Ok(true));
                     overlaps.extend(matching.map(|&other| (square, rule, other)));
                 }
                 _ => {}

@@ -2,21 +2,18 @@
 
 use crate::rules::board::{Board, Occupied, Overshoot};
 use crate::rules::fault::{Problem, Problems};
-use crate::rules::file::{Given, RulesFile, word};
+use crate::rules::file::{BoardFile, Given, RulesFile, word};
 use crate::rules::ids::Square;
 use crate::rules::setting::Setting;
 use crate::rules::text::{quoted, suggestion};
 
-/// Writes the settings into `file`, and gives its board unless that is at fault.
-pub(super) fn settle(file: &mut RulesFile, settings: &[Setting], problems: &mut Problems) -> Option<Board> {
-    let written_start = file.board.start.as_ref().map_or(0, |start| start.value);
-    for setting in settings {
-        let named =
-            |problem: Problem| Problem { message: format!("cannot set {setting}: {}", problem.message), ..problem };
-        problems.note(apply(file, setting).map_err(named));
-    }
-
-    let board = &file.board;
+/// The board, unless it is at fault. `written_start` is the file's own, from before the settings.
+pub(super) fn settle(
+    board: &BoardFile,
+    written_start: i64,
+    settings: &[Setting],
+    problems: &mut Problems,
+) -> Option<Board> {
     let goal = board.goal.as_ref()?;
     let start = board.start.as_ref().map_or(0, |start| start.value);
     let mut lowest = board.lowest.as_ref().map_or(written_start, |lowest| lowest.value);
@@ -49,7 +46,7 @@ pub(super) fn settle(file: &mut RulesFile, settings: &[Setting], problems: &mut 
     })
 }
 
-fn apply(file: &mut RulesFile, setting: &Setting) -> Result<(), Problem> {
+pub(super) fn apply(file: &mut RulesFile, setting: &Setting) -> Result<(), Problem> {
     fn replace<T>(slot: &mut Option<Given<T>>, value: T) {
         *slot = Some(Given { value, span: slot.take().map_or(0..0, |old| old.span) });
     }

@@ -35,8 +35,16 @@ pub(super) fn load(source: Source, settings: &[Setting], watch: &dyn Watch) -> R
     }
 }
 
-/// Checks all that can be checked without making a move.
-fn assemble(source: &Source, settings: &[Setting], problems: &mut Problems) -> Option<Game> {
+/// The names of a file's constants, if its keys are sound and each of `settings` fits one. Values are not checked.
+pub(crate) fn constant_names(source: &Source, settings: &[Setting]) -> Result<Vec<String>, RulesError> {
+    let mut problems = Problems::default();
+    let file = read(source, settings, &mut problems).filter(|_| problems.is_empty());
+    let (file, _) = file.ok_or_else(|| problems.into_error(source))?;
+    Ok(file.constants.into_iter().map(|(name, _)| name.value).collect())
+}
+
+/// The file with the settings written in, and the start that it had before.
+fn read(source: &Source, settings: &[Setting], problems: &mut Problems) -> Option<(RulesFile, i64)> {
     if source.is_too_large() {
         problems.add(Problem::unplaced(format!(
             "{} is over the limit of {} MiB for a rules file",
@@ -46,7 +54,19 @@ fn assemble(source: &Source, settings: &[Setting], problems: &mut Problems) -> O
         return None;
     }
     let mut file = RulesFile::read(source.text(), problems)?;
-    let board = board::settle(&mut file, settings, problems);
+    let written_start = file.board.start.as_ref().map_or(0, |start| start.value);
+    for setting in settings {
+        let named =
+            |problem: Problem| Problem { message: format!("cannot set {setting}: {}", problem.message), ..problem };
+        problems.note(board::apply(&mut file, setting).map_err(named));
+    }
+    Some((file, written_start))
+}
+
+/// Checks all that can be checked without making a move.
+fn assemble(source: &Source, settings: &[Setting], problems: &mut Problems) -> Option<Game> {
+    let (file, written_start) = read(source, settings, problems)?;
+    let board = board::settle(&file.board, written_start, settings, problems);
     let mut checker = Checker { names: names(&file, board.as_ref(), problems), board, problems };
 
     let players = file.players.as_ref().filter(|players| !(1..=MAX_PLAYERS as i64).contains(&players.value));

@@ -6,6 +6,7 @@ use crate::rules::fault::{Problem, Problems};
 use crate::rules::game::Game;
 use crate::rules::ids::ActionId;
 use crate::rules::movement::Cause;
+use crate::rules::reach::drop_doomed_choices;
 use crate::rules::source::Span;
 use crate::rules::table::MoveTable;
 use crate::rules::text::{grouped, quoted, stretches};
@@ -81,37 +82,20 @@ pub(super) fn endless_turn(game: &Game) -> Option<Problem> {
     let choices: Vec<(u32, ActionId)> = all_choices
         .filter(|&(square, action)| game.outcomes(square, action).all(|(_, outcome)| outcome.again))
         .collect();
-    let mut choices_left = vec![0u32; size as usize];
-    let mut leading_to: Vec<(u32, u32)> = Vec::new();
-    for (choice, &(square, action)) in (0..).zip(&choices) {
-        choices_left[square as usize] += 1;
-        leading_to.extend(game.outcomes(square, action).map(|(_, outcome)| (outcome.to, choice)));
-    }
-    leading_to.sort_unstable();
+    let owners: Vec<u32> = choices.iter().map(|&(square, _)| square).collect();
+    let leads = (0..).zip(&choices).flat_map(|(choice, &(square, action))| {
+        game.outcomes(square, action).map(move |(_, outcome)| (choice, outcome.to))
+    });
+    let dropped = drop_doomed_choices(size as usize, &owners, leads);
+    let mut endless: Vec<(u32, ActionId)> =
+        choices.into_iter().zip(dropped).filter(|(_, dropped)| !dropped).map(|(choice, _)| choice).collect();
+    endless.dedup_by_key(|(square, _)| *square);
 
-    let mut dropped = vec![false; choices.len()];
-    let mut turn_can_end: Vec<u32> =
-        leading_to.iter().map(|&(to, _)| to).filter(|&to| choices_left[to as usize] == 0).collect();
-    turn_can_end.dedup();
-    while let Some(square) = turn_can_end.pop() {
-        let first = leading_to.partition_point(|&(to, _)| to < square);
-        for &(_, choice) in leading_to[first..].iter().take_while(|&&(to, _)| to == square) {
-            let from = choices[choice as usize].0;
-            if !std::mem::replace(&mut dropped[choice as usize], true) {
-                choices_left[from as usize] -= 1;
-                turn_can_end.extend((choices_left[from as usize] == 0).then_some(from));
-            }
-        }
-    }
-
-    let (&(square, action), _) = choices.iter().zip(dropped).find(|(_, dropped)| !dropped)?;
+    let &(square, action) = endless.first()?;
     let (from, chosen) = (game.board().square(square), game.action(action));
     let rule = game.explain(from, action, chosen.throws[0]).rules().map(|id| game.rule(id)).find(|rule| rule.again);
     let span = rule.map(|rule| &rule.span).or(chosen.again.as_ref().map(|again| &again.span)).unwrap_or(&chosen.span);
-    let squares = stretches(
-        game.board().squares().zip(choices_left).filter(|(_, left)| *left > 0).map(|(square, _)| square.0),
-        6,
-    );
+    let squares = stretches(endless.iter().map(|&(square, _)| game.board().square(square).0), 6);
     let through = rule.map(|rule| format!(" and rule {}", quoted(rule.name()))).unwrap_or_default();
     let message =
         format!("a turn can go on for ever: from {squares}, {}{through} can always move again", quoted(chosen.name()));

@@ -1,0 +1,152 @@
+//! Findings that come from the graph: traps, games with no winner, and games that nobody can win.
+
+use std::collections::BTreeSet;
+
+use super::{Finding, Level, named_rules, named_squares};
+use crate::analysis::error::AnalysisError;
+use crate::analysis::fastest::can_finish_alone;
+use crate::analysis::joint::Joint;
+use crate::analysis::model::Model;
+use crate::analysis::plan::{Plan, Plans};
+use crate::rules::reach::reachable;
+use crate::rules::text::{counted, list};
+use crate::rules::{Game, Position, RuleId, Square, Step, Watch};
+
+/// The joint game is searched only while that takes about a second.
+const JOINT_BUDGET: u64 = 400 << 20;
+
+/// What can go wrong for the file's number of players, whatever they choose.
+enum Fate {
+    AlwaysWinnable,
+    /// Tokens can come to stand on these squares, from where nobody can win.
+    CanStick(Vec<Square>),
+    /// There are enough dead ends for everyone, but too many positions to see whether all can be in them at once.
+    MightStick,
+    Unwinnable,
+}
+
+pub(super) fn find(game: &Game, watch: &dyn Watch) -> Result<Vec<Finding>, AnalysisError> {
+    let board = game.board();
+    let (size, start) = (board.size(), board.index(board.start()));
+    let can_finish = can_finish_alone(game);
+    let onward =
+        |square: u32| if square == size || game.holds(square) { &[] } else { game.table().row(square) }.iter().copied();
+    let reached = reachable(size as usize + 1, [start], onward);
+    let is_trap = |square: u32| reached[square as usize] && (game.holds(square) || !can_finish[square as usize]);
+    let traps: Vec<Square> = (0..size).filter(|&square| is_trap(square)).map(|square| board.square(square)).collect();
+    let (rules, causes) = closers(game, &traps);
+
+    let mut findings = Vec::new();
+    let players = counted(game.players() as u64, "player");
+    let no_winner = |squares: Vec<Square>, message| {
+        Finding::new(
+            game,
+            "no-winner",
+            BTreeSet::from_iter(squares),
+            &rules,
+            message,
+            "give stuck tokens a way out, or play with more players",
+        )
+    };
+    match fate(game, &traps, is_trap(start), watch)? {
+        Fate::AlwaysWinnable => {}
+        Fate::Unwinnable => {
+            let message =
+                format!("nobody can win: no throws lead from {} to the goal, {}{causes}", board.start(), board.goal());
+            let finding = Finding::new(
+                game,
+                "unwinnable",
+                [board.start()],
+                &rules,
+                message,
+                "open a way past the squares that stop every token",
+            );
+            findings.push(Finding { level: Level::Error, ..finding });
+        }
+        Fate::CanStick(squares) => {
+            let message = format!(
+                "with {players} the game can end with no winner, as when play is stuck on {}",
+                list(&squares, "and")
+            );
+            findings.push(no_winner(squares, message));
+        }
+        Fate::MightStick => {
+            findings.push(no_winner(
+                traps.clone(),
+                format!("with {players} the game may end with no winner; there are too many positions to be sure"),
+            ));
+        }
+    }
+    if !traps.is_empty() {
+        let message = format!("a lone player can reach {} and never finish from there{causes}", named_squares(&traps));
+        let help = if traps.iter().all(|&square| game.holds(board.index(square))) {
+            "only another player can free a held token"
+        } else {
+            "give these squares a way to the goal"
+        };
+        findings.push(Finding::new(game, "trap", traps, &rules, message, help));
+    }
+    Ok(findings)
+}
+
+fn fate(game: &Game, traps: &[Square], start_is_trap: bool, watch: &dyn Watch) -> Result<Fate, AnalysisError> {
+    let (board, seats) = (game.board(), game.players());
+    let by_lone_token = match traps.first() {
+        _ if start_is_trap => Fate::Unwinnable,
+        Some(&trap) => Fate::CanStick(vec![trap]),
+        None => Fate::AlwaysWinnable,
+    };
+    if seats == 1 || !game.tokens_interact() {
+        return Ok(by_lone_token);
+    }
+
+    let plans = Plan::evenly(game).map(|plan| Plans::shared(plan, seats));
+    let opening = Position::new(game, vec![board.start(); seats]);
+    match plans.as_ref().map_err(Clone::clone).and_then(|plans| Joint::new(game, plans, &opening, JOINT_BUDGET, watch))
+    {
+        Ok(joint) if !joint.chain().live[joint.start as usize] => Ok(Fate::Unwinnable),
+        Ok(joint) => {
+            let stuck = (0..joint.chain().nodes()).rev().find(|&node| !joint.chain().live[node]);
+            let squares = |node| {
+                BTreeSet::from_iter(joint.position(node).0.tokens.iter().map(|token| board.square(token.square)))
+            };
+            Ok(stuck.map_or(Fate::AlwaysWinnable, |node| Fate::CanStick(Vec::from_iter(squares(node)))))
+        }
+        Err(AnalysisError::Cancelled) => Err(AnalysisError::Cancelled),
+        Err(_) if !game.has_path(board.index(board.start())) => Ok(Fate::Unwinnable),
+        Err(_) => {
+            let holds = (0..board.size()).filter(|&square| game.holds(square)).count();
+            let has_dead_end = traps.iter().any(|&square| !game.has_path(board.index(square)));
+            Ok(if holds >= seats || has_dead_end { Fate::MightStick } else { Fate::AlwaysWinnable })
+        }
+    }
+}
+
+/// The rules that keep a token in the traps, and a clause that names them and any other cause.
+fn closers(game: &Game, traps: &[Square]) -> (Vec<RuleId>, String) {
+    const MOST_MOVES: usize = 1_000_000;
+    let (held, closed): (Vec<Square>, Vec<Square>) =
+        traps.iter().partition(|&&square| game.holds(game.board().index(square)));
+    let holds_one = |id: &RuleId| {
+        game.rule(*id).hold && game.rule(*id).on.iter().flatten().any(|square| held.binary_search(square).is_ok())
+    };
+    let mut rules: BTreeSet<RuleId> = game.rule_ids().filter(holds_one).collect();
+    let mut overshoots = false;
+    // From the top down, since it is the far end of a trap that closes it.
+    let moves = closed.iter().rev().flat_map(|&from| {
+        game.action_ids().flat_map(move |action| {
+            game.action(action).throws().iter().map(move |&throw| game.explain(from, action, throw))
+        })
+    });
+    for moved in moves.take(MOST_MOVES) {
+        rules.extend(moved.rules());
+        overshoots |= moved.steps().iter().any(|step| matches!(step, Step::Overshoot { .. }));
+    }
+    let rules = Vec::from_iter(rules);
+    let causes = [
+        (!rules.is_empty()).then(|| named_rules(game, &rules)),
+        overshoots.then(|| "the exact landing that `overshoot` asks for".to_owned()),
+    ];
+    let causes = list(causes.into_iter().flatten(), "and");
+    (rules, if causes.is_empty() { ", since no throw leads out".to_owned() } else { format!(", because of {causes}") })
+}

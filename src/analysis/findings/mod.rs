@@ -1,0 +1,121 @@
+//! Faults of design: things that load and play, but that the author probably did not mean.
+
+mod dead_ends;
+mod moves;
+
+use std::fmt;
+
+use serde::Serialize;
+
+use super::error::AnalysisError;
+use crate::rules::text::{list, quoted, stretches};
+use crate::rules::{Game, Place, RuleId, Square, Watch};
+
+/// Stretches of squares that a message spells out. A finding's `squares` has them all.
+const MOST_LISTED: usize = 12;
+
+/// How serious a [`Finding`] is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Level {
+    /// The game works, but perhaps not as meant.
+    Warning,
+    /// The game cannot work.
+    Error,
+}
+
+/// One fault of design. It displays as `dicerace check` prints it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Finding {
+    code: &'static str,
+    level: Level,
+    squares: Vec<Square>,
+    rules: Vec<String>,
+    message: String,
+    help: &'static str,
+    place: Place,
+}
+
+impl Finding {
+    /// A warning that points at the first of `rules`, or at the goal if there are none.
+    fn new(
+        game: &Game,
+        code: &'static str,
+        squares: impl IntoIterator<Item = Square>,
+        rules: &[RuleId],
+        message: String,
+        help: &'static str,
+    ) -> Self {
+        let place = game.place(rules.first().map_or(game.goal_span(), |&rule| &game.rule(rule).span));
+        let rules = rules.iter().map(|&rule| game.rule(rule).name().to_owned()).collect();
+        Self { code, level: Level::Warning, squares: squares.into_iter().collect(), rules, message, help, place }
+    }
+
+    /// `off-board`, `overlap`, `dead-rule`, `trap`, `no-winner` or `unwinnable`.
+    pub fn code(&self) -> &str {
+        self.code
+    }
+
+    /// How serious it is.
+    pub fn level(&self) -> Level {
+        self.level
+    }
+
+    /// The squares concerned, in order.
+    pub fn squares(&self) -> &[Square] {
+        &self.squares
+    }
+
+    /// What is wrong.
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+
+    /// What to do about it.
+    pub fn help(&self) -> &str {
+        self.help
+    }
+
+    /// Where in the rules file to look.
+    pub fn place(&self) -> &Place {
+        &self.place
+    }
+}
+
+impl fmt::Display for Finding {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let level = if self.level == Level::Error { "error" } else { "warning" };
+        write!(f, "{level}[{}]: {}\n{}\n  help: {}", self.code, self.message, self.place, self.help)
+    }
+}
+
+/// Finds a game's faults of design, errors first.
+///
+/// ```
+/// use dicerace::{Game, Square, Unwatched, check};
+///
+/// let findings = check(&Game::built_in("hundred").unwrap(), &Unwatched)?;
+/// assert!(findings.iter().any(|finding| finding.code() == "overlap" && finding.squares() == [Square::new(65)]));
+/// # Ok::<(), dicerace::AnalysisError>(())
+/// ```
+///
+/// # Errors
+///
+/// Only if `watch` cancels.
+pub fn check(game: &Game, watch: &dyn Watch) -> Result<Vec<Finding>, AnalysisError> {
+    let mut findings = dead_ends::find(game, watch)?;
+    findings.extend(moves::find(game, watch)?);
+    Ok(findings)
+}
+
+fn named_squares<'a>(squares: impl IntoIterator<Item = &'a Square>) -> String {
+    stretches(squares.into_iter().map(|square| square.number()), MOST_LISTED)
+}
+
+/// "rule `a`" or "rules `a` and `b`".
+fn named_rules(game: &Game, rules: &[RuleId]) -> String {
+    let mut names: Vec<String> = rules.iter().take(MOST_LISTED).map(|&rule| quoted(game.rule(rule).name())).collect();
+    names.dedup();
+    format!("rule{} {}", if names.len() == 1 { "" } else { "s" }, list(&names, "and"))
+}

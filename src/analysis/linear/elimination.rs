@@ -1,0 +1,257 @@
+//! Sparse elimination without subtraction, after Grassmann, Taksar and Heyman.
+//!
+//! Each pivot is the sum of the weights that leave its node, never a total less what returns. So no digits cancel, and
+//! a game of 10²¹ turns is solved as accurately as one of ten. Nodes go from the goal down, which makes forward jumps free.
+
+use std::collections::BinaryHeap;
+
+use super::number::Number;
+use crate::analysis::chain::Chain;
+use crate::rules::{Cancelled, Watch};
+
+/// How much work and storage an elimination may use.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Budget {
+    products: usize,
+    entries: usize,
+}
+
+impl Budget {
+    /// For when iteration has failed or cannot do the job.
+    pub const LAST_RESORT: Self = Self { products: 8_000_000_000, entries: 80_000_000 };
+    /// For wide floats, which are some hundreds of times slower.
+    pub const WIDE: Self = Self { products: 20_000_000, entries: 4_000_000 };
+
+    /// No more than a few dozen rounds of iteration would cost.
+    pub fn sparse(edges: usize) -> Self {
+        Self { products: 60 * edges + 20_000_000, entries: 4 * edges + 1_000_000 }
+    }
+
+    pub(super) fn could_cover(self, edges: usize) -> bool {
+        edges <= self.entries
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Stop {
+    FillsIn,
+    Cancelled,
+}
+
+impl From<Cancelled> for Stop {
+    fn from(_: Cancelled) -> Self {
+        Self::Cancelled
+    }
+}
+
+/// Sparse rows that are added from the last node down.
+#[derive(Debug)]
+struct Rows<N> {
+    /// Node `n`'s entries run from `bounds[n + 1]` to `bounds[n]`.
+    bounds: Vec<u32>,
+    columns: Vec<u32>,
+    values: Vec<N>,
+}
+
+impl<N> Rows<N> {
+    fn new(nodes: usize) -> Self {
+        Self { bounds: vec![0; nodes + 1], columns: Vec::new(), values: Vec::new() }
+    }
+
+    #[inline]
+    fn push(&mut self, column: u32, value: N) {
+        self.columns.push(column);
+        self.values.push(value);
+    }
+
+    fn close(&mut self, node: usize) {
+        self.bounds[node] = self.columns.len() as u32;
+    }
+
+    #[inline]
+    fn row(&self, node: usize) -> impl ExactSizeIterator<Item = (usize, &N)> {
+        let entries = self.bounds[node + 1] as usize..self.bounds[node] as usize;
+        self.columns[entries.clone()].iter().map(|&column| column as usize).zip(&self.values[entries])
+    }
+}
+
+/// The row being reduced, spread over a dense array.
+struct WorkingRow<N> {
+    node: usize,
+    weights: Vec<N>,
+    /// The node whose row last wrote each weight.
+    written_by: Vec<u32>,
+    /// Columns still to eliminate.
+    above: BinaryHeap<u32>,
+    below: Vec<u32>,
+}
+
+impl<N: Number> WorkingRow<N> {
+    #[inline]
+    fn add(&mut self, column: usize, weight: N) {
+        if self.written_by[column] == self.node as u32 {
+            self.weights[column] = self.weights[column].plus(&weight);
+            return;
+        }
+        (self.written_by[column], self.weights[column]) = (self.node as u32, weight);
+        if column > self.node {
+            self.above.push(column as u32);
+        } else if column < self.node {
+            self.below.push(column as u32);
+        }
+    }
+}
+
+/// The chain once each node leads only to lower ones.
+#[derive(Debug)]
+struct Reduced<N> {
+    rows: Rows<N>,
+    /// Zero for a node that is not live.
+    inverse_pivots: Vec<N>,
+}
+
+impl<N: Number> Reduced<N> {
+    /// `on_multiple(node, above, factor)` hears that the node's row took in that multiple of a higher one,
+    /// and answers how many entries it stored.
+    fn new(
+        chain: &Chain,
+        budget: Budget,
+        watch: &dyn Watch,
+        mut on_multiple: impl FnMut(usize, usize, N) -> usize,
+    ) -> Result<Self, Stop> {
+        const PRODUCTS_BETWEEN_REPORTS: usize = 1 << 18;
+        let nodes = chain.nodes();
+        let zeros = || vec![N::of(0.0); nodes];
+        let mut reduced = Self { rows: Rows::new(nodes), inverse_pivots: zeros() };
+        let mut row = WorkingRow {
+            node: 0,
+            weights: zeros(),
+            written_by: vec![u32::MAX; nodes],
+            above: BinaryHeap::new(),
+            below: Vec::new(),
+        };
+        let mut exits = zeros();
+        let (mut products, mut stored, mut next_report) = (0, 0, 0);
+        for node in (0..nodes).rev() {
+            if chain.live[node] {
+                row.node = node;
+                let mut exit = N::of(0.0);
+                for edge in chain.edges(node) {
+                    if chain.live[edge.target] {
+                        row.add(edge.target, N::of(edge.weight));
+                    } else {
+                        exit = exit.plus(&N::of(edge.weight));
+                    }
+                }
+                while let Some(above) = row.above.pop().map(|above| above as usize) {
+                    let factor = row.weights[above].times(&reduced.inverse_pivots[above]);
+                    exit.add_product(&factor, &exits[above]);
+                    let entries = reduced.rows.row(above);
+                    products += entries.len() + 3;
+                    entries.for_each(|(column, weight)| row.add(column, factor.times(weight)));
+                    stored += on_multiple(node, above, factor);
+                }
+                let mut pivot = exit.clone();
+                for column in row.below.drain(..) {
+                    pivot = pivot.plus(&row.weights[column as usize]);
+                    reduced.rows.push(column, row.weights[column as usize].clone());
+                }
+                (reduced.inverse_pivots[node], exits[node]) = (pivot.inverse(), exit);
+            }
+            reduced.rows.close(node);
+            if products > budget.products || stored + reduced.rows.columns.len() > budget.entries {
+                return Err(Stop::FillsIn);
+            }
+            if products >= next_report {
+                next_report = products + PRODUCTS_BETWEEN_REPORTS;
+                watch.check("Solving", None)?;
+            }
+        }
+        Ok(reduced)
+    }
+
+    /// Turns reduced costs into values, from the lowest node up.
+    fn substitute(&self, values: &mut [N]) {
+        for (node, inverse_pivot) in self.inverse_pivots.iter().enumerate() {
+            let mut sum = values[node].clone();
+            self.rows.row(node).for_each(|(column, weight)| sum.add_product(weight, &values[column]));
+            values[node] = sum.times(inverse_pivot);
+        }
+    }
+}
+
+/// Solves one system. Its costs are reduced along with the rows, which spares storing half of the factors.
+pub(super) fn solve<N: Number>(
+    chain: &Chain,
+    costs: &[N],
+    values: &mut [N],
+    budget: Budget,
+    watch: &dyn Watch,
+) -> Result<(), Stop> {
+    let mut sums = vec![N::of(0.0); chain.nodes()];
+    for node in chain.live_nodes() {
+        let mut sum = costs.get(node).cloned().unwrap_or(N::of(0.0));
+        chain
+            .edges(node)
+            .filter(|edge| !chain.live[edge.target])
+            .for_each(|edge| sum.add_product(&N::of(edge.weight), &values[edge.target]));
+        sums[node] = sum;
+    }
+    let reduced = Reduced::new(chain, budget, watch, |node, above, factor: N| {
+        sums[node] = sums[node].plus(&factor.times(&sums[above]));
+        0
+    })?;
+    reduced.substitute(&mut sums);
+    sums.into_iter().enumerate().filter(|&(node, _)| chain.live[node]).for_each(|(node, value)| values[node] = value);
+    Ok(())
+}
+
+/// A chain's elimination, kept for solving many times. Every place that is not live counts as zero.
+#[derive(Debug)]
+pub(crate) struct Factors<N> {
+    multiples: Rows<N>,
+    reduced: Reduced<N>,
+}
+
+impl<N: Number> Factors<N> {
+    pub fn new(chain: &Chain, budget: Budget, watch: &dyn Watch) -> Result<Self, Stop> {
+        let mut multiples = Rows::new(chain.nodes());
+        let reduced = Reduced::new(chain, budget, watch, |node, above, factor| {
+            multiples.push(above as u32, factor);
+            multiples.close(node);
+            1
+        })?;
+        for node in (0..chain.nodes()).rev() {
+            multiples.bounds[node] = multiples.bounds[node].max(multiples.bounds[node + 1]);
+        }
+        Ok(Self { multiples, reduced })
+    }
+
+    /// The products that one solve takes.
+    pub fn size(&self) -> usize {
+        self.multiples.columns.len() + self.reduced.rows.columns.len() + self.reduced.inverse_pivots.len()
+    }
+
+    /// Turns each node's cost into its value.
+    pub fn solve(&self, costs: &mut [N]) {
+        for node in (0..self.reduced.inverse_pivots.len()).rev() {
+            let mut sum = costs[node].clone();
+            self.multiples.row(node).for_each(|(above, factor)| sum.add_product(factor, &costs[above]));
+            costs[node] = sum;
+        }
+        self.reduced.substitute(costs);
+    }
+
+    /// Turns the chance of starting on each node into its mean number of visits, divided by its total weight.
+    pub fn solve_transposed(&self, chances: &mut [N]) {
+        for (node, inverse_pivot) in self.reduced.inverse_pivots.iter().enumerate().rev() {
+            let share = chances[node].times(inverse_pivot);
+            self.reduced.rows.row(node).for_each(|(column, weight)| chances[column].add_product(weight, &share));
+            chances[node] = share;
+        }
+        for node in 0..self.reduced.inverse_pivots.len() {
+            let share = chances[node].clone();
+            self.multiples.row(node).for_each(|(above, factor)| chances[above].add_product(factor, &share));
+        }
+    }
+}

@@ -1,0 +1,166 @@
+//! Picking the method that a race needs, and putting its results together.
+
+mod independent;
+mod single;
+
+use std::sync::Arc;
+
+use super::chain::Chain;
+use super::error::AnalysisError;
+use super::fastest::Fastest;
+use super::linear::{Budget, Factors};
+use super::plan::Plans;
+use super::result::{Analysis, Method};
+use crate::play::Race;
+use crate::rules::{Status, Watch};
+
+const NO_STRATEGY: &str = "Best play could not be found accurately, so it is left out.";
+
+/// How much to compute.
+#[derive(Clone, Copy, Debug)]
+pub struct Options {
+    brief: bool,
+    exact: bool,
+    memory: u64,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self { brief: false, exact: false, memory: Self::DEFAULT_MEMORY }
+    }
+}
+
+impl Options {
+    pub(crate) const DEFAULT_MEMORY: u64 = 2 << 30;
+
+    /// Everything but exact fractions, within 2 GiB.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Only the chances of winning, and the mean length with its error.
+    #[must_use]
+    pub fn brief(self, brief: bool) -> Self {
+        Self { brief, ..self }
+    }
+
+    /// Exact fractions as well, which needs a race of one seat.
+    #[must_use]
+    pub fn exact(self, exact: bool) -> Self {
+        Self { exact, ..self }
+    }
+
+    /// The bytes that the joint game of tokens that affect each other may use.
+    #[must_use]
+    pub fn memory(self, bytes: u64) -> Self {
+        Self { memory: bytes, ..self }
+    }
+}
+
+/// Solves a race from where it stands, with each seat playing by its strategy.
+///
+/// ```
+/// use dicerace::{Game, Options, Race, Setup, Unwatched, analyze};
+///
+/// let race = Race::new(Game::built_in("shots-and-lattes").unwrap(), &Setup::new())?;
+/// let analysis = analyze(&race, &Options::new(), &Unwatched)?;
+/// assert!((analysis.wins()[0] - 0.561_935_870).abs() < 1e-9);
+/// assert_eq!(analysis.turns().unwrap().median(), Some(17));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
+/// # Errors
+///
+/// If the race is already won, or cannot be solved within the memory allowed or to the accuracy promised.
+pub fn analyze(race: &Race, options: &Options, watch: &dyn Watch) -> Result<Analysis, AnalysisError> {
+    let (game, seats) = (race.game(), race.seats().len());
+    if matches!(race.status(), Status::Won(_)) {
+        return Err(AnalysisError::ALREADY_WON);
+    }
+    if options.exact && seats > 1 {
+        return Err(AnalysisError::Unsuitable("exact fractions are for one player only"));
+    }
+    let mut plans = Plans::new(race, watch)?;
+    let job = Job { race, options: *options, watch };
+    let mover = race.mover().index();
+    let alone = |job: Job<'_>| job.solo(&plans.distinct[plans.of_seat[mover]], race.position().tokens[mover]);
+    let mut analysis = match seats {
+        1 => alone(job)?,
+        _ if game.tokens_interact() => job.joint(&plans)?,
+        _ => match job.independent(&plans)? {
+            Some(analysis) => analysis,
+            // A game too long to follow turn by turn may still have few enough positions.
+            None => job.joint(&plans)?,
+        },
+    };
+    if let Some((turns, fastest)) = analysis.turns.as_mut().zip(plans.fastest.as_ref()) {
+        turns.error += turns.mean * fastest.doubt;
+    }
+    if !options.brief {
+        if seats > 1 {
+            analysis.alone = optional(alone(Job { options: options.brief(true), ..job }))?.map(Box::new);
+        }
+        analysis.fastest = optional(plans.fastest.take().map_or_else(|| Fastest::find(game, watch), Ok))?;
+        analysis.notes.extend(analysis.fastest.is_none().then_some(NO_STRATEGY));
+    }
+    Ok(analysis)
+}
+
+/// A part that the analysis can do without.
+fn optional<T>(result: Result<T, impl Into<AnalysisError>>) -> Result<Option<T>, AnalysisError> {
+    match result.map_err(Into::into) {
+        Err(AnalysisError::Cancelled) => Err(AnalysisError::Cancelled),
+        other => Ok(other.ok()),
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Job<'a> {
+    race: &'a Race,
+    options: Options,
+    watch: &'a dyn Watch,
+}
+
+/// Where a token's chain begins, and the turns that it must miss first.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Start {
+    place: u32,
+    delay: u32,
+}
+
+impl Job<'_> {
+    fn blank(&self, method: Method, finish_chance: f64, wins: Vec<f64>) -> Analysis {
+        let (game, is_brief) = (Arc::clone(self.race.game()), self.options.brief);
+        Analysis {
+            game,
+            is_brief,
+            method,
+            positions: None,
+            finish_chance,
+            wins,
+            turns: None,
+            alone: None,
+            fastest: None,
+            counts: None,
+            exact: None,
+            notes: Vec::new(),
+        }
+    }
+
+    /// Values that are counted on from the mover, in seat order.
+    fn by_seat(&self, mut from_mover: Vec<f64>) -> Vec<f64> {
+        from_mover.rotate_right(self.race.mover().index());
+        from_mover
+    }
+
+    /// The number of the seat that is this many places after the mover.
+    fn seat_number(&self, after_mover: u64) -> usize {
+        ((self.race.mover().index() as u64 + after_mover) % self.race.seats().len() as u64) as usize + 1
+    }
+
+    /// `Some(None)` for a chain without extra moves, and `None` if settling them would cost too much.
+    fn within_turn(&self, chain: &Chain) -> Result<Option<Option<Factors<f64>>>, AnalysisError> {
+        let factors = || Factors::new(&chain.within_turn(), Budget::sparse(chain.edge_count()), self.watch);
+        optional(chain.has_extra_moves().then(factors).transpose())
+    }
+}

@@ -1,0 +1,124 @@
+//! Games that one chain describes in full: a lone token, or the joint game.
+
+use super::{Job, Start, optional};
+use crate::analysis::chain::Chain;
+use crate::analysis::error::AnalysisError;
+use crate::analysis::exact;
+use crate::analysis::flow::Flow;
+use crate::analysis::joint::Joint;
+use crate::analysis::linear::{Budget, Factors, Solver};
+use crate::analysis::model::{Lone, Model, Usage, shortest};
+use crate::analysis::plan::{Plan, Plans};
+use crate::analysis::result::{Analysis, Exact, Leg, Method, Shape, Turns};
+use crate::analysis::rounds::{Rounds, Schedule, Visits};
+use crate::analysis::solution::{Question, Solution, Summary};
+use crate::rules::Token;
+
+/// Past this many nodes a joint chain always fills in, so elimination is not tried first.
+const SMALL_JOINT_GAME: usize = 1500;
+
+const NO_DISTRIBUTION: &str =
+    "The game is too long to follow turn by turn, so the distribution, median and mode are left out.";
+const NO_LANDINGS: &str = "Counting landings and rules would cost too much, so they are left out.";
+
+impl Job<'_> {
+    pub fn solo(&self, plan: &Plan, token: Token) -> Result<Analysis, AnalysisError> {
+        let game = self.race.game();
+        let mut lone = Lone { plan, chain: plan.lone_chain(game) };
+        let lost = lone.chain.won() as u32 + 1;
+        let start = Start { place: if game.holds(token.square) { lost } else { token.square }, delay: token.skip };
+        lone.chain.restrict_to([start.place]);
+        let exact = self
+            .options
+            .exact
+            .then(|| exact::solve(&lone.chain, start.place as usize, start.delay, self.watch))
+            .transpose()?;
+        let analysis = self.single_chain(Method::Solo, &lone, start, 1, &Solver::new(self.watch))?;
+        let exact = exact
+            .map(|(finish, mean)| Exact { finish_chance: finish.to_string(), mean: mean.map(|mean| mean.to_string()) });
+        Ok(Analysis { exact, ..analysis })
+    }
+
+    pub fn joint(&self, plans: &Plans) -> Result<Analysis, AnalysisError> {
+        let joint = Joint::new(self.race.game(), plans, self.race.position(), self.options.memory, self.watch)?;
+        let positions = joint.chain().nodes();
+        let solver = if positions > SMALL_JOINT_GAME { Solver::iterative(self.watch) } else { Solver::new(self.watch) };
+        let analysis = self.single_chain(
+            Method::Joint,
+            &joint,
+            Start { place: joint.start, delay: 0 },
+            self.race.seats().len(),
+            &solver,
+        )?;
+        Ok(Analysis { positions: Some(positions), ..analysis })
+    }
+
+    /// Solves a game that one chain describes in full.
+    fn single_chain(
+        &self,
+        method: Method,
+        model: &dyn Model,
+        start: Start,
+        seats: usize,
+        solver: &Solver<'_>,
+    ) -> Result<Analysis, AnalysisError> {
+        let (game, chain, place) = (self.race.game(), model.chain(), start.place as usize);
+        let solution = Solution::new(
+            Question { chain, starts: &[start.place], seats, wants_spread: !self.options.brief },
+            solver,
+        )?;
+        let Summary { can_finish, finish, wins, mean, mean_error, sd, .. } = solution.summaries[0].clone();
+        let mut analysis = self.blank(method, finish, if seats == 1 { wins } else { self.by_seat(wins) });
+        let mean = mean + f64::from(start.delay);
+        analysis.turns = can_finish.then_some(Turns { mean, error: mean_error, shape: None });
+        let Some(turns) = analysis.turns.as_mut().filter(|_| !self.options.brief) else { return Ok(analysis) };
+
+        let (min, legs) = shortest(model, game, place).unwrap_or_default();
+        let legs = legs.into_iter().map(|(turns_before, leg)| Leg { seat: self.seat_number(turns_before), ..leg });
+        let mut shape = Shape { sd, min: min + u64::from(start.delay), shortest: legs.collect(), ..Shape::default() };
+
+        let schedule = Schedule {
+            flow_of_seat: &[0],
+            visited_nodes: Some(vec![chain.nodes()]),
+            remainder: 1e-14,
+            least_rounds: mean + 7.0 * sd.unwrap_or(0.0),
+        };
+        let rounds = match self.within_turn(chain)? {
+            Some(within_turn) => Rounds::play(
+                vec![Flow::new(chain, &solution.finish, within_turn.as_ref(), place, start.delay)],
+                schedule,
+                self.watch,
+            )?,
+            None => None,
+        };
+        let visits = match rounds {
+            Some(mut rounds) => {
+                shape = shape.with_chances(rounds.chances, rounds.remaining, finish);
+                rounds.visits.pop()
+            }
+            None => {
+                analysis.notes.push(NO_DISTRIBUTION);
+                if solver.is_iterating() { None } else { self.solve_visits(chain, place)? }
+            }
+        };
+        turns.shape = Some(shape);
+        analysis.counts = visits.filter(|_| finish.is_normal()).map(|visits| {
+            let mut usage = Usage::new(game);
+            usage.add(model, game, &visits, &solution.finish, finish);
+            usage.tally(game)
+        });
+        analysis.notes.extend(analysis.counts.is_none().then_some(NO_LANDINGS));
+        Ok(analysis)
+    }
+
+    /// A lone chain's visits without following it turn by turn.
+    fn solve_visits(&self, chain: &Chain, start: usize) -> Result<Option<Visits>, AnalysisError> {
+        let Some(factors) = optional(Factors::new(chain, Budget::sparse(chain.edge_count()), self.watch))? else {
+            return Ok(None);
+        };
+        let mut own_win = vec![0.0; chain.nodes()];
+        own_win[start] = 1.0;
+        factors.solve_transposed(&mut own_win);
+        Ok(Some(Visits { rival_wins: vec![0.0; chain.nodes()], own_win }))
+    }
+}

@@ -1,0 +1,113 @@
+//! Reading a chain's edges as the game's moves: for the shortest game, landings and how often rules apply.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BinaryHeap};
+
+use super::chain::Chain;
+use super::plan::{Draw, Plan};
+use super::result::{Counts, Leg};
+use super::rounds::Visits;
+use crate::rules::{Game, Square};
+
+/// A chain that knows which moves its edges stand for.
+pub(super) trait Model {
+    fn chain(&self) -> &Chain;
+
+    /// Tells `visit` of each move from a node: the mover's square, the move, and the place of its edge in the node's row.
+    fn moves(&self, game: &Game, node: usize, visit: &mut dyn FnMut(u32, Draw, usize));
+}
+
+/// One token and its plan.
+pub(super) struct Lone<'a> {
+    pub plan: &'a Plan,
+    pub chain: Chain,
+}
+
+impl Model for Lone<'_> {
+    fn chain(&self) -> &Chain {
+        &self.chain
+    }
+
+    fn moves(&self, game: &Game, node: usize, visit: &mut dyn FnMut(u32, Draw, usize)) {
+        self.plan.draws(game, node as u32).enumerate().for_each(|(edge, draw)| visit(node as u32, draw, edge));
+    }
+}
+
+/// The win with the fewest turns and then the fewest moves: its turns, and each move with the turns before it.
+pub(super) fn shortest(model: &dyn Model, game: &Game, start: usize) -> Option<(u64, Vec<(u64, Leg)>)> {
+    let chain = model.chain();
+    let mut best = vec![(u64::MAX, 0u32); chain.live.len()];
+    let mut came_by = vec![(0u32, 0u32); chain.live.len()];
+    best[start] = (0, 0);
+    let mut frontier = BinaryHeap::from([Reverse((best[start], start))]);
+    loop {
+        let Reverse((cost, node)) = frontier.pop()?;
+        if node == chain.won() {
+            break;
+        }
+        if cost > best[node] || !chain.live[node] {
+            continue;
+        }
+        for (index, edge) in (0..).zip(chain.edges(node)) {
+            let onward = (cost.0 + u64::from(edge.turns), cost.1 + 1);
+            if onward < best[edge.target] {
+                (best[edge.target], came_by[edge.target]) = (onward, (node as u32, index));
+                frontier.push(Reverse((onward, edge.target)));
+            }
+        }
+    }
+
+    let mut legs = Vec::new();
+    let mut place = chain.won();
+    while place != start {
+        let (node, taken) = (came_by[place].0 as usize, came_by[place].1 as usize);
+        let mut leg = None;
+        model.moves(game, node, &mut |square, draw, edge| {
+            if edge == taken {
+                leg.get_or_insert_with(|| Leg::new(game, square, draw));
+            }
+        });
+        legs.extend(leg.map(|leg| (best[node].0, leg)));
+        place = node;
+    }
+    legs.reverse();
+    Some((best[chain.won()].0, legs))
+}
+
+/// How often each move of the table is made in a game, over the games that someone wins.
+pub(super) struct Usage(Vec<f64>);
+
+impl Usage {
+    pub fn new(game: &Game) -> Self {
+        Self(vec![0.0; game.table().len()])
+    }
+
+    /// `finish` is each place's chance of finishing, and `someone_wins` the whole game's.
+    pub fn add(&mut self, model: &dyn Model, game: &Game, visits: &Visits, finish: &[f64], someone_wins: f64) {
+        for (node, (rival_wins, own_win)) in visits.rival_wins.iter().zip(&visits.own_win).enumerate() {
+            if rival_wins + own_win > 0.0 {
+                let (targets, _) = model.chain().row(node);
+                model.moves(game, node, &mut |_, draw, edge| {
+                    self.0[draw.cell] +=
+                        draw.weight as f64 * (rival_wins + own_win * finish[targets[edge] as usize]) / someone_wins;
+                });
+            }
+        }
+    }
+
+    pub fn tally(&self, game: &Game) -> Counts {
+        let board = game.board();
+        let mut landings: Vec<(Square, f64)> = (0..=board.size()).map(|index| (board.square(index), 0.0)).collect();
+        let mut past_goal = BTreeMap::new();
+        let mut rules = vec![0.0; game.rules().len()];
+        for (moved, &times) in game.moves().zip(&self.0).filter(|&(_, &times)| times > 0.0) {
+            match moved.first_landing() {
+                square if board.contains(square) => landings[board.index(square) as usize].1 += times,
+                square => *past_goal.entry(square).or_insert(0.0) += times,
+            }
+            moved.rules().for_each(|rule| rules[rule.index()] += times);
+        }
+        landings.extend(past_goal);
+        Counts { landings, rules }
+    }
+}

@@ -1,0 +1,321 @@
+//! The one result of an analysis, from which text, JSON and pictures are all made.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use serde::ser::{Serialize, SerializeMap, Serializer};
+
+use super::advice::Prospect;
+use super::fastest::Fastest;
+use super::length::Lengths;
+use super::plan::Draw;
+use crate::rules::{ActionId, Game, RuleId, Square};
+
+/// `chances` is listed until less than this remains.
+const LISTED_TAIL: f64 = 1e-12;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Method {
+    /// One token's chain.
+    Solo,
+    /// Each token's own distribution, combined.
+    Independent,
+    /// The chain of whole positions.
+    Joint,
+}
+
+impl Method {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Solo => "solo",
+            Self::Independent => "independent",
+            Self::Joint => "joint",
+        }
+    }
+}
+
+/// One move of the shortest game.
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
+pub(crate) struct Leg {
+    /// Counted from 1.
+    pub seat: usize,
+    pub action: String,
+    pub from: Square,
+    #[serde(rename = "move")]
+    pub total: i64,
+    /// Rivals aside.
+    pub to: Square,
+    #[serde(skip)]
+    pub is_thrown: bool,
+}
+
+impl Leg {
+    pub(super) fn new(game: &Game, square: u32, draw: Draw) -> Self {
+        let (board, action) = (game.board(), game.action(draw.action));
+        let (from, to) = (board.square(square), board.square(draw.outcome.to));
+        Self {
+            seat: 1,
+            action: action.name().to_owned(),
+            from,
+            total: draw.throw.total(),
+            to,
+            is_thrown: !action.dice.is_fixed(),
+        }
+    }
+}
+
+/// How long a game lasts: all seats' turns together, missed ones too, over the games that someone wins.
+#[derive(Clone, Debug, serde::Serialize)]
+pub struct Turns {
+    pub(super) mean: f64,
+    pub(super) error: f64,
+    #[serde(flatten)]
+    pub(super) shape: Option<Shape>,
+}
+
+/// What a brief analysis leaves out of [`Turns`]. A part that was too costly is `None`.
+#[derive(Clone, Debug, Default, serde::Serialize)]
+pub(super) struct Shape {
+    pub sd: Option<f64>,
+    pub min: u64,
+    pub median: Option<u64>,
+    pub mode: Option<u64>,
+    pub percentiles: Option<BTreeMap<u8, u64>>,
+    pub shortest: Vec<Leg>,
+    pub tail: Option<f64>,
+    pub chances: Option<Vec<f64>>,
+    #[serde(skip)]
+    pub lengths: Option<Lengths>,
+}
+
+impl Shape {
+    /// Fills in all that follows from the chance of a win on each turn and after the last.
+    pub fn with_chances(self, mut chances: Vec<f64>, mut tail: f64, finish: f64) -> Self {
+        let lengths = Lengths::new((0..).zip(chances.iter().copied()), finish);
+        while let Some(last) = chances.last().filter(|&last| chances.len() > 1 && tail + last < LISTED_TAIL) {
+            tail += last;
+            chances.pop();
+        }
+        let (median, mode, percentiles) =
+            (Some(lengths.quantile(0.5)), Some(lengths.mode()), Some(lengths.percentiles()));
+        Self { median, mode, percentiles, tail: Some(tail), chances: Some(chances), lengths: Some(lengths), ..self }
+    }
+}
+
+impl Turns {
+    /// The mean.
+    pub fn mean(&self) -> f64 {
+        self.mean
+    }
+
+    /// A bound on the absolute error of the mean.
+    pub fn error(&self) -> f64 {
+        self.error
+    }
+
+    /// The standard deviation. This and all below are `None` in a brief analysis.
+    pub fn sd(&self) -> Option<f64> {
+        self.shape.as_ref()?.sd
+    }
+
+    /// The fewest turns that a win can take.
+    pub fn min(&self) -> Option<u64> {
+        self.shape.as_ref().map(|shape| shape.min)
+    }
+
+    /// The least length that half of the won games do not exceed. This and all below are `None` where too costly.
+    pub fn median(&self) -> Option<u64> {
+        self.shape.as_ref()?.median
+    }
+
+    /// The least of the likeliest lengths.
+    pub fn mode(&self) -> Option<u64> {
+        self.shape.as_ref()?.mode
+    }
+
+    /// At `n`, the chance of a win on turn `n` exactly, listed until less than 10⁻¹² remains.
+    pub fn chances(&self) -> Option<&[f64]> {
+        self.shape.as_ref()?.chances.as_deref()
+    }
+
+    pub(crate) fn lengths(&self) -> Option<&Lengths> {
+        self.shape.as_ref()?.lengths.as_ref()
+    }
+
+    pub(crate) fn shortest(&self) -> &[Leg] {
+        self.shape.as_ref().map_or(&[], |shape| &shape.shortest)
+    }
+}
+
+/// Means over the games that someone wins.
+#[derive(Clone, Debug)]
+pub(super) struct Counts {
+    pub landings: Vec<(Square, f64)>,
+    /// By rule.
+    pub rules: Vec<f64>,
+}
+
+/// Fractions in lowest terms, as `p/q` or `p`.
+#[derive(Clone, Debug, serde::Serialize)]
+pub(crate) struct Exact {
+    pub mean: Option<String>,
+    pub finish_chance: String,
+}
+
+/// A solved game. It serialises as `dicerace analyze --json` prints it.
+#[derive(Clone, Debug)]
+pub struct Analysis {
+    pub(super) game: Arc<Game>,
+    pub(super) is_brief: bool,
+    pub(super) method: Method,
+    /// The nodes of the chain, for a joint game.
+    pub(super) positions: Option<usize>,
+    pub(super) finish_chance: f64,
+    pub(super) wins: Vec<f64>,
+    pub(super) turns: Option<Turns>,
+    /// With several seats: how the seat to move would do alone.
+    pub(super) alone: Option<Box<Analysis>>,
+    pub(super) fastest: Option<Fastest>,
+    pub(super) counts: Option<Counts>,
+    pub(super) exact: Option<Exact>,
+    pub(super) notes: Vec<&'static str>,
+}
+
+impl Analysis {
+    /// The chance that someone wins, right to 10⁻⁹.
+    pub fn finish_chance(&self) -> f64 {
+        self.finish_chance
+    }
+
+    /// Each seat's chance of winning, right to 10⁻⁹.
+    pub fn wins(&self) -> &[f64] {
+        &self.wins
+    }
+
+    /// How long the game lasts, unless nobody can win it.
+    pub fn turns(&self) -> Option<&Turns> {
+        self.turns.as_ref()
+    }
+
+    /// The action that `fastest` takes on each square. `None` in a brief analysis.
+    pub fn strategy(&self) -> Option<impl Iterator<Item = (Square, ActionId)>> {
+        let (board, fastest) = (self.game.board(), self.fastest.as_ref()?);
+        Some(board.squares().map(move |square| (square, fastest.action(board.index(square)))))
+    }
+
+    /// The mean first landings on each square, by all seats, over the games that someone wins.
+    ///
+    /// The board's squares come in order, and then any past the goal that a rule brings tokens back from.
+    pub fn landings(&self) -> Option<impl Iterator<Item = (Square, f64)>> {
+        Some(self.counts.as_ref()?.landings.iter().copied())
+    }
+
+    /// The mean times that each rule applies, over the games that someone wins.
+    pub fn rule_counts(&self) -> Option<impl Iterator<Item = (RuleId, f64)>> {
+        Some(self.game.rule_ids().zip(self.counts.as_ref()?.rules.iter().copied()))
+    }
+
+    /// The exact mean length as `p/q`, if that was asked for and the game can be won.
+    pub fn exact_mean(&self) -> Option<&str> {
+        self.exact.as_ref()?.mean.as_deref()
+    }
+
+    /// The exact chance of finishing as `p/q`, if that was asked for.
+    pub fn exact_finish_chance(&self) -> Option<&str> {
+        self.exact.as_ref().map(|exact| exact.finish_chance.as_str())
+    }
+
+    /// Sentences that say what was left out, and why.
+    pub fn notes(&self) -> impl Iterator<Item = &str> {
+        self.notes.iter().copied()
+    }
+
+    pub(crate) fn method(&self) -> Method {
+        self.method
+    }
+
+    pub(crate) fn positions(&self) -> Option<usize> {
+        self.positions
+    }
+
+    pub(crate) fn alone(&self) -> Option<&Self> {
+        self.alone.as_deref()
+    }
+
+    /// What each action on a square is worth to a lone player.
+    pub(crate) fn prospects(&self, square: Square) -> impl Iterator<Item = Prospect> {
+        let (game, index) = (&self.game, self.game.board().index(square));
+        self.fastest
+            .iter()
+            .flat_map(move |fastest| game.action_ids().map(move |action| fastest.prospect(game, index, action)))
+    }
+}
+
+/// A map that is written straight from an iterator, since a board may have millions of squares.
+struct Streamed<F>(F);
+
+impl<K: Serialize, V: Serialize, I: Iterator<Item = (K, V)>, F: Fn() -> Option<I>> Serialize for Streamed<F> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self.0() {
+            Some(entries) => serializer.collect_map(entries),
+            None => serializer.serialize_none(),
+        }
+    }
+}
+
+#[derive(serde::Serialize)]
+struct Worth {
+    finish_chance: f64,
+    turns: Option<f64>,
+}
+
+#[derive(serde::Serialize)]
+struct RuleCount<'a> {
+    name: &'a str,
+    mean: f64,
+}
+
+impl Serialize for Analysis {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let game = &self.game;
+        let mut map = serializer.serialize_map(None)?;
+        map.serialize_entry("players", &self.wins.len())?;
+        map.serialize_entry("method", &self.method)?;
+        if let Some(positions) = self.positions {
+            map.serialize_entry("positions", &positions)?;
+        }
+        map.serialize_entry("finish_chance", &self.finish_chance)?;
+        map.serialize_entry("wins", &self.wins)?;
+        map.serialize_entry("turns", &self.turns)?;
+        if let Some(exact) = &self.exact {
+            map.serialize_entry("exact", exact)?;
+        }
+        if !self.is_brief {
+            let name = |action| game.action(action).name();
+            let worths = |square| {
+                Streamed(move || {
+                    Some(self.prospects(square).map(move |Prospect { action, finish_chance, turns }| {
+                        (name(action), Worth { finish_chance, turns })
+                    }))
+                })
+            };
+            let rules = self.rule_counts().map(|counts| {
+                counts.map(|(rule, mean)| RuleCount { name: game.rule(rule).name(), mean }).collect::<Vec<_>>()
+            });
+            map.serialize_entry("alone", &self.alone)?;
+            map.serialize_entry(
+                "strategy",
+                &Streamed(|| Some(self.strategy()?.map(|(square, action)| (square, name(action))))),
+            )?;
+            map.serialize_entry(
+                "actions",
+                &Streamed(|| Some(self.strategy()?.map(|(square, _)| (square, worths(square))))),
+            )?;
+            map.serialize_entry("landings", &Streamed(|| self.landings()))?;
+            map.serialize_entry("rules", &rules)?;
+        }
+        map.serialize_entry("notes", &self.notes)?;
+        map.end()
+    }
+}

@@ -1,0 +1,248 @@
+//! A chain's chance of finishing and its length, each with a proved bound on its error.
+
+use super::chain::Chain;
+use super::error::AnalysisError;
+use super::linear::{Certificate, Real, Solver, System, Wide};
+
+/// What chances are promised to, absolutely, and what lengths aim for, relatively.
+pub(super) const ACCURACY: f64 = 1e-9;
+/// A length known less well than this is not reported at all.
+const LEAST_ACCURACY: f64 = 1e-3;
+/// What iteration may leave in the residual of a length, which is also about the relative error that it causes.
+const LENGTH_TOLERANCE: f64 = ACCURACY / 20.0;
+
+/// By place: the chance of finishing, and the turns still to come, counted as zero in games that do not finish.
+#[derive(Clone, Debug)]
+pub(super) struct Values<N> {
+    pub finish: Vec<N>,
+    pub turns: Vec<N>,
+}
+
+/// Each place's chance of finishing. Where the graph shows it to be 0 or 1, it is exactly that.
+pub(super) fn finish_chances<N: Real>(chain: &Chain, solver: &Solver<'_>) -> Result<(Vec<N>, bool), AnalysisError> {
+    let at_risk = chain.at_risk();
+    let by_graph = |place: usize| N::of(f64::from(u8::from(!at_risk[place])));
+    let mut finish: Vec<N> = (0..at_risk.len()).map(by_graph).collect();
+    let is_certain = chain.live_nodes().all(|node| !at_risk[node]);
+    if !is_certain {
+        solver.solve(&System::new(chain, &[]), &mut finish, 0.0)?;
+        chain.live_nodes().filter(|&node| !at_risk[node]).for_each(|node| finish[node] = by_graph(node));
+    }
+    Ok((finish, is_certain))
+}
+
+/// For each node, `Σ weight · turns · of[target]`.
+pub(super) fn turn_costs<N: Real>(chain: &Chain, of: &[N]) -> Vec<N> {
+    let cost = |node| {
+        chain
+            .edges(node)
+            .fold(N::of(0.0), |sum, edge| sum.plus(&of[edge.target].scaled(edge.weight).scaled(edge.turns.into())))
+    };
+    (0..chain.nodes()).map(cost).collect()
+}
+
+/// The total of `costs` still to come from each place.
+pub(super) fn accumulate<N: Real>(
+    chain: &Chain,
+    costs: &[N],
+    solver: &Solver<'_>,
+    tolerance: f64,
+) -> Result<Vec<N>, AnalysisError> {
+    let mut values = vec![N::of(0.0); chain.live.len()];
+    solver.solve(&System::new(chain, costs), &mut values, tolerance)?;
+    Ok(values)
+}
+
+impl<N: Real> Values<N> {
+    pub fn new(chain: &Chain, solver: &Solver<'_>) -> Result<Self, AnalysisError> {
+        let (finish, _) = finish_chances(chain, solver)?;
+        Ok(Self { turns: accumulate(chain, &turn_costs(chain, &finish), solver, 0.0)?, finish })
+    }
+
+    /// The mean turns from a place over the games that finish; zero if none do.
+    pub fn mean(&self, place: usize) -> N {
+        if self.finish[place] > N::of(0.0) { self.turns[place].over(&self.finish[place]) } else { N::of(0.0) }
+    }
+}
+
+/// What is asked of a chain.
+#[derive(Clone, Copy)]
+pub(super) struct Question<'a> {
+    pub chain: &'a Chain,
+    pub starts: &'a [u32],
+    /// Above 1, the chain is a joint one and each seat's chance is wanted.
+    pub seats: usize,
+    pub wants_spread: bool,
+}
+
+/// The answer for one start.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Summary {
+    pub can_finish: bool,
+    pub finish: f64,
+    /// By seat, counted on from the mover.
+    pub wins: Vec<f64>,
+    /// Bounds the error of `finish` and of each of `wins`.
+    pub chance_error: f64,
+    pub mean: f64,
+    pub mean_error: f64,
+    pub sd: Option<f64>,
+}
+
+#[derive(Debug)]
+pub(super) struct Solution {
+    pub summaries: Vec<Summary>,
+    /// Each place's chance of finishing.
+    pub finish: Vec<f64>,
+    /// The greatest mean length from any node.
+    pub longest: f64,
+}
+
+impl Solution {
+    /// Solves in the machine's floats, and again in wide ones if the residual cannot vouch for those.
+    pub fn new(question: Question<'_>, solver: &Solver<'_>) -> Result<Self, AnalysisError> {
+        let within = |accuracy: f64| move |solution: &Self| solution.is_within(accuracy);
+        let attempt = |result: Result<Option<Self>, AnalysisError>| match result {
+            Err(AnalysisError::TooHard(_)) => Ok(None),
+            other => other,
+        };
+        let plain = attempt(Self::solve::<f64>(question, solver))?;
+        if plain.as_ref().is_some_and(within(ACCURACY)) {
+            return Ok(plain.expect("just checked"));
+        }
+        let wide = Self::solve::<Wide>(question, solver);
+        let refusal = AnalysisError::TooHard(match wide {
+            Ok(_) => "this game can be won, but it lasts over 1e300 turns on average, which is too long to compute",
+            Err(_) => {
+                "this game is too large, and too long or too unlikely to finish, for an answer that can be checked"
+            }
+        });
+        attempt(wide)?.into_iter().chain(plain).find(within(LEAST_ACCURACY)).ok_or(refusal)
+    }
+
+    fn is_within(&self, accuracy: f64) -> bool {
+        let is_within = |summary: &Summary| {
+            summary.chance_error <= ACCURACY
+                && summary.mean.is_finite()
+                && summary.mean_error <= accuracy * summary.mean
+        };
+        self.summaries.iter().all(is_within)
+    }
+
+    /// `None` if the answer cannot be checked in this kind of number.
+    fn solve<N: Real>(question: Question<'_>, solver: &Solver<'_>) -> Result<Option<Self>, AnalysisError> {
+        let Question { chain, seats, .. } = question;
+        let lengths = || Lengths::<N>::new(chain, solver);
+        let (lengths, mut wins) = if seats == 1 {
+            (lengths()?, Vec::new())
+        } else {
+            let (lengths, wins) = rayon::join(lengths, || first_wins::<N>(chain, seats, solver));
+            (lengths?, wins?)
+        };
+        let Lengths { values, costs, moves, is_certain } = lengths;
+        let Some(certificate) = Certificate::new(chain, moves.as_ref().unwrap_or(&values.turns)) else {
+            return Ok(None);
+        };
+        let heights = certificate.heights;
+
+        let exact = |_| N::of(0.0);
+        let (finish_ratio, cost_errors) = match is_certain {
+            true => (N::of(0.0), Vec::new()),
+            false => (certificate.ratio(&System::new(chain, &[]), &values.finish, exact), turn_costs(chain, heights)),
+        };
+        let cost_error = |node: usize| cost_errors.get(node).map_or(N::of(0.0), |cost| cost.times(&finish_ratio));
+        let turns_ratio = certificate.ratio(&System::new(chain, &costs), &values.turns, cost_error);
+
+        let mut wins_ratio = N::of(0.0);
+        if seats > 1 {
+            let system = System { chain, lanes: seats, costs: &[] };
+            wins_ratio = certificate.ratio(&system, &wins, exact);
+            if question.starts.iter().any(|&start| wins_ratio.times(&heights[start as usize]).to_f64() > ACCURACY / 2.0)
+            {
+                solver.solve(&system, &mut wins, 0.0)?;
+                wins_ratio = certificate.ratio(&system, &wins, exact);
+            }
+        }
+        let variances = question.wants_spread.then(|| variances(chain, &values, solver)).transpose()?;
+
+        let summary = |&start: &u32| {
+            let start = start as usize;
+            if !chain.live[start] {
+                return Summary { wins: vec![0.0; seats], ..Summary::default() };
+            }
+            let (finish, mean, height) = (&values.finish[start], values.mean(start), &heights[start]);
+            let finish_error = finish_ratio.times(height);
+            let slip = turns_ratio.times(height).plus(&mean.times(&finish_error));
+            // Twice the error leaves room for the divisor to be too large by half.
+            let mean_error = if finish_error.scaled(2.0) <= *finish {
+                slip.over(&finish.minus(&finish_error)).to_f64()
+            } else {
+                f64::INFINITY
+            };
+            let chance = |chance: &N| chance.to_f64().clamp(0.0, 1.0);
+            Summary {
+                can_finish: true,
+                finish: chance(finish),
+                wins: if seats == 1 {
+                    vec![chance(finish)]
+                } else {
+                    wins[start * seats..][..seats].iter().map(chance).collect()
+                },
+                chance_error: finish_error.plus(&wins_ratio.times(height)).to_f64(),
+                mean: mean.to_f64(),
+                mean_error: mean_error + 2.0 * f64::EPSILON * mean.to_f64(),
+                // As a share of the mean, so that the square of a long game does not overflow.
+                sd: variances.as_ref().map(|variances| {
+                    variances[start].over(&values.turns[start]).over(&mean).to_f64().max(0.0).sqrt() * mean.to_f64()
+                }),
+            }
+        };
+        Ok(Some(Self {
+            summaries: question.starts.iter().map(summary).collect(),
+            finish: values.finish.iter().map(N::to_f64).collect(),
+            longest: chain.live_nodes().map(|node| values.mean(node).to_f64()).fold(0.0, f64::max),
+        }))
+    }
+}
+
+/// [`Values`], and what is needed to check them.
+struct Lengths<N> {
+    values: Values<N>,
+    costs: Vec<N>,
+    /// The moves still to come, where extra moves keep the turns from falling with each one.
+    moves: Option<Vec<N>>,
+    is_certain: bool,
+}
+
+impl<N: Real> Lengths<N> {
+    fn new(chain: &Chain, solver: &Solver<'_>) -> Result<Self, AnalysisError> {
+        let (finish, is_certain) = finish_chances::<N>(chain, solver)?;
+        let tolerance = if is_certain && !chain.has_extra_moves() { LENGTH_TOLERANCE } else { 0.0 };
+        let costs = turn_costs(chain, &finish);
+        let turns = accumulate(chain, &costs, solver, tolerance)?;
+        let each_move = || (0..chain.nodes()).map(|node| finish[node].scaled(chain.total(node))).collect::<Vec<N>>();
+        let moves = chain.has_extra_moves().then(|| accumulate(chain, &each_move(), solver, tolerance)).transpose()?;
+        Ok(Self { values: Values { finish, turns }, costs, moves, is_certain })
+    }
+}
+
+/// Each seat's chance from each node, to an accuracy that is enough unless the game is long.
+fn first_wins<N: Real>(chain: &Chain, seats: usize, solver: &Solver<'_>) -> Result<Vec<N>, AnalysisError> {
+    let mut wins = vec![N::of(0.0); chain.live.len() * seats];
+    // The winning turn ends too, which puts the winner in the last lane.
+    wins[chain.won() * seats + seats - 1] = N::of(1.0);
+    solver.solve(&System { chain, lanes: seats, costs: &[] }, &mut wins, ACCURACY / 500.0)?;
+    Ok(wins)
+}
+
+/// The variance of the length times the chance of finishing, summed from each move's surprise so that nothing cancels.
+fn variances<N: Real>(chain: &Chain, values: &Values<N>, solver: &Solver<'_>) -> Result<Vec<N>, AnalysisError> {
+    let means: Vec<N> = (0..chain.live.len()).map(|place| values.mean(place)).collect();
+    let cost = |node: usize| {
+        chain.edges(node).fold(N::of(0.0), |sum, edge| {
+            let surprise = means[edge.target].minus(&means[node]).plus(&N::of(edge.turns.into()));
+            sum.plus(&surprise.times(&surprise).times(&values.finish[edge.target]).scaled(edge.weight))
+        })
+    };
+    accumulate(chain, &(0..chain.nodes()).map(cost).collect::<Vec<N>>(), solver, 0.0)
+}
