@@ -3,6 +3,7 @@
 // The command uses parts of the engine that the library does not export.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
+mod analysis;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
@@ -12,9 +13,11 @@ mod play;
 #[cfg(feature = "cli")]
 mod render;
 mod rules;
+mod simulate;
 #[cfg(feature = "cli")]
 mod web;
 
+pub use analysis::{Analysis, AnalysisError, Bots, Finding, Level, Options, Turns, analyze, check};
 pub use play::{
     AtRandom, Choice, Chooser, Event, Generator, PlayError, Player, Race, Roll, RollError, SaveError, Setup,
     SetupError, Strategy,
@@ -23,3 +26,4 @@ pub use rules::{
     Action, ActionId, Board, Fault, Game, Meeting, Miss, Move, MoveError, Occupied, Overshoot, Place, Rule, RuleId,
     RulesError, Seat, Setting, SettingError, Source, Square, Status, Step, Throw, Unwatched, Watch,
 };
+pub use simulate::{Sample, Sampling, simulate};

@@ -84,7 +84,7 @@ fn square(text: &str) -> Result<Square, &'static str> {
 }
 
 impl SeatArgs {
-    pub fn setup(&self, game: &Game) -> Result<Setup, Failure> {
+    pub fn setup(&self, game: &Game) -> Result<Setup, SetupError> {
         let mut setup = Setup::new().strategies(self.strategies(game)?);
         if !self.at.is_empty() {
             setup = setup.at(self.at.iter().copied());
@@ -93,11 +93,13 @@ impl SeatArgs {
         if players.parse::<f64>().is_ok() && players.contains(|digit: char| digit.is_ascii_digit()) {
             let count = players
                 .parse()
-                .map_err(|_| Failure::new(format!("there cannot be {players} players: the limit is 1 to 64")));
+                .map_err(|_| SetupError::new(format!("there cannot be {players} players: the limit is 1 to 64")));
             return Ok(setup.seats(count?));
         }
         if players.split(',').any(|name| name.trim().is_empty()) {
-            return Err(Failure::new("--players has an empty name: give a number, or names as in Ann,Bob,bot"));
+            return Err(SetupError::new(
+                "--players has an empty name: give a number, or names as in Ann,Bob,bot".to_owned(),
+            ));
         }
         let player = |name: &str| if same_word(name.trim(), "bot") { Player::bot("") } else { Player::person(name) };
         Ok(setup.players(players.split(',').map(player)))
@@ -118,6 +120,63 @@ impl SeatArgs {
         race.set_strategies(&self.strategies(race.game())?)?;
         Ok(race)
     }
+}
+
+/// A game and its seats, or a saved game in their place.
+#[derive(Debug, clap::Args)]
+pub(super) struct RaceArgs {
+    /// A built-in game's name, or the path of a rules file
+    #[arg(value_name = "GAME", required_unless_present = "resume")]
+    game: Option<PathBuf>,
+    #[command(flatten)]
+    settings: SettingArgs,
+    #[command(flatten)]
+    seats: SeatArgs,
+    /// Begin where a saved game stands
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["game", "set", "players", "at"])]
+    resume: Option<PathBuf>,
+}
+
+impl RaceArgs {
+    /// With `alone`, there is one seat unless the arguments ask for more.
+    pub fn race(&self, alone: bool) -> Result<Race, Failure> {
+        if let Some(path) = &self.resume {
+            return self.seats.resume(path);
+        }
+        let game = self.settings.load(self.game.as_deref().unwrap_or(Path::new(DEFAULT_GAME)))?;
+        let setup = self.seats.setup(&game)?;
+        let is_unsaid = self.seats.players.is_none() && self.seats.at.is_empty();
+        Ok(Race::new(game, &if alone && is_unsaid { setup.seats(1) } else { setup })?)
+    }
+
+    /// The same arguments, quoted for a shell.
+    pub fn repeat(&self) -> String {
+        let path = |path: &PathBuf| path.to_string_lossy().into_owned();
+        let at = (!self.seats.at.is_empty())
+            .then(|| self.seats.at.iter().map(Square::to_string).collect::<Vec<_>>().join(","));
+        let settings = self.settings.set.iter().map(|setting| ("--set", Some(setting.to_string())));
+        let seats =
+            [("--players", self.seats.players.clone()), ("--at", at), ("--strategy", self.seats.strategy.clone())];
+        let flags = [("--resume", self.resume.as_ref().map(path))].into_iter().chain(settings).chain(seats);
+        let words = flags.filter_map(|(flag, value)| Some([flag.to_owned(), value?])).flatten();
+        shell_words::join(self.game.iter().map(path).chain(words))
+    }
+}
+
+#[derive(Debug, clap::Args)]
+pub(super) struct MemoryArgs {
+    /// The memory that solving interacting tokens may use, as in 512M or 8G
+    #[arg(long, value_name = "SIZE", default_value = "2G", value_parser = bytes)]
+    pub memory: u64,
+}
+
+fn bytes(text: &str) -> Result<u64, &'static str> {
+    let text = text.trim().to_lowercase();
+    let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
+    let power = ["k", "m", "g", "t"].iter().position(|&known| known == unit.trim_end_matches(['i', 'b']));
+    let size = number.trim().parse::<f64>().ok().filter(|size| *size > 0.0).zip(power);
+    size.map(|(size, power)| (size * 1024f64.powi(power as i32 + 1)) as u64)
+        .ok_or("give a size with its unit, as in 512M or 8G")
 }
 
 /// The given seed, or a fresh one that JavaScript can hold exactly.

@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::process::ExitCode;
 
+use crate::analysis::AnalysisError;
 use crate::play::{PlayError, RollError, SetupError};
 use crate::rules::RulesError;
 use crate::rules::text::printable_lines;
@@ -73,6 +74,12 @@ impl From<io::Error> for Failure {
 impl From<RulesError> for Failure {
     fn from(error: RulesError) -> Self {
         Self::Rules(error)
+    }
+}
+
+impl From<AnalysisError> for Failure {
+    fn from(error: AnalysisError) -> Self {
+        if error == AnalysisError::Cancelled { Self::Interrupted } else { Self::new(error) }
     }
 }
 

@@ -1,6 +1,8 @@
 //! The `dicerace` command: arguments, streams, files and child processes.
 
+mod analyze;
 mod args;
+mod check;
 mod failure;
 mod files;
 mod games;
@@ -9,7 +11,10 @@ mod output;
 mod picture;
 mod play;
 mod progress;
+mod report;
 mod serve;
+mod simulate;
+mod sweep;
 mod table;
 
 use std::process::ExitCode;
@@ -41,6 +46,14 @@ enum Command {
     Games(games::ListArgs),
     /// Print a rules file to copy and edit, or draw its board
     Show(games::ShowArgs),
+    /// Find faults of design in a game
+    Check(check::Args),
+    /// Solve a game: its length, fairness and best play
+    Analyze(analyze::Args),
+    /// Solve a game for each value of some settings
+    Sweep(sweep::Args),
+    /// Estimate a game's length and fairness by playing it many times
+    Simulate(simulate::Args),
     /// Print every move as CSV, for unit tests
     Table(table::Args),
     /// Play someone's program and judge it by the rules
@@ -60,6 +73,10 @@ pub fn main() -> ExitCode {
         Some(Command::Serve(args)) => serve::run(&args),
         Some(Command::Games(args)) => games::list(&args),
         Some(Command::Show(args)) => games::show(&args),
+        Some(Command::Check(args)) => check::run(&args),
+        Some(Command::Analyze(args)) => analyze::run(&args),
+        Some(Command::Sweep(args)) => sweep::run(&args),
+        Some(Command::Simulate(args)) => simulate::run(&args),
         Some(Command::Table(args)) => table::run(&args),
         Some(Command::Grade(args)) => grade::run(&args),
         Some(Command::Completions { shell }) => completions(shell),

@@ -1,13 +1,12 @@
 //! Results on standard output.
 
-use std::io::{self, Write};
+use std::io::{self, BufWriter, Write};
 
 use serde::Serialize;
 
 use super::failure::{Failure, Verdict};
 
-/// The width that prose is wrapped to.
-pub(super) const WIDTH: usize = 80;
+pub(super) use crate::render::words::WIDTH;
 
 pub(super) fn print(text: &str) -> Result<Verdict, Failure> {
     let mut stdout = io::stdout().lock();
@@ -18,5 +17,9 @@ pub(super) fn print(text: &str) -> Result<Verdict, Failure> {
 
 /// Prints a value as one line of JSON.
 pub(super) fn print_json(value: &impl Serialize) -> Result<Verdict, Failure> {
-    print(&(serde_json::to_string(value).map_err(Failure::new)? + "\n"))
+    let mut stdout = BufWriter::new(io::stdout().lock());
+    serde_json::to_writer(&mut stdout, value).map_err(io::Error::from)?;
+    writeln!(stdout)?;
+    stdout.flush()?;
+    Ok(Verdict::Done)
 }

@@ -29,7 +29,7 @@ pub struct Setup {
 pub struct SetupError(String);
 
 impl SetupError {
-    pub(super) fn new(message: String) -> Self {
+    pub(crate) fn new(message: String) -> Self {
         Self(message)
     }
 }

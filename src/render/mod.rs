@@ -1,7 +1,13 @@
 //! Games, boards and results as text, SVG and HTML.
 
+pub(crate) mod analysis;
 pub(crate) mod dialogue;
 pub(crate) mod grade;
+pub(crate) mod hint;
+mod histogram;
+pub(crate) mod numbers;
 pub(crate) mod picture;
+pub(crate) mod sample;
+pub(crate) mod sweep;
 pub(crate) mod track;
 pub(crate) mod words;

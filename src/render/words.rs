@@ -5,6 +5,9 @@ use unicode_width::UnicodeWidthStr;
 use crate::rules::text::{capitalised, counted, grouped, list, stretches};
 use crate::rules::{Action, Dice, Game, Occupied, Overshoot, Rule};
 
+/// The width that prose is wrapped to.
+pub(crate) const WIDTH: usize = 80;
+
 /// Squares or jumps spelt out in one sentence before the rest are only counted.
 const MOST_LISTED: usize = 20;
 
@@ -113,4 +116,9 @@ pub(crate) fn pack<'a>(items: impl IntoIterator<Item = &'a str>, gap: &str, widt
 /// `text` broken between words to fit `width`, with later lines indented by `indent`.
 pub(crate) fn wrap(text: &str, width: usize, indent: usize) -> String {
     pack(text.split_whitespace(), " ", width.saturating_sub(indent)).join(&format!("\n{}", " ".repeat(indent)))
+}
+
+/// `text` wrapped to the usual width, with its line break.
+pub(crate) fn paragraph(text: &str) -> String {
+    wrap(text, WIDTH, 0) + "\n"
 }

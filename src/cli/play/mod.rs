@@ -1,5 +1,6 @@
 //! `play`: its arguments, and setting up the sitting.
 
+mod hint;
 mod prompt;
 mod screen;
 mod sitting;

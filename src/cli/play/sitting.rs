@@ -2,11 +2,14 @@
 
 use std::path::Path;
 
+use super::hint;
 use super::prompt::{self, Request};
 use super::screen::Screen;
 use super::store::{self, Autosave};
+use crate::analysis::Bots;
 use crate::cli::failure::{Failure, warn};
-use crate::play::{AtRandom, Event, Player, Race, Roll, Supply, move_allowance};
+use crate::cli::progress::Progress;
+use crate::play::{Event, Player, Race, Roll, Supply, move_allowance};
 use crate::render::dialogue::Speaker;
 use crate::render::words::{rules_in_words, wrap};
 use crate::rules::text::{capitalised, printable};
@@ -16,14 +19,14 @@ pub(super) struct Sitting {
     /// The game as it stood after the last whole move, which is what gets saved.
     race: Race,
     screen: Screen,
-    bots: AtRandom,
+    bots: Bots,
     autosave: Option<Autosave>,
     max_turns: u64,
 }
 
 impl Sitting {
     pub fn new(race: Race, screen: Screen, autosave: Option<Autosave>, max_turns: u64) -> Self {
-        Self { race, screen, bots: AtRandom, autosave, max_turns }
+        Self { race, screen, bots: Bots::new(), autosave, max_turns }
     }
 
     fn speaker(&self) -> Speaker<'_> {
@@ -68,6 +71,10 @@ impl Sitting {
         let has_choice = game.actions().len() > 1;
         self.screen.say(self.speaker().tell(Line::Position))?;
 
+        if is_bot && let Err(error) = self.bots.prepare(&self.race, &Progress::new()) {
+            self.screen.reply([])?;
+            return Err(Failure::new(format!("{error}\n  help: give the bots another --strategy, such as `random`")));
+        }
         // A bot's random choice is drawn on a copy, so that a save made at the dice prompt has not used it up.
         let mut ahead = (self.race.supply == Supply::Asked).then(|| self.race.clone());
         // With real dice and one action, asking for the throw is the only prompt that is needed.
@@ -154,7 +161,7 @@ impl Sitting {
                 rules_in_words(self.race.game()).iter().map(|line| wrap(line, self.screen.size().0, 2)).collect()
             }
             Request::Board => return Ok(self.screen.draw(&self.race)?),
-            Request::Hint => Vec::new(),
+            Request::Hint => hint::give(&self.race, &mut self.bots, self.screen.size().0),
             Request::Save(path) => vec![printable(&self.save(path.as_deref()))],
             Request::Quit => Vec::new(),
         };

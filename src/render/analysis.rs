@@ -1,0 +1,189 @@
+//! An analysis as plain sentences that fit one screen.
+
+use super::histogram;
+use super::numbers::{bound, decimals, percent, within};
+use super::words::paragraph;
+use crate::analysis::{Analysis, Leg, Method, Turns};
+use crate::play::{Race, Strategy};
+use crate::rules::text::{counted, grouped, list, stretches};
+use crate::rules::{ActionId, Game, Square};
+
+const MOST_SEATS: usize = 8;
+const MOST_STRETCHES: usize = 10;
+const MOST_LEGS: usize = 14;
+
+pub(crate) fn text(race: &Race, analysis: &Analysis) -> String {
+    let method = match (analysis.method(), analysis.positions()) {
+        (_, Some(positions)) => format!("solved as a joint game of {}", counted(positions as u64, "position")),
+        (Method::Independent, _) => "solved by combining independent tokens".to_owned(),
+        _ => "solved".to_owned(),
+    };
+    let mut text = paragraph(&format!("{}, {method}.", heading(race)));
+    text += &paragraph(&chances(race, analysis));
+    if let Some(turns) = analysis.turns() {
+        text += &paragraph(&length(analysis, turns));
+        text.extend(turns.lengths().map(histogram::bars));
+    }
+    let details = [
+        analysis.turns().and_then(|turns| shortest(race, turns)),
+        best_play(race.game(), analysis),
+        counts(race.game(), analysis),
+    ];
+    text.extend(
+        details.into_iter().flatten().chain(analysis.notes().map(str::to_owned)).map(|detail| paragraph(&detail)),
+    );
+    text.extend(analysis.exact_finish_chance().map(|chance| format!("Exact chance of finishing: {chance}\n")));
+    text.extend(analysis.exact_mean().map(|mean| format!("Exact mean: {mean}\n")));
+    text
+}
+
+/// What game this is about: its name and settings, and who plays how from where.
+pub(super) fn heading(race: &Race) -> String {
+    let game = race.game();
+    let settings =
+        if game.settings().is_empty() { String::new() } else { format!(" with {}", list(game.settings(), "and")) };
+    let mut heading = format!("{}{settings}, for {}", game.name(), counted(race.seats().len() as u64, "player"));
+    if race.seats().any(|seat| race.square(seat) != game.board().start()) {
+        heading += &format!(" on {}", few(race.seats().map(|seat| race.square(seat).to_string())));
+    }
+    let mut strategies: Vec<Strategy> = race.players().iter().map(|player| player.strategy()).collect();
+    if strategies.iter().all(|&strategy| strategy == strategies[0]) {
+        strategies.truncate(1);
+    }
+    if game.actions().len() > 1 {
+        heading += &format!(" playing {}", few(strategies.iter().map(|strategy| format!("`{}`", strategy.name(game)))));
+    }
+    heading
+}
+
+/// One item for each seat, with the middle left out of a crowd.
+fn few(items: impl Iterator<Item = String>) -> String {
+    let mut items: Vec<String> = items.collect();
+    if items.len() > MOST_SEATS {
+        items.splice(3..items.len() - 2, ["…".to_owned()]);
+    }
+    items.join(", ")
+}
+
+/// Each player's name with a figure for that seat's index.
+pub(super) fn seat_list(race: &Race, figure: impl Fn(usize) -> String) -> String {
+    few(race.seats().map(|seat| format!("{}: {}", race.player(seat).name(), figure(seat.index()))))
+}
+
+fn chances(race: &Race, analysis: &Analysis) -> String {
+    let (finish, is_solo) = (analysis.finish_chance(), race.seats().len() == 1);
+    // A sum over many turns falls a rounding short of 1.
+    let is_certain = finish > 1.0 - 1e-12;
+    let ending = match analysis.turns() {
+        None => return "Nobody can win.".to_owned(),
+        Some(_) if is_certain => "Every game is won.".to_owned(),
+        Some(_) if is_solo => format!(
+            "The chance of finishing is {}; the figures below are for the games that finish.",
+            percent(finish, 4)
+        ),
+        Some(_) => format!("Nobody wins {} of games; lengths below are for the rest.", percent(1.0 - finish, 4)),
+    };
+    if is_solo {
+        ending
+    } else {
+        format!("{ending} Chances of winning are {}.", seat_list(race, |seat| percent(analysis.wins()[seat], 4)))
+    }
+}
+
+fn length(analysis: &Analysis, turns: &Turns) -> String {
+    let together = if analysis.wins().len() > 1 { ", counting every player's" } else { "" };
+    let spread =
+        turns.sd().map(|sd| format!("standard deviation {}, ", within(sd, turns.error(), 2))).unwrap_or_default();
+    let mut text = format!(
+        "A game lasts {} turns on average{together} ({spread}error under {}).",
+        within(turns.mean(), turns.error(), 4),
+        bound(turns.error())
+    );
+    if let Some(alone) = analysis.alone() {
+        text += &match alone.turns() {
+            None => " A player alone could not finish.".to_owned(),
+            Some(turns) if alone.finish_chance() >= 1.0 => {
+                format!(" A player alone takes {}.", within(turns.mean(), turns.error(), 2))
+            }
+            Some(turns) => format!(
+                " A player alone finishes {} of games, in {}.",
+                percent(alone.finish_chance(), 1),
+                within(turns.mean(), turns.error(), 2)
+            ),
+        };
+    }
+    if let Some((lengths, mode)) = turns.lengths().zip(turns.mode()) {
+        text += &format!(" {} The likeliest length is {}.", histogram::summary(lengths), grouped(mode));
+    }
+    text
+}
+
+fn shortest(race: &Race, turns: &Turns) -> Option<String> {
+    let legs = turns.shortest();
+    let winner = legs.last()?.seat;
+    let own: Vec<&Leg> = legs.iter().filter(|leg| leg.seat == winner).collect();
+    let has_choice = race.game().actions().len() > 1;
+    let shown = |leg: &&Leg| match (has_choice, leg.is_thrown) {
+        (true, true) => format!("{} {}", leg.action, leg.total),
+        (true, false) => leg.action.clone(),
+        (false, _) => leg.total.to_string(),
+    };
+    let mut moves: Vec<String> = own.iter().take(MOST_LEGS).map(shown).collect();
+    moves.extend((own.len() > MOST_LEGS).then(|| format!("and {} more", grouped((own.len() - MOST_LEGS) as u64))));
+    let by =
+        if race.seats().len() > 1 { format!("{} moves ", race.players()[winner - 1].name()) } else { String::new() };
+    Some(format!("The shortest game takes {}: {by}{}.", counted(turns.min()?, "turn"), moves.join(", ")))
+}
+
+/// The strategy as a person would state it, where there is a choice.
+pub(crate) fn best_play(game: &Game, analysis: &Analysis) -> Option<String> {
+    let mut squares_of: Vec<(ActionId, Vec<i64>)> = game.action_ids().map(|action| (action, Vec::new())).collect();
+    let mut dearest: Option<(f64, Square, ActionId)> = None;
+    for (square, action) in analysis.strategy().filter(|_| game.actions().len() > 1)? {
+        let prospects: Vec<_> = analysis.prospects(square).collect();
+        let best = prospects[action.index()];
+        let Some(best_turns) = best.turns else { continue };
+        squares_of[action.index()].1.push(square.number());
+        for other in prospects.iter().filter(|other| other.finish_chance >= best.finish_chance * (1.0 - 1e-9)) {
+            let cost = other.turns.map_or(0.0, |turns| turns - best_turns);
+            if cost > dearest.map_or(0.005, |(most, ..)| most) {
+                dearest = Some((cost, square, other.action));
+            }
+        }
+    }
+    squares_of.retain(|(_, squares)| !squares.is_empty());
+    squares_of.sort_by_key(|(_, squares)| squares.len());
+    let name = |action| game.action(action).name();
+    let ((usual, _), exceptions) = squares_of.split_last()?;
+    let exceptions: String = exceptions
+        .iter()
+        .map(|(action, squares)| {
+            format!("{} on {}; ", name(*action), stretches(squares.iter().copied(), MOST_STRETCHES))
+        })
+        .collect();
+    let mistake = dearest.map(|(cost, square, action)| {
+        format!(" The dearest mistake is to {} on {square}, which costs {} turns.", name(action), decimals(cost, 2))
+    });
+    let lead = if exceptions.is_empty() { "always" } else { "otherwise" };
+    Some(format!("Best play: {exceptions}{lead} {}.{}", name(*usual), mistake.unwrap_or_default()))
+}
+
+fn counts(game: &Game, analysis: &Analysis) -> Option<String> {
+    const MOST_RULES: usize = 5;
+    let mut landings: Vec<(Square, f64)> =
+        analysis.landings()?.filter(|&(square, mean)| mean > 0.0 && game.board().can_move_from(square)).collect();
+    landings.sort_by(|a, b| b.1.total_cmp(&a.1));
+    let mut by_name: Vec<(&str, f64)> =
+        analysis.rule_counts()?.map(|(rule, mean)| (game.rule(rule).name(), mean)).collect();
+    by_name.sort_by_key(|&(name, _)| name);
+    let mut rules: Vec<(&str, f64)> =
+        by_name.chunk_by(|a, b| a.0 == b.0).map(|same| (same[0].0, same.iter().map(|(_, mean)| mean).sum())).collect();
+    rules.sort_by(|a, b| b.1.total_cmp(&a.1));
+
+    let busiest =
+        list(landings.iter().take(3).map(|(square, mean)| format!("{square} ({})", decimals(*mean, 2))), "and");
+    let applied =
+        list(rules.iter().take(MOST_RULES).map(|(name, mean)| format!("{name} ({})", decimals(*mean, 2))), "and");
+    let applied = if rules.is_empty() { applied } else { format!(" Rules applied most: {applied}.") };
+    (!landings.is_empty()).then(|| format!("Landed on most, in times a game: {busiest}.{applied}"))
+}

@@ -1,0 +1,156 @@
+//! Sampling a game by playing it many times.
+//!
+//! Games are played in numbered batches, each with its own stream, and only whole numbers are added up.
+//! So the result depends on the seed alone, and not on which thread took which batch.
+
+mod course;
+mod lanes;
+mod plain;
+mod sample;
+mod strides;
+mod tally;
+
+use std::num::NonZero;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::thread;
+
+use self::course::Course;
+use self::lanes::Lanes;
+use self::plain::Plain;
+use self::strides::Strides;
+use self::tally::Tally;
+use crate::analysis::{AnalysisError, Plans};
+use crate::play::{DEFAULT_MAX_TURNS, Generator, Race};
+use crate::rules::{Cancelled, Status, Watch};
+
+pub use sample::Sample;
+
+/// Batches begin small, so that slow games soon have something to show, and double every few until they reach this.
+const FULL_BATCH: u64 = 1 << 16;
+const BATCHES_OF_A_SIZE: u64 = 4;
+
+/// How many games to sample, and how.
+#[derive(Clone, Copy, Debug)]
+pub struct Sampling {
+    games: u64,
+    seed: u64,
+    max_turns: u64,
+    threads: Option<NonZero<usize>>,
+}
+
+impl Sampling {
+    /// This many games with seed 0, on every core, each given up after a million turns.
+    pub fn new(games: u64) -> Self {
+        Self { games, seed: 0, max_turns: DEFAULT_MAX_TURNS, threads: None }
+    }
+
+    /// Within one version, a seed gives the same sample on any machine and number of threads.
+    #[must_use]
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// Gives a game up if nobody has won it in this many turns.
+    #[must_use]
+    pub fn max_turns(self, max_turns: u64) -> Self {
+        Self { max_turns, ..self }
+    }
+
+    /// The threads to use; 0 for one on each core.
+    #[must_use]
+    pub fn threads(self, threads: usize) -> Self {
+        Self { threads: NonZero::new(threads), ..self }
+    }
+
+    /// The number of games in a batch; 0 past the last.
+    fn batch_size(&self, batch: u64) -> u64 {
+        let doublings = (batch / BATCHES_OF_A_SIZE).min(FULL_BATCH.ilog2().into());
+        let size = 1 << doublings;
+        let before = BATCHES_OF_A_SIZE * (size - 1) + (batch - doublings * BATCHES_OF_A_SIZE).saturating_mul(size);
+        self.games.saturating_sub(before).min(size)
+    }
+
+    fn batch_generator(&self, batch: u64) -> Generator {
+        Generator::new(Generator::new(self.seed).bits() ^ batch.wrapping_mul(0xd6e8_feb8_6659_fd93))
+    }
+}
+
+/// A way of playing games, each from the course's opening to its end.
+trait Sampler: Sync {
+    fn play(
+        &self,
+        games: u64,
+        generator: &mut Generator,
+        tally: &mut Tally,
+        watch: &dyn Watch,
+    ) -> Result<(), Cancelled>;
+}
+
+/// Plays a race many times from where it stands, with each seat following its strategy.
+///
+/// If `watch` cancels, the games played so far are returned.
+///
+/// ```
+/// use dicerace::{Game, Race, Sampling, Setup, Unwatched, simulate};
+///
+/// let race = Race::new(Game::built_in("goose").unwrap(), &Setup::new().seats(6))?;
+/// let sample = simulate(&race, &Sampling::new(10_000).seed(1), &Unwatched)?;
+/// assert_eq!((sample.games(), sample.unfinished()), (10_000, 0));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
+/// # Errors
+///
+/// If the race is already won, or a seat's strategy cannot be worked out.
+pub fn simulate(race: &Race, sampling: &Sampling, watch: &dyn Watch) -> Result<Sample, AnalysisError> {
+    if matches!(race.status(), Status::Won(_)) {
+        return Err(AnalysisError::ALREADY_WON);
+    }
+    let course = Course::new(race, Plans::new(race, watch)?, sampling.max_turns);
+    let plain = Plain::new(&course);
+    let tally = if course.is_hopeless(course.opening) {
+        Tally::hopeless(&course, sampling.games)
+    } else if let Some(strides) = Strides::new(&course, &plain) {
+        play_batches(&strides, &course, sampling, watch)
+    } else if let Some(lanes) = Lanes::new(&course) {
+        play_batches(&lanes, &course, sampling, watch)
+    } else {
+        play_batches(&plain, &course, sampling, watch)
+    };
+    Ok(Sample::new(tally, sampling))
+}
+
+fn play_batches(sampler: &dyn Sampler, course: &Course<'_>, sampling: &Sampling, watch: &dyn Watch) -> Tally {
+    let (next_batch, played) = (AtomicU64::new(0), AtomicU64::new(0));
+    let work = || {
+        let mut tally = Tally::new(course);
+        loop {
+            let batch = next_batch.fetch_add(1, Ordering::Relaxed);
+            let games = sampling.batch_size(batch);
+            // Part of a batch would be its shorter games, so it is dropped whole.
+            let mut part = Tally::new(course);
+            if games == 0 || sampler.play(games, &mut sampling.batch_generator(batch), &mut part, watch).is_err() {
+                return tally;
+            }
+            tally.merge(part);
+            let share = (played.fetch_add(games, Ordering::Relaxed) + games) as f64 / sampling.games as f64;
+            if watch.check("Playing games", Some(share)).is_err() {
+                return tally;
+            }
+        }
+    };
+    let threads = sampling.threads.or(thread::available_parallelism().ok()).map_or(1, NonZero::get);
+    thread::scope(|scope| {
+        // A thread that cannot be started only leaves more batches for the others.
+        let others: Vec<_> =
+            (1..threads).filter_map(|_| thread::Builder::new().spawn_scoped(scope, work).ok()).collect();
+        let mut tally = work();
+        for other in others {
+            tally.merge(other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+        }
+        tally
+    })
+}
+
+#[cfg(test)]
+mod tests;
