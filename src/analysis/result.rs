@@ -9,6 +9,7 @@ use super::advice::Prospect;
 use super::fastest::Fastest;
 use super::length::Lengths;
 use super::plan::Draw;
+use crate::rules::reach::reachable;
 use crate::rules::{ActionId, Game, RuleId, Square};
 
 /// `chances` is listed until less than this remains.
@@ -167,6 +168,8 @@ pub(crate) struct Exact {
 #[derive(Clone, Debug)]
 pub struct Analysis {
     pub(super) game: Arc<Game>,
+    /// Where the tokens stood, by dense index.
+    pub(super) opening: Vec<u32>,
     pub(super) is_brief: bool,
     pub(super) method: Method,
     /// The nodes of the chain, for a joint game.
@@ -241,6 +244,13 @@ impl Analysis {
 
     pub(crate) fn alone(&self) -> Option<&Self> {
         self.alone.as_deref()
+    }
+
+    /// By dense index: whether any choices and throws can bring a token to rest there.
+    pub(crate) fn visited_squares(&self) -> Vec<bool> {
+        let (game, board) = (&self.game, self.game.board());
+        let onward = |square: u32| if square < board.size() { game.table().row(square) } else { &[] }.iter().copied();
+        reachable(board.size() as usize + 1, self.opening.iter().copied().chain([board.index(board.start())]), onward)
     }
 
     /// What each action on a square is worth to a lone player.

@@ -229,9 +229,11 @@ impl<N: Real> Lengths<N> {
 /// Each seat's chance from each node, to an accuracy that is enough unless the game is long.
 fn first_wins<N: Real>(chain: &Chain, seats: usize, solver: &Solver<'_>) -> Result<Vec<N>, AnalysisError> {
     let mut wins = vec![N::of(0.0); chain.live.len() * seats];
+    // Even chances are close, and leave out the part of the error that is slowest to die away.
+    chain.live_nodes().for_each(|node| wins[node * seats..][..seats].fill(N::of(1.0 / seats as f64)));
     // The winning turn ends too, which puts the winner in the last lane.
     wins[chain.won() * seats + seats - 1] = N::of(1.0);
-    solver.solve(&System { chain, lanes: seats, costs: &[] }, &mut wins, ACCURACY / 500.0)?;
+    solver.solve(&System { chain, lanes: seats, costs: &[] }, &mut wins, ACCURACY / 200.0)?;
     Ok(wins)
 }
 

@@ -10,13 +10,13 @@ use crate::rules::{ActionId, Game, Square};
 
 const MOST_SEATS: usize = 8;
 const MOST_STRETCHES: usize = 10;
-const MOST_LEGS: usize = 14;
+const MOST_LEGS: usize = 10;
 
 pub(crate) fn text(race: &Race, analysis: &Analysis) -> String {
     let method = match (analysis.method(), analysis.positions()) {
         (_, Some(positions)) => format!("solved as a joint game of {}", counted(positions as u64, "position")),
         (Method::Independent, _) => "solved by combining independent tokens".to_owned(),
-        _ => "solved".to_owned(),
+        _ => "solved directly".to_owned(),
     };
     let mut text = paragraph(&format!("{}, {method}.", heading(race)));
     text += &paragraph(&chances(race, analysis));
@@ -67,7 +67,7 @@ fn few(items: impl Iterator<Item = String>) -> String {
 
 /// Each player's name with a figure for that seat's index.
 pub(super) fn seat_list(race: &Race, figure: impl Fn(usize) -> String) -> String {
-    few(race.seats().map(|seat| format!("{}: {}", race.player(seat).name(), figure(seat.index()))))
+    few(race.seats().map(|seat| format!("{} has {}", race.player(seat).name(), figure(seat.index()))))
 }
 
 fn chances(race: &Race, analysis: &Analysis) -> String {
@@ -86,7 +86,7 @@ fn chances(race: &Race, analysis: &Analysis) -> String {
     if is_solo {
         ending
     } else {
-        format!("{ending} Chances of winning are {}.", seat_list(race, |seat| percent(analysis.wins()[seat], 4)))
+        format!("{ending} Chances of winning: {}.", seat_list(race, |seat| percent(analysis.wins()[seat], 4)))
     }
 }
 
@@ -99,21 +99,21 @@ fn length(analysis: &Analysis, turns: &Turns) -> String {
         within(turns.mean(), turns.error(), 4),
         bound(turns.error())
     );
+    if let Some((lengths, mode)) = turns.lengths().zip(turns.mode()) {
+        text += &format!(" {} The likeliest length is {}.", histogram::summary(lengths), grouped(mode));
+    }
     if let Some(alone) = analysis.alone() {
         text += &match alone.turns() {
             None => " A player alone could not finish.".to_owned(),
             Some(turns) if alone.finish_chance() >= 1.0 => {
-                format!(" A player alone takes {}.", within(turns.mean(), turns.error(), 2))
+                format!(" A player alone takes {} turns.", within(turns.mean(), turns.error(), 2))
             }
             Some(turns) => format!(
-                " A player alone finishes {} of games, in {}.",
+                " A player alone finishes {} of games, in {} turns.",
                 percent(alone.finish_chance(), 1),
                 within(turns.mean(), turns.error(), 2)
             ),
         };
-    }
-    if let Some((lengths, mode)) = turns.lengths().zip(turns.mode()) {
-        text += &format!(" {} The likeliest length is {}.", histogram::summary(lengths), grouped(mode));
     }
     text
 }
@@ -123,10 +123,14 @@ fn shortest(race: &Race, turns: &Turns) -> Option<String> {
     let winner = legs.last()?.seat;
     let own: Vec<&Leg> = legs.iter().filter(|leg| leg.seat == winner).collect();
     let has_choice = race.game().actions().len() > 1;
-    let shown = |leg: &&Leg| match (has_choice, leg.is_thrown) {
-        (true, true) => format!("{} {}", leg.action, leg.total),
-        (true, false) => leg.action.clone(),
-        (false, _) => leg.total.to_string(),
+    let shown = |leg: &&Leg| {
+        let jump =
+            if leg.to.number() == leg.from.number() + leg.total { String::new() } else { format!(" (to {})", leg.to) };
+        match (has_choice, leg.is_thrown) {
+            (true, true) => format!("{} {}{jump}", leg.action, leg.total),
+            (true, false) => format!("{}{jump}", leg.action),
+            (false, _) => format!("{}{jump}", leg.total),
+        }
     };
     let mut moves: Vec<String> = own.iter().take(MOST_LEGS).map(shown).collect();
     moves.extend((own.len() > MOST_LEGS).then(|| format!("and {} more", grouped((own.len() - MOST_LEGS) as u64))));
@@ -135,11 +139,13 @@ fn shortest(race: &Race, turns: &Turns) -> Option<String> {
     Some(format!("The shortest game takes {}: {by}{}.", counted(turns.min()?, "turn"), moves.join(", ")))
 }
 
-/// The strategy as a person would state it, where there is a choice.
+/// The strategy as a person would state it, where there is a choice, leaving out squares that no token rests on.
 pub(crate) fn best_play(game: &Game, analysis: &Analysis) -> Option<String> {
     let mut squares_of: Vec<(ActionId, Vec<i64>)> = game.action_ids().map(|action| (action, Vec::new())).collect();
     let mut dearest: Option<(f64, Square, ActionId)> = None;
-    for (square, action) in analysis.strategy().filter(|_| game.actions().len() > 1)? {
+    let strategy = analysis.strategy().filter(|_| game.actions().len() > 1)?;
+    let is_visited = analysis.visited_squares();
+    for (square, action) in strategy.filter(|&(square, _)| is_visited[game.board().index(square) as usize]) {
         let prospects: Vec<_> = analysis.prospects(square).collect();
         let best = prospects[action.index()];
         let Some(best_turns) = best.turns else { continue };

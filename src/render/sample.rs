@@ -29,7 +29,7 @@ pub(crate) fn text(race: &Race, sample: &Sample) -> String {
                 percent(intervals[seat][1], 2)
             )
         };
-        text += &paragraph(&format!("Shares of games won, with 95% intervals, are {}.", seat_list(race, share)));
+        text += &paragraph(&format!("Shares of games won, with 95% intervals: {}.", seat_list(race, share)));
     }
     let cut_off = format!("were cut off at {}", counted(sample.max_turns(), "turn"));
     for (games, fate) in [(sample.no_winner(), "had no winner"), (sample.cut_off(), &cut_off)]

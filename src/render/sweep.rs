@@ -1,5 +1,7 @@
 //! The rows of a sweep as a table, CSV and JSON.
 
+use std::collections::BTreeSet;
+
 use serde::ser::{Serialize, SerializeMap, Serializer};
 use serde_json::{Map, Value};
 use unicode_width::UnicodeWidthStr;
@@ -7,7 +9,7 @@ use unicode_width::UnicodeWidthStr;
 use super::numbers::{percent, within};
 use crate::analysis::{Analysis, Method, Turns};
 use crate::rules::Setting;
-use crate::rules::text::list;
+use crate::rules::text::{counted, list};
 
 const UNWINNABLE: &str = "nobody can win";
 
@@ -117,9 +119,13 @@ pub(crate) fn table(rows: &[Row]) -> String {
         format!("{}\n", (cells + why).trim_end())
     };
     let mut text: String = lines.iter().map(line).collect();
+    let seats =
+        BTreeSet::from_iter(rows.iter().filter_map(|row| row.result.as_ref().ok()).map(|figures| figures.wins.len()));
+    let players =
+        seats.first().filter(|_| seats.len() == 1).map(|&seats| format!(" for {}", counted(seats as u64, "player")));
     let shortest = rows.iter().filter_map(|row| Some((row.mean()?, row))).min_by(|a, b| a.0.total_cmp(&b.0));
     if let Some((_, row)) = shortest.filter(|_| rows.len() > 1) {
-        text += &format!("The game is shortest with {}.\n", list(&row.set, "and"));
+        text += &format!("The game{} is shortest with {}.\n", players.unwrap_or_default(), list(&row.set, "and"));
     }
     text
 }

@@ -163,7 +163,7 @@ fn cell(race: &Race, letters: &[char], square: Square, digits: usize) -> String 
         (format!("[{named}]"), Style::new().bold().invert())
     } else if square == game.board().goal() {
         (" WIN".to_owned(), Style::new().bold())
-    } else if let Some(rule) = game.rule_on(square).map(|id| game.rule(id)) {
+    } else if let Some(rule) = marked_rule(game, square) {
         let (symbol, _, colour) = Mark::of(rule, square).look();
         let to = rule
             .fixed_destination(square)
@@ -177,6 +177,11 @@ fn cell(race: &Race, letters: &[char], square: Square, digits: usize) -> String 
     format!("{style}{square:>digits$}{label}{style:#}{:padding$}", "", padding = room - label.len())
 }
 
+/// The rule to mark on a square. One that merely happens to match the lowest square would mislead there.
+fn marked_rule(game: &Game, square: Square) -> Option<&Rule> {
+    game.rule_on(square).map(|id| game.rule(id)).filter(|rule| square != game.board().lowest() || rule.when.is_none())
+}
+
 fn token_legend(race: &Race, letters: &[char]) -> Vec<String> {
     // In a crowd the legend is cut short, so it begins with the seat to move.
     let first = if letters.len() > 6 { race.mover().index() } else { 0 };
@@ -187,8 +192,8 @@ fn token_legend(race: &Race, letters: &[char]) -> Vec<String> {
 }
 
 fn mark_legend(game: &Game, shown: impl Iterator<Item = Square>) -> Vec<String> {
-    let special = shown
-        .filter_map(|square| game.rule_on(square).map(|id| (Mark::of(game.rule(id), square), game.rule(id).name())));
+    let special =
+        shown.filter_map(|square| marked_rule(game, square).map(|rule| (Mark::of(rule, square), rule.name())));
     let special = Vec::from_iter(special.collect::<BTreeSet<_>>());
     let entry = |group: &[(Mark, &str)]| {
         let (symbol, meaning, _) = group[0].0.look();

@@ -129,7 +129,7 @@ mod tests {
     #[test]
     fn stretches_read_as_a_person_would_say_them() {
         assert_eq!(stretches([4, 34, 92, 93, 94, 96, 97], 9), "4, 34, 92–94, 96 and 97");
-        assert_eq!(stretches([-3, -2, -1, 5, 7, 8], 2), "-3 to -1, 5 and 3 more");
+        assert_eq!(stretches([-3, -2, -1, 5, 7, 8], 2), "-3 to -1, 5 and 2 more");
     }
 
     #[test]

@@ -155,7 +155,7 @@ impl<'a> Games<'a> {
 
     /// One bit for each game that has just been won.
     #[inline]
-    fn won(&self) -> u64 {
+    pub fn won(&self) -> u64 {
         let (eights, _) = self.mover.as_chunks::<8>();
         // The product gathers the top bit of each byte into the top byte.
         let bits = |eight: &[u8; 8]| {

@@ -132,7 +132,7 @@ impl<'a, N: Real> Search<'a, N> {
             let has_stalled =
                 last_total.is_some_and(|last| if aim == Aim::Finish { total <= last } else { total >= last });
             if has_stalled && (round > TRUSTED_ROUNDS || self.solver.is_iterating())
-                || !self.improve(actions, aim, values.clone(), finish)
+                || !self.improve(actions, aim, &values, finish)
             {
                 return Ok(Some(values));
             }
@@ -141,23 +141,21 @@ impl<'a, N: Real> Search<'a, N> {
         unreachable!("the rounds never run out")
     }
 
-    /// One pass from the goal down, in which each square sees the gains above it. True if any action changed.
-    fn improve(&mut self, actions: &mut [ActionId], aim: Aim, mut values: Vec<N>, finish: &[N]) -> bool {
+    /// Takes the best action by `values` on each square. True if any action changed.
+    fn improve(&mut self, actions: &mut [ActionId], aim: Aim, values: &[N], finish: &[N]) -> bool {
         let noise = N::rounding().scaled(NOISE);
         let least_doubt = 8.0 * N::rounding().to_f64();
         let mut changed = false;
         self.unresolved = 0.0;
-        for square in
-            self.squares().rev().filter(|&square| aim != Aim::Finish || !self.prospects.is_sure[square as usize])
-        {
+        for square in self.squares().filter(|&square| aim != Aim::Finish || !self.prospects.is_sure[square as usize]) {
             let chosen = &mut actions[square as usize];
-            let mut best = self.worth(square, *chosen, &values, finish);
+            let mut best = self.worth(square, *chosen, values, finish);
             let current = *chosen;
             for action in self.game.action_ids().filter(|&action| action != current) {
                 if matches!(aim, Aim::Turns { strict } if !self.is_safe(square, action, finish, strict)) {
                     continue;
                 }
-                let worth = self.worth(square, action, &values, finish);
+                let worth = self.worth(square, action, values, finish);
                 let gain = if aim == Aim::Finish { worth.minus(&best) } else { best.minus(&worth) };
                 if gain.abs() <= best.times(&noise) {
                     self.unresolved = self.unresolved.max(gain.over(&best).to_f64().max(0.0) + least_doubt);
@@ -165,7 +163,6 @@ impl<'a, N: Real> Search<'a, N> {
                     (*chosen, best, changed) = (action, worth, true);
                 }
             }
-            values[square as usize] = best;
         }
         changed
     }

@@ -14,6 +14,7 @@ const OVERLAP_BUDGET: u64 = 1_000_000_000;
 #[derive(Default)]
 struct OffBoard {
     moves: u64,
+    last: Option<(Square, i64, Square)>,
     examples: Vec<String>,
     from: BTreeSet<Square>,
     rules: BTreeSet<RuleId>,
@@ -21,6 +22,11 @@ struct OffBoard {
 
 impl OffBoard {
     fn add(&mut self, moved: &Move, square: Square) {
+        // Different dice with one total are one move to a reader.
+        let this = Some((moved.from(), moved.throw().total(), square));
+        if std::mem::replace(&mut self.last, this) == this {
+            return;
+        }
         self.moves += 1;
         self.from.insert(moved.from());
         if self.examples.len() < MOST_LISTED {

@@ -9,6 +9,8 @@ use crate::analysis::plan::{Plan, Plans};
 use crate::rules::reach::reachable;
 use crate::rules::{Game, Occupied, Position, Token};
 
+const TILE: u64 = 4;
+
 pub(super) struct Code {
     seats: usize,
     /// The number of seats, or 1 if they all play alike.
@@ -110,8 +112,20 @@ impl Code {
         key as usize
     }
 
-    /// How far all the tokens have come together. Most moves raise it.
-    pub fn progress(&self, mut key: u64) -> u64 {
-        (0..self.seats).map(|_| u64::from(self.take_token(&mut key).square)).sum()
+    /// An order that every forward move raises, and that is close for positions that share their successors.
+    ///
+    /// Positions are grouped into tiles of a few squares for each token, so that a sweep works within the cache. A tile
+    /// goes by the greatest rotation of its numbers, which passing the turn leaves alone; within it, by total distance.
+    pub fn rank(&self, mut key: u64) -> (u64, u32) {
+        let (base, seats) = (self.base(), self.seats as u32);
+        let tiles = base.div_ceil(TILE);
+        let (mut tile, mut distance) = (0, 0);
+        for place in 0..seats {
+            (tile, distance) = (tile + key % base / TILE * tiles.pow(place), distance + key % base % TILE);
+            key /= base;
+        }
+        let top = tiles.pow(seats - 1);
+        let rotations = std::iter::successors(Some(tile), |tile| Some(tile % top * tiles + tile / top));
+        (rotations.take(self.seats).max().unwrap_or(tile), distance as u32)
     }
 }

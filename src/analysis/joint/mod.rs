@@ -4,7 +4,7 @@ mod code;
 
 use std::collections::hash_map::Entry;
 
-use rayon::slice::ParallelSliceMut;
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use self::code::Code;
@@ -112,10 +112,13 @@ impl<'a> Joint<'a> {
         }
         drop(nodes);
 
-        let mut ranked: Vec<(u64, u64, u32)> =
-            (0..).zip(keys).map(|(node, key)| (code.progress(key), key, node)).collect();
+        let rank = |(node, key): (usize, u64)| {
+            let (tile, distance) = code.rank(key);
+            (tile, distance, key, node as u32)
+        };
+        let mut ranked: Vec<_> = keys.into_par_iter().enumerate().map(rank).collect();
         ranked.par_sort_unstable();
-        let (keys, order): (Vec<u64>, Vec<u32>) = ranked.into_iter().map(|(_, key, node)| (key, node)).unzip();
+        let (keys, order): (Vec<u64>, Vec<u32>) = ranked.into_iter().map(|(.., key, node)| (key, node)).unzip();
         builder.reorder(&order);
         let start = order.iter().position(|&node| node == 0).unwrap_or(0) as u32;
         Ok(Self { plans, code, branches, keys, chain: builder.finish(), start })

@@ -75,30 +75,64 @@ impl<N> Rows<N> {
     }
 }
 
-/// The row being reduced, spread over a dense array.
+/// The row being reduced, spread over a dense array that is zero elsewhere.
 struct WorkingRow<N> {
     node: usize,
     weights: Vec<N>,
-    /// The node whose row last wrote each weight.
-    written_by: Vec<u32>,
-    /// Columns still to eliminate.
-    above: BinaryHeap<u32>,
-    below: Vec<u32>,
+    /// One bit for each column in use within [`Self::NEAR`] of the node, where most are. This needs no branches.
+    near: u64,
+    /// Whether a column further off is in use, and then it is in one of the two lists.
+    is_far: Vec<bool>,
+    far_above: BinaryHeap<u32>,
+    far_below: Vec<u32>,
 }
 
 impl<N: Number> WorkingRow<N> {
+    const NEAR: usize = u64::BITS as usize / 2;
+
+    fn new(nodes: usize) -> Self {
+        let (weights, is_far) = (vec![N::of(0.0); nodes], vec![false; nodes]);
+        Self { node: 0, weights, near: 0, is_far, far_above: BinaryHeap::new(), far_below: Vec::new() }
+    }
+
     #[inline]
-    fn add(&mut self, column: usize, weight: N) {
-        if self.written_by[column] == self.node as u32 {
-            self.weights[column] = self.weights[column].plus(&weight);
-            return;
+    fn add(&mut self, column: usize, weight: &N) {
+        self.weights[column] = self.weights[column].plus(weight);
+        let bit = (column + Self::NEAR).wrapping_sub(self.node);
+        if bit < 2 * Self::NEAR {
+            self.near |= 1 << bit;
+        } else if !std::mem::replace(&mut self.is_far[column], true) {
+            if column > self.node { self.far_above.push(column as u32) } else { self.far_below.push(column as u32) }
         }
-        (self.written_by[column], self.weights[column]) = (self.node as u32, weight);
-        if column > self.node {
-            self.above.push(column as u32);
-        } else if column < self.node {
-            self.below.push(column as u32);
+    }
+
+    #[inline]
+    fn take(&mut self, column: usize) -> (usize, N) {
+        self.is_far[column] = false;
+        (column, std::mem::replace(&mut self.weights[column], N::of(0.0)))
+    }
+
+    #[inline]
+    fn take_near(&mut self) -> Option<(usize, N)> {
+        let bit = self.near.checked_ilog2()? as usize;
+        self.near ^= 1 << bit;
+        Some(self.take(self.node + bit - Self::NEAR))
+    }
+
+    /// Removes the highest column, if it is above the node.
+    #[inline]
+    fn take_above(&mut self) -> Option<(usize, N)> {
+        match self.far_above.pop() {
+            Some(column) => Some(self.take(column as usize)),
+            None if self.near >> Self::NEAR > 1 => self.take_near(),
+            None => None,
         }
+    }
+
+    /// Removes any column, once none is left above the node.
+    #[inline]
+    fn take_rest(&mut self) -> Option<(usize, N)> {
+        self.take_near().or_else(|| self.far_below.pop().map(|column| self.take(column as usize)))
     }
 }
 
@@ -123,13 +157,7 @@ impl<N: Number> Reduced<N> {
         let nodes = chain.nodes();
         let zeros = || vec![N::of(0.0); nodes];
         let mut reduced = Self { rows: Rows::new(nodes), inverse_pivots: zeros() };
-        let mut row = WorkingRow {
-            node: 0,
-            weights: zeros(),
-            written_by: vec![u32::MAX; nodes],
-            above: BinaryHeap::new(),
-            below: Vec::new(),
-        };
+        let mut row = WorkingRow::new(nodes);
         let mut exits = zeros();
         let (mut products, mut stored, mut next_report) = (0, 0, 0);
         for node in (0..nodes).rev() {
@@ -138,23 +166,25 @@ impl<N: Number> Reduced<N> {
                 let mut exit = N::of(0.0);
                 for edge in chain.edges(node) {
                     if chain.live[edge.target] {
-                        row.add(edge.target, N::of(edge.weight));
+                        row.add(edge.target, &N::of(edge.weight));
                     } else {
                         exit = exit.plus(&N::of(edge.weight));
                     }
                 }
-                while let Some(above) = row.above.pop().map(|above| above as usize) {
-                    let factor = row.weights[above].times(&reduced.inverse_pivots[above]);
+                while let Some((above, weight)) = row.take_above() {
+                    let factor = weight.times(&reduced.inverse_pivots[above]);
                     exit.add_product(&factor, &exits[above]);
                     let entries = reduced.rows.row(above);
                     products += entries.len() + 3;
-                    entries.for_each(|(column, weight)| row.add(column, factor.times(weight)));
+                    entries.for_each(|(column, weight)| row.add(column, &factor.times(weight)));
                     stored += on_multiple(node, above, factor);
                 }
                 let mut pivot = exit.clone();
-                for column in row.below.drain(..) {
-                    pivot = pivot.plus(&row.weights[column as usize]);
-                    reduced.rows.push(column, row.weights[column as usize].clone());
+                while let Some((column, weight)) = row.take_rest() {
+                    if column != node {
+                        pivot = pivot.plus(&weight);
+                        reduced.rows.push(column as u32, weight);
+                    }
                 }
                 (reduced.inverse_pivots[node], exits[node]) = (pivot.inverse(), exit);
             }

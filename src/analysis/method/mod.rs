@@ -133,6 +133,7 @@ impl Job<'_> {
         let (game, is_brief) = (Arc::clone(self.race.game()), self.options.brief);
         Analysis {
             game,
+            opening: self.race.position().tokens.iter().map(|token| token.square).collect(),
             is_brief,
             method,
             positions: None,

@@ -131,9 +131,12 @@ fn names(file: &RulesFile, board: Option<&Board>, problems: &mut Problems) -> Na
 fn holding_squares(board: &Board, rules: &[Rule]) -> Vec<bool> {
     let mut holding = Vec::new();
     let squares = rules.iter().filter(|rule| rule.hold).flat_map(|rule| rule.on.iter().flatten());
-    for &square in squares.filter(|&&square| board.can_move_from(square)) {
+    for &square in squares {
         holding.resize(board.size() as usize, false);
-        holding[board.index(square) as usize] = true;
+        // The game has ended on the goal, so nothing is held there.
+        if board.can_move_from(square) {
+            holding[board.index(square) as usize] = true;
+        }
     }
     holding
 }
