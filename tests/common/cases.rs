@@ -50,8 +50,13 @@ impl Case {
         }
         for (code, expected) in &self.findings {
             let output = run.json();
-            let found: Vec<&Value> = output["findings"].as_array().unwrap().iter().filter(|finding| finding["code"] == *code).collect();
-            let squares = found.iter().flat_map(|finding| finding["squares"].as_array().unwrap()).filter_map(Value::as_i64).collect();
+            let found: Vec<&Value> =
+                output["findings"].as_array().unwrap().iter().filter(|finding| finding["code"] == *code).collect();
+            let squares = found
+                .iter()
+                .flat_map(|finding| finding["squares"].as_array().unwrap())
+                .filter_map(Value::as_i64)
+                .collect();
             assert!(!found.is_empty(), "no finding {code}");
             assert_eq!(&squares, expected.as_ref().unwrap_or(&squares), "{code}");
         }
@@ -65,7 +70,8 @@ impl Case {
     fn agrees(&self, found: &Value, expected: &Value) -> bool {
         match (found, expected) {
             (Value::Array(found), Value::Array(expected)) => {
-                found.len() == expected.len() && found.iter().zip(expected).all(|(found, expected)| self.agrees(found, expected))
+                found.len() == expected.len()
+                    && found.iter().zip(expected).all(|(found, expected)| self.agrees(found, expected))
             }
             (Value::Number(found), Value::Number(expected)) if expected.is_f64() => {
                 let (found, expected) = (found.as_f64().unwrap(), expected.as_f64().unwrap());

@@ -1,0 +1,11 @@
+//! Playing: the dialogue, the terminal, saved games and the library.
+
+#![cfg(feature = "cli")]
+
+#[path = "../common/mod.rs"]
+mod common;
+mod dialogue;
+mod library;
+mod saves;
+#[cfg(unix)]
+mod terminal;

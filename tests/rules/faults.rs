@@ -1,0 +1,117 @@
+//! Bad rules files get a clear error, and never a panic.
+
+use dicerace::{Game, RulesError, Source};
+use proptest::prelude::*;
+
+use crate::common::cases::assert_all_pass;
+use crate::common::games::seeded;
+use crate::common::{Folder, run};
+
+fn error(rules: &str) -> RulesError {
+    Game::load(Source::new("game.toml", rules), &[]).unwrap_err()
+}
+
+#[test]
+fn known_cases() {
+    assert_all_pass(include_str!("../cases/bad-rules.json"));
+}
+
+#[test]
+fn a_fault_has_its_place_cause_and_fix() {
+    let expected = "\
+error: unknown name `sqare`
+ --> game.toml:5:16
+5 | when = \"1 + 1 <sqare\"
+  |                ^^^^^
+  help: did you mean `square`?";
+    assert_eq!(error("[board]\ngoal = 9\n[[rules]]\nname = 'é'\nwhen = \"1 + 1 <sqare\"").to_string(), expected);
+}
+
+#[test]
+fn all_faults_come_at_once_in_order() {
+    let rules = "name = “Race”\n[board]\ngoal = 20\novershot = 'win'\n[[actions]]\nname = 'roll'\nmove = 2d6\n\
+                 [[rules]]\nname = 'a'\nwhen = 'square = 3'\njumps = { 4 = 25 }\n[text]\nwon = '{plyer}'";
+    let lines: Vec<usize> = error(rules).faults().iter().map(|fault| fault.place().unwrap().line()).collect();
+    assert_eq!(lines, [1, 4, 7, 10, 11, 13]);
+}
+
+#[test]
+fn each_fault_and_limit_is_named() {
+    let action = |dice: &str| format!("[[actions]]\nname = 'a'\nmove = {dice}");
+    let rule = |body: &str| format!("[[rules]]\nname = 'r'\n{body}");
+    for (rest, expected) in [
+        ("lowest = 3".to_owned(), "cannot be above `start`"),
+        ("start = '3'".to_owned(), "remove the quotes"),
+        ("occupied = 'bumb'".to_owned(), "did you mean `bump`"),
+        ("players = 2".to_owned(), "top of the file"),
+        ("start = 1,000".to_owned(), "start = 1000"),
+        ("[constants]\nmove = 1".to_owned(), "reserved"),
+        ("[constants]\n'a b' = 1".to_owned(), "no expression could use it"),
+        ("[rules]\nname = 'r'".to_owned(), "[[rules]]"),
+        ("[[actions]]\nname = 'Quit'\nmove = 1".to_owned(), "word of the prompt"),
+        ("[[actions]]\nname = 'duel'\nmove = 1".to_owned(), "strategy"),
+        (action("1") + "\n" + &action("2"), "another action"),
+        (action("'65d1'"), "limit of 64"),
+        (action("'21d6'"), "2^53"),
+        (action("'d(sides)'"), "unknown constant"),
+        (action("'two dice'"), "is not dice"),
+        (action("'d2000001'"), "distinct throws"),
+        (action("[]"), "at least 1"),
+        (action("{ 1 = 0 }"), "weight"),
+        (action("9223372036854775807"), "overflows"),
+        (rule("to = 3"), "no trigger"),
+        (rule("on = [21]"), "off the board"),
+        (rule("on = [2]\nskip = 1001"), "1,000"),
+        (rule("when = 'true'\nhold = true"), "only trigger"),
+        (rule("jumps = { 1 = 2 }\nto = 3"), "cannot also have `to`"),
+        (rule("jumps = { 1 = 2, 01 = 3 }"), "twice"),
+        (rule("when = 'true'\nto = 0\nagain = true\nbefore = true"), "for ever"),
+        ("[[rules]]\nname = 'a+b'\non = [1]".to_owned(), "`+`"),
+    ] {
+        let message = error(&format!("[board]\ngoal = 20\n{rest}")).to_string();
+        assert!(message.contains(expected), "{rest}\n{message}");
+    }
+}
+
+#[test]
+fn a_newer_format_is_the_only_fault_told() {
+    let error = error("format = 2\nnovelty = true\n[board]\ngoal = 9");
+    assert_eq!(error.faults().len(), 1);
+    assert!(error.to_string().contains("format 2") && error.to_string().contains("format 1"));
+}
+
+#[test]
+fn what_is_not_a_rules_file_is_refused() {
+    Folder::with_rules(vec![b'#'; (16 << 20) + 1]).run("play game.toml").assert_refused(&["16 MiB"]);
+    run("play .").assert_refused(&["cannot read"]);
+    run("play hundred --set goal=ten").assert_refused(&["whole number"]);
+}
+
+fn assert_loads_or_explains(bytes: &[u8]) {
+    if let Err(error) = Game::load(Source::from_bytes("game.toml", bytes), &[]) {
+        assert!(!error.faults().is_empty());
+        assert!(!error.to_string().contains(|character: char| character.is_control() && character != '\n'));
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(3000))]
+
+    #[test]
+    fn no_bytes_make_the_loader_panic(bytes in prop::collection::vec(any::<u8>(), 0..200)) {
+        assert_loads_or_explains(&bytes);
+    }
+
+    #[test]
+    fn no_damage_to_a_good_file_makes_the_loader_panic(
+        name in prop::sample::select(Vec::from_iter(Game::built_in_names())),
+        edits in prop::collection::vec((any::<prop::sample::Index>(), 0..6usize, "[-+*/%=\"'#{}\\[\\]().,\n\\\\a0é“\u{1b}\u{a0} ]{0,2}|9223372036854775807"), 1..4),
+    ) {
+        let mut text: Vec<char> = Source::built_in(name).unwrap().text().chars().collect();
+        for (at, removed, inserted) in edits {
+            let at = at.index(text.len() - removed);
+            text.splice(at..at + removed, inserted.chars());
+        }
+        assert_loads_or_explains(String::from_iter(text).as_bytes());
+    }
+}

@@ -1,0 +1,78 @@
+//! Files as people save them, and as earlier versions wrote them.
+
+use dicerace::Game;
+
+use crate::common::{Folder, run};
+
+const CAFE: &str = "name = \"Café – crème\"\n[board]\ngoal = 9\n[constants]\n\"côté\" = 2\n[[rules]]\nname = \"latté\"\non = [2]\nto = \"square + côté\"\n";
+
+#[test]
+fn every_encoding_plays_the_same() {
+    let windows = CAFE.replace('\n', "\r\n");
+    let utf16 = |text: &str, bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect::<Vec<u8>>();
+    let play = |bytes: &[u8]| Folder::with_rules(bytes).run("play game.toml --auto --dice 2,6").stdout;
+    let clean = play(CAFE.as_bytes());
+    assert!(clean.contains("Café – crème") && clean.contains("Latté! Player 1 goes forward to 4."), "{clean}");
+    for bytes in [
+        format!("\u{feff}{windows}").into_bytes(),
+        CAFE.replace('\n', "\r").into_bytes(),
+        utf16(&format!("\u{feff}{windows}"), u16::to_le_bytes),
+        utf16(&format!("\u{feff}{windows}"), u16::to_be_bytes),
+        utf16(CAFE, u16::to_le_bytes),
+        windows.chars().map(|character| if character == '–' { 0x96 } else { character as u8 }).collect(),
+    ] {
+        assert_eq!(play(&bytes), clean);
+    }
+}
+
+#[test]
+fn control_characters_never_come_out_raw() {
+    let rules = "name = \"a\\u001b[2J\" # \u{9b}\n[board]\ngoal = 9\n[[actions]]\nname = \"\\u0007go\"\nmove = 1\n\
+                 [[rules]]\nname = \"\\u009b1m\"\non = [1]\n[text]\nbye = \"\\u001b]0;x\\u0007\"";
+    let folder = Folder::with_rules(rules);
+    for line in [
+        "play game.toml --players \u{1b}c,bot",
+        "play game.toml --auto --json",
+        "show game.toml",
+        "analyze game.toml",
+        "play \u{1b}c",
+    ] {
+        let run = folder.typed(line, "help\nrules\nboard\nhint\n\u{1b}c\nsave \u{1b}/c\n\n");
+        let printed = run.stdout + &run.stderr;
+        assert!(
+            !printed.is_empty() && !printed.contains(|character: char| character.is_control() && character != '\n'),
+            "{printed:?}"
+        );
+    }
+}
+
+#[test]
+fn show_writes_settings_in_and_keeps_comments() {
+    let settings = "--set boost=7 --set start=10 --set occupied=bump";
+    let shown = run(&format!("show hundred {settings}")).stdout;
+    assert!(
+        shown.contains("# Only the first rule") && shown.contains("boost = 7") && shown.contains("lowest = 0"),
+        "{shown}"
+    );
+    let game = "--players 2 --auto --strategy random --seed 4 --json";
+    let copy = Folder::with_rules(shown).run(&format!("play game.toml {game}"));
+    assert_eq!(copy.json_lines(), run(&format!("play hundred {settings} {game}")).json_lines());
+}
+
+#[test]
+fn every_built_in_is_listed_and_plays_to_its_end() {
+    assert_eq!(Game::built_in_names().count(), 4);
+    for name in Game::built_in_names() {
+        assert!(run("").stdout.contains(name) && run("games --json").stdout.contains(name));
+        let moves = run(&format!("play {name} --auto --seed 1 --json")).json_lines();
+        assert_eq!(moves.last().unwrap()["won"], true, "{name}");
+    }
+}
+
+/// The fixture uses every key of format 1. Neither it nor its recorded game may ever change.
+#[test]
+fn format_1_plays_as_it_always_has() {
+    let folder = Folder::with_rules(include_str!("../fixtures/rules-format-1.toml"));
+    let run = folder.run("play game.toml --auto --strategy random --seed 11");
+    assert_eq!(run.stdout, include_str!("../fixtures/rules-format-1.out"));
+}

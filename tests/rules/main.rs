@@ -1,0 +1,9 @@
+//! Rules files: what they mean, and how their faults are told.
+
+#![cfg(feature = "cli")]
+
+#[path = "../common/mod.rs"]
+mod common;
+mod faults;
+mod files;
+mod moves;

@@ -1,0 +1,9 @@
+//! Solving and sampling: `analyze`, `check`, `sweep` and `simulate`.
+
+#![cfg(feature = "cli")]
+
+mod commands;
+#[path = "../common/mod.rs"]
+mod common;
+mod hard_games;
+mod properties;
