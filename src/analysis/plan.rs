@@ -160,6 +160,11 @@ impl Plans {
         Ok(plans)
     }
 
+    /// A plan's mean length from each place, if finding the plan gave that too.
+    pub(super) fn known_means(&self, plan: &Plan) -> Option<&[f64]> {
+        self.fastest.as_ref().filter(|_| matches!(plan, Plan::BySquare(_))).map(Fastest::means)
+    }
+
     pub(super) fn shared(plan: Plan, seats: usize) -> Self {
         Self { distinct: vec![plan], of_seat: vec![0; seats], fastest: None }
     }

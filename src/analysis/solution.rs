@@ -73,6 +73,8 @@ pub(super) struct Question<'a> {
     /// Above 1, the chain is a joint one and each seat's chance is wanted.
     pub seats: usize,
     pub wants_spread: bool,
+    /// Each place's mean length, where the search for best play has found it. It is then checked, and not solved again.
+    pub known_means: Option<&'a [f64]>,
 }
 
 /// The answer for one start.
@@ -101,15 +103,14 @@ pub(super) struct Solution {
 impl Solution {
     /// Solves in the machine's floats, and again in wide ones if the residual cannot vouch for those.
     pub fn new(question: Question<'_>, solver: &Solver<'_>) -> Result<Self, AnalysisError> {
-        let within = |accuracy: f64| move |solution: &Self| solution.is_within(accuracy);
         let attempt = |result: Result<Option<Self>, AnalysisError>| match result {
             Err(AnalysisError::TooHard(_)) => Ok(None),
             other => other,
         };
-        let plain = attempt(Self::solve::<f64>(question, solver))?;
-        if plain.as_ref().is_some_and(within(ACCURACY)) {
-            return Ok(plain.expect("just checked"));
-        }
+        let plain = match attempt(Self::solve::<f64>(question, solver))? {
+            Some(solution) if solution.is_within(ACCURACY) => return Ok(solution),
+            doubtful => doubtful,
+        };
         let wide = Self::solve::<Wide>(question, solver);
         let refusal = AnalysisError::TooHard(match wide {
             Ok(_) => "this game can be won, but it lasts over 1e300 turns on average, which is too long to compute",
@@ -117,7 +118,7 @@ impl Solution {
                 "this game is too large, and too long or too unlikely to finish, for an answer that can be checked"
             }
         });
-        attempt(wide)?.into_iter().chain(plain).find(within(LEAST_ACCURACY)).ok_or(refusal)
+        attempt(wide)?.into_iter().chain(plain).find(|solution| solution.is_within(LEAST_ACCURACY)).ok_or(refusal)
     }
 
     fn is_within(&self, accuracy: f64) -> bool {
@@ -132,7 +133,7 @@ impl Solution {
     /// `None` if the answer cannot be checked in this kind of number.
     fn solve<N: Real>(question: Question<'_>, solver: &Solver<'_>) -> Result<Option<Self>, AnalysisError> {
         let Question { chain, seats, .. } = question;
-        let lengths = || Lengths::<N>::new(chain, solver);
+        let lengths = || Lengths::<N>::new(chain, question.known_means.filter(|_| N::as_floats(&[]).is_some()), solver);
         let (lengths, mut wins) = if seats == 1 {
             (lengths()?, Vec::new())
         } else {
@@ -215,11 +216,14 @@ struct Lengths<N> {
 }
 
 impl<N: Real> Lengths<N> {
-    fn new(chain: &Chain, solver: &Solver<'_>) -> Result<Self, AnalysisError> {
+    fn new(chain: &Chain, known_means: Option<&[f64]>, solver: &Solver<'_>) -> Result<Self, AnalysisError> {
         let (finish, is_certain) = finish_chances::<N>(chain, solver)?;
         let tolerance = if is_certain && !chain.has_extra_moves() { LENGTH_TOLERANCE } else { 0.0 };
         let costs = turn_costs(chain, &finish);
-        let turns = accumulate(chain, &costs, solver, tolerance)?;
+        let turns = match known_means {
+            Some(means) => finish.iter().zip(means).map(|(finish, &mean)| finish.scaled(mean)).collect(),
+            None => accumulate(chain, &costs, solver, tolerance)?,
+        };
         let each_move = || (0..chain.nodes()).map(|node| finish[node].scaled(chain.total(node))).collect::<Vec<N>>();
         let moves = chain.has_extra_moves().then(|| accumulate(chain, &each_move(), solver, tolerance)).transpose()?;
         Ok(Self { values: Values { finish, turns }, costs, moves, is_certain })

@@ -45,6 +45,11 @@ impl Fastest {
         Plan::BySquare(Arc::clone(&self.actions))
     }
 
+    /// Each place's mean length, over the games that finish.
+    pub fn means(&self) -> &[f64] {
+        &self.turns
+    }
+
     pub fn action(&self, square: u32) -> ActionId {
         self.actions[square as usize]
     }

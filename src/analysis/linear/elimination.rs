@@ -96,14 +96,25 @@ impl<N: Number> WorkingRow<N> {
     }
 
     #[inline]
-    fn add(&mut self, column: usize, weight: &N) {
-        self.weights[column] = self.weights[column].plus(weight);
-        let bit = (column + Self::NEAR).wrapping_sub(self.node);
-        if bit < 2 * Self::NEAR {
-            self.near |= 1 << bit;
-        } else if !std::mem::replace(&mut self.is_far[column], true) {
-            if column > self.node { self.far_above.push(column as u32) } else { self.far_below.push(column as u32) }
+    fn add(&mut self, entries: impl Iterator<Item = (usize, N)>) {
+        // Locals, so that the loop keeps them in registers.
+        let (weights, node, mut near) = (self.weights.as_mut_slice(), self.node, self.near);
+        for (column, weight) in entries {
+            weights[column] = weights[column].plus(&weight);
+            let bit = (column + Self::NEAR).wrapping_sub(node);
+            if bit < 2 * Self::NEAR {
+                near |= 1 << bit;
+            } else if !self.is_far[column] {
+                Self::note_far(&mut self.is_far, &mut self.far_above, &mut self.far_below, column, node);
+            }
         }
+        self.near = near;
+    }
+
+    #[cold]
+    fn note_far(is_far: &mut [bool], above: &mut BinaryHeap<u32>, below: &mut Vec<u32>, column: usize, node: usize) {
+        is_far[column] = true;
+        if column > node { above.push(column as u32) } else { below.push(column as u32) }
     }
 
     #[inline]
@@ -163,20 +174,21 @@ impl<N: Number> Reduced<N> {
         for node in (0..nodes).rev() {
             if chain.live[node] {
                 row.node = node;
-                let mut exit = N::of(0.0);
-                for edge in chain.edges(node) {
-                    if chain.live[edge.target] {
-                        row.add(edge.target, &N::of(edge.weight));
-                    } else {
-                        exit = exit.plus(&N::of(edge.weight));
-                    }
-                }
+                let mut exit = N::of(
+                    chain.edges(node).filter(|edge| !chain.live[edge.target]).fold(0.0, |sum, edge| sum + edge.weight),
+                );
+                row.add(
+                    chain
+                        .edges(node)
+                        .filter(|edge| chain.live[edge.target])
+                        .map(|edge| (edge.target, N::of(edge.weight))),
+                );
                 while let Some((above, weight)) = row.take_above() {
                     let factor = weight.times(&reduced.inverse_pivots[above]);
                     exit.add_product(&factor, &exits[above]);
                     let entries = reduced.rows.row(above);
                     products += entries.len() + 3;
-                    entries.for_each(|(column, weight)| row.add(column, &factor.times(weight)));
+                    row.add(entries.map(|(column, weight)| (column, factor.times(weight))));
                     stored += on_multiple(node, above, factor);
                 }
                 let mut pivot = exit.clone();

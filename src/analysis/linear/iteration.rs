@@ -2,6 +2,10 @@
 //!
 //! A sweep from the goal down settles every forward move at once, so only backward moves are left to iterate on.
 
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use rayon::prelude::*;
+
 use super::System;
 use super::residual::residuals;
 use crate::analysis::chain::{Chain, lane_after};
@@ -50,11 +54,24 @@ fn shadow(place: usize) -> f64 {
     1.0 + ((mixed ^ mixed >> 32).wrapping_mul(0xd6e8_feb8_6659_fd93) as i64) as f64 / i64::MAX as f64
 }
 
-fn against_shadow(vector: &[f64]) -> f64 {
-    vector.iter().enumerate().map(|(place, value)| shadow(place) * value).sum()
+/// Runs `work` on equal chunks of `N` vectors, with each chunk's first place, and adds up its results in a fixed order.
+fn in_chunks<const N: usize>(
+    vectors: [&mut [f64]; N],
+    work: impl Fn(usize, [&mut [f64]; N]) -> [f64; 2] + Sync,
+) -> [f64; 2] {
+    const CHUNK: usize = 1 << 15;
+    let count = vectors[0].len().div_ceil(CHUNK);
+    let mut chunks = vectors.map(|vector| vector.chunks_mut(CHUNK));
+    let jobs: Vec<[&mut [f64]; N]> =
+        (0..count).map(|_| chunks.each_mut().map(|chunks| chunks.next().unwrap_or_default())).collect();
+    let sums: Vec<[f64; 2]> = jobs.into_par_iter().enumerate().map(|(index, job)| work(index * CHUNK, job)).collect();
+    sums.iter().fold([0.0; 2], |total, sum| [total[0] + sum[0], total[1] + sum[1]])
 }
 
 /// One run of BiCGSTAB from the preconditioned `residual`.
+///
+/// The preconditioned matrix takes a vector to itself less what a sweep makes of it. Memory sets the pace,
+/// so each pass over the vectors also makes the copy for the next sweep, or the sums for the next step.
 fn run(
     chain: &Chain,
     lanes: usize,
@@ -66,35 +83,52 @@ fn run(
     let first = largest(residual);
     // The running residual drifts from the true one, so a run does not try to gain more than it can trust.
     let goal = (goal / 2.0).max(first * 1e-13);
-    let mut direction = residual.to_vec();
-    let (mut along, mut bent) = (vec![0.0; values.len()], vec![0.0; values.len()]);
-    let mut rho = against_shadow(residual);
+    let (mut direction, mut along, mut bent) = (residual.to_vec(), residual.to_vec(), vec![0.0; values.len()]);
+    let mut rho: f64 = (0..).zip(&*residual).map(|(place, residual)| shadow(place) * residual).sum();
     let (mut best, mut best_step) = (first, 0);
     for step in 0..MOST_STEPS {
         watch.check("Solving", Some((first / best).ln() / (first / goal).ln()))?;
-        apply(chain, lanes, &direction, &mut along);
-        let alpha = rho / against_shadow(&along);
+        sweep(chain, lanes, &mut along);
+        let [slope, _] = in_chunks([&mut along, &mut direction], |first, [along, direction]| {
+            along.iter_mut().zip(direction).for_each(|(along, direction)| *along = *direction - *along);
+            [(first..).zip(along).map(|(place, along)| shadow(place) * *along).sum(), 0.0]
+        });
+        let alpha = rho / slope;
         if !alpha.is_finite() {
             break;
         }
-        residual.iter_mut().zip(&along).for_each(|(residual, along)| *residual -= alpha * along);
+        in_chunks([residual, &mut along, &mut bent], |_, [residual, along, bent]| {
+            residual.iter_mut().zip(along).for_each(|(residual, along)| *residual -= alpha * *along);
+            bent.copy_from_slice(residual);
+            [0.0; 2]
+        });
 
-        apply(chain, lanes, residual, &mut bent);
-        let (overlap, length) = bent
-            .iter()
-            .zip(&*residual)
-            .fold((0.0, 0.0), |sums, (bent, residual)| (sums.0 + bent * residual, sums.1 + bent * bent));
+        sweep(chain, lanes, &mut bent);
+        let [overlap, length] = in_chunks([&mut bent, residual], |_, [bent, residual]| {
+            bent.iter_mut().zip(residual).fold([0.0; 2], |[overlap, length], (bent, residual)| {
+                *bent = *residual - *bent;
+                [overlap + *bent * *residual, length + *bent * *bent]
+            })
+        });
         let omega = if length > 0.0 { overlap / length } else { 0.0 };
-        let (mut next_rho, mut worst) = (0.0, 0.0f64);
-        for (place, (((value, residual), direction), bent)) in
-            values.iter_mut().zip(&mut *residual).zip(&direction).zip(&bent).enumerate()
-        {
-            *value += alpha * direction + omega * *residual;
-            *residual -= omega * bent;
-            next_rho += shadow(place) * *residual;
-            worst = worst.max(residual.abs());
-        }
+        let worst = AtomicU64::new(0);
+        let [next_rho, _] =
+            in_chunks([values, residual, &mut direction, &mut bent], |first, [values, residual, direction, bent]| {
+                values
+                    .iter_mut()
+                    .zip(direction)
+                    .zip(&*residual)
+                    .for_each(|((value, direction), residual)| *value += alpha * *direction + omega * residual);
+                residual.iter_mut().zip(bent).for_each(|(residual, bent)| *residual -= omega * *bent);
+                // The bits of floats that are not negative are in the same order as the floats.
+                worst.fetch_max(
+                    residual.iter().map(|residual| residual.abs().to_bits()).max().unwrap_or(0),
+                    Ordering::Relaxed,
+                );
+                [(first..).zip(residual).map(|(place, residual)| shadow(place) * *residual).sum(), 0.0]
+            });
 
+        let worst = f64::from_bits(worst.into_inner());
         if worst < best {
             (best, best_step) = (worst, step);
         }
@@ -103,9 +137,13 @@ fn run(
             break;
         }
         rho = next_rho;
-        for ((direction, residual), along) in direction.iter_mut().zip(&*residual).zip(&along) {
-            *direction = residual + beta * (*direction - omega * along);
-        }
+        in_chunks([&mut direction, residual, &mut along], |_, [direction, residual, along]| {
+            for ((direction, residual), along) in direction.iter_mut().zip(residual).zip(along) {
+                *direction = *residual + beta * (*direction - omega * *along);
+                *along = *direction;
+            }
+            [0.0; 2]
+        });
     }
     Ok(())
 }
@@ -123,37 +161,49 @@ fn precondition(chain: &Chain, lanes: usize, residual: &mut [f64]) {
     }
 }
 
-/// The preconditioned matrix times `vector`: the vector less what one sweep makes of it.
-fn apply(chain: &Chain, lanes: usize, vector: &[f64], product: &mut [f64]) {
-    product.copy_from_slice(vector);
+/// Replaces each value by the mean of its targets' values, from the goal down.
+fn sweep(chain: &Chain, lanes: usize, values: &mut [f64]) {
     match lanes {
-        1 => sweep::<1>(chain, product),
-        2 => sweep::<2>(chain, product),
-        3 => sweep::<3>(chain, product),
-        4 => sweep::<4>(chain, product),
-        _ => sweep_any(chain, lanes, product),
+        1 => sweep_fixed::<1>(chain, values),
+        2 => sweep_fixed::<2>(chain, values),
+        3 => sweep_fixed::<3>(chain, values),
+        4 => sweep_fixed::<4>(chain, values),
+        _ => sweep_any(chain, lanes, values),
     }
-    product.iter_mut().zip(vector).for_each(|(swept, value)| *swept = value - *swept);
 }
 
 /// [`sweep_any`] with a node's lanes side by side in registers.
-fn sweep<const LANES: usize>(chain: &Chain, values: &mut [f64]) {
+fn sweep_fixed<const LANES: usize>(chain: &Chain, values: &mut [f64]) {
+    const BLOCK: usize = 128;
+    const CACHED_BYTES: usize = 8 << 20;
+    let is_large = size_of_val(values) > CACHED_BYTES;
     let (values, _) = values.as_chunks_mut::<LANES>();
-    for node in chain.live_nodes().rev() {
-        let (targets, pattern) = chain.row(node);
-        let (mut same_turn, mut next_turn) = ([0.0; LANES], [0.0; LANES]);
-        let add = |sums: &mut [f64; LANES], target: u32, weight: f64| {
-            sums.iter_mut().zip(values[target as usize]).for_each(|(sum, value)| *sum += weight * value);
-        };
-        for ((&target, &weight), &turns) in targets.iter().zip(&pattern.weights).zip(&pattern.turns) {
-            if LANES > 1 && turns == 0 {
-                add(&mut same_turn, target, weight);
-            } else {
-                add(&mut next_turn, target, weight);
-            }
+    for first in (0..chain.nodes()).step_by(BLOCK).rev() {
+        let block = first..chain.nodes().min(first + BLOCK);
+        if is_large {
+            // A loop with no branches waits for many cache misses at once, and leaves none for the real one.
+            let touch = |bits, &target: &u32| {
+                bits | values[target as usize][0].to_bits() | values[target as usize][LANES - 1].to_bits()
+            };
+            std::hint::black_box(chain.targets_of(block.clone()).iter().fold(0, touch));
         }
-        let scale = pattern.total.recip();
-        values[node] = std::array::from_fn(|lane| (same_turn[lane] + next_turn[lane_after(lane, 1, LANES)]) * scale);
+        for node in block.rev().filter(|&node| chain.live[node]) {
+            let (targets, pattern) = chain.row(node);
+            let (mut same_turn, mut next_turn) = ([0.0; LANES], [0.0; LANES]);
+            let add = |sums: &mut [f64; LANES], target: u32, weight: f64| {
+                sums.iter_mut().zip(values[target as usize]).for_each(|(sum, value)| *sum += weight * value);
+            };
+            for ((&target, &weight), &turns) in targets.iter().zip(&pattern.weights).zip(&pattern.turns) {
+                if LANES > 1 && turns == 0 {
+                    add(&mut same_turn, target, weight);
+                } else {
+                    add(&mut next_turn, target, weight);
+                }
+            }
+            let scale = pattern.total.recip();
+            values[node] =
+                std::array::from_fn(|lane| (same_turn[lane] + next_turn[lane_after(lane, 1, LANES)]) * scale);
+        }
     }
 }
 

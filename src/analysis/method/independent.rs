@@ -87,7 +87,13 @@ impl Job<'_> {
             let mut chain = plan.lone_chain(self.race.game());
             chain.restrict_to(starts.iter().copied());
             let solution = Solution::new(
-                Question { chain: &chain, starts: &starts, seats: 1, wants_spread: false },
+                Question {
+                    chain: &chain,
+                    starts: &starts,
+                    seats: 1,
+                    wants_spread: false,
+                    known_means: plans.known_means(plan),
+                },
                 &Solver::new(self.watch),
             )?;
             let Some(within_turn) = self.within_turn(&chain)? else { return Ok(None) };

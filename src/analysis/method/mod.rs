@@ -82,10 +82,8 @@ pub fn analyze(race: &Race, options: &Options, watch: &dyn Watch) -> Result<Anal
     }
     let mut plans = Plans::new(race, watch)?;
     let job = Job { race, options: *options, watch };
-    let mover = race.mover().index();
-    let alone = |job: Job<'_>| job.solo(&plans.distinct[plans.of_seat[mover]], race.position().tokens[mover]);
     let mut analysis = match seats {
-        1 => alone(job)?,
+        1 => job.solo(&plans)?,
         _ if game.tokens_interact() => job.joint(&plans)?,
         _ => match job.independent(&plans)? {
             Some(analysis) => analysis,
@@ -98,7 +96,7 @@ pub fn analyze(race: &Race, options: &Options, watch: &dyn Watch) -> Result<Anal
     }
     if !options.brief {
         if seats > 1 {
-            analysis.alone = optional(alone(Job { options: options.brief(true), ..job }))?.map(Box::new);
+            analysis.alone = optional(Job { options: options.brief(true), ..job }.solo(&plans))?.map(Box::new);
         }
         analysis.fastest = optional(plans.fastest.take().map_or_else(|| Fastest::find(game, watch), Ok))?;
         analysis.notes.extend(analysis.fastest.is_none().then_some(NO_STRATEGY));

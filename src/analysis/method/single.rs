@@ -8,11 +8,10 @@ use crate::analysis::flow::Flow;
 use crate::analysis::joint::Joint;
 use crate::analysis::linear::{Budget, Factors, Solver};
 use crate::analysis::model::{Lone, Model, Usage, shortest};
-use crate::analysis::plan::{Plan, Plans};
+use crate::analysis::plan::Plans;
 use crate::analysis::result::{Analysis, Exact, Leg, Method, Shape, Turns};
 use crate::analysis::rounds::{Rounds, Schedule, Visits};
 use crate::analysis::solution::{Question, Solution, Summary};
-use crate::rules::Token;
 
 /// Past this many nodes a joint chain always fills in, so elimination is not tried first.
 const SMALL_JOINT_GAME: usize = 1500;
@@ -22,8 +21,10 @@ const NO_DISTRIBUTION: &str =
 const NO_LANDINGS: &str = "Counting landings and rules would cost too much, so they are left out.";
 
 impl Job<'_> {
-    pub fn solo(&self, plan: &Plan, token: Token) -> Result<Analysis, AnalysisError> {
-        let game = self.race.game();
+    /// The seat to move, as if it were the only one.
+    pub fn solo(&self, plans: &Plans) -> Result<Analysis, AnalysisError> {
+        let (game, mover) = (self.race.game(), self.race.mover().index());
+        let (plan, token) = (&plans.distinct[plans.of_seat[mover]], self.race.position().tokens[mover]);
         let mut lone = Lone { plan, chain: plan.lone_chain(game) };
         let lost = lone.chain.won() as u32 + 1;
         let start = Start { place: if game.holds(token.square) { lost } else { token.square }, delay: token.skip };
@@ -33,7 +34,8 @@ impl Job<'_> {
             .exact
             .then(|| exact::solve(&lone.chain, start.place as usize, start.delay, self.watch))
             .transpose()?;
-        let analysis = self.single_chain(Method::Solo, &lone, start, 1, &Solver::new(self.watch))?;
+        let analysis =
+            self.single_chain(Method::Solo, &lone, start, plans.known_means(plan), &Solver::new(self.watch))?;
         let exact = exact
             .map(|(finish, mean)| Exact { finish_chance: finish.to_string(), mean: mean.map(|mean| mean.to_string()) });
         Ok(Analysis { exact, ..analysis })
@@ -43,13 +45,8 @@ impl Job<'_> {
         let joint = Joint::new(self.race.game(), plans, self.race.position(), self.options.memory, self.watch)?;
         let positions = joint.chain().nodes();
         let solver = if positions > SMALL_JOINT_GAME { Solver::iterative(self.watch) } else { Solver::new(self.watch) };
-        let analysis = self.single_chain(
-            Method::Joint,
-            &joint,
-            Start { place: joint.start, delay: 0 },
-            self.race.seats().len(),
-            &solver,
-        )?;
+        let analysis =
+            self.single_chain(Method::Joint, &joint, Start { place: joint.start, delay: 0 }, None, &solver)?;
         Ok(Analysis { positions: Some(positions), ..analysis })
     }
 
@@ -59,12 +56,13 @@ impl Job<'_> {
         method: Method,
         model: &dyn Model,
         start: Start,
-        seats: usize,
+        known_means: Option<&[f64]>,
         solver: &Solver<'_>,
     ) -> Result<Analysis, AnalysisError> {
         let (game, chain, place) = (self.race.game(), model.chain(), start.place as usize);
+        let seats = if method == Method::Joint { self.race.seats().len() } else { 1 };
         let solution = Solution::new(
-            Question { chain, starts: &[start.place], seats, wants_spread: !self.options.brief },
+            Question { chain, starts: &[start.place], seats, wants_spread: !self.options.brief, known_means },
             solver,
         )?;
         let Summary { can_finish, finish, wins, mean, mean_error, sd, .. } = solution.summaries[0].clone();
