@@ -1,0 +1,150 @@
+//! `cargo bench`: the built command against the programs in `benches/baselines`, in one run.
+//!
+//! Name groups to run only those, as in `cargo bench -- simulate`.
+
+mod measure;
+
+use std::path::Path;
+use std::process::Command;
+use std::{env, fs, io};
+
+use dicerace::{Game, Generator};
+
+use self::measure::{Measured, measure};
+
+const BASELINES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/baselines");
+const SCRATCH: &str = env!("CARGO_TARGET_TMPDIR");
+
+type Group = fn() -> io::Result<()>;
+const GROUPS: [(&str, Group); 4] = [("start", start), ("solve", solve), ("simulate", simulate), ("rivals", rivals)];
+
+fn main() {
+    let wanted: Vec<String> = env::args().skip(1).filter(|arg| !arg.starts_with('-')).collect();
+    println!("| Work | Measured | Target | Met |\n|---|---|---|---|");
+    for (name, group) in
+        GROUPS.into_iter().filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|wanted| wanted == name))
+    {
+        if let Err(error) = group() {
+            println!("| `{name}` | cut short: {error} | the baselines need cc, and python3 with SciPy | |");
+        }
+    }
+}
+
+fn row(work: &str, measured: &str, target: &str, is_met: bool) {
+    println!("| {work} | {measured} | {target} | {} |", if is_met { "yes" } else { "NO" });
+}
+
+fn time_row(work: &str, run: &Measured, seconds: f64) {
+    let shown =
+        |seconds: f64| if seconds < 1.0 { format!("{:.0} ms", 1000.0 * seconds) } else { format!("{seconds:.1} s") };
+    row(work, &shown(run.seconds), &format!("under {}", shown(seconds)), run.seconds < seconds);
+}
+
+fn dicerace(line: &str, runs: usize) -> io::Result<Measured> {
+    measure(Command::new(env!("CARGO_BIN_EXE_dicerace")).args(line.split_whitespace()).current_dir(SCRATCH), runs)
+}
+
+fn start() -> io::Result<()> {
+    let play = dicerace("play", 20)?;
+    play.assert_says("What do you want to do?");
+    time_row("`play`, to the first prompt and out", &play, 0.02);
+    for game in Game::built_in_names() {
+        let run = dicerace(&format!("analyze {game} --players 1 --json"), 20)?;
+        run.assert_near("/turns/tail", 0.0, 1e-12);
+        time_row(&format!("`analyze {game} --players 1`"), &run, 0.02);
+    }
+    Ok(())
+}
+
+fn solve() -> io::Result<()> {
+    const MEAN: f64 = 153_356.867_147_4;
+    let exact = dicerace("analyze hundred --set goal=1000 --exact --json", 3)?;
+    exact.assert_says("\"exact\":{\"mean\":\"35329007966886290710");
+    time_row("`analyze hundred --set goal=1000 --exact`", &exact, 1.0);
+
+    fs::write(Path::new(SCRATCH).join("jumps.toml"), random_jumps(100_000, 10_000))?;
+    let jumps = dicerace("analyze jumps.toml --brief --json", 3)?;
+    jumps.assert_near("/turns/error", 0.0, 1e-9 * jumps.number("/turns/mean"));
+    time_row("10⁵ squares with 10⁴ random jumps, `--brief`", &jumps, 1.0);
+
+    let small = dicerace("analyze hundred --set goal=100000 --brief --json", 3)?;
+    let large = dicerace("analyze hundred --set goal=1000000 --brief --json", 3)?;
+    large.assert_near("/turns/mean", MEAN, 1e-9 * MEAN);
+    let (time, memory) = (large.seconds / small.seconds, large.mebibytes / small.mebibytes);
+    row(
+        "Hundred from goal 10⁵ to 10⁶",
+        &format!("time ×{time:.1}, memory ×{memory:.1}"),
+        "at most ×15",
+        time.max(memory) <= 15.0,
+    );
+
+    let scipy = measure(Command::new("python3").arg(Path::new(BASELINES).join("solve_scipy.py")).arg("1000000"), 2)?;
+    scipy.assert_near("/turns/mean", MEAN, 1e-9 * MEAN);
+    let (time, memory) = (scipy.seconds / large.seconds, scipy.mebibytes / large.mebibytes);
+    let work = "`analyze hundred --set goal=1000000 --brief`";
+    row(
+        work,
+        &format!("1/{time:.1} of SciPy's time ({:.1} s to {:.1} s)", large.seconds, scipy.seconds),
+        "at most 1/5",
+        time >= 5.0,
+    );
+    row(
+        "the same",
+        &format!("1/{memory:.1} of its memory ({:.0} to {:.0} MiB)", large.mebibytes, scipy.mebibytes),
+        "at most 1/3",
+        memory >= 3.0,
+    );
+    Ok(())
+}
+
+fn random_jumps(goal: u64, count: usize) -> String {
+    let mut generator = Generator::new(1);
+    let mut jumps = std::collections::BTreeMap::new();
+    while jumps.len() < count {
+        jumps.insert(generator.die(goal - 1), generator.die(goal - 1));
+    }
+    let jumps: Vec<String> = jumps.iter().map(|(from, to)| format!("{from} = {to}")).collect();
+    format!("[board]\ngoal = {goal}\n[[rules]]\nname = \"jump\"\njumps = {{ {} }}\n", jumps.join(", "))
+}
+
+fn simulate() -> io::Result<()> {
+    let contests = [
+        ("chutes-and-ladders --players 1 --set overshoot=stay", "simulate_ladders", 20_000_000, 39.225_122, 3.0),
+        ("goose --players 4", "simulate_goose", 10_000_000, 55.853_335, 1.0),
+    ];
+    for (game, baseline, games, mean, target) in contests {
+        let program = Path::new(SCRATCH).join(baseline);
+        measure(
+            Command::new("cc")
+                .args(["-O3", "-march=native", "-o"])
+                .arg(&program)
+                .arg(format!("{BASELINES}/{baseline}.c")),
+            1,
+        )?;
+        let c = measure(Command::new(program).arg(games.to_string()), 3)?;
+        let ours =
+            |threads| dicerace(&format!("simulate {game} --games {games} --seed 1 --threads {threads} --json"), 5);
+        let (one, two) = (ours(1)?, ours(2)?);
+        [&c, &one, &two].iter().for_each(|run| run.assert_near("/turns/mean", mean, 5.0 * one.number("/turns/se")));
+
+        let (ratio, gain) = (one.turns_a_second() / c.turns_a_second(), one.seconds / two.seconds);
+        let measured = format!("{ratio:.1} times C ({:.0} million turns a second)", one.turns_a_second() / 1e6);
+        row(&format!("`simulate {game}`, one thread"), &measured, &format!("at least {target}"), ratio >= target);
+        row("the same, two threads", &format!("{gain:.2} times one"), "at least 1.8", gain >= 1.8);
+    }
+    Ok(())
+}
+
+fn rivals() -> io::Result<()> {
+    let three = dicerace("analyze goose --brief --json", 3)?;
+    three.assert_near("/wins/0", 0.345_959_804_7, 1e-9);
+    time_row("`analyze goose --brief`", &three, 1.0);
+
+    let four = dicerace("analyze goose --players 4 --brief --json", 1)?;
+    for (seat, chance) in [0.266_945_968, 0.254_707_431, 0.244_083_287, 0.234_263_315].into_iter().enumerate() {
+        four.assert_near(&format!("/wins/{seat}"), chance, 1e-9);
+    }
+    time_row("`analyze goose --players 4 --brief`", &four, 120.0);
+    row("the same", &format!("{:.0} MiB", four.mebibytes), "under 2,048 MiB", four.mebibytes < 2048.0);
+    Ok(())
+}
