@@ -1,4 +1,32 @@
-//! Dice races along a numbered track.
+//! Dice races along a numbered track: load a rules file, then play it, solve it or sample it.
+//!
+//! A [`Game`] is checked rules, and a [`Race`] is a game in progress. [`analyze`], [`check`] and [`simulate()`] answer a
+//! designer's questions. Nothing here does I/O, and all randomness comes from a seed.
+//!
+//! ```
+//! use dicerace::{Bots, Game, Options, Race, Setup, Source, Unwatched, analyze};
+//!
+//! let rules = r#"
+//!     [board]
+//!     goal = 20
+//!
+//!     [[rules]]
+//!     name = "ladder"
+//!     jumps = { 3 = 11 }
+//! "#;
+//! let game = Game::load(Source::new("ladder.toml", rules), &[])?;
+//! let mut race = Race::new(game, &Setup::new().seats(2).seed(7))?;
+//!
+//! let odds = analyze(&race, &Options::new(), &Unwatched)?;
+//! assert!(odds.wins()[0] > odds.wins()[1]);
+//!
+//! let mut bots = Bots::new();
+//! while !race.status().is_over() {
+//!     let event = race.make_move(&mut bots)?;
+//!     println!("seat {} is on {}", event.seat().number(), event.to());
+//! }
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 // The command uses parts of the engine that the library does not export.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
@@ -27,3 +55,8 @@ pub use rules::{
     RulesError, Seat, Setting, SettingError, Source, Square, Status, Step, Throw, Unwatched, Watch,
 };
 pub use simulate::{Sample, Sampling, simulate};
+
+/// The manual's examples run as tests.
+#[cfg(doctest)]
+#[doc = include_str!("../docs/library.md")]
+struct Manual;

@@ -76,3 +76,15 @@ fn format_1_plays_as_it_always_has() {
     let run = folder.run("play game.toml --auto --strategy random --seed 11");
     assert_eq!(run.stdout, include_str!("../fixtures/rules-format-1.out"));
 }
+
+#[test]
+fn the_manual_has_a_sound_example_and_every_line_of_wording() {
+    let manual = include_str!("../../docs/rules.md");
+    let example = manual.split("```toml").nth(1).unwrap().split("```").next().unwrap();
+    assert!(Folder::with_rules(example).run("check game.toml").stdout.contains("no faults found"));
+
+    let (_, wording) = include_str!("../fixtures/rules-format-1.toml").split_once("[text]\n").unwrap();
+    for (key, _) in wording.lines().filter_map(|line| line.split_once(" = ")) {
+        assert!(manual.contains(&format!("| `{key}` |")), "{key}");
+    }
+}

@@ -52,7 +52,7 @@ impl<'a, N: Real> Search<'a, N> {
             let Some(turns) = self.iterate(&mut actions, Aim::Turns { strict }, &finish)? else { continue };
             let best = Values { finish: finish.clone(), turns };
             // Each action may give up a tied share of the chance, and over a long game those add up.
-            let Some((actions, values)) = self.break_ties(actions, best, strict)? else { continue };
+            let Some(values) = self.break_ties(&mut actions, best, strict)? else { continue };
 
             let turns: Vec<f64> = (0..finish.len()).map(|place| values.mean(place).to_f64()).collect();
             let mut doubt = self.unresolved * turns.iter().copied().fold(0.0, f64::max);
@@ -167,13 +167,14 @@ impl<'a, N: Real> Search<'a, N> {
         changed
     }
 
-    /// The earliest tied actions that still attain the best values, with their own values. `None` if not even `actions` do.
+    /// Changes `actions` to the earliest tied ones that still attain the best values, and gives their own values.
+    /// `None` if not even `actions` as they are do.
     fn break_ties(
         &self,
-        actions: Vec<ActionId>,
+        actions: &mut Vec<ActionId>,
         best: Values<N>,
         strict: bool,
-    ) -> Result<Option<(Vec<ActionId>, Values<N>)>, AnalysisError> {
+    ) -> Result<Option<Values<N>>, AnalysisError> {
         for tie in [N::of(TIE), N::rounding().scaled(NOISE), N::of(-1.0)] {
             let mut earliest = actions.clone();
             for square in self.squares() {
@@ -185,9 +186,9 @@ impl<'a, N: Real> Search<'a, N> {
                 let chosen = &mut earliest[square as usize];
                 *chosen = self.game.action_ids().take(chosen.index()).find(is_tied).unwrap_or(*chosen);
             }
-            let is_unchanged = earliest == actions;
+            let is_unchanged = earliest == *actions;
             if is_unchanged && self.prospects.is_safe_everywhere {
-                return Ok(Some((actions, best)));
+                return Ok(Some(best));
             }
             let values = Values::<N>::new(&self.chain(&earliest), &self.solver)?;
             let attains = |square: usize| {
@@ -195,7 +196,8 @@ impl<'a, N: Real> Search<'a, N> {
                     && (is_unchanged || values.mean(square) <= best.mean(square).scaled(1.0 + TIE))
             };
             if self.squares().all(|square| attains(square as usize)) {
-                return Ok(Some((earliest, values)));
+                *actions = earliest;
+                return Ok(Some(values));
             }
             if is_unchanged {
                 break;
