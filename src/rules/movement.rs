@@ -194,9 +194,12 @@ impl<T: Trace> Journey<'_, T> {
     /// Applies the first matching rule among the `before` rules, or among the others.
     #[inline(always)]
     fn apply_first_rule(&mut self, before: bool) -> Result<Option<RuleId>, Failure> {
-        for &id in self.game.rules_tried(before) {
+        let tried = self.game.rules_tried(before);
+        // Thousands of rules do not stay in the cache, and the budget is meant to bound time.
+        let cost = if tried.len() > 2000 { 5 } else { 1 };
+        for &id in tried {
             let rule = self.game.rule(id);
-            *self.steps += 1;
+            *self.steps += cost;
             if rule.matches(&self.scope, self.steps).map_err(|error| self.fail(Cause::When(id, error)))? {
                 let to = rule.destination(&self.scope, self.steps).map_err(|error| self.fail(Cause::To(id, error)))?;
                 self.trace.step(Step::Rule { rule: id, square: Square(self.scope.square()), to: Square(to) });

@@ -28,9 +28,10 @@ pub struct Rule {
     pub(crate) about: Option<String>,
 }
 
-/// What one search of a sorted list costs of the loading budget.
+/// What one search of a sorted list costs of the loading budget. The last halvings of a huge list miss the cache.
 fn search_cost(length: usize) -> u64 {
-    u64::from(usize::BITS - length.leading_zeros())
+    let halvings = u64::from(usize::BITS - length.leading_zeros());
+    halvings + 8 * halvings.saturating_sub(16)
 }
 
 impl Rule {

@@ -6,6 +6,8 @@ use crate::rules::fault::{Problem, Problems};
 use crate::rules::source::Span;
 use crate::rules::text::quoted;
 
+const LARGEST_RECOVERED: usize = 1 << 20;
+
 pub(super) struct Document<'a> {
     pub table: DeTable<'a>,
     /// The lines whose value could not be parsed.
@@ -14,7 +16,13 @@ pub(super) struct Document<'a> {
 
 /// The document, unless a fault of syntax leaves its shape in doubt.
 pub(super) fn parse<'a>(text: &'a str, problems: &mut Problems) -> Option<Document<'a>> {
-    let (table, mut errors) = DeTable::parse_recoverable(text);
+    // Recovering from millions of errors takes gigabytes, so a huge file is only told its first.
+    let (table, mut errors) = if text.len() > LARGEST_RECOVERED {
+        DeTable::parse(text).map_or_else(|error| (None, vec![error]), |table| (Some(table), Vec::new()))
+    } else {
+        let (table, errors) = DeTable::parse_recoverable(text);
+        (Some(table), errors)
+    };
     errors.sort_by_key(|error| error.span().map(|span| span.start));
     let (mut broken, mut shape_is_sound) = (Vec::<Span>::new(), true);
     for error in errors {
@@ -33,7 +41,7 @@ pub(super) fn parse<'a>(text: &'a str, problems: &mut Problems) -> Option<Docume
         problems.add(slip.unwrap_or_else(|| explained(error.message(), &span)));
         broken.push(line);
     }
-    shape_is_sound.then(|| Document { table: table.into_inner(), broken })
+    table.filter(|_| shape_is_sound).map(|table| Document { table: table.into_inner(), broken })
 }
 
 fn explained(message: &str, span: &Span) -> Problem {
@@ -52,6 +60,9 @@ fn explained(message: &str, span: &Span) -> Problem {
 fn known_slip(text: &str, line: &Span) -> Option<Problem> {
     let written = &text[line.clone()];
     let mark = |at: usize, found: char| line.start + at..line.start + at + found.len_utf8();
+    if written.starts_with("```") {
+        return Some(Problem::at(line, "this line is a Markdown fence, and no part of the rules").help("delete it"));
+    }
     let bare = unquoted_characters(written);
     if let Some(&(at, quote)) = bare.iter().find(|(_, character)| "“”‘’„«»".contains(*character)) {
         return Some(curly_quote(&mark(at, quote), quote));

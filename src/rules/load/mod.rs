@@ -92,7 +92,9 @@ fn assemble(source: &Source, settings: &[Setting], problems: &mut Problems) -> O
     Some(Game {
         source: source.clone(),
         settings: settings.to_vec(),
-        name: printable(file.name.as_ref().map_or(source.stem(), |name| &name.value)),
+        name: printable(
+            file.name.as_ref().map(|name| name.value.trim()).filter(|name| !name.is_empty()).unwrap_or(source.stem()),
+        ),
         about: file.about.map(|about| printable_lines(about.value.trim())).unwrap_or_default(),
         players: file.players.map_or(1, |players| players.value as usize),
         board,
