@@ -27,6 +27,7 @@ pub use method::{Options, analyze};
 pub use result::{Analysis, Turns};
 
 pub(crate) use advice::Prospect;
+pub(crate) use joint::Deadlocks;
 pub(crate) use length::Lengths;
 pub(crate) use plan::{Plan, Plans};
 pub(crate) use result::{Leg, Method};

@@ -10,7 +10,7 @@ use super::args::{GameArgs, MemoryArgs, SeatArgs, source};
 use super::failure::{Failure, Verdict};
 use super::output::{print, print_json};
 use super::progress::{Progress, catch_interrupts};
-use crate::analysis::{Analysis, Options, analyze};
+use crate::analysis::{Analysis, AnalysisError, Options, analyze};
 use crate::play::Race;
 use crate::render::sweep::{self, Row};
 use crate::rules::text::{grouped, quoted};
@@ -144,8 +144,12 @@ impl Sweep<'_> {
             );
         }
         let race = Race::new(game, &setup).map_err(|error| error.to_string())?;
-        analyze(&race, &Options::new().brief(true).memory(self.args.budget.memory), watch)
-            .map_err(|error| error.to_string())
+        analyze(&race, &Options::new().brief(true).memory(self.args.budget.memory), watch).map_err(
+            |error| match error {
+                AnalysisError::TooLarge { .. } => format!("{error}; raise --memory, or use `dicerace simulate`"),
+                _ => error.to_string(),
+            },
+        )
     }
 }
 
@@ -156,6 +160,8 @@ pub(super) fn run(args: &Args) -> Result<Verdict, Failure> {
     let varies_players = !constants.iter().any(|name| name == PLAYERS);
     for Variation(settings) in &args.vary {
         if !varies_players || settings[0].name() != PLAYERS {
+            // The first alone, so that a misspelt name is told once.
+            constant_names(&source, &settings[..1])?;
             constant_names(&source, settings)?;
         } else if let Some(setting) = settings.iter().find(|setting| setting.value().parse::<i64>().is_err()) {
             return Err(Failure::new(format!("cannot set {setting}: `players` takes a whole number")));
@@ -179,12 +185,16 @@ pub(super) fn run(args: &Args) -> Result<Verdict, Failure> {
         Some(target) => row.mean().map(|mean| (mean - target).abs()),
         None => row.gap(),
     };
-    if args.target_turns.is_some() || args.fairest {
+    let ranking = args
+        .target_turns
+        .map(|target| format!("nearest to {target} turns"))
+        .or(args.fairest.then(|| "fairest".to_owned()));
+    if ranking.is_some() {
         rows.sort_by(|a, b| rank(a).unwrap_or(f64::INFINITY).total_cmp(&rank(b).unwrap_or(f64::INFINITY)));
     }
     match (args.json, args.csv) {
         (true, _) => print_json(&json!({ "rows": rows })),
         (_, true) => print(&sweep::csv(&rows).map_err(Failure::new)?),
-        _ => print(&sweep::table(&rows)),
+        _ => print(&sweep::table(&rows, ranking.as_deref())),
     }
 }

@@ -21,7 +21,7 @@ pub(crate) fn text(race: &Race, analysis: &Analysis) -> String {
     let mut text = paragraph(&format!("{}, {method}.", heading(race)));
     text += &paragraph(&chances(race, analysis));
     if let Some(turns) = analysis.turns() {
-        text += &paragraph(&length(analysis, turns));
+        text += &paragraph(&length(race, analysis, turns));
         text.extend(turns.lengths().map(histogram::bars));
     }
     let details = [
@@ -75,6 +75,7 @@ fn chances(race: &Race, analysis: &Analysis) -> String {
     // A sum over many turns falls a rounding short of 1.
     let is_certain = finish > 1.0 - 1e-12;
     let ending = match analysis.turns() {
+        None if race.game().actions().len() > 1 => return "Nobody can win by playing that way.".to_owned(),
         None => return "Nobody can win.".to_owned(),
         Some(_) if is_certain => "Every game is won.".to_owned(),
         Some(_) if is_solo => format!(
@@ -90,7 +91,7 @@ fn chances(race: &Race, analysis: &Analysis) -> String {
     }
 }
 
-fn length(analysis: &Analysis, turns: &Turns) -> String {
+fn length(race: &Race, analysis: &Analysis, turns: &Turns) -> String {
     let together = if analysis.wins().len() > 1 { ", counting every player's" } else { "" };
     let spread =
         turns.sd().map(|sd| format!("standard deviation {}, ", within(sd, turns.error(), 2))).unwrap_or_default();
@@ -103,13 +104,18 @@ fn length(analysis: &Analysis, turns: &Turns) -> String {
         text += &format!(" {} The likeliest length is {}.", histogram::summary(lengths), grouped(mode));
     }
     if let Some(alone) = analysis.alone() {
+        let alike = |seat| {
+            race.square(seat) == race.square(race.mover())
+                && race.player(seat).strategy() == race.player(race.mover()).strategy()
+        };
+        let who = if race.seats().all(alike) { "A player" } else { race.player(race.mover()).name() };
         text += &match alone.turns() {
-            None => " A player alone could not finish.".to_owned(),
+            None => format!(" {who} alone could not finish."),
             Some(turns) if alone.finish_chance() >= 1.0 => {
-                format!(" A player alone takes {} turns.", within(turns.mean(), turns.error(), 2))
+                format!(" {who} alone takes {} turns.", within(turns.mean(), turns.error(), 2))
             }
             Some(turns) => format!(
-                " A player alone finishes {} of games, in {} turns.",
+                " {who} alone finishes {} of games, in {} turns.",
                 percent(alone.finish_chance(), 1),
                 within(turns.mean(), turns.error(), 2)
             ),

@@ -88,7 +88,8 @@ fn most_seats(rows: &[Row]) -> usize {
     rows.iter().filter_map(|row| row.result.as_ref().ok()).map(|figures| figures.wins.len()).max().unwrap_or(1)
 }
 
-pub(crate) fn table(rows: &[Row]) -> String {
+/// `ranking` names what the first row is best at, if the rows are ranked.
+pub(crate) fn table(rows: &[Row], ranking: Option<&str>) -> String {
     let has_rivals = most_seats(rows) > 1;
     let rivalry = ["first seat", "last seat", "gap"].into_iter().filter(|_| has_rivals);
     let titles = ["turns", "finish"].into_iter().chain(rivalry).chain(["method"]).map(str::to_owned);
@@ -124,8 +125,18 @@ pub(crate) fn table(rows: &[Row]) -> String {
     let players =
         seats.first().filter(|_| seats.len() == 1).map(|&seats| format!(" for {}", counted(seats as u64, "player")));
     let shortest = rows.iter().filter_map(|row| Some((row.mean()?, row))).min_by(|a, b| a.0.total_cmp(&b.0));
-    if let Some((_, row)) = shortest.filter(|_| rows.len() > 1) {
-        text += &format!("The game{} is shortest with {}.\n", players.unwrap_or_default(), list(&row.set, "and"));
+    let best =
+        if ranking.is_some() { rows.first().filter(|row| row.mean().is_some()) } else { shortest.map(|(_, row)| row) };
+    if has_rivals {
+        text += "The gap is between the best and worst seats' shares of the games that are won.\n";
+    }
+    if let Some(row) = best.filter(|_| rows.len() > 1) {
+        text += &format!(
+            "The game{} is {} with {}.\n",
+            players.unwrap_or_default(),
+            ranking.unwrap_or("shortest"),
+            list(&row.set, "and")
+        );
     }
     text
 }

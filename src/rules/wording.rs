@@ -46,7 +46,7 @@ lines! {
     MenuAction "menu_action" CHOICE "{number} to {action}",
     OnlyAction "only_action" CHOICE "{player}, press Enter to {action} (or type help).",
     NotUnderstood "not_understood" GAME "Sorry, that is not a choice. Type help to see them all.",
-    AskDice "ask_dice" CHOICE "Throw {notation} for {player} and type what you got.",
+    AskDice "ask_dice" CHOICE "Throw {notation} for {player} and type the total.",
     BotChose "bot_chose" CHOICE "{player} chooses to {action}.",
     Threw "threw" MOVE "{player} throws {throw} and moves from {from} to {landed}.",
     Stepped "stepped" MOVE "{player} moves from {from} to {landed}.",

@@ -1,9 +1,9 @@
 //! What every sampler needs to know: the game, its opening, each seat's plan, and when to give a game up.
 
-use crate::analysis::{Plan, Plans};
+use crate::analysis::{AnalysisError, Deadlocks, Plan, Plans};
 use crate::play::{Race, move_allowance};
 use crate::rules::reach::spread_backwards;
-use crate::rules::{Game, Occupied, Outcome, Position};
+use crate::rules::{Game, Occupied, Outcome, Position, Watch};
 
 /// The values of the one random byte that the fast samplers spend on a look-up.
 pub(super) const BYTE: usize = 256;
@@ -16,10 +16,12 @@ pub(super) struct Course<'a> {
     pub max_moves: u64,
     /// By plan and dense index: whether a token there might still finish.
     has_hope: Vec<Vec<bool>>,
+    deadlocks: Option<Deadlocks>,
 }
 
 impl<'a> Course<'a> {
-    pub fn new(race: &'a Race, plans: Plans, max_turns: u64) -> Self {
+    pub fn new(race: &'a Race, max_turns: u64, watch: &dyn Watch) -> Result<Self, AnalysisError> {
+        let plans = Plans::new(race, watch)?;
         let (game, opening) = (race.game().as_ref(), race.position());
         let size = game.board().size();
         let is_stuck = |square: u32| square == size || opening.seats() == 1 && game.holds(square);
@@ -38,7 +40,8 @@ impl<'a> Course<'a> {
             has_hope
         };
         let has_hope = (0..plans.distinct.len()).map(hope_of).collect();
-        Self { game, opening, plans, max_turns, max_moves: move_allowance(max_turns), has_hope }
+        let deadlocks = Deadlocks::find(game, &plans, opening, watch)?;
+        Ok(Self { game, opening, plans, max_turns, max_moves: move_allowance(max_turns), has_hope, deadlocks })
     }
 
     pub fn seats(&self) -> usize {
@@ -53,8 +56,11 @@ impl<'a> Course<'a> {
         self.has_hope[self.plans.of_seat[seat]][square as usize]
     }
 
-    /// Whether nobody can win from here, playing as they do.
+    /// Whether nobody can win from here, playing as they do. It may miss rivals that stop each other in a large game.
     pub fn is_hopeless(&self, position: &Position) -> bool {
+        if let Some(deadlocks) = &self.deadlocks {
+            return deadlocks.contains(position);
+        }
         let (board, seats) = (self.game.board(), 0..self.seats());
         let can_be_bumped = self.seats() > 1 && board.occupied() == Occupied::Bump;
         let has_hope = |seat: usize| {
@@ -67,7 +73,9 @@ impl<'a> Course<'a> {
     /// Whether [`Self::is_hopeless`] could ever come true.
     pub fn can_become_hopeless(&self) -> bool {
         let holds = (0..self.game.board().size()).filter(|&square| self.game.holds(square)).count();
-        holds >= self.seats() || self.has_hope.iter().all(|has_hope| has_hope.contains(&false))
+        self.deadlocks.is_some()
+            || holds >= self.seats()
+            || self.has_hope.iter().all(|has_hope| has_hope.contains(&false))
     }
 
     /// How a move from this square ends, once for each unit of weight, if those fit in a byte.

@@ -19,7 +19,7 @@ use self::lanes::Lanes;
 use self::plain::Plain;
 use self::strides::Strides;
 use self::tally::Tally;
-use crate::analysis::{AnalysisError, Plans};
+use crate::analysis::AnalysisError;
 use crate::play::{DEFAULT_MAX_TURNS, Generator, Race};
 use crate::rules::{Cancelled, Status, Watch};
 
@@ -106,7 +106,7 @@ pub fn simulate(race: &Race, sampling: &Sampling, watch: &dyn Watch) -> Result<S
     if matches!(race.status(), Status::Won(_)) {
         return Err(AnalysisError::ALREADY_WON);
     }
-    let course = Course::new(race, Plans::new(race, watch)?, sampling.max_turns);
+    let course = Course::new(race, sampling.max_turns, watch)?;
     let plain = Plain::new(&course);
     let tally = if course.is_hopeless(course.opening) {
         Tally::hopeless(&course, sampling.games)

@@ -40,7 +40,7 @@ fn built_in(name: &str, seats: usize) -> Race {
 }
 
 fn course(race: &Race, max_turns: u64) -> Course<'_> {
-    Course::new(race, Plans::new(race, &Unwatched).unwrap(), max_turns)
+    Course::new(race, max_turns, &Unwatched).unwrap()
 }
 
 #[test]

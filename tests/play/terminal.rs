@@ -71,6 +71,12 @@ fn a_crowd_still_fits() {
 }
 
 #[test]
+fn many_bots_do_not_push_the_board_off_the_screen() {
+    let (screen, _) = play("play goose --players Ann,bot,bot,bot,bot,bot,bot,bot --seed 4", false, "help).", &["\n"]);
+    assert!(screen.lines().any(|line| line.contains("[A") && !line.contains("Ann")), "{screen}");
+}
+
+#[test]
 fn no_color_keeps_the_board_and_plain_drops_it() {
     let (screen, raw) = play("play", true, "2 to roll", &[]);
     assert!(screen.contains("100 WIN") && !raw.contains('\u{1b}'));

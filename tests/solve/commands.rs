@@ -105,6 +105,14 @@ fn check_names_squares_and_rules_and_points_into_the_file() {
 }
 
 #[test]
+fn check_sees_what_rivals_do() {
+    let bumping =
+        Folder::with_rules("players = 2\n[board]\ngoal = 9\noccupied = 'bump'\n[[actions]]\nname = 'a'\nmove = 1");
+    assert!(bumping.run("check game.toml").stdout.contains("keep each other from the goal"));
+    assert_eq!(codes("players = 2\n[board]\ngoal = 9\n[[rules]]\nname = 'gate'\non = [0]\nhold = true"), ["trap"]);
+}
+
+#[test]
 fn no_winner_depends_on_the_number_of_players() {
     let goose = run("show goose").stdout;
     let warns = |players| {

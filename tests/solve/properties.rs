@@ -89,6 +89,7 @@ proptest! {
         for (share, chance) in sample.wins().into_iter().zip(analysis.wins()) {
             prop_assert!((share - chance).abs() <= 5.0 * (chance * (1.0 - chance) / GAMES).sqrt() + 2.0 / GAMES);
         }
+        prop_assert_eq!(sample.cut_off(), 0);
         if let Some(error) = sample.standard_error().filter(|_| sample.unfinished() < 2000) {
             prop_assert!((sample.mean().unwrap() - analysis.turns().unwrap().mean()).abs() <= 5.0 * error + 0.01);
         }

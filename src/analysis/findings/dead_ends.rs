@@ -51,16 +51,20 @@ pub(super) fn find(game: &Game, watch: &dyn Watch) -> Result<Vec<Finding>, Analy
     match fate(game, &traps, is_trap(start), watch)? {
         Fate::AlwaysWinnable => {}
         Fate::Unwinnable => {
-            let message =
-                format!("nobody can win: no throws lead from {} to the goal, {}{causes}", board.start(), board.goal());
-            let finding = Finding::new(
-                game,
-                "unwinnable",
-                [board.start()],
-                &rules,
-                message,
-                "open a way past the squares that stop every token",
-            );
+            let (start_square, goal) = (board.start(), board.goal());
+            let (reason, help) = if is_trap(start) {
+                (
+                    format!("no throws lead from {start_square} to the goal, {goal}{causes}"),
+                    "open a way past the squares that stop every token",
+                )
+            } else {
+                (
+                    format!("with {players}, the tokens keep each other from the goal for ever"),
+                    "change `occupied`, or give the moves more variety",
+                )
+            };
+            let finding =
+                Finding::new(game, "unwinnable", [start_square], &rules, format!("nobody can win: {reason}"), help);
             findings.push(Finding { level: Level::Error, ..finding });
         }
         Fate::CanStick(squares) => {

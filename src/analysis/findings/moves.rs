@@ -65,6 +65,7 @@ pub(super) fn find(game: &Game, watch: &dyn Watch) -> Result<Vec<Finding>, Cance
     let mut overlaps: BTreeMap<(RuleId, RuleId), BTreeSet<Square>> = BTreeMap::new();
     let mut applies = vec![false; game.rules().len()];
     let mut is_stopped_on = vec![false; board.size() as usize + 1];
+    is_stopped_on[board.index(board.start()) as usize] = true;
     let mut steps = 0;
     for (cell, moved) in game.moves().enumerate() {
         if cell % 4096 == 0 {

@@ -1,6 +1,7 @@
 //! The joint game of tokens that affect each other: a node for every position that play can reach.
 
 mod code;
+mod deadlocks;
 
 use std::collections::hash_map::Entry;
 
@@ -13,6 +14,8 @@ use super::error::AnalysisError;
 use super::model::Model;
 use super::plan::{Draw, Plan, Plans};
 use crate::rules::{Game, Outcome, Position, Watch};
+
+pub(crate) use deadlocks::Deadlocks;
 
 /// The estimate is only an upper bound, so a game that seems too large is explored this far before it is refused.
 const PROBE_EDGES: usize = 1_000_000;

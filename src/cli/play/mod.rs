@@ -62,7 +62,7 @@ pub(super) fn run(args: &Args) -> Result<Verdict, Failure> {
     if let Some(throws) = &args.dice {
         race.supply = supply(throws)?;
     }
-    let autosave = args.save.as_deref().map(|path| Autosave::begin(path, &race)).transpose()?;
+    let autosave = args.save.as_deref().map(|path| Autosave::begin(path, &race, args.resume.is_some())).transpose()?;
     Sitting::new(race, Screen::new(args.json, args.plain), autosave, args.max_turns).run()?;
     Ok(Verdict::Done)
 }

@@ -49,6 +49,22 @@ pub(super) fn request(line: &str) -> Option<Request> {
     })
 }
 
+/// What can be typed and what it does: `moves` first, then the words.
+pub(super) fn help(moves: &[(String, &str)]) -> Vec<String> {
+    let words = [
+        ("rules", "read the rules"),
+        ("board", "see the board"),
+        ("hint", "see how good each move is, and your odds"),
+        ("save FILE", "save the game, to go on with it later"),
+        ("quit", "stop playing"),
+    ];
+    let entries = moves.iter().map(|(typed, effect)| (typed.as_str(), *effect)).chain(words);
+    ["You can type:".to_owned()]
+        .into_iter()
+        .chain(entries.map(|(typed, effect)| format!("  {typed:18}  to {effect}")))
+        .collect()
+}
+
 /// No shell sees this path, but people type it as if one did.
 fn expand_home(file: &str) -> PathBuf {
     file.strip_prefix("~/").zip(std::env::home_dir()).map_or_else(|| file.into(), |(rest, home)| home.join(rest))

@@ -12,7 +12,7 @@ use crate::play::{Event, Race};
 use crate::render::track;
 
 const USUAL_SIZE: (usize, usize) = (80, 24);
-const LEAST_BOARD_HEIGHT: usize = 7;
+const LEAST_BOARD_HEIGHT: usize = 9;
 
 pub(super) struct Screen {
     stream: Box<dyn Write>,
@@ -41,8 +41,7 @@ impl Screen {
     /// Says lines of the story, which in a terminal wait for the next board.
     pub fn say(&mut self, lines: impl IntoIterator<Item = String>) -> io::Result<()> {
         self.held.extend(lines);
-        let overflow =
-            self.held.len().saturating_sub(if self.draws_board { USUAL_SIZE.1 - LEAST_BOARD_HEIGHT } else { 0 });
+        let overflow = self.held.len().saturating_sub(if self.draws_board { USUAL_SIZE.1 } else { 0 });
         self.release(overflow)
     }
 
@@ -61,10 +60,15 @@ impl Screen {
     /// Draws the board, terminal or not, in the room that the waiting lines leave.
     pub fn draw(&mut self, race: &Race) -> io::Result<()> {
         let (columns, rows) = self.size();
-        let text_height: usize =
-            self.held.iter().flat_map(|text| text.split('\n')).map(|line| line.width().div_ceil(columns).max(1)).sum();
+        let height_of =
+            |text: &String| text.split('\n').map(|line| line.width().div_ceil(columns).max(1)).sum::<usize>();
         // One row is left blank below the board, and one is for the answer.
-        let height = rows.saturating_sub(text_height + 2).max(LEAST_BOARD_HEIGHT);
+        let room = |held: &[String]| rows.saturating_sub(held.iter().map(height_of).sum::<usize>() + 2);
+        // The oldest lines go above the board if they would crowd it out.
+        while self.held.len() > 1 && room(&self.held) < LEAST_BOARD_HEIGHT {
+            self.release(1)?;
+        }
+        let height = room(&self.held);
         writeln!(self.stream, "\n{}\n", track::draw(race, columns, height).join("\n"))?;
         self.reply([])
     }

@@ -105,7 +105,7 @@ impl Sitting {
             }
             match prompt::request(&line) {
                 Some(Request::Quit) => break,
-                Some(request) => self.answer(request)?,
+                Some(request) => self.answer(request, &self.action_help())?,
                 None => self.screen.reply(self.speaker().announce(Line::NotUnderstood))?,
             }
             self.screen.reply(question.clone())?;
@@ -131,6 +131,7 @@ impl Sitting {
     }
 
     fn ask_roll(&mut self, action: ActionId, with_board: bool) -> Result<Option<Roll>, Failure> {
+        let throw_help = [("7, or 3+4".to_owned(), "give the total to move, or each die as it fell")];
         let question = self.speaker().tell_action(Line::AskDice, action);
         if with_board {
             self.screen.present(&self.race, question.clone())?;
@@ -145,7 +146,7 @@ impl Sitting {
                 (Ok(roll), _) => return Ok(Some(roll)),
                 // 0 quits here too, unless the dice can show it.
                 (Err(_), request) if line == "0" || request == Some(Request::Quit) => break,
-                (Err(_), Some(request)) => self.answer(request)?,
+                (Err(_), Some(request)) => self.answer(request, &throw_help)?,
                 (Err(_), None) if line.is_empty() => {}
                 (Err(error), None) => self.screen.reply([capitalised(&error.to_string()) + "."])?,
             }
@@ -154,9 +155,10 @@ impl Sitting {
         Ok(None)
     }
 
-    fn answer(&mut self, request: Request) -> Result<(), Failure> {
+    /// `moves` is what `help` says of moving at this prompt.
+    fn answer(&mut self, request: Request, moves: &[(String, &str)]) -> Result<(), Failure> {
         let lines = match request {
-            Request::Help => self.help(),
+            Request::Help => prompt::help(moves),
             Request::Rules => {
                 rules_in_words(self.race.game()).iter().map(|line| wrap(line, self.screen.size().0, 2)).collect()
             }
@@ -168,23 +170,12 @@ impl Sitting {
         Ok(self.screen.reply(lines)?)
     }
 
-    fn help(&self) -> Vec<String> {
+    fn action_help(&self) -> Vec<(String, &'static str)> {
         let actions = self.race.game().actions();
         let enter = if actions.len() == 1 { "Enter, " } else { "" };
-        let choices = (1..)
+        (1..)
             .zip(actions)
-            .map(|(number, action)| (format!("{enter}{number} or {}", action.name()), "make your move"));
-        let words = [
-            ("rules", "read the rules"),
-            ("board", "see the board"),
-            ("hint", "see how good each move is, and your odds"),
-            ("save FILE", "save the game, to go on with it later"),
-            ("0 or quit", "stop playing"),
-        ];
-        let entries = choices.chain(words.map(|(typed, effect)| (typed.to_owned(), effect)));
-        ["You can type:".to_owned()]
-            .into_iter()
-            .chain(entries.map(|(typed, effect)| format!("  {typed:18}  to {effect}")))
+            .map(|(number, action)| (format!("{enter}{number} or {}", action.name()), "make your move"))
             .collect()
     }
 

@@ -43,11 +43,16 @@ pub(super) struct Autosave {
 
 impl Autosave {
     /// Refuses a hopeless path before play begins. An earlier save there stays until a move is made.
-    pub fn begin(path: &Path, race: &Race) -> Result<Self, Failure> {
+    pub fn begin(path: &Path, race: &Race, is_resumed: bool) -> Result<Self, Failure> {
         check_target(path).map_err(Failure::new)?;
         let mut autosave = Self { path: path.to_owned(), failing: false };
         if !fs::metadata(path).is_ok_and(|existing| existing.len() > 0) {
             autosave.write(race);
+        } else if !is_resumed {
+            warn(&format!(
+                "warning: the first move will replace the game saved in {}; to carry that on, quit and use --resume",
+                path.display()
+            ));
         }
         Ok(autosave)
     }
