@@ -1,0 +1,34 @@
+//! The games that the page offers.
+
+use serde::Serialize;
+
+use super::subject::{RulesFile, check_fits};
+use crate::rules::edit::with_settings;
+use crate::rules::{Game, Source};
+
+/// The built-ins, and before them the game that the server was started with.
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct Shelf {
+    games: Vec<RulesFile>,
+    /// The index of the game that was asked for.
+    featured: Option<usize>,
+}
+
+impl Shelf {
+    /// Fails, saying why, if the page cannot take the featured game.
+    pub fn new(featured: Option<&Game>) -> Result<Self, String> {
+        let file = |source: Source| RulesFile { name: source.name().to_owned(), text: source.text().to_owned() };
+        let mut games: Vec<_> = Game::built_in_names().filter_map(Source::built_in).map(file).collect();
+        let Some(game) = featured else { return Ok(Self { games, featured: None }) };
+        check_fits(game).map_err(|refusal| refusal.message)?;
+
+        // The folders of its path are nobody's business.
+        let name = game.source().name().rsplit(['/', '\\']).next().unwrap_or_default().to_owned();
+        let featured = RulesFile { name, text: with_settings(game) };
+        let index = games.iter().position(|built_in| *built_in == featured).unwrap_or_else(|| {
+            games.insert(0, featured);
+            0
+        });
+        Ok(Self { games, featured: Some(index) })
+    }
+}

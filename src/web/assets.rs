@@ -1,0 +1,62 @@
+//! The page's files, embedded as they are written.
+
+use axum::Router;
+use axum::http::header;
+use axum::routing::get;
+
+use crate::render::picture;
+
+macro_rules! embedded {
+    ($($name:literal,)*) => { &[$(($name, include_str!(concat!("page/", $name))),)*] };
+}
+
+const PAGE_FILES: &[(&str, &str)] = embedded![
+    "css/base.css",
+    "css/design.css",
+    "css/editor.css",
+    "css/lobby.css",
+    "css/table.css",
+    "icon.svg",
+    "index.html",
+    "js/api.js",
+    "js/board-view.js",
+    "js/design/editor.js",
+    "js/design/figures.js",
+    "js/design/numbers.js",
+    "js/design/problems.js",
+    "js/design/studio.js",
+    "js/design/workbench.js",
+    "js/dom.js",
+    "js/files.js",
+    "js/format.js",
+    "js/main.js",
+    "js/motion.js",
+    "js/notice.js",
+    "js/outlook.js",
+    "js/play/advice.js",
+    "js/play/confetti.js",
+    "js/play/creatures.js",
+    "js/play/dice.js",
+    "js/play/lobby.js",
+    "js/play/panel.js",
+    "js/play/table.js",
+    "js/play/tokens.js",
+    "js/storage.js",
+];
+
+pub(super) fn routes() -> Router {
+    let shared = [("css/picture.css", picture::STYLE), ("css/picture-dark.css", picture::DARK_STYLE)];
+    PAGE_FILES.iter().copied().chain(shared).fold(Router::new(), |router, (name, text)| {
+        let path = format!("/{}", name.trim_end_matches("index.html"));
+        router.route(&path, get(async move || ([(header::CONTENT_TYPE, media_type(name))], text)))
+    })
+}
+
+fn media_type(name: &str) -> &'static str {
+    match name.rsplit('.').next() {
+        Some("html") => "text/html; charset=utf-8",
+        Some("css") => "text/css; charset=utf-8",
+        Some("svg") => "image/svg+xml",
+        _ => "text/javascript; charset=utf-8",
+    }
+}

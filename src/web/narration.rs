@@ -1,0 +1,122 @@
+//! One move as a row of beats, so that the page can act it out without knowing any rule.
+
+use serde::Serialize;
+
+use crate::play::{Event, Race};
+use crate::render::dialogue::Speaker;
+use crate::render::words::rule_in_words;
+use crate::rules::text::capitalised;
+use crate::rules::{Move, Overshoot, Rule, Seat, Square, Step};
+
+/// A longer walk is shown in this many strides.
+const MOST_STRIDES: i64 = 24;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+enum Motion {
+    /// Square by square.
+    Walk,
+    /// Straight there, along a ladder or chute if one is drawn.
+    Jump,
+    Stay,
+}
+
+/// One thing to say, and one token to move meanwhile.
+#[derive(Debug, Serialize)]
+pub(super) struct Beat {
+    /// Counted from 1.
+    seat: usize,
+    says: Option<String>,
+    /// The rule at work, in words.
+    because: Option<String>,
+    motion: Motion,
+    /// The squares of the board that the token visits, in order.
+    path: Vec<Square>,
+}
+
+struct Story<'a> {
+    race: &'a Race,
+    /// Where each token stands after the beats so far.
+    squares: Vec<Square>,
+    beats: Vec<Beat>,
+}
+
+/// The beats of the event that has just happened in `race`, whose tokens stood on `before`.
+pub(super) fn beats(race: &Race, before: Vec<Square>, event: &Event) -> Vec<Beat> {
+    let (seat, speaker) = (event.seat(), Speaker::new(race, event.seat()));
+    let name = race.player(seat).name();
+    let mut story = Story { race, squares: before, beats: Vec::new() };
+    let Some(moved) = event.moved() else {
+        let says = speaker.opening(event).unwrap_or_else(|| format!("{name} misses this turn."));
+        story.add(seat, Some(says), Motion::Stay, event.to());
+        return story.beats;
+    };
+
+    // A file may silence any line of the terminal's dialogue; here something must still be said.
+    let plain = || format!("{name} moves from {} to {}.", moved.from(), moved.landed());
+    story.add(seat, Some(speaker.opening(event).unwrap_or_else(plain)), Motion::Walk, moved.landed());
+    for &step in moved.steps() {
+        story.add_step(seat, moved, step);
+    }
+    let mut aftermath = speaker.aftermath(event).into_iter();
+    for other in race.seats() {
+        if story.squares[other.index()] != race.square(other) {
+            story.add(other, aftermath.next(), Motion::Jump, race.square(other));
+        }
+    }
+    for says in aftermath {
+        story.add(seat, Some(says), Motion::Stay, event.to());
+    }
+    story.beats
+}
+
+impl Story<'_> {
+    fn add_step(&mut self, seat: Seat, moved: &Move, step: Step) {
+        let (game, name) = (self.race.game(), self.race.player(seat).name());
+        let (motion, to, plain, because) = match step {
+            Step::Rule { rule, square, to } => {
+                let rule = game.rule(rule);
+                let effect = if to == square { String::new() } else { format!(" {name} goes from {square} to {to}.") };
+                (Motion::Jump, to, format!("{}!{effect}", capitalised(rule.name())), explanation(rule))
+            }
+            Step::Overshoot { .. } if game.board().overshoot() == Overshoot::Win => return,
+            Step::Overshoot { to, .. } => {
+                let motion = if game.board().overshoot() == Overshoot::Bounce { Motion::Walk } else { Motion::Jump };
+                (motion, to, format!("Too far! {name} goes back to {to}."), None)
+            }
+            Step::Lowest { to, .. } => (Motion::Stay, to, format!("The board ends here: {name} stops on {to}."), None),
+        };
+        let says = Speaker::new(self.race, seat).step(moved, step).unwrap_or(plain);
+        let beat = Beat { because, ..self.beat(seat, Some(says), motion, to) };
+        self.beats.push(beat);
+    }
+
+    fn add(&mut self, seat: Seat, says: Option<String>, motion: Motion, to: Square) {
+        let beat = self.beat(seat, says, motion, to);
+        self.beats.push(beat);
+    }
+
+    /// A token that is sent off the board is shown waiting at its end.
+    fn beat(&mut self, seat: Seat, says: Option<String>, motion: Motion, to: Square) -> Beat {
+        let board = self.race.game().board();
+        let to = to.clamp(board.lowest(), board.goal());
+        let from = std::mem::replace(&mut self.squares[seat.index()], to);
+        let (motion, path) = match motion {
+            _ if from == to => (Motion::Stay, Vec::new()),
+            Motion::Walk => (Motion::Walk, strides(from, to)),
+            Motion::Jump | Motion::Stay => (Motion::Jump, vec![to]),
+        };
+        Beat { seat: seat.number(), says, because: None, motion, path }
+    }
+}
+
+/// A bare table of jumps needs no more words than the jump itself, which the board shows.
+fn explanation(rule: &Rule) -> Option<String> {
+    (rule.about.is_some() || rule.jumps.is_none() || rule.when.is_some()).then(|| rule_in_words(rule))
+}
+
+fn strides(from: Square, to: Square) -> Vec<Square> {
+    let distance = to.number() - from.number();
+    let strides = distance.abs().min(MOST_STRIDES);
+    (1..=strides).map(|stride| Square::new(from.number() + distance * stride / strides)).collect()
+}

@@ -1,0 +1,20 @@
+/** @import { Place, Problem } from "../types.js" */
+import { html, onPress } from "../dom.js";
+import { capitalised } from "../format.js";
+
+/**
+ * Lists faults or findings. One that has a place is a button that leads there.
+ * @param {HTMLElement} list
+ * @param {Problem[]} problems
+ * @param {(place: Place) => void} goTo
+ */
+export function listProblems(list, problems, goTo) {
+  const entry = (/** @type {Problem} */ { message, help, place, level = "error" }) => {
+    const heading = `${capitalised(level)}${place ? ` on line ${place.line}` : ""}: `;
+    const words = [html("strong", {}, heading), message, html("span", { class: "aside" }, capitalised(help ?? ""))];
+    const problem = html(place ? "button" : "div", { class: `problem ${level}` }, ...words);
+    if (place) onPress(problem, () => goTo(place));
+    return html("li", {}, problem);
+  };
+  list.replaceChildren(...problems.map(entry));
+}

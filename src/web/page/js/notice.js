@@ -1,0 +1,42 @@
+import { wasAborted } from "./api.js";
+import { byId, html, onPress } from "./dom.js";
+import { capitalised } from "./format.js";
+
+const ANNOUNCEMENTS_KEPT = 12;
+
+/**
+ * Shows what went wrong. Work that was abandoned on purpose is no error.
+ * @param {unknown} error
+ */
+export function complain(error) {
+  if (wasAborted(error)) return;
+  byId("notice").hidden = false;
+  byId("notice-text").textContent = explained(error);
+}
+
+/** @param {unknown} error */
+export function explained(error) {
+  const message = error instanceof Error ? error.message : String(error);
+  return message.startsWith("dicerace") ? message : capitalised(message);
+}
+
+export function dismissNotice() {
+  byId("notice").hidden = true;
+}
+
+/**
+ * Has a screen reader say a line.
+ * @param {string} line
+ */
+export function announce(line) {
+  const announcer = byId("announcer");
+  announcer.append(html("p", {}, line));
+  if (announcer.childElementCount > ANNOUNCEMENTS_KEPT) announcer.firstElementChild?.remove();
+}
+
+onPress(byId("notice-close"), dismissNotice);
+addEventListener("keydown", (event) => event.key === "Escape" && dismissNotice());
+addEventListener("unhandledrejection", (event) => {
+  if (wasAborted(event.reason)) event.preventDefault();
+  complain(event.reason);
+});

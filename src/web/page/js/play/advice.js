@@ -1,0 +1,69 @@
+// Hints and win odds. Play never waits for either.
+/** @import { Hint, Outlook, Race } from "../types.js" */
+import { ask, Latest, wasAborted } from "../api.js";
+import { byId, html } from "../dom.js";
+import { amount, counted, percent } from "../format.js";
+import { complain, explained } from "../notice.js";
+import { foresee } from "../outlook.js";
+import { actionButtons } from "./panel.js";
+
+/** Chances nearer to 1 than this are certainties, as far as the solver promises. */
+const CERTAIN = 1 - 1e-9;
+
+const asking = new Latest();
+
+/**
+ * @param {Race} race
+ * @param {{ hints: boolean, odds: boolean }} wanted
+ */
+export function advise({ save }, wanted) {
+  const signal = asking.begin();
+  showHints([]);
+  showOdds(null);
+  if (wanted.hints) ask("hint", { save }, signal).then(({ hints }) => showHints(hints), complain);
+  if (wanted.odds) {
+    byId("odds-note").textContent = "Working out the odds…";
+    foresee({ save, brief: true }, signal, showOdds).catch((error) => {
+      if (!wasAborted(error)) byId("odds-note").textContent = `No odds. ${explained(error)}.`;
+    });
+  }
+}
+
+export function stopAdvising() {
+  asking.end();
+}
+
+/** @param {Hint[]} hints */
+function showHints(hints) {
+  actionButtons().forEach((button, index) => {
+    const hint = hints[index];
+    const isBest = hints.length > 1 && hint?.best === true;
+    button.classList.toggle("best", isBest);
+    button.querySelector("small")?.replaceChildren(hint ? `${isBest ? "★ Best: " : ""}${prospect(hint)}` : "");
+  });
+}
+
+/** @param {Hint} hint */
+function prospect({ turns_left: turns, finish_chance: chance }) {
+  if (turns === null) return "cannot finish";
+  return `${amount(turns)} turns to go${chance < CERTAIN ? `, ${percent(chance)} to finish` : ""}`;
+}
+
+/** @param {Outlook | null} outlook */
+function showOdds(outlook) {
+  document.querySelectorAll("#standings .odds").forEach((odds, seat) => {
+    const chance = outlook?.wins[seat];
+    if (chance === undefined) return odds.replaceChildren();
+    const meter = html("meter", { value: chance, "aria-hidden": "true" });
+    const words = html("span", { class: "unseen" }, " to win");
+    return odds.replaceChildren(`${outlook?.sample ? "≈ " : ""}${percent(chance)}`, words, meter);
+  });
+  byId("odds-note").textContent = outlook ? oddsNote(outlook) : "";
+}
+
+/** @param {Outlook} outlook */
+function oddsNote({ sample, finish_chance: chance }) {
+  const source = sample ? `Odds from a sample of ${counted(sample.games, "game")}.` : "Exact odds of winning.";
+  const nobody = 1 - chance - (sample ? sample.unfinished / sample.games : 0);
+  return nobody > 1 - CERTAIN ? `${source} Nobody wins: ${percent(nobody)}.` : source;
+}

@@ -1,0 +1,82 @@
+// Each seat has a creature of its own shape, so that colour is never all that tells tokens apart.
+import { svg } from "../dom.js";
+
+const HEAD = "M-26 2a26 23 0 1 0 52 0a26 23 0 1 0-52 0z";
+const EYES = "M-10-2h0M10-2h0";
+const SMILE = "M-8 10q8 8 16 0";
+
+/**
+ * Two circles, one on each side of the head.
+ * @param {number} x
+ * @param {number} y
+ * @param {number} radius
+ */
+function pair(x, y, radius) {
+  const arc = `a${radius} ${radius} 0 1 0`;
+  return [-x, x].map((centre) => `M${centre - radius} ${y}${arc} ${2 * radius} 0${arc} ${-2 * radius} 0z`).join("");
+}
+
+/** @typedef {{ name: string, colour: string, behind: string, head?: string, eyes?: string, face?: string }} Kind */
+
+/** @type {Kind} */
+const CAT = {
+  name: "cat",
+  colour: "#ff9f43",
+  behind: "M-25-4l-2-28 21 12zM25-4l2-28-21 12z",
+  face: "M-8 10q4 5 8-1q4 6 8 1M-17 7h-13M17 7h13",
+};
+
+/** @type {Kind[]} */
+const CREATURES = [
+  CAT,
+  { name: "bear", colour: "#5db8ff", behind: pair(19, -18, 10), face: `${SMILE}M-2 6h4` },
+  { name: "frog", colour: "#62d96b", behind: pair(14, -21, 11), eyes: "M-14-23h0M14-23h0", face: "M-15 4q15 16 30 0" },
+  { name: "rabbit", colour: "#ff9ec7", behind: "M-19-12q-12-28 4-29q12 1 11 25zM19-12q12-28-4-29q-12 1-11 25z" },
+  { name: "chick", colour: "#ffe14d", behind: "M-7-18l-6-15 10 6 3-10 4 10 10-6-7 15z", face: "M-6 6h12l-6 9z" },
+  { name: "monster", colour: "#b79cff", behind: "M-23-8q-12-12-6-27q4 14 19 15zM23-8q12-12 6-27q-4 14-19 15z" },
+  { name: "mouse", colour: "#cfd3e0", behind: pair(22, -19, 14), face: "M-2 8h4M-14 9l-14 5M14 9l14 5" },
+  {
+    name: "robot",
+    colour: "#4fe0cf",
+    behind: "M0-18v-10l-5-5 5-5 5 5-5 5M-31-4h62v12h-62z",
+    head: "M-24-19h48v43h-48z",
+  },
+];
+
+/** @param {number} seat counted from 0 */
+function kindOf(seat) {
+  return CREATURES[seat % CREATURES.length] ?? CAT;
+}
+
+/** @param {number} seat counted from 0 */
+export function creatureName(seat) {
+  return kindOf(seat).name;
+}
+
+/** @param {number} seat counted from 0 */
+export function colourOf(seat) {
+  return kindOf(seat).colour;
+}
+
+/**
+ * About 64 units across, around the origin. Once the creatures repeat, they wear their seat's number.
+ * @param {number} seat counted from 0
+ */
+export function creature(seat) {
+  const { colour, behind, head = HEAD, eyes = EYES, face = SMILE } = kindOf(seat);
+  return svg(
+    "g",
+    { class: "creature", fill: colour },
+    svg("path", { class: "rim", d: behind + head }),
+    svg("path", { d: behind }),
+    svg("path", { d: head }),
+    svg("path", { class: "eyes", d: eyes }),
+    svg("path", { class: "face", d: face }),
+    ...(seat < CREATURES.length ? [] : [svg("text", { x: 8, y: 34 }, String(seat + 1))]),
+  );
+}
+
+/** @param {number} seat counted from 0 */
+export function portrait(seat) {
+  return svg("svg", { class: "portrait", viewBox: "-38 -44 76 76", "aria-hidden": "true" }, creature(seat));
+}

@@ -1,0 +1,78 @@
+/** @import { Action, Game, MoveEvent } from "../types.js" */
+import { byId, html, svg } from "../dom.js";
+import { wait, wantsStillness } from "../motion.js";
+
+const TUMBLE_MS = 450;
+const MOST_LARGE_DICE = 3;
+const CORNERS = "M-22-22h0M22 22h0M22-22h0M-22 22h0";
+const PIPS = [
+  "M0 0h0",
+  "M-22 22h0M22-22h0",
+  "M-22 22h0M0 0h0M22-22h0",
+  CORNERS,
+  `${CORNERS}M0 0h0`,
+  `${CORNERS}M-22 0h0M22 0h0`,
+];
+
+/**
+ * Shows the dice of a move, or unthrown ones if there has been none.
+ * @param {Game} game
+ * @param {MoveEvent | null} event
+ */
+export function showDice({ actions }, event) {
+  const action = actions.find(({ name }) => name === event?.action);
+  const tray = byId("dice");
+  if (action && event && event.move !== null) {
+    tray.replaceChildren(...thrown(action, event.dice, event.move));
+    tray.ariaLabel = `Last move: ${event.move}${event.dice.length > 1 ? `, from ${event.dice.join(" and ")}` : ""}`;
+  } else {
+    const count = Math.max(1, ...actions.map(({ dice }) => dice));
+    tray.replaceChildren(...Array.from({ length: count }, () => die(numeral("?"))));
+    tray.ariaLabel = "No dice thrown yet";
+  }
+  tray.classList.toggle("many", tray.querySelectorAll(".die").length > MOST_LARGE_DICE);
+}
+
+/**
+ * @param {Game} game
+ * @param {MoveEvent} event
+ * @param {number} tempo
+ * @param {AbortSignal} signal
+ */
+export async function throwDice(game, event, tempo, signal) {
+  showDice(game, event);
+  const tray = byId("dice");
+  if (wantsStillness() || tray.querySelector(".footstep")) return;
+  tray.classList.add("tumbling");
+  await wait(TUMBLE_MS * tempo, signal).finally(() => tray.classList.remove("tumbling"));
+}
+
+/**
+ * @param {Action} action
+ * @param {number[]} faces
+ * @param {number} total
+ */
+function thrown({ dice, sides }, faces, total) {
+  if (dice === 0) return [die(numeral(total > 0 ? `+${total}` : String(total)), "footstep")];
+  const hasPips = sides !== null && sides <= PIPS.length;
+  const face = (/** @type {number} */ value) => {
+    const pips = hasPips && PIPS[value - 1];
+    return die(pips ? svg("path", { d: pips }) : numeral(String(value)));
+  };
+  const isJustTheTotal = faces.length === 0 || (faces.length === 1 && faces[0] === total);
+  return isJustTheTotal ? [face(total)] : [...faces.map(face), html("span", {}, `= ${total}`)];
+}
+
+/**
+ * @param {SVGElement} face
+ * @param {string} [kind]
+ */
+function die(face, kind = "") {
+  const body = svg("rect", { x: -45, y: -45, width: 90, height: 90, rx: 20 });
+  return svg("svg", { class: `die ${kind}`, viewBox: "-50 -50 100 100" }, body, face);
+}
+
+/** @param {string} text */
+function numeral(text) {
+  return svg("text", { dy: ".35em", "font-size": Math.min(54, 120 / text.length) }, text);
+}

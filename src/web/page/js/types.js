@@ -1,0 +1,106 @@
+// The shapes of the JSON interface, for the type checker. The browser never loads this file.
+
+/** @typedef {{ name: string, text: string }} RulesFile */
+/** @typedef {{ games: RulesFile[], featured: number | null }} Shelf */
+/** @typedef {{ line: number, column: number, length: number }} Place */
+/** @typedef {{ message: string, place: Place | null, help?: string | null, level?: string }} Problem */
+/** @typedef {{ name: string, notation: string, dice: number, sides: number | null }} Action */
+/** @typedef {{ from: number, to: number }} Jump */
+
+/**
+ * @typedef {object} Board
+ * @property {number} lowest
+ * @property {number} start
+ * @property {number} goal
+ * @property {number} columns
+ * @property {number} group
+ * @property {string} note
+ * @property {string} svg
+ */
+
+/**
+ * @typedef {object} Game
+ * @property {string} name
+ * @property {string} about
+ * @property {number} players
+ * @property {string[]} words
+ * @property {Action[]} actions
+ * @property {{ name: string, value: string }[]} constants
+ * @property {Jump[]} jumps
+ * @property {Board} board
+ */
+
+/** @typedef {{ name: string, bot: boolean }} NewSeat */
+/** @typedef {NewSeat & { square: number, skip: number, held: boolean }} Seat */
+
+/**
+ * @typedef {object} Race
+ * @property {Seat[]} seats
+ * @property {number} to_move
+ * @property {boolean} must_miss
+ * @property {number} turns
+ * @property {boolean} over
+ * @property {number | null} winner
+ * @property {string | null} ending
+ * @property {string} save
+ */
+
+/** @typedef {{ game: Game, race: Race }} Sitting */
+/** @typedef {{ seat: number, action: string | null, move: number | null, dice: number[] }} MoveEvent */
+
+/**
+ * @typedef {object} Beat
+ * @property {number} seat
+ * @property {string | null} says
+ * @property {string | null} because
+ * @property {"walk" | "jump" | "stay"} motion
+ * @property {number[]} path
+ */
+
+/** @typedef {{ event: MoveEvent, beats: Beat[], race: Race }} Played */
+/** @typedef {{ action: string, turns_left: number | null, finish_chance: number, best: boolean }} Hint */
+/** @typedef {{ svg: string, note: string }} ShadedBoard */
+
+/**
+ * @typedef {object} Pictures
+ * @property {string | null} length
+ * @property {string | null} wins
+ * @property {ShadedBoard | null} landings
+ * @property {ShadedBoard | null} strategy
+ */
+
+/**
+ * @typedef {object} Outlook
+ * @property {{ games: number, unfinished: number, seed: number } | null} sample
+ * @property {number} finish_chance
+ * @property {number[]} wins
+ * @property {{ mean: number, error: number } | null} turns
+ * @property {string[]} notes
+ * @property {Pictures | null} pictures
+ */
+
+/** @typedef {({ rules: RulesFile } | { save: string }) & { brief?: boolean }} Question */
+
+/**
+ * @typedef {{ set: { name: string, value: string } }
+ *   | { add_jump: Jump }
+ *   | { remove_jump: { from: number } }} Edit
+ */
+
+/**
+ * Each route's request and answer.
+ * @typedef {object} Routes
+ * @property {[undefined, Shelf]} games
+ * @property {[{ rules: RulesFile }, { game: Game }]} describe
+ * @property {[{ rules: RulesFile }, { findings: Problem[] }]} check
+ * @property {[{ rules: RulesFile, edit: Edit }, { rules: RulesFile }]} edit
+ * @property {[{ rules: RulesFile, seats: NewSeat[] }, Sitting]} start
+ * @property {[{ save: string }, Sitting]} resume
+ * @property {[{ save: string }, Sitting]} restart
+ * @property {[{ save: string, action?: string }, Played]} move
+ * @property {[{ save: string }, { hints: Hint[] }]} hint
+ * @property {[Question, Outlook]} analyze
+ * @property {[Question, Outlook]} simulate
+ */
+
+export {};
