@@ -83,6 +83,11 @@ impl Layout {
         self.board.square(first)..=self.board.square((first + self.group).min(self.board.size()) - 1)
     }
 
+    pub(super) fn squares_on(&self, tile: u32) -> u32 {
+        let squares = self.squares_of(tile);
+        self.board.index(*squares.end()) - self.board.index(*squares.start()) + 1
+    }
+
     /// Counted from the bottom left.
     pub(super) fn row_and_column(&self, tile: u32) -> (u32, u32) {
         let porch = u32::from(self.has_porch);

@@ -1,1 +1,91 @@
-//!x
+//! A board whose tiles show figures: where tokens land, or what is best to do.
+
+use std::cmp::Reverse;
+
+use super::board::BoardPicture;
+use super::shortened;
+use crate::rules::{ActionId, Game, Square};
+
+const HEAT_CLASSES: [&str; 6] = ["heat-0", "heat-1", "heat-2", "heat-3", "heat-4", "heat-5"];
+const ACTION_CLASSES: [&str; 6] = ["action-0", "action-1", "action-2", "action-3", "action-4", "action-5"];
+const BLANK: &str = "none";
+
+/// A shaded board. Each tile also has its figure written on it.
+pub(crate) struct Shading {
+    pub picture: BoardPicture,
+    /// Each colour's class and meaning.
+    pub(super) key: Vec<(&'static str, String)>,
+}
+
+impl Shading {
+    /// A heat map of the mean landings on each square.
+    pub fn of_landings(game: &Game, landings: impl Iterator<Item = (Square, f64)>) -> Self {
+        let mut picture = shaded(game, "Landings on each square in an average game.");
+        let layout = picture.layout;
+        let mut means = vec![0.0; picture.tiles.len()];
+        for (square, mean) in landings.filter(|&(square, _)| game.board().contains(square)) {
+            let tile = layout.tile_of(square);
+            means[tile as usize] += mean / f64::from(layout.squares_on(tile));
+        }
+
+        let step = means.iter().copied().fold(0.0, f64::max) / HEAT_CLASSES.len() as f64;
+        for (tile, &mean) in picture.tiles.iter_mut().zip(&means) {
+            let level = ((mean / step) as usize).min(HEAT_CLASSES.len() - 1);
+            (tile.class, tile.caption) = (if mean > 0.0 { HEAT_CLASSES[level] } else { BLANK }, two_figures(mean));
+        }
+        let band = |(level, class)| (class, format!("to {}", two_figures(step * f64::from(level))));
+        let bands = (1..).zip(HEAT_CLASSES).filter(|_| step > 0.0).map(band);
+        Self { picture, key: [(BLANK, "never".to_owned())].into_iter().chain(bands).collect() }
+    }
+
+    /// The best action on each square. A tile of many squares shows their commonest.
+    pub fn of_strategy(game: &Game, strategy: impl Iterator<Item = (Square, ActionId)>) -> Self {
+        let mut picture = shaded(game, "The best action on each square, for a player alone.");
+        let layout = picture.layout;
+        let mut votes: Vec<Vec<(ActionId, u32)>> = vec![Vec::new(); picture.tiles.len()];
+        let mut totals = vec![0u32; game.actions().len()];
+        for (square, action) in strategy {
+            totals[action.index()] += 1;
+            let votes = &mut votes[layout.tile_of(square) as usize];
+            match votes.iter_mut().find(|(known, _)| *known == action) {
+                Some((_, count)) => *count += 1,
+                None => votes.push((action, 1)),
+            }
+        }
+
+        // The commonest action takes the quietest colour, so that the exceptions stand out.
+        let mut ranked: Vec<ActionId> = game.action_ids().filter(|action| totals[action.index()] > 0).collect();
+        ranked.sort_by_key(|action| Reverse(totals[action.index()]));
+        let colours: Vec<_> = ranked.into_iter().zip(ACTION_CLASSES).collect();
+        for (index, (tile, votes)) in (0..).zip(picture.tiles.iter_mut().zip(votes)) {
+            tile.class = BLANK;
+            let Some((action, count)) = votes.into_iter().max_by_key(|&(_, count)| count) else { continue };
+            tile.class = colours.iter().find(|(known, _)| *known == action).map_or(BLANK, |(_, class)| class);
+            tile.caption = shortened(game.action(action).name(), 8);
+            if count < layout.squares_on(index) {
+                tile.caption += &format!(" {}%", 100 * count / layout.squares_on(index));
+            }
+        }
+        let key = colours.into_iter().map(|(action, class)| (class, shortened(game.action(action).name(), 40)));
+        Self { picture, key: key.collect() }
+    }
+}
+
+fn shaded(game: &Game, meaning: &str) -> BoardPicture {
+    let mut picture = BoardPicture::bare(game);
+    picture.is_shaded = true;
+    picture.label = meaning.to_owned();
+    picture.notes.insert(0, meaning.to_owned());
+    picture
+}
+
+/// Short enough for a tile.
+fn two_figures(value: f64) -> String {
+    match value {
+        ..=0.0 => "0".to_owned(),
+        0.005..0.995 => format!("{value:.2}"),
+        0.995..9.95 => format!("{value:.1}"),
+        9.95..1e5 => format!("{value:.0}"),
+        _ => format!("{value:.0e}"),
+    }
+}

@@ -69,8 +69,12 @@ function situation({ square, bot, held, skip }, hasWon) {
   return facts.filter(Boolean).join(" · ");
 }
 
-/** @param {Pick<Beat, "says" | "because">[]} lines */
-export function showSpeech(lines) {
+/**
+ * @param {Pick<Beat, "says" | "because">[]} lines
+ * @param {string} [earlier] the move before, which a bot's reply would otherwise sweep away unread
+ */
+export function showSpeech(lines, earlier = "") {
+  byId("earlier").textContent = earlier;
   byId("speech").replaceChildren();
   lines.forEach(addSpeech);
 }

@@ -81,10 +81,11 @@ export class Table {
     stopAdvising();
     if (!isShown || !this.sitting) return;
     const { game, race } = this.sitting;
-    const { lastThrow, lastBeats } = this.#memory.value;
+    const { story, lastThrow, lastBeats } = this.#memory.value;
+    const welcome = { says: game.about || (game.words[0] ?? ""), because: null };
     this.#tokens = new Tokens(new BoardView(byId("play-board"), game.board), race);
     panel.showGame(game, (action) => this.#move(action));
-    panel.showSpeech(lastBeats.length > 0 ? lastBeats : [{ says: game.about || (game.words[0] ?? ""), because: null }]);
+    panel.showSpeech(lastBeats.length > 0 ? lastBeats : [welcome], story.at(-2));
     showDice(game, lastThrow);
     this.#settle();
   }
@@ -186,7 +187,7 @@ export class Table {
    * @param {AbortSignal} signal
    */
   async #actOut({ game }, { event, beats }, signal) {
-    panel.showSpeech([]);
+    panel.showSpeech([], this.#memory.value.story.at(-2));
     if (event.move !== null) await throwDice(game, event, this.#tempo, signal);
     for (const [index, beat] of beats.entries()) {
       panel.addSpeech(beat);

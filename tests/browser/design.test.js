@@ -1,0 +1,130 @@
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import test from "node:test";
+import { button, dicerace, download, scratchFile, shows, upload, visit } from "./harness.js";
+
+const LADDERS = dicerace("show", "chutes-and-ladders");
+
+async function design(t, game = "chutes-and-ladders") {
+  const page = await visit(t, { args: [game], hash: "#design" });
+  await page.locator("#design-board svg").waitFor();
+  return { page, editor: page.getByLabel("Rules file") };
+}
+
+function square(page, number) {
+  return page.locator(`#design-board [data-square="${number}"]`);
+}
+
+function analysis(...args) {
+  return JSON.parse(dicerace("analyze", "--brief", "--json", ...args));
+}
+
+test("a broken file is marked at its line, keeps its board, and can be mended", async (t) => {
+  const { page, editor } = await design(t);
+  await shows(page, "#method", "Solved");
+  const broken = LADDERS.replace("goal = 100", "gaol = 100");
+  await editor.fill(broken);
+  await shows(page, "#faults", /Error on line 8.*Did you mean `goal`/);
+  assert.equal(await page.locator("#rules-lines > :nth-child(8).faulty mark").textContent(), "gaol");
+  assert.equal(await page.locator("#design-board [data-square]").count(), 101);
+  assert.ok(await button(page, "Play it!").isDisabled());
+
+  await page.reload();
+  await square(page, 100).waitFor();
+  assert.equal(await editor.inputValue(), broken);
+
+  await button(page, "Error on line 8").click();
+  await page.keyboard.type("goal");
+  await shows(page, "#method", "Solved");
+  assert.equal(await editor.inputValue(), LADDERS);
+  assert.equal(await page.locator(".faulty, #faults li, #stale:visible").count(), 0);
+  assert.equal(await page.locator("#rules-lines").textContent(), LADDERS.replaceAll("\n", ""));
+});
+
+test("a number field edits the file, and the figures show the change", async (t) => {
+  const { page, editor } = await design(t);
+  await page.getByRole("spinbutton", { name: "sides" }).fill("12");
+  const [before, after] = [analysis("chutes-and-ladders"), analysis("chutes-and-ladders", "--set", "sides=12")];
+  const gap = ({ wins }) => 100 * (wins[0] - wins[1]);
+  await shows(page, "#turns-change", new RegExp(`^${(before.turns.mean - after.turns.mean).toFixed(1)} shorter`));
+  assert.equal(await page.locator("#turns").textContent(), after.turns.mean.toFixed(1));
+  await shows(page, "#gap-change", `${(gap(after) - gap(before)).toFixed(1)} less fair`);
+  assert.equal(await editor.inputValue(), LADDERS.replace("sides = 6", "sides = 12"));
+
+  await page.getByLabel("A turn takes").fill("30");
+  assert.equal(await page.locator("#minutes").textContent(), (after.turns.mean / 2).toFixed(1));
+});
+
+test("clicking squares adds and removes jumps, and Undo takes it back", async (t) => {
+  const { page, editor } = await design(t);
+  await square(page, 50).click();
+  await square(page, 2).click();
+  await page.locator('#design-board .chute[data-from="50"][data-to="2"]').waitFor();
+  await square(page, 4).click();
+  await page.locator('#design-board [data-from="4"]').waitFor({ state: "detached" });
+  const withChute = LADDERS.replace("49 = 11, ", "49 = 11, 50 = 2, ");
+  assert.equal(await editor.inputValue(), withChute.replace("4 = 14, ", ""));
+
+  await button(page, "Undo").click();
+  assert.equal(await editor.inputValue(), withChute);
+  await page.locator('#design-board [data-from="4"]').waitFor();
+  await square(page, 100).click();
+  await square(page, 5).click();
+  await shows(page, "#jump-help", "No jump can leave the goal");
+});
+
+test("a draft survives a reload, downloads as a rules file and plays at once", async (t) => {
+  const { page, editor } = await design(t);
+  const draft = LADDERS.replace("Chutes and Ladders", "My game");
+  await editor.fill(draft);
+  await page.reload();
+  const file = await download(page, "Download");
+  assert.deepEqual([file.name, readFileSync(file.path, "utf8")], ["chutes-and-ladders.toml", draft]);
+  await button(page, "Play it!").click();
+  await button(page, "Roll").waitFor();
+  assert.equal(await page.locator("#game-name").textContent(), "My game");
+});
+
+test("a changed draft is replaced only with consent, by a file in any usual encoding", async (t) => {
+  const { page, editor } = await design(t);
+  await editor.fill(`${LADDERS}# mine`);
+  page.once("dialog", (dialog) => dialog.dismiss());
+  await button(page, "Start from this").click();
+  assert.match(await editor.inputValue(), /# mine/);
+
+  page.once("dialog", (dialog) => dialog.accept());
+  const saved = Buffer.from('\ufeffname = "Café"\r\n[board]\r\ngoal = 20\r\n', "utf16le");
+  await upload(page, "Open a file", scratchFile("notepad.toml", saved));
+  await shows(page, "#draft-name", "notepad.toml");
+  assert.equal(await editor.inputValue(), 'name = "Café"\n[board]\ngoal = 20\n');
+});
+
+test("a game too large to solve is sampled, and says so", async (t) => {
+  const crowded = dicerace("show", "goose").replace("players = 3", "players = 8");
+  const { page } = await design(t, scratchFile("crowded.toml", crowded));
+  await shows(page, "#method", /^Sample of [\d,]+ games$/);
+  assert.match(await page.locator("#turns").textContent(), /^≈ \d/);
+});
+
+test("a slow solution takes the place of the sample that came first", async (t) => {
+  const { page } = await design(t);
+  await shows(page, "#method", "Solved");
+  const held = [];
+  await page.route("**/analyze", (route) => held.push(route));
+  await page.getByRole("spinbutton", { name: "goal" }).fill("120");
+  await shows(page, "#method", "Sample of");
+  await Promise.all(held.map((route) => route.continue()));
+  await shows(page, "#method", "Solved");
+  assert.match(await page.locator("#turns").textContent(), /^\d/);
+});
+
+test("findings, landings and best actions are shown", async (t) => {
+  const { page } = await design(t, "hundred");
+  await shows(page, "#findings", /Warning on line \d+.*65/);
+  await page.getByLabel("Best action").check();
+  await page.locator("#design-board .action-1").first().waitFor();
+  const { strategy } = JSON.parse(dicerace("analyze", "hundred", "--json"));
+  assert.deepEqual(await page.locator("#design-board .caption").allTextContents(), Object.values(strategy));
+  await page.getByLabel("Landings", { exact: true }).check();
+  await shows(page, "#design-board-note", "Landings on each square");
+});

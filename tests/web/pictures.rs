@@ -1,0 +1,69 @@
+//! `show --svg`.
+
+use crate::common::{Folder, run};
+use crate::{assert_markup_is_text, marked_up_rules};
+
+/// The value of each attribute with this name, in order.
+pub fn attributes<'a>(svg: &'a str, name: &str) -> Vec<&'a str> {
+    svg.split(&format!(" {name}=\"")).skip(1).map(|rest| rest.split('"').next().unwrap()).collect()
+}
+
+fn board(game: &str) -> String {
+    let drawn = run(&format!("show {game} --svg"));
+    assert_eq!(drawn.status, Some(0), "{}", drawn.stderr);
+    drawn.stdout
+}
+
+fn squares(svg: &str) -> Vec<i64> {
+    attributes(svg, "data-square").into_iter().map(|square| square.parse().unwrap()).collect()
+}
+
+#[test]
+fn every_square_has_a_tile_up_to_ten_thousand() {
+    for goal in [1, 10, 35, 97, 10_000] {
+        assert_eq!(squares(&board(&format!("shots-and-lattes --set goal={goal}"))), Vec::from_iter(0..=goal));
+    }
+    assert_eq!(squares(&board("hundred --set lowest=-20")), Vec::from_iter(-20..=100));
+}
+
+#[test]
+fn a_longer_board_is_grouped_and_says_so() {
+    let svg = board("chutes-and-ladders --set goal=10001");
+    assert_eq!(squares(&svg), Vec::from_iter((0..=10_000).step_by(100).chain([10_001])));
+    assert!(svg.contains("Each tile stands for 100 squares."));
+}
+
+#[test]
+fn every_listed_jump_is_drawn_as_what_it_is() {
+    let svg = board("chutes-and-ladders");
+    assert_eq!([svg.matches("<g class=\"ladder\"").count(), svg.matches("<g class=\"chute ").count()], [9, 10]);
+    assert!(svg.contains(r#"class="ladder" data-from="28" data-to="84""#));
+}
+
+#[test]
+fn special_squares_are_marked_by_what_they_do() {
+    let (goose, hundred) = (board("goose"), board("hundred"));
+    let marks = [(0, "start"), (5, "forward"), (19, "skip"), (31, "hold"), (42, "back"), (63, "goal")];
+    for (square, class) in marks {
+        assert!(goose.contains(&format!(r#"class="{class}" data-square="{square}""#)), "{square} is not {class}");
+    }
+    // 65 is of both kinds, and only the first rule applies.
+    assert!(hundred.contains(r#"class="forward" data-square="65""#) && hundred.contains(r#"class="back" data-square="26""#));
+}
+
+#[test]
+fn the_sheet_fits_a_page_and_carries_the_rules() {
+    for game in ["hundred", "goose", "shots-and-lattes --set goal=10", "shots-and-lattes --set goal=10000"] {
+        let svg = board(game);
+        let millimetres = |name| attributes(&svg, name)[0].strip_suffix("mm").unwrap().parse::<f64>().unwrap();
+        assert!(millimetres("width") <= 190.0 && millimetres("height") <= 255.0, "{game}");
+        assert!(svg.contains("On your turn") && !svg.contains("NaN"), "{game}");
+    }
+}
+
+#[test]
+fn names_stay_text() {
+    assert_markup_is_text(&Folder::with_rules(marked_up_rules()).run("show game.toml --svg").stdout);
+    let svg = Folder::with_rules("name = \"a\\uFFFF\\u0001\"\n[board]\ngoal = 9").run("show game.toml --svg").stdout;
+    assert!(svg.contains("<title>a\u{fffd}\u{fffd}</title>"), "XML allows neither character");
+}
