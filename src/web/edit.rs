@@ -12,9 +12,17 @@ use crate::rules::{Board, Game, Rule, Square};
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
 pub(super) enum Edit {
     /// A constant, a number under `[board]`, or `players`. The value is text, since JavaScript rounds large numbers.
-    Set { name: String, value: String },
-    AddJump { from: Square, to: Square },
-    RemoveJump { from: Square },
+    Set {
+        name: String,
+        value: String,
+    },
+    AddJump {
+        from: Square,
+        to: Square,
+    },
+    RemoveJump {
+        from: Square,
+    },
 }
 
 /// Writes a number into a file, which need not load: a number may be the very thing that mends it.
@@ -90,7 +98,11 @@ fn cut_jump(text: &str, rule: usize, from: Square) -> Option<String> {
     let (before, after) = (&text[..key.span()?.start], &text[to.span()?.end..]);
     if item.is_table() {
         let line_start = before.rfind('\n').map_or(0, |end| end + 1);
-        return Some(format!("{}{}", &before[..line_start], after.strip_prefix('\n').unwrap_or(after).trim_start_matches(' ')));
+        return Some(format!(
+            "{}{}",
+            &before[..line_start],
+            after.strip_prefix('\n').unwrap_or(after).trim_start_matches(' ')
+        ));
     }
     Some(match after.trim_start().strip_prefix(',') {
         Some(rest) => format!("{before}{}", rest.trim_start_matches(' ')),

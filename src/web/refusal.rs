@@ -10,6 +10,7 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::MAX_REQUEST_BYTES;
+use crate::analysis::AnalysisError;
 use crate::play::{PlayError, RollError, SaveError, SetupError};
 use crate::rules::{Fault, RulesError};
 
@@ -100,4 +101,4 @@ macro_rules! refused {
     };
 }
 
-refused!(SetupError, PlayError, RollError);
+refused!(AnalysisError, SetupError, PlayError, RollError);

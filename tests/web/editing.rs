@@ -64,9 +64,14 @@ fn comments_survive_however_the_jumps_are_written() {
     ];
     let server = Server::start();
     for layout in layouts {
-        for (edit, starts) in [(remove(3), vec![5, 7]), (remove(5), vec![3, 7]), (remove(7), vec![3, 5]), (add(4, 8), vec![3, 4, 5, 7])] {
+        for (edit, starts) in
+            [(remove(3), vec![5, 7]), (remove(5), vec![3, 7]), (remove(7), vec![3, 5]), (add(4, 8), vec![3, 4, 5, 7])]
+        {
             let text = edited(&with_ladders(layout), edit);
-            assert!(["# Mine", "# short", "# one", "# two", "# three"].iter().all(|comment| text.contains(comment)), "{text}");
+            assert!(
+                ["# Mine", "# short", "# one", "# two", "# three"].iter().all(|comment| text.contains(comment)),
+                "{text}"
+            );
             let game = server.ask("describe", json!({ "rules": rules(&text) }))["game"].take();
             let jumps = game["jumps"].as_array().unwrap().iter().map(|jump| jump["from"].as_i64().unwrap());
             assert_eq!(Vec::from_iter(jumps), starts, "{text}");

@@ -48,7 +48,9 @@ fn special_squares_are_marked_by_what_they_do() {
         assert!(goose.contains(&format!(r#"class="{class}" data-square="{square}""#)), "{square} is not {class}");
     }
     // 65 is of both kinds, and only the first rule applies.
-    assert!(hundred.contains(r#"class="forward" data-square="65""#) && hundred.contains(r#"class="back" data-square="26""#));
+    assert!(
+        hundred.contains(r#"class="forward" data-square="65""#) && hundred.contains(r#"class="back" data-square="26""#)
+    );
 }
 
 #[test]

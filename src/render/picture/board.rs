@@ -102,7 +102,8 @@ impl BoardPicture {
                 tip: String::new(),
             }
         };
-        let grouping = (layout.group() > 1).then(|| format!("Each tile stands for {} squares.", grouped(layout.group())));
+        let grouping =
+            (layout.group() > 1).then(|| format!("Each tile stands for {} squares.", grouped(layout.group())));
         Self {
             layout,
             label: format!("The board of {}: squares {} to {}", game.name(), board.lowest(), board.goal()),

@@ -6,6 +6,7 @@ use super::layout::round_up;
 use super::{markup, shortened};
 use crate::analysis::Lengths;
 use crate::play::Race;
+use crate::render::numbers::percent;
 use crate::rules::text::grouped;
 
 const WIDTH: f64 = 360.0;
@@ -64,7 +65,11 @@ pub(crate) fn length_chart(lengths: &Lengths) -> String {
     let column = |(bar, &share): (u64, &f64)| {
         let (least, most) = range(bar).into_inner();
         let turns = if least == most { grouped(least) } else { format!("{} to {}", grouped(least), grouped(most)) };
-        Column { x: LEFT + bar as f64 * column_width, height: height(share), tip: format!("{turns}: {}", percent(share)) }
+        Column {
+            x: LEFT + bar as f64 * column_width,
+            height: height(share),
+            tip: format!("{turns}: {}", percent(share, 1)),
+        }
     };
     let last = first + bars * turns_a_bar - 1;
     let most_ticks = (30 / (grouped(last).len() + 1)).clamp(2, 8);
@@ -81,7 +86,7 @@ pub(crate) fn length_chart(lengths: &Lengths) -> String {
         column_width,
         axis: if turns_a_bar == 1 { "turns".to_owned() } else { format!("turns, {} to a bar", grouped(turns_a_bar)) },
         across: across.map(|turns| Tick { at: x(turns), label: grouped(turns) }).collect(),
-        up: up.map(|share| Tick { at: BOTTOM - height(share), label: percent(share).replace(".0%", "%") }).collect(),
+        up: up.map(|share| Tick { at: BOTTOM - height(share), label: percent(share, 1).replace(".0%", "%") }).collect(),
         median: Tick { at: x(median), label: format!("median {}", grouped(median)) },
     })
 }
@@ -106,8 +111,8 @@ struct WinsChart {
     height: f64,
 }
 
-/// Each seat's chance of winning, and the chance that nobody does.
-pub(crate) fn wins_chart(race: &Race, wins: &[f64]) -> String {
+/// Each seat's chance of winning, and the chance that nobody does. A lone player who always wins needs no chart.
+pub(crate) fn wins_chart(race: &Race, wins: &[f64]) -> Option<String> {
     let nobody = Some(1.0 - wins.iter().sum::<f64>()).filter(|&chance| chance > NEGLIGIBLE);
     let names = race.players().iter().map(|player| player.name()).chain(["No winner"]);
     let chances: Vec<f64> = wins.iter().copied().chain(nobody).collect();
@@ -116,20 +121,12 @@ pub(crate) fn wins_chart(race: &Race, wins: &[f64]) -> String {
         name: shortened(name, 12),
         y: ROW * (index + 1) as f64,
         length: LONGEST_BAR * chance / greatest,
-        chance: percent(*chance),
+        chance: percent(*chance, 1),
         is_nobody: index == wins.len(),
     };
     let rows: Vec<Row> = names.zip(&chances).enumerate().map(row).collect();
     let said: Vec<String> = rows.iter().map(|row| format!("{} {}", row.name, row.chance)).collect();
     let height = ROW * (rows.len() + 1) as f64;
-    markup(&WinsChart { summary: format!("Chance of winning: {}", said.join(", ")), rows, height })
-}
-
-/// One decimal, which never turns a possibility into 0 or a doubt into 100.
-pub(super) fn percent(chance: f64) -> String {
-    match chance {
-        _ if chance > 0.0 && chance < 0.0005 => "<0.1%".to_owned(),
-        _ if (0.9995..1.0 - NEGLIGIBLE).contains(&chance) => ">99.9%".to_owned(),
-        _ => format!("{:.1}%", 100.0 * chance.max(0.0)),
-    }
+    (rows.len() > 1)
+        .then(|| markup(&WinsChart { summary: format!("Chance of winning: {}", said.join(", ")), rows, height }))
 }

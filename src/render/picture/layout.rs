@@ -35,7 +35,8 @@ pub(crate) struct Layout {
 impl Layout {
     pub fn new(board: &Board) -> Self {
         let size = board.size();
-        let group = if size <= MOST_SINGLE_SQUARES { 1 } else { round_up(f64::from(size.div_ceil(MOST_GROUPS))) as u32 };
+        let group =
+            if size <= MOST_SINGLE_SQUARES { 1 } else { round_up(f64::from(size.div_ceil(MOST_GROUPS))) as u32 };
         let tiles = size.div_ceil(group) + 1;
         let has_porch = group == 1 && board.lowest().number() == 0;
         Self { board: *board, group, tiles, columns: columns_for(tiles - u32::from(has_porch)), has_porch }

@@ -54,14 +54,14 @@ impl Link {
         let length = start.distance(end);
         let (route, trim) = match shape {
             Shape::Ladder => {
-                let rail = |aside| {
-                    format!("M{}L{}", start.towards(end, -6.0, aside), start.towards(end, length + 6.0, aside))
-                };
+                let rail =
+                    |aside| format!("M{}L{}", start.towards(end, -6.0, aside), start.towards(end, length + 6.0, aside));
                 (format!("M{start}L{end}"), rail(RAIL) + &rail(-RAIL))
             }
             Shape::Chute => {
                 let sway = (length * 0.3).min(120.0) * if start.x < end.x { -1.0 } else { 1.0 };
-                let (first, second) = (start.towards(end, length * 0.35, sway), start.towards(end, length * 0.6, -sway));
+                let (first, second) =
+                    (start.towards(end, length * 0.35, sway), start.towards(end, length * 0.6, -sway));
                 let neck = end.towards(second, 14.0, 0.0);
                 (format!("M{start}C{first} {second} {neck}"), head(neck, second, 22.0))
             }

@@ -5,13 +5,16 @@ mod charts;
 mod layout;
 mod link;
 mod mark;
+mod report;
 mod shading;
 mod sheet;
 
 use askama::Template;
 
 pub(crate) use board::BoardPicture;
-pub(crate) use layout::Layout;
+pub(crate) use charts::{length_chart, wins_chart};
+pub(crate) use report::report;
+pub(crate) use shading::Shading;
 pub(crate) use sheet::sheet;
 
 /// How the drawings look on paper and on a light screen.

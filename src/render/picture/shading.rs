@@ -4,7 +4,8 @@ use std::cmp::Reverse;
 
 use super::board::BoardPicture;
 use super::shortened;
-use crate::rules::{ActionId, Game, Square};
+use crate::analysis::Analysis;
+use crate::rules::{ActionId, Game};
 
 const HEAT_CLASSES: [&str; 6] = ["heat-0", "heat-1", "heat-2", "heat-3", "heat-4", "heat-5"];
 const ACTION_CLASSES: [&str; 6] = ["action-0", "action-1", "action-2", "action-3", "action-4", "action-5"];
@@ -19,7 +20,8 @@ pub(crate) struct Shading {
 
 impl Shading {
     /// A heat map of the mean landings on each square.
-    pub fn of_landings(game: &Game, landings: impl Iterator<Item = (Square, f64)>) -> Self {
+    pub fn of_landings(game: &Game, analysis: &Analysis) -> Option<Self> {
+        let landings = analysis.landings()?;
         let mut picture = shaded(game, "Landings on each square in an average game.");
         let layout = picture.layout;
         let mut means = vec![0.0; picture.tiles.len()];
@@ -35,11 +37,12 @@ impl Shading {
         }
         let band = |(level, class)| (class, format!("to {}", two_figures(step * f64::from(level))));
         let bands = (1..).zip(HEAT_CLASSES).filter(|_| step > 0.0).map(band);
-        Self { picture, key: [(BLANK, "never".to_owned())].into_iter().chain(bands).collect() }
+        Some(Self { picture, key: [(BLANK, "never".to_owned())].into_iter().chain(bands).collect() })
     }
 
-    /// The best action on each square. A tile of many squares shows their commonest.
-    pub fn of_strategy(game: &Game, strategy: impl Iterator<Item = (Square, ActionId)>) -> Self {
+    /// The best action on each square, where there is a choice. A tile of many squares shows their commonest.
+    pub fn of_strategy(game: &Game, analysis: &Analysis) -> Option<Self> {
+        let strategy = analysis.strategy().filter(|_| game.actions().len() > 1)?;
         let mut picture = shaded(game, "The best action on each square, for a player alone.");
         let layout = picture.layout;
         let mut votes: Vec<Vec<(ActionId, u32)>> = vec![Vec::new(); picture.tiles.len()];
@@ -67,7 +70,7 @@ impl Shading {
             }
         }
         let key = colours.into_iter().map(|(action, class)| (class, shortened(game.action(action).name(), 40)));
-        Self { picture, key: key.collect() }
+        Some(Self { picture, key: key.collect() })
     }
 }
 

@@ -1,6 +1,7 @@
 //! Version 1 of the JSON interface. Every request carries the rules or the save that it is about.
 
 mod design;
+mod outlook;
 mod play;
 mod shelf;
 mod subject;
@@ -32,6 +33,10 @@ pub(super) fn routes(shelf: Shelf, workers: Workers) -> Router {
         .route("/resume", job(Lane::Play, play::resume))
         .route("/restart", job(Lane::Play, play::restart))
         .route("/move", job(Lane::Play, play::make_move))
+        .route("/hint", job(Lane::Solve, outlook::hint))
+        .route("/check", job(Lane::Solve, outlook::check))
+        .route("/analyze", job(Lane::Solve, outlook::analyze))
+        .route("/simulate", job(Lane::Sample, outlook::simulate))
         .with_state(Arc::new(workers))
 }
 

@@ -3,10 +3,11 @@
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use super::Answer;
 use super::design::description;
 use super::subject::{self, RulesFile};
-use super::Answer;
-use crate::play::{AtRandom, Event, PlayError, Player, Race, Roll, Setup, Supply};
+use crate::analysis::Bots;
+use crate::play::{Event, PlayError, Player, Race, Roll, Setup, Supply};
 use crate::render::dialogue::Speaker;
 use crate::rules::text::{quoted, suggestion};
 use crate::rules::{Action, ActionId, Seat, Status, Watch};
@@ -67,13 +68,14 @@ pub(super) fn make_move(request: MoveRequest, watch: &dyn Watch) -> Answer {
     Ok(json!({ "event": event.record(race.game()), "beats": beats(&race, before, &event), "race": standing(&race) }))
 }
 
-pub(super) fn fresh_seed() -> Result<u64, Refusal> {
-    let bits = getrandom::u64().map_err(|error| Refusal::new(Code::Internal, format!("cannot pick a seed: {error}")))?;
+fn fresh_seed() -> Result<u64, Refusal> {
+    let bits =
+        getrandom::u64().map_err(|error| Refusal::new(Code::Internal, format!("cannot pick a seed: {error}")))?;
     // Few enough bits for JavaScript to hold exactly.
     Ok(bits >> 11)
 }
 
-fn next_event(race: &mut Race, action: Option<&str>, _watch: &dyn Watch) -> Result<Event, Refusal> {
+fn next_event(race: &mut Race, action: Option<&str>, watch: &dyn Watch) -> Result<Event, Refusal> {
     if race.status().is_over() {
         return Err(PlayError::Over.into());
     }
@@ -82,7 +84,11 @@ fn next_event(race: &mut Race, action: Option<&str>, _watch: &dyn Watch) -> Resu
     }
     let action = match action {
         Some(name) => action_named(race, name)?,
-        None => race.choose(&mut AtRandom),
+        None => {
+            let mut bots = Bots::new();
+            bots.prepare(race, watch)?;
+            race.choose(&mut bots)
+        }
     };
     let roll = next_roll(race, action)?;
     Ok(race.play(action, roll)?)

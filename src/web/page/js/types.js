@@ -71,10 +71,10 @@
 
 /**
  * @typedef {object} Outlook
- * @property {{ games: number, unfinished: number, seed: number } | null} sample
+ * @property {{ games: number, cut_off: number, seed: number } | null} sample
  * @property {number} finish_chance
  * @property {number[]} wins
- * @property {{ mean: number, error: number } | null} turns
+ * @property {{ mean: number, error?: number, se?: number | null } | null} turns
  * @property {string[]} notes
  * @property {Pictures | null} pictures
  */

@@ -6,6 +6,7 @@ import { Kept } from "../storage.js";
 const USUAL_SECONDS_A_TURN = 10;
 /** A change smaller than this would print as 0.0. */
 const LEAST_CHANGE = 0.05;
+const TWO_FIGURES = { maximumSignificantDigits: 2 };
 
 /** The length and fairness of the draft, beside those of the version that it started from. */
 export class Figures {
@@ -114,8 +115,8 @@ function notesOn({ wins, turns, sample, finish_chance: chance, notes }) {
   return [
     turns ? `Averages for ${players}, counting everyone’s turns.` : `No game with ${players} was won.`,
     turns && chance < 1 - 1e-9 ? `They cover the ${percent(chance)} of games that someone wins.` : "",
-    sample && turns ? `The sample’s mean has a standard error of ${amount(turns.error)} turns.` : "",
-    sample?.unfinished ? `${counted(sample.unfinished, "game")} went on too long to finish.` : "",
+    turns?.se ? `The sample’s mean has a standard error of ${turns.se.toLocaleString("en", TWO_FIGURES)} turns.` : "",
+    sample?.cut_off ? `${counted(sample.cut_off, "game")} went on too long to finish.` : "",
     ...notes,
   ].filter(Boolean);
 }

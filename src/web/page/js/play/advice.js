@@ -64,6 +64,6 @@ function showOdds(outlook) {
 /** @param {Outlook} outlook */
 function oddsNote({ sample, finish_chance: chance }) {
   const source = sample ? `Odds from a sample of ${counted(sample.games, "game")}.` : "Exact odds of winning.";
-  const nobody = 1 - chance - (sample ? sample.unfinished / sample.games : 0);
+  const nobody = 1 - chance - (sample ? sample.cut_off / sample.games : 0);
   return nobody > 1 - CERTAIN ? `${source} Nobody wins: ${percent(nobody)}.` : source;
 }
