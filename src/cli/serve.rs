@@ -21,7 +21,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "N", default_value_t = 8066)]
     port: u16,
     /// The address to listen on; 0.0.0.0 lets other devices in
-    #[arg(long, value_name = "ADDRESS", default_value_t = Ipv4Addr::LOCALHOST.into())]
+    #[arg(long, value_name = "ADDRESS", default_value = "127.0.0.1", value_parser = ip_address)]
     host: IpAddr,
     /// Also answer to this host name (repeatable)
     #[arg(long, value_name = "NAME")]
@@ -29,6 +29,11 @@ pub(super) struct Args {
     /// Stop any request that works for longer than this
     #[arg(long, value_name = "SECONDS", default_value_t = 30, value_parser = clap::value_parser!(u32).range(1..))]
     time_limit: u32,
+}
+
+fn ip_address(text: &str) -> Result<IpAddr, &'static str> {
+    let text = if text == "localhost" { "127.0.0.1" } else { text };
+    text.parse().map_err(|_| "give an IP address, such as 127.0.0.1 or 0.0.0.0")
 }
 
 pub(super) fn run(args: &Args) -> Result<Verdict, Failure> {

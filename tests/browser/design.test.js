@@ -24,7 +24,7 @@ test("a broken file is marked at its line, keeps its board, and can be mended", 
   await shows(page, "#method", "Solved");
   const broken = LADDERS.replace("goal = 100", "gaol = 100");
   await editor.fill(broken);
-  await shows(page, "#faults", /Error on line 8.*Did you mean `goal`/);
+  await shows(page, "#faults", /Error on line 8.*Did you mean goal/);
   assert.equal(await page.locator("#rules-lines > :nth-child(8).faulty mark").textContent(), "gaol");
   assert.equal(await page.locator("#design-board [data-square]").count(), 101);
   assert.ok(await button(page, "Play it!").isDisabled());

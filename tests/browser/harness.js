@@ -54,7 +54,7 @@ export async function blankPage(t, home, options = {}) {
   return page;
 }
 
-/** The page of a server of its own. `dice` seeds every game that it starts. */
+/** The page of a server of its own. `dice` seeds every game that it starts, unless it is null. */
 export async function visit(t, { args = [], hash = "", dice = 1, ...options } = {}) {
   const server = spawn(binary, ["serve", "--port", "0", ...args], {
     cwd: scratch,
@@ -66,9 +66,8 @@ export async function visit(t, { args = [], hash = "", dice = 1, ...options } = 
   assert.match(address, /^http:/);
 
   const page = await blankPage(t, address, options);
-  await page.route("**/api/v1/start", (route) => {
-    return route.continue({ postData: { ...route.request().postDataJSON(), seed: dice } });
-  });
+  const seeded = (route) => route.continue({ postData: { ...route.request().postDataJSON(), seed: dice } });
+  if (dice !== null) await page.route("**/api/v1/start", seeded);
   await page.goto(address + hash);
   await page.locator("main > :visible").waitFor();
   return page;

@@ -30,7 +30,7 @@ async function stage(page, game, squares, throws) {
 for (const { id, name } of JSON.parse(dicerace("games", "--json")).games) {
   test(`${name} plays to the end that the terminal gives, and then afresh`, async (t) => {
     const page = await visit(t, { dice: 4 });
-    await page.getByText(name, { exact: true }).click();
+    await page.locator("#games").getByText(name, { exact: true }).click();
     await start(page);
     await page.getByLabel("Hints").check();
     // Bots play best, so following the hints is what `--auto` does.
@@ -165,4 +165,19 @@ test("a server that has gone is named as the cause, and play goes on when it is 
   await shows(page, "#notice", "Is `dicerace serve` still running?");
   await takeTurn(page);
   assert.equal((await savedGame(page)).turns, 1);
+});
+
+test("seats are added, removed, named and handed to bots", async (t) => {
+  const page = await visit(t, { args: ["goose"] });
+  await button(page, "Add a player").click();
+  await page.keyboard.type("Cat");
+  await button(page, "Remove player 2").click();
+  await page.reload();
+  await start(page);
+  const seats = (await savedGame(page)).seats.map(({ name, bot }) => [name, bot]);
+  assert.deepEqual(seats, [
+    ["Player 1", false],
+    ["Bear", true],
+    ["Cat", false],
+  ]);
 });

@@ -74,6 +74,9 @@ impl BoardPicture {
     pub fn new(game: &Game) -> Self {
         let mut picture = Self::bare(game);
         let jumps = if picture.layout.group() == 1 { picture.mark_squares(game) } else { listed_jumps(game) };
+        if picture.layout.group() > 1 && !game.rules().is_empty() {
+            picture.notes.push("Special squares are not marked.".to_owned());
+        }
         if jumps.len() > MOST_LINKS {
             picture.notes.push(format!("Its {} are too many to draw.", counted(jumps.len() as u64, "jump")));
         } else {

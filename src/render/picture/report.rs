@@ -70,7 +70,7 @@ fn facts(analysis: &Analysis) -> Vec<(String, &'static str)> {
         turns.map(|turns| (within(turns.mean(), turns.error(), 2), "turns on average")),
         turns.and_then(Turns::median).map(|median| (grouped(median), "turns, the median")),
         turns.and_then(Turns::min).map(|min| (grouped(min), "turns at the least")),
-        Some((percent(without_rounding(analysis.finish_chance()), 1), "of games have a winner")),
+        Some((percent(without_rounding(analysis.finish_chance()), 1), "of games are won")),
     ];
     facts.into_iter().flatten().collect()
 }

@@ -30,13 +30,16 @@ impl Shading {
             means[tile as usize] += mean / f64::from(layout.squares_on(tile));
         }
 
-        let step = means.iter().copied().fold(0.0, f64::max) / HEAT_CLASSES.len() as f64;
+        let step = hottest(&means) / HEAT_CLASSES.len() as f64;
         for (tile, &mean) in picture.tiles.iter_mut().zip(&means) {
             let level = ((mean / step) as usize).min(HEAT_CLASSES.len() - 1);
             (tile.class, tile.caption) = (if mean > 0.0 { HEAT_CLASSES[level] } else { BLANK }, two_figures(mean));
         }
-        let band = |(level, class)| (class, format!("to {}", two_figures(step * f64::from(level))));
-        let bands = (1..).zip(HEAT_CLASSES).filter(|_| step > 0.0).map(band);
+        let band = |(level, class)| match level {
+            0 => (class, format!("under {}", two_figures(step))),
+            _ => (class, format!("from {}", two_figures(step * f64::from(level)))),
+        };
+        let bands = (0..).zip(HEAT_CLASSES).filter(|_| step > 0.0).map(band);
         Some(Self { picture, key: [(BLANK, "never".to_owned())].into_iter().chain(bands).collect() })
     }
 
@@ -80,6 +83,14 @@ fn shaded(game: &Game, meaning: &str) -> BoardPicture {
     picture.label = meaning.to_owned();
     picture.notes.insert(0, meaning.to_owned());
     picture
+}
+
+/// The top of the scale: a few freak squares do not wash out the rest, and an even board is not all red.
+fn hottest(means: &[f64]) -> f64 {
+    let mut landed_on: Vec<f64> = means.iter().copied().filter(|&mean| mean > 0.0).collect();
+    landed_on.sort_by(f64::total_cmp);
+    let percentile = |percent: usize| landed_on.get(landed_on.len() * percent / 100).copied().unwrap_or(0.0);
+    percentile(99).max(1.75 * percentile(50))
 }
 
 /// Short enough for a tile.

@@ -6,7 +6,7 @@ use super::subject::{RulesFile, check_fits};
 use crate::rules::edit::with_settings;
 use crate::rules::{Game, Source};
 
-/// The built-ins, and before them the game that the server was started with.
+/// The built-ins, and the game that the server was started with: before them, or in place of its namesake.
 #[derive(Clone, Debug, Serialize)]
 pub(crate) struct Shelf {
     games: Vec<RulesFile>,
@@ -25,10 +25,11 @@ impl Shelf {
         // The folders of its path are nobody's business.
         let name = game.source().name().rsplit(['/', '\\']).next().unwrap_or_default().to_owned();
         let featured = RulesFile { name, text: with_settings(game) };
-        let index = games.iter().position(|built_in| *built_in == featured).unwrap_or_else(|| {
-            games.insert(0, featured);
-            0
-        });
-        Ok(Self { games, featured: Some(index) })
+        let namesake = games.iter().position(|built_in| built_in.name == featured.name);
+        match namesake {
+            Some(index) => games[index] = featured,
+            None => games.insert(0, featured),
+        }
+        Ok(Self { games, featured: namesake.or(Some(0)) })
     }
 }

@@ -10,7 +10,8 @@ import { Kept } from "./storage.js";
 async function main() {
   const shelf = await ask("games", undefined);
   const described = async (/** @type {RulesFile} */ rules) => ({ rules, ...(await ask("describe", { rules })) });
-  const offers = await Promise.all(shelf.games.map(described));
+  const results = await Promise.allSettled(shelf.games.map(described));
+  const offers = results.flatMap((result) => (result.status === "fulfilled" ? result.value : []));
 
   // A server that was started with another game than last time should open on that game.
   const featured = shelf.games[shelf.featured ?? -1];
@@ -60,6 +61,7 @@ async function main() {
   } finally {
     show();
   }
+  for (const result of results) if (result.status === "rejected") complain(result.reason);
 }
 
 main().catch(complain);

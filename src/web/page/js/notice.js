@@ -1,4 +1,4 @@
-import { wasAborted } from "./api.js";
+import { Refusal, wasAborted } from "./api.js";
 import { byId, html, onPress } from "./dom.js";
 import { capitalised } from "./format.js";
 
@@ -36,7 +36,8 @@ export function announce(line) {
 
 onPress(byId("notice-close"), dismissNotice);
 addEventListener("keydown", (event) => event.key === "Escape" && dismissNotice());
+// Any button's request may be refused, and this one place shows why. Only real faults reach the console as well.
 addEventListener("unhandledrejection", (event) => {
-  if (wasAborted(event.reason)) event.preventDefault();
+  if (wasAborted(event.reason) || event.reason instanceof Refusal) event.preventDefault();
   complain(event.reason);
 });

@@ -68,7 +68,7 @@ export class Figures {
     this.#showFact("turns", ({ turns }) => turns?.mean, "", ["shorter", "longer"]);
     this.#showFact("minutes", ({ turns }) => turns && turns.mean * minutes, "", ["shorter", "longer"]);
     this.#showFact("gap", advantage, " points", ["fairer", "less fair"]);
-    if (this.#draft?.wins.length === 1) byId("gap-change").textContent = "One player has no rival.";
+    byId("fairness").hidden = this.#draft?.wins.length === 1;
   }
 
   /**
@@ -83,8 +83,8 @@ export class Figures {
     const about = (/** @type {unknown} */ isSampled) => (isSampled ? "≈ " : "");
     const words =
       Math.abs(change) < LEAST_CHANGE
-        ? "the same as at the start"
-        : `${amount(Math.abs(change))} ${change < 0 ? less : more} than at the start (${amount(Number(before))})`;
+        ? "no change"
+        : `${amount(Math.abs(change))} ${change < 0 ? less : more} (was ${amount(Number(before))})`;
     byId(id).textContent = Number.isNaN(now) ? "–" : `${about(this.#draft?.sample)}${amount(Number(now))}${unit}`;
     byId(`${id}-change`).textContent = Number.isNaN(change)
       ? ""
@@ -113,7 +113,8 @@ function showMethod(text, isSampled) {
 function notesOn({ wins, turns, sample, finish_chance: chance, notes }) {
   const players = counted(wins.length, "player");
   return [
-    turns ? `Averages for ${players}, counting everyone’s turns.` : `No game with ${players} was won.`,
+    turns ? `Averages for ${players}${wins.length > 1 ? " together" : ""}.` : `No game with ${players} is won.`,
+    "Changes are against the version that you started from.",
     turns && chance < 1 - 1e-9 ? `They cover the ${percent(chance)} of games that someone wins.` : "",
     turns?.se ? `The sample’s mean has a standard error of ${turns.se.toLocaleString("en", TWO_FIGURES)} turns.` : "",
     sample?.cut_off ? `${counted(sample.cut_off, "game")} went on too long to finish.` : "",

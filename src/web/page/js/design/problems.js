@@ -11,10 +11,22 @@ import { capitalised } from "../format.js";
 export function listProblems(list, problems, goTo) {
   const entry = (/** @type {Problem} */ { message, help, place, level = "error" }) => {
     const heading = `${capitalised(level)}${place ? ` on line ${place.line}` : ""}: `;
-    const words = [html("strong", {}, heading), message, html("span", { class: "aside" }, capitalised(help ?? ""))];
+    const words = [
+      html("strong", {}, heading),
+      ...withCode(message),
+      html("span", { class: "aside" }, ...withCode(capitalised(help ?? ""))),
+    ];
     const problem = html(place ? "button" : "div", { class: `problem ${level}` }, ...words);
     if (place) onPress(problem, () => goTo(place));
     return html("li", {}, problem);
   };
   list.replaceChildren(...problems.map(entry));
+}
+
+/**
+ * Messages quote the file in backticks.
+ * @param {string} message
+ */
+function withCode(message) {
+  return message.split(/`([^`]*)`/).map((part, index) => (index % 2 === 1 ? html("code", {}, part) : part));
 }

@@ -5,6 +5,7 @@ import { byId, enable, html, onPress } from "../dom.js";
 import { download, onUpload } from "../files.js";
 import { complain, explained } from "../notice.js";
 import { foresee } from "../outlook.js";
+import { titleOf } from "../play/lobby.js";
 import { Kept } from "../storage.js";
 import { Editor } from "./editor.js";
 import { Figures } from "./figures.js";
@@ -36,7 +37,7 @@ export class Studio {
   #studying = new Latest();
   #studyingStart = new Latest();
   /** The starting version whose figures are known or on their way. */
-  #startStudied = "";
+  #startStudied = /** @type {string | null} */ (null);
 
   /**
    * @param {Offer[]} offers
@@ -48,7 +49,7 @@ export class Studio {
     if (featured && !this.#hasChanges) this.#draft.set(draftOf(featured));
 
     const menu = byId("starting-game", HTMLSelectElement);
-    menu.replaceChildren(...offers.map(({ game }) => html("option", {}, game.name)));
+    menu.replaceChildren(...offers.map((offer) => html("option", {}, titleOf(offer, offers))));
     menu.selectedIndex = Math.max(
       0,
       offers.findIndex(({ rules }) => rules.name === this.#draft.value.name),
@@ -68,7 +69,7 @@ export class Studio {
     if (isShown) return this.#refresh();
     this.#studying.end();
     this.#studyingStart.end();
-    this.#startStudied = "";
+    this.#startStudied = null;
   }
 
   /** @returns {RulesFile} */
@@ -208,7 +209,7 @@ export class Studio {
     const { name, start } = this.#draft.value;
     if (start === this.#startStudied) return;
     const signal = this.#studyingStart.begin();
-    this.#startStudied = this.#hasChanges ? start : "";
+    this.#startStudied = this.#hasChanges ? start : null;
     this.#figures.compareWith(null);
     if (!this.#hasChanges) return;
     const question = { rules: { name, text: start }, brief: true };

@@ -22,6 +22,8 @@ export class Workbench {
   /** @type {number | null} */
   #picked = null;
   #cursor = 0;
+  /** What the last pick changed, to be said once the board shows it. */
+  #news = "";
 
   /** @param {(edit: Edit) => Promise<void>} edit */
   constructor(edit) {
@@ -40,7 +42,8 @@ export class Workbench {
     const isFirst = !this.#game;
     this.#game = game;
     this.#pictures = null;
-    if (this.#picked !== null) say(HOW_TO);
+    say(this.#news || HOW_TO);
+    this.#news = "";
     this.#picked = null;
     if (isFirst || this.#cursor < lowest || this.#cursor > goal) this.#cursor = start;
     this.#draw();
@@ -146,7 +149,7 @@ export class Workbench {
    */
   #apply(edit, done) {
     this.#edit(edit).then(
-      () => say(done),
+      () => (this.#news = done),
       (error) => say(`${explained(error)}.`),
     );
   }
@@ -154,5 +157,6 @@ export class Workbench {
 
 /** @param {string} line */
 function say(line) {
-  byId("jump-help").textContent = line;
+  // Setting the same text again would have a screen reader repeat it.
+  if (byId("jump-help").textContent !== line) byId("jump-help").textContent = line;
 }

@@ -20,7 +20,7 @@ function pair(x, y, radius) {
 
 /** @type {Kind} */
 const CAT = {
-  name: "cat",
+  name: "Cat",
   colour: "#ff9f43",
   behind: "M-25-4l-2-28 21 12zM25-4l2-28-21 12z",
   face: "M-8 10q4 5 8-1q4 6 8 1M-17 7h-13M17 7h13",
@@ -29,14 +29,14 @@ const CAT = {
 /** @type {Kind[]} */
 const CREATURES = [
   CAT,
-  { name: "bear", colour: "#5db8ff", behind: pair(19, -18, 10), face: `${SMILE}M-2 6h4` },
-  { name: "frog", colour: "#62d96b", behind: pair(14, -21, 11), eyes: "M-14-23h0M14-23h0", face: "M-15 4q15 16 30 0" },
-  { name: "rabbit", colour: "#ff9ec7", behind: "M-19-12q-12-28 4-29q12 1 11 25zM19-12q12-28-4-29q-12 1-11 25z" },
-  { name: "chick", colour: "#ffe14d", behind: "M-7-18l-6-15 10 6 3-10 4 10 10-6-7 15z", face: "M-6 6h12l-6 9z" },
-  { name: "monster", colour: "#b79cff", behind: "M-23-8q-12-12-6-27q4 14 19 15zM23-8q12-12 6-27q-4 14-19 15z" },
-  { name: "mouse", colour: "#cfd3e0", behind: pair(22, -19, 14), face: "M-2 8h4M-14 9l-14 5M14 9l14 5" },
+  { name: "Bear", colour: "#5db8ff", behind: pair(19, -18, 10), face: `${SMILE}M-2 6h4` },
+  { name: "Frog", colour: "#62d96b", behind: pair(14, -21, 11), eyes: "M-14-23h0M14-23h0", face: "M-15 4q15 16 30 0" },
+  { name: "Rabbit", colour: "#ff9ec7", behind: "M-19-12q-12-28 4-29q12 1 11 25zM19-12q12-28-4-29q-12 1-11 25z" },
+  { name: "Chick", colour: "#ffe14d", behind: "M-7-18l-6-15 10 6 3-10 4 10 10-6-7 15z", face: "M-6 6h12l-6 9z" },
+  { name: "Monster", colour: "#b79cff", behind: "M-23-8q-12-12-6-27q4 14 19 15zM23-8q12-12 6-27q-4 14-19 15z" },
+  { name: "Mouse", colour: "#cfd3e0", behind: pair(22, -19, 14), face: "M-2 8h4M-14 9l-14 5M14 9l14 5" },
   {
-    name: "robot",
+    name: "Robot",
     colour: "#4fe0cf",
     behind: "M0-18v-10l-5-5 5-5 5 5-5 5M-31-4h62v12h-62z",
     head: "M-24-19h48v43h-48z",
@@ -50,7 +50,7 @@ function kindOf(seat) {
 
 /** @param {number} seat counted from 0 */
 export function creatureName(seat) {
-  return kindOf(seat).name;
+  return kindOf(seat).name + (seat < CREATURES.length ? "" : ` ${seat + 1}`);
 }
 
 /** @param {number} seat counted from 0 */

@@ -3,7 +3,7 @@ import { ask } from "../api.js";
 import { byId, drawing, enable, html, onPress } from "../dom.js";
 import { onUpload } from "../files.js";
 import { Kept } from "../storage.js";
-import { portrait } from "./creatures.js";
+import { creatureName, portrait } from "./creatures.js";
 
 const MOST_SEATS = 64;
 const LONGEST_NAME = 60;
@@ -15,8 +15,9 @@ export class Lobby {
   /** @type {Offer | undefined} */
   #chosen;
   #chosenName = new Kept("game", "");
-  /** Until someone changes the seats, each game brings its own number of them. */
-  #ownSeats = new Kept("seats", /** @type {NewSeat[] | null} */ (null));
+  #ownSeats = new Kept("seats", /** @type {NewSeat[]} */ ([]));
+  /** Until someone adds or removes a seat, each game brings its own number of them. */
+  #ownCount = new Kept("seat-count", /** @type {number | null} */ (null));
 
   /**
    * @param {Offer[]} offers
@@ -26,17 +27,16 @@ export class Lobby {
   constructor(offers, featured, sitDown) {
     if (featured) this.#chosenName.set(featured.name);
     this.#chosen = offers.find(({ rules }) => rules.name === this.#chosenName.value) ?? offers[0];
-    byId("games").replaceChildren(...offers.map((offer) => this.#card(offer)));
+    byId("games").replaceChildren(...offers.map((offer) => this.#card(offer, offers)));
     this.#showSeats();
 
     onPress(byId("add-seat"), () => {
-      this.#ownSeats.set([...this.#seats, { name: "", bot: false }]);
-      this.#showSeats();
+      this.#reseat([...this.#seats, { name: "", bot: false }]);
       byId("seats").lastElementChild?.querySelector("input")?.focus();
     });
     byId("lobby").addEventListener("submit", async (event) => {
       event.preventDefault();
-      if (this.#chosen) sitDown(await ask("start", { rules: this.#chosen.rules, seats: this.#seats }));
+      if (this.#chosen) sitDown(await ask("start", { rules: this.#chosen.rules, seats: named(this.#seats) }));
     });
     onUpload(byId("open-save"), byId("save-file", HTMLInputElement), async ({ text }) => {
       sitDown(await ask("resume", { save: text }));
@@ -49,7 +49,7 @@ export class Lobby {
    * @returns {NewSeat[]}
    */
   seatsFor({ players }) {
-    return Array.from({ length: players }, (_, seat) => this.#ownSeats.value?.[seat] ?? { name: "", bot: seat > 0 });
+    return named(this.#firstSeats(players));
   }
 
   /** @param {Sitting | null} sitting */
@@ -63,12 +63,27 @@ export class Lobby {
   }
 
   get #seats() {
-    return this.#ownSeats.value ?? (this.#chosen ? this.seatsFor(this.#chosen.game) : []);
+    return this.#firstSeats(this.#ownCount.value ?? this.#chosen?.game.players ?? 1);
   }
 
-  /** @param {Offer} offer */
-  #card(offer) {
-    const { name, about, board } = offer.game;
+  /** @param {number} length */
+  #firstSeats(length) {
+    return Array.from({ length }, (_, seat) => this.#ownSeats.value[seat] ?? { name: "", bot: seat > 0 });
+  }
+
+  /** @param {NewSeat[]} seats */
+  #reseat(seats) {
+    this.#ownSeats.set(seats);
+    this.#ownCount.set(seats.length);
+    this.#showSeats();
+  }
+
+  /**
+   * @param {Offer} offer
+   * @param {Offer[]} offers
+   */
+  #card(offer, offers) {
+    const { about, board } = offer.game;
     const choice = html("input", { type: "radio", name: "game" });
     choice.checked = offer === this.#chosen;
     choice.addEventListener("change", () => {
@@ -78,7 +93,7 @@ export class Lobby {
     });
     const picture = drawing(board.svg);
     picture.ariaHidden = "true";
-    const words = [html("strong", {}, name), html("span", { class: "aside" }, about)];
+    const words = [html("strong", {}, titleOf(offer, offers)), html("span", { class: "aside" }, about)];
     return html("label", { class: "card game" }, choice, picture, ...words);
   }
 
@@ -96,11 +111,10 @@ export class Lobby {
     const name = html("input", { type: "text", maxlength: LONGEST_NAME, autocomplete: "off", value: seat.name });
     const bot = html("input", { type: "checkbox", "aria-label": `Bot plays for ${label}` });
     const remove = html("button", { type: "button", "aria-label": `Remove ${label}` }, "✕");
-    const suggestName = () => (name.placeholder = bot.checked ? "Bot" : `Player ${index + 1}`);
+    name.placeholder = creatureName(index);
     name.ariaLabel = `Name of ${label}`;
     bot.checked = seat.bot;
     remove.hidden = this.#seats.length === 1;
-    suggestName();
 
     const card = html(
       "li",
@@ -111,14 +125,33 @@ export class Lobby {
       remove,
     );
     card.addEventListener("input", () => {
-      this.#ownSeats.set(this.#seats.with(index, { name: name.value, bot: bot.checked }));
-      suggestName();
+      const known = this.#firstSeats(Math.max(index + 1, this.#ownSeats.value.length));
+      this.#ownSeats.set(known.with(index, { name: name.value, bot: bot.checked }));
     });
     onPress(remove, () => {
-      this.#ownSeats.set(this.#seats.toSpliced(index, 1));
-      this.#showSeats();
+      this.#reseat(this.#seats.toSpliced(index, 1));
       byId("add-seat").focus();
     });
     return card;
   }
+}
+
+/**
+ * A game's name, with its file's where a copy has kept the name of the original.
+ * @param {Offer} offer
+ * @param {Offer[]} offers
+ */
+export function titleOf({ game, rules }, offers) {
+  const isShared = offers.filter((other) => other.game.name === game.name).length > 1;
+  return isShared ? `${game.name} (${rules.name})` : game.name;
+}
+
+/**
+ * A seat with no name takes its creature's, unless someone else has.
+ * @param {NewSeat[]} seats
+ */
+function named(seats) {
+  const taken = new Set(seats.map(({ name }) => name.trim().toLowerCase()));
+  const spare = (/** @type {string} */ name) => (taken.has(name.toLowerCase()) ? "" : name);
+  return seats.map(({ name, bot }, seat) => ({ name: name.trim() || spare(creatureName(seat)), bot }));
 }

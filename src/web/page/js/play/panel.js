@@ -2,7 +2,7 @@
 /** @import { Beat, Game, Race, Seat } from "../types.js" */
 import { byId, enable, html, onPress } from "../dom.js";
 import { capitalised, counted } from "../format.js";
-import { creatureName, portrait } from "./creatures.js";
+import { portrait } from "./creatures.js";
 
 /**
  * @param {Game} game
@@ -44,7 +44,6 @@ export function showStanding(race) {
       "span",
       { class: "who" },
       html("strong", {}, seat.name),
-      html("span", { class: "unseen" }, `, the ${creatureName(index)}, `),
       html("span", { class: "aside" }, situation(seat, race.winner === index + 1)),
     );
     const row = html("li", {}, portrait(index), who, html("span", { class: "odds" }));

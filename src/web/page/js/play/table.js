@@ -81,11 +81,11 @@ export class Table {
     stopAdvising();
     if (!isShown || !this.sitting) return;
     const { game, race } = this.sitting;
-    const { story, lastThrow, lastBeats } = this.#memory.value;
+    const { lastThrow, lastBeats } = this.#memory.value;
     const welcome = { says: game.about || (game.words[0] ?? ""), because: null };
     this.#tokens = new Tokens(new BoardView(byId("play-board"), game.board), race);
     panel.showGame(game, (action) => this.#move(action));
-    panel.showSpeech(lastBeats.length > 0 ? lastBeats : [welcome], story.at(-2));
+    panel.showSpeech(lastBeats.length > 0 ? lastBeats : [welcome], this.#moveBefore);
     showDice(game, lastThrow);
     this.#settle();
   }
@@ -97,6 +97,10 @@ export class Table {
 
   get #tempo() {
     return this.#options.value.fast ? FAST_TEMPO : 1;
+  }
+
+  get #moveBefore() {
+    return this.sitting?.race.seats.length === 1 ? "" : this.#memory.value.story.at(-2);
   }
 
   /** Whether the next move needs a person to choose it. */
@@ -187,7 +191,7 @@ export class Table {
    * @param {AbortSignal} signal
    */
   async #actOut({ game }, { event, beats }, signal) {
-    panel.showSpeech([], this.#memory.value.story.at(-2));
+    panel.showSpeech([], this.#moveBefore);
     if (event.move !== null) await throwDice(game, event, this.#tempo, signal);
     for (const [index, beat] of beats.entries()) {
       panel.addSpeech(beat);
