@@ -129,6 +129,10 @@ impl Layout {
 
 /// A little wider than tall, and with every row full where some width allows it.
 fn columns_for(tiles: u32) -> u32 {
+    // Boards near the usual size keep its ten columns, so that moving the goal does not move every other square.
+    if (80..=150).contains(&tiles) {
+        return 10;
+    }
     let side = f64::from(tiles).sqrt();
     let (least, most) = ((side.ceil() as u32).max(4), ((side * 1.6) as u32).max(5));
     let is_round = |columns: &u32| *columns < 15 || columns.is_multiple_of(5);

@@ -38,15 +38,16 @@ function showHints(hints) {
   actionButtons().forEach((button, index) => {
     const hint = hints[index];
     const isBest = hints.length > 1 && hint?.best === true;
+    const star = ["★ ", html("span", { class: "unseen" }, "Best: ")];
     button.classList.toggle("best", isBest);
-    button.querySelector("small")?.replaceChildren(hint ? `${isBest ? "★ Best: " : ""}${prospect(hint)}` : "");
+    button.querySelector("small")?.replaceChildren(...(isBest ? star : []), hint ? prospect(hint) : "");
   });
 }
 
 /** @param {Hint} hint */
 function prospect({ turns_left: turns, finish_chance: chance }) {
   if (turns === null) return "cannot finish";
-  return `${amount(turns)} turns to go${chance < CERTAIN ? `, ${percent(chance)} to finish` : ""}`;
+  return `${amount(turns)} turns left${chance < CERTAIN ? `, ${percent(chance)} to finish` : ""}`;
 }
 
 /** @param {Outlook | null} outlook */
