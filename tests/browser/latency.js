@@ -1,7 +1,8 @@
 // A benchmark, not a test: the time from a keystroke in Design to the frame that shows its board and solved figures.
+// Usage: npm run latency -- GAME...
 import assert from "node:assert/strict";
 import test from "node:test";
-import { dicerace, shows, visit } from "./harness.js";
+import { shows, visit } from "./harness.js";
 
 const EDITS = 21;
 
@@ -11,15 +12,19 @@ async function timeEdit(longerBy) {
   const solved = new Promise((resolve) => {
     new MutationObserver(() => method.textContent === "Solved" && resolve()).observe(method, { childList: true });
   });
+  const [start, end] = /^goal = (\d+)/dm.exec(editor.value).indices[1];
+  editor.focus();
+  editor.setSelectionRange(start, end);
+  // A person pauses between keys, so the last edit's drawing is not counted against this one.
+  await new Promise((resolve) => setTimeout(resolve, 200));
   const began = performance.now();
-  editor.value = editor.value.replace(/^goal = (\d+)/m, (_, goal) => `goal = ${Number(goal) + longerBy}`);
-  editor.dispatchEvent(new Event("input"));
+  document.execCommand("insertText", false, String(Number(editor.value.slice(start, end)) + longerBy));
   await solved;
   await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
   return performance.now() - began;
 }
 
-for (const { id } of JSON.parse(dicerace("games", "--json")).games) {
+for (const id of process.argv.slice(2)) {
   test(id, async (t) => {
     const page = await visit(t, { args: [id], hash: "#design", dice: null });
     await shows(page, "#method", "Solved");

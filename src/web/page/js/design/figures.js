@@ -88,7 +88,7 @@ export class Figures {
     byId(id).textContent = Number.isNaN(now) ? "–" : `${about(this.#draft?.sample)}${amount(Number(now))}${unit}`;
     byId(`${id}-change`).textContent = Number.isNaN(change)
       ? ""
-      : about(this.#draft?.sample ?? this.#start?.sample) + words;
+      : about(this.#draft !== this.#start && (this.#draft?.sample ?? this.#start?.sample)) + words;
   }
 }
 

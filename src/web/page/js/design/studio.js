@@ -136,16 +136,20 @@ export class Studio {
    * @param {AbortSignal} signal
    */
   async #study(rules, signal) {
-    try {
-      this.#showGame((await ask("describe", { rules }, signal)).game);
-    } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
-      this.#showFaults(error.faults.length > 0 ? error.faults : [{ message: error.message, place: null }]);
+    const described = await ask("describe", { rules }, signal).catch((error) => {
+      if (error instanceof Refusal) return error;
+      throw error;
+    });
+    if (described instanceof Refusal) {
+      this.#showFaults(described.faults.length > 0 ? described.faults : [{ message: described.message, place: null }]);
       return this.#recallLastGood(signal);
     }
+    // These are asked for first, so that the server works on them while the board is drawn.
+    const answers = Promise.all([this.#solve(rules, signal), this.#check(rules, signal), this.#studyStart()]);
+    this.#showGame(described.game);
     this.#showFaults([]);
     this.#draft.set({ ...this.#draft.value, lastGood: rules.text });
-    return Promise.all([this.#solve(rules, signal), this.#check(rules, signal), this.#studyStart()]);
+    return answers;
   }
 
   /**
