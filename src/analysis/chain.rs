@@ -1,7 +1,5 @@
 //! A Markov chain with whole weights, one step to a move.
 
-use std::ops::Range;
-
 use rustc_hash::FxHashMap;
 
 use crate::rules::reach::{reachable, spread_backwards};
@@ -142,13 +140,6 @@ impl Chain {
         let (targets, pattern) = self.row(node);
         let labels = pattern.weights.iter().zip(&pattern.turns);
         targets.iter().zip(labels).map(|(&target, (&weight, &turns))| Edge { target: target as usize, weight, turns })
-    }
-
-    /// The targets of all the edges of these nodes.
-    #[inline]
-    pub fn targets_of(&self, nodes: Range<usize>) -> &[u32] {
-        let first_edge = |node: usize| self.rows.get(node).map_or(self.targets.len(), |row| row.first_edge as usize);
-        &self.targets[first_edge(nodes.start)..first_edge(nodes.end)]
     }
 
     /// The sum of a node's weights.

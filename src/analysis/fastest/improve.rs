@@ -2,6 +2,8 @@
 
 use std::marker::PhantomData;
 
+use rayon::prelude::*;
+
 use super::{Fastest, Prospects, place};
 use crate::analysis::chain::Chain;
 use crate::analysis::error::AnalysisError;
@@ -141,30 +143,53 @@ impl<'a, N: Real> Search<'a, N> {
         unreachable!("the rounds never run out")
     }
 
-    /// Takes the best action by `values` on each square. True if any action changed.
+    /// Takes the best action by `values` on each square, and then looks one move further ahead, which is cheap
+    /// and spares whole rounds. True if any action changed.
     fn improve(&mut self, actions: &mut [ActionId], aim: Aim, values: &[N], finish: &[N]) -> bool {
+        let mut ahead = values.to_vec();
+        let (changed, unresolved) = self.look_ahead(actions, aim, values, finish, &mut ahead);
+        self.unresolved = unresolved;
+        if changed {
+            self.look_ahead(actions, aim, &ahead.clone(), finish, &mut ahead);
+        }
+        changed
+    }
+
+    /// Writes each square's best action by `values`, and its worth to `worths`. Gives whether any action changed,
+    /// and the greatest share that one not taken might gain.
+    fn look_ahead(
+        &self,
+        actions: &mut [ActionId],
+        aim: Aim,
+        values: &[N],
+        finish: &[N],
+        worths: &mut [N],
+    ) -> (bool, f64) {
+        const SQUARES_TO_A_TASK: usize = 1 << 14;
         let noise = N::rounding().scaled(NOISE);
         let least_doubt = 8.0 * N::rounding().to_f64();
-        let mut changed = false;
-        self.unresolved = 0.0;
-        for square in self.squares().filter(|&square| aim != Aim::Finish || !self.prospects.is_sure[square as usize]) {
-            let chosen = &mut actions[square as usize];
-            let mut best = self.worth(square, *chosen, values, finish);
-            let current = *chosen;
+        let choose = |(index, (chosen, best)): (usize, (&mut ActionId, &mut N))| {
+            let (square, current, mut unresolved) = (index as u32, *chosen, 0.0f64);
+            if !self.prospects.can_finish[index] || aim == Aim::Finish && self.prospects.is_sure[index] {
+                return (false, 0.0);
+            }
+            *best = self.worth(square, current, values, finish);
             for action in self.game.action_ids().filter(|&action| action != current) {
                 if matches!(aim, Aim::Turns { strict } if !self.is_safe(square, action, finish, strict)) {
                     continue;
                 }
                 let worth = self.worth(square, action, values, finish);
-                let gain = if aim == Aim::Finish { worth.minus(&best) } else { best.minus(&worth) };
+                let gain = if aim == Aim::Finish { worth.minus(best) } else { best.minus(&worth) };
                 if gain.abs() <= best.times(&noise) {
-                    self.unresolved = self.unresolved.max(gain.over(&best).to_f64().max(0.0) + least_doubt);
+                    unresolved = unresolved.max(gain.over(best).to_f64().max(0.0) + least_doubt);
                 } else if gain > N::of(0.0) {
-                    (*chosen, best, changed) = (action, worth, true);
+                    (*chosen, *best) = (action, worth);
                 }
             }
-        }
-        changed
+            (*chosen != current, unresolved)
+        };
+        let choices = actions.par_iter_mut().zip(worths).enumerate().with_min_len(SQUARES_TO_A_TASK).map(choose);
+        choices.reduce(|| (false, 0.0), |a, b| (a.0 || b.0, a.1.max(b.1)))
     }
 
     /// Changes `actions` to the earliest tied ones that still attain the best values, and gives their own values.

@@ -9,6 +9,7 @@ use crate::analysis::plan::{Plan, Plans};
 use crate::rules::reach::reachable;
 use crate::rules::{Game, Occupied, Position, Token};
 
+/// Squares to a side. For four tokens, 4 measured faster than 8 or 16.
 const TILE: u64 = 4;
 
 pub(super) struct Code {

@@ -174,36 +174,22 @@ fn sweep(chain: &Chain, lanes: usize, values: &mut [f64]) {
 
 /// [`sweep_any`] with a node's lanes side by side in registers.
 fn sweep_fixed<const LANES: usize>(chain: &Chain, values: &mut [f64]) {
-    const BLOCK: usize = 128;
-    const CACHED_BYTES: usize = 8 << 20;
-    let is_large = size_of_val(values) > CACHED_BYTES;
     let (values, _) = values.as_chunks_mut::<LANES>();
-    for first in (0..chain.nodes()).step_by(BLOCK).rev() {
-        let block = first..chain.nodes().min(first + BLOCK);
-        if is_large {
-            // A loop with no branches waits for many cache misses at once, and leaves none for the real one.
-            let touch = |bits, &target: &u32| {
-                bits | values[target as usize][0].to_bits() | values[target as usize][LANES - 1].to_bits()
-            };
-            std::hint::black_box(chain.targets_of(block.clone()).iter().fold(0, touch));
-        }
-        for node in block.rev().filter(|&node| chain.live[node]) {
-            let (targets, pattern) = chain.row(node);
-            let (mut same_turn, mut next_turn) = ([0.0; LANES], [0.0; LANES]);
-            let add = |sums: &mut [f64; LANES], target: u32, weight: f64| {
-                sums.iter_mut().zip(values[target as usize]).for_each(|(sum, value)| *sum += weight * value);
-            };
-            for ((&target, &weight), &turns) in targets.iter().zip(&pattern.weights).zip(&pattern.turns) {
-                if LANES > 1 && turns == 0 {
-                    add(&mut same_turn, target, weight);
-                } else {
-                    add(&mut next_turn, target, weight);
-                }
+    for node in chain.live_nodes().rev() {
+        let (targets, pattern) = chain.row(node);
+        let (mut same_turn, mut next_turn) = ([0.0; LANES], [0.0; LANES]);
+        let add = |sums: &mut [f64; LANES], target: u32, weight: f64| {
+            sums.iter_mut().zip(values[target as usize]).for_each(|(sum, value)| *sum += weight * value);
+        };
+        for ((&target, &weight), &turns) in targets.iter().zip(&pattern.weights).zip(&pattern.turns) {
+            if LANES > 1 && turns == 0 {
+                add(&mut same_turn, target, weight);
+            } else {
+                add(&mut next_turn, target, weight);
             }
-            let scale = pattern.total.recip();
-            values[node] =
-                std::array::from_fn(|lane| (same_turn[lane] + next_turn[lane_after(lane, 1, LANES)]) * scale);
         }
+        let scale = pattern.total.recip();
+        values[node] = std::array::from_fn(|lane| (same_turn[lane] + next_turn[lane_after(lane, 1, LANES)]) * scale);
     }
 }
 
