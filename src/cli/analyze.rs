@@ -32,6 +32,9 @@ pub(super) struct Args {
 
 pub(super) fn run(args: &Args) -> Result<Verdict, Failure> {
     let race = args.race.race(args.exact)?;
+    if let Some(path) = &args.report {
+        report::check_target(path, &race)?;
+    }
     let options = Options::new().brief(args.brief).exact(args.exact).memory(args.budget.memory);
     catch_interrupts();
     let analysis = analyze(&race, &options, &Progress::new()).map_err(|error| refusal(args, error))?;

@@ -13,14 +13,17 @@ use crate::rules::{Source, decode};
 
 /// Enough of a file to tell what kind it is.
 const OPENING_BYTES: usize = 512;
+const WRITE: &str = "write the report to";
+
+/// Refuses a file that must not be replaced, before any time is spent on solving.
+pub(super) fn check_target(path: &Path, race: &Race) -> Result<(), Failure> {
+    let refusal = |reason| Failure::file(WRITE, path, format!("{reason}, so it is left as it is"));
+    reason_to_keep(path, race.game().source()).map(refusal).map_or(Ok(()), Err)
+}
 
 pub(super) fn write(path: &Path, race: &Race, analysis: &Analysis) -> Result<(), Failure> {
-    let cannot_write = |cause: &dyn std::fmt::Display| Failure::file("write the report to", path, cause);
-    if let Some(reason) = reason_to_keep(path, race.game().source()) {
-        return Err(cannot_write(&format!("{reason}, so it is left as it is")));
-    }
     let findings = check(race.game(), &Progress::new())?;
-    replace(path, report(race, analysis, &findings).as_bytes()).map_err(|error| cannot_write(&error))
+    replace(path, report(race, analysis, &findings).as_bytes()).map_err(|error| Failure::file(WRITE, path, error))
 }
 
 /// Only a web page may be replaced, so that a slip of the keyboard costs nobody a rules file or a save.

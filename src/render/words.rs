@@ -53,8 +53,11 @@ fn action_in_words(action: &Action) -> String {
         Dice::Fixed(total) if total < 0 => format!("go back {}", counted(total.unsigned_abs(), "square")),
         Dice::Fixed(total) => format!("move {}", counted(total.unsigned_abs(), "square")),
         Dice::Sum { count, sides, bonus } => {
-            let dice =
-                if count == 1 { format!("one {sides}-sided die") } else { format!("{count} {sides}-sided dice") };
+            let dice = if count == 1 {
+                format!("a die with {sides} sides")
+            } else {
+                format!("{count} dice with {sides} sides")
+            };
             let bonus = match bonus {
                 0 => String::new(),
                 _ => format!(", {} {},", if bonus > 0 { "add" } else { "take away" }, bonus.unsigned_abs()),
