@@ -1,1 +1,32 @@
-//! Test tables, and judging a program that implements a game.
+//! Test tables, and judging a program, a transcript or a table of moves by a game's rules.
+//!
+//! A [`Wording`] turns lines into what they say, the referee turns that into moves, and the ledger weighs the moves
+//! against the [`Syllabus`] to make a [`Report`]. A session closes the loop by answering a [`Program`]'s prompts.
+
+mod cover;
+mod dice;
+mod fairness;
+mod findings;
+mod ledger;
+mod program;
+mod reading;
+mod referee;
+mod report;
+mod rows;
+mod session;
+mod sheet;
+mod steering;
+mod suspects;
+mod syllabus;
+mod transcript;
+#[cfg(test)]
+mod trials;
+
+pub(crate) use cover::{cover, table_moves};
+pub(crate) use program::{Ending, Exit, Heard, Program};
+pub(crate) use reading::{Lines, OwnPattern, Wording, with_lines};
+pub(crate) use report::{Check, Report, Status, Ungraded, Unreadable};
+pub(crate) use rows::grade_table;
+pub(crate) use session::{Keys, Plan, grade_program};
+pub(crate) use syllabus::Syllabus;
+pub(crate) use transcript::grade_transcript;

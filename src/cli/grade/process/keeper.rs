@@ -1,0 +1,128 @@
+//! The keeper: a second `dicerace` that starts one run of a program and sees that nothing of it remains.
+//!
+//! It is a process apart so that it can adopt the program's orphans without mixing them up with another submission's,
+//! and so that it still cleans up when the grader is killed outright. Its standard input is a socket to the grader,
+//! and its standard output is the program's terminal.
+
+use std::ffi::OsString;
+use std::fs::File;
+use std::io::{self, Read, Write};
+use std::os::fd::AsFd;
+use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::process::{Child, Command, ExitStatus};
+use std::sync::mpsc::{self, Receiver};
+use std::thread;
+use std::time::Duration;
+
+use rustix::process::{Pid, Signal};
+
+use super::family::Family;
+use crate::cli::failure::{Failure, Verdict};
+use crate::grade::{Ending, Exit};
+use crate::rules::text::{grouped, quoted};
+
+const CENSUS_EVERY: Duration = Duration::from_millis(100);
+const MOST_PROCESSES: usize = 128;
+/// Children that are just finishing, as at the end of a pipeline, get this many glances before they are strays.
+const GRACE_GLANCES: u32 = 60;
+const GLANCE: Duration = Duration::from_millis(5);
+
+enum Event {
+    Exited(io::Result<ExitStatus>),
+    /// The grader has finished with the run, or has gone.
+    Dismissed,
+}
+
+pub(in crate::cli::grade) fn keep(command: &[OsString], memory_mib: u64) -> Result<Verdict, Failure> {
+    let (name, arguments) = command.split_first().ok_or_else(|| Failure::new("there is no command to keep"))?;
+    let mut link = File::from(io::stdin().as_fd().try_clone_to_owned()?);
+    Family::found();
+    let ending = match spawn(name, arguments) {
+        Ok(child) => watch(child, memory_mib),
+        Err(error) => Ending { exit: Exit::Unstarted(cannot_run(&name.to_string_lossy(), &error)), strays: 0 },
+    };
+    link.write_all(&serde_json::to_vec(&ending).map_err(Failure::new)?)?;
+    Ok(Verdict::Done)
+}
+
+fn spawn(name: &OsString, arguments: &[OsString]) -> io::Result<Child> {
+    let terminal = || io::stdout().as_fd().try_clone_to_owned();
+    Command::new(name).args(arguments).stdin(terminal()?).stderr(terminal()?).process_group(0).spawn()
+}
+
+fn cannot_run(name: &str, error: &io::Error) -> String {
+    let is_here = std::path::Path::new(name).is_file();
+    let help = match error.kind() {
+        io::ErrorKind::NotFound if is_here && !name.contains('/') => {
+            "\n  help: put ./ or its interpreter before a file in this folder"
+        }
+        io::ErrorKind::NotFound if name.contains(' ') => {
+            "\n  help: no shell is used, so give each word apart, without quotes"
+        }
+        io::ErrorKind::PermissionDenied if is_here => "\n  help: make it executable, or put its interpreter before it",
+        _ => "",
+    };
+    format!("cannot run {}: {error}{help}", quoted(name))
+}
+
+fn watch(child: Child, memory_mib: u64) -> Ending {
+    let family = Family::of(Pid::from_child(&child));
+    let events = events(child);
+    let aborted = |words: String| Ending { exit: Exit::Aborted(words), strays: 0 };
+    let ending = loop {
+        match events.recv_timeout(CENSUS_EVERY) {
+            Ok(Event::Exited(Ok(status))) => break Ending { exit: exit(status), strays: strays(&family, &events) },
+            Ok(Event::Exited(Err(_)) | Event::Dismissed) => break aborted("was stopped".to_owned()),
+            Err(_) => {}
+        }
+        let members = family.members();
+        if members.iter().map(|member| member.resident_bytes).sum::<u64>() >> 20 > memory_mib {
+            break aborted(format!("used more than the limit of {} MiB of memory", grouped(memory_mib)));
+        } else if members.len() > MOST_PROCESSES {
+            break aborted(format!("started more than the limit of {MOST_PROCESSES} processes"));
+        }
+    };
+    family.end();
+    ending
+}
+
+fn events(mut child: Child) -> Receiver<Event> {
+    let (exited, events) = mpsc::channel();
+    let dismissed = exited.clone();
+    // Should the keeper be told to end, it cleans up first. Without the handler it would only end less tidily.
+    let signalled = exited.clone();
+    let _ = ctrlc::set_handler(move || drop(signalled.send(Event::Dismissed)));
+    thread::spawn(move || exited.send(Event::Exited(child.wait())));
+    thread::spawn(move || {
+        let _ = io::stdin().read(&mut [0]);
+        dismissed.send(Event::Dismissed)
+    });
+    events
+}
+
+fn strays(family: &Family, events: &Receiver<Event>) -> usize {
+    for _ in 0..GRACE_GLANCES {
+        if !family.survives() || events.recv_timeout(GLANCE).is_ok() {
+            return 0;
+        }
+    }
+    family.members().len().max(family.survives().into())
+}
+
+fn exit(status: ExitStatus) -> Exit {
+    let signal = match status.code() {
+        Some(code) => return Exit::Status(code),
+        None => status.signal().unwrap_or_default(),
+    };
+    let causes = [
+        (Signal::SEGV, "a segmentation fault"),
+        (Signal::BUS, "a bus error"),
+        (Signal::FPE, "an arithmetic error"),
+        (Signal::ABORT, "an abort"),
+        (Signal::ILL, "an illegal instruction"),
+    ];
+    Exit::Aborted(match causes.into_iter().find(|(known, _)| known.as_raw() == signal) {
+        Some((_, cause)) => format!("crashed, with {cause} (signal {signal})"),
+        None => format!("crashed, killed by signal {signal}"),
+    })
+}

@@ -1,0 +1,87 @@
+//! The rows of a test table: every move, or a few that reach each rule, overlap and edge.
+
+use std::collections::BTreeMap;
+
+use crate::rules::{Action, ActionId, Detail, Game, Move, RuleId, Throw};
+
+/// The most throws of one action that are split by their single dice only for the table's sake.
+const MOST_SPLITS: u128 = 1000;
+
+/// Every move, by square, then action, then throw.
+pub(crate) fn table_moves(game: &Game) -> impl Iterator<Item = Move> {
+    let throws_of = |id| listed_throws(game, game.action(id)).into_iter().map(move |throw| (id, throw));
+    let columns: Vec<(ActionId, Throw)> = game.action_ids().flat_map(throws_of).collect();
+    let width = columns.len();
+    let cells = game.board().squares().flat_map(move |from| (0..width).map(move |column| (from, column)));
+    cells.map(move |(from, column)| game.explain(from, columns[column].0, columns[column].1))
+}
+
+/// A table has no column for `doubles`, so a game that reads it has its throws listed by `low` and `high`.
+fn listed_throws(game: &Game, action: &Action) -> Vec<Throw> {
+    if game.detail() == Detail::Doubles && action.dice.throw_count(Detail::Extremes) <= MOST_SPLITS {
+        action.dice.throws(Detail::Extremes)
+    } else {
+        action.throws().to_vec()
+    }
+}
+
+/// Something that a short table should have a row for.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Feature {
+    LeastThrow(ActionId),
+    GreatestThrow(ActionId),
+    Rule(RuleId, ActionId),
+    Overlap(RuleId, RuleId),
+    /// The rule leaves the token where another would apply, had it landed there.
+    RestsOnRule(RuleId),
+    WinsByRule(RuleId),
+    Again,
+    FromStart,
+    EndsOnLowest,
+    ShortOfGoal,
+    OnGoal(ActionId),
+    JustPastGoal,
+    FarthestPastGoal,
+}
+
+fn features(game: &Game, moved: &Move) -> Vec<Feature> {
+    let (board, action, total) = (game.board(), moved.action(), moved.throw().total());
+    let throws = game.action(action).throws();
+    let (least, greatest) = (throws[0].total(), throws[throws.len() - 1].total());
+    let past = moved.landed().number().saturating_sub(board.goal().number());
+    let edges = [
+        (total == least, Feature::LeastThrow(action)),
+        (total == greatest, Feature::GreatestThrow(action)),
+        (moved.again(), Feature::Again),
+        (moved.from() == board.start(), Feature::FromStart),
+        (moved.to() == board.lowest(), Feature::EndsOnLowest),
+        (past == -1, Feature::ShortOfGoal),
+        (past == 0, Feature::OnGoal(action)),
+        (past == 1, Feature::JustPastGoal),
+        (past > 0 && total == greatest && past == total - 1, Feature::FarthestPastGoal),
+    ];
+    let mut features: Vec<Feature> = edges.into_iter().filter_map(|(holds, edge)| holds.then_some(edge)).collect();
+    features.extend(moved.rules().map(|rule| Feature::Rule(rule, action)));
+    features.extend(game.overlaps(moved).into_iter().map(|(_, first, later)| Feature::Overlap(first, later)));
+    if let Some(last) = moved.rules().last().filter(|_| moved.to() != moved.landed()) {
+        features.extend(moved.won().then_some(Feature::WinsByRule(last)));
+        features.extend(game.rule_on(moved.to()).map(|_| Feature::RestsOnRule(last)));
+    }
+    features
+}
+
+/// For each feature, the first of the simplest moves that have it, so that a failing row points at one thing.
+/// No move leaves the board, because programs may rightly differ there.
+pub(crate) fn cover(game: &Game) -> Vec<Move> {
+    let mut simplest: BTreeMap<Feature, (usize, usize, Move)> = BTreeMap::new();
+    for (row, moved) in table_moves(game).enumerate().filter(|(_, moved)| moved.off_board().is_none()) {
+        let complexity = moved.steps().len() + game.overlaps(&moved).len();
+        for feature in features(game, &moved) {
+            if simplest.get(&feature).is_none_or(|(least, ..)| complexity < *least) {
+                simplest.insert(feature, (complexity, row, moved.clone()));
+            }
+        }
+    }
+    let rows: BTreeMap<usize, Move> = simplest.into_values().map(|(_, row, moved)| (row, moved)).collect();
+    rows.into_values().collect()
+}

@@ -1,0 +1,213 @@
+//! The evidence about one program, and the checks that it adds up to.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::dice::{DiceLog, Judgement};
+use super::findings::{self, Seen};
+use super::report::{Check, Report, Status};
+use super::syllabus::{Syllabus, Topic, may_end_on};
+use crate::rules::Move;
+use crate::rules::text::{counted, grouped};
+
+const MOST_EXAMPLES: usize = 3;
+
+/// The evidence for one check.
+#[derive(Default)]
+pub(super) struct Tally {
+    right: u64,
+    pub wrong: u64,
+    /// The simplest example of each kind of fault, with its size.
+    pub examples: BTreeMap<String, (Size, String)>,
+    /// The check whose fault accounts for this one's wrong moves.
+    pub excused_by: Option<Topic>,
+}
+
+/// Orders examples: by square, then by throw.
+pub(super) type Size = (u64, u64);
+
+impl Tally {
+    pub fn add_fault(&mut self, kind: &str, size: Size, times: u64, example: impl FnOnce() -> String) {
+        self.wrong += times;
+        if self.examples.get(kind).is_none_or(|(least, _)| size < *least) {
+            self.examples.insert(kind.to_owned(), (size, example()));
+        }
+    }
+
+    fn judgement(&self, noun: &str, syllabus: &Syllabus<'_>) -> Judgement {
+        let mut examples: Vec<&(Size, String)> = self.examples.values().collect();
+        examples.sort();
+        let examples = examples.into_iter().take(MOST_EXAMPLES).map(|(_, example)| example.clone()).collect();
+        let seen = counted(self.right + self.wrong, noun);
+        let (status, summary) = match (self.wrong, self.excused_by) {
+            (1.., _) => (Status::Failed, format!("wrong in {} of {seen}", grouped(self.wrong))),
+            (0, Some(cause)) => (Status::Undecided, format!("hidden by the fault in {}", cause.name(syllabus.game))),
+            (0, None) if self.right == 0 => (Status::Undecided, "never reached".to_owned()),
+            (0, None) => (Status::Passed, format!("right in {seen}")),
+        };
+        (status, summary, examples)
+    }
+}
+
+pub(super) struct Ledger<'s> {
+    pub syllabus: &'s Syllabus<'s>,
+    /// The checks of the report. A fault adds its own.
+    tallies: BTreeMap<Topic, Tally>,
+    /// Each distinct move by its square, action, throw and end.
+    seen: BTreeMap<[i64; 6], Seen>,
+    /// For each cell of the move table that has been seen, where the program ended it.
+    pub ends: Vec<Option<i64>>,
+    pub dice: DiceLog<'s>,
+    pub moves: u64,
+    pub off_board: u64,
+    went_below: bool,
+    stopped_on_lowest: bool,
+    /// Whether the program's own fault kept the checks from being finished.
+    pub broke_down: bool,
+    pub notes: Vec<String>,
+}
+
+impl<'s> Ledger<'s> {
+    pub fn new(syllabus: &'s Syllabus<'s>) -> Self {
+        Self {
+            syllabus,
+            tallies: syllabus.move_topics().into_iter().map(|topic| (topic, Tally::default())).collect(),
+            seen: BTreeMap::new(),
+            ends: vec![None; syllabus.case_of_cell.len()],
+            dice: DiceLog::new(syllabus),
+            moves: 0,
+            off_board: 0,
+            went_below: false,
+            stopped_on_lowest: false,
+            broke_down: false,
+            notes: Vec::new(),
+        }
+    }
+
+    /// Adds a check to the report, undecided until there is evidence.
+    pub fn include(&mut self, topic: Topic) -> &mut Tally {
+        self.tallies.entry(topic).or_default()
+    }
+
+    pub fn credit(&mut self, topic: Topic) {
+        self.include(topic).right += 1;
+    }
+
+    /// Records a fault. Of all that share a `kind`, only the smallest is shown.
+    pub fn fault(&mut self, topic: Topic, kind: &str, size: Size, example: impl FnOnce() -> String) {
+        self.include(topic).add_fault(kind, size, 1, example);
+    }
+
+    pub fn has_evidence(&self, topic: Topic) -> bool {
+        self.tallies.get(&topic).is_some_and(|tally| tally.right + tally.wrong > 0)
+    }
+
+    pub fn wrong_moves(&self) -> u64 {
+        self.seen.values().filter(|seen| !seen.is_right).map(|seen| seen.times).sum()
+    }
+
+    pub fn has_faults(&self) -> bool {
+        self.tallies.values().any(|tally| tally.wrong > 0) || self.wrong_moves() > 0
+    }
+
+    /// Judges a move that ended on `end`. It is right if any of its `readings` may end there.
+    pub fn judge(&mut self, readings: &[Move], end: i64) {
+        let game = self.syllabus.game;
+        let mut fitting = readings.iter().filter(|moved| may_end_on(game, moved, end));
+        let right = fitting.next();
+        let Some(moved) = right.or_else(|| readings.iter().min_by_key(|moved| moved.steps().len())) else {
+            self.off_board += 1;
+            return;
+        };
+        self.moves += 1;
+        if right.is_some() {
+            // Where the dice were not shown, only what every fitting reading tests has been tested.
+            let mut topics = self.syllabus.topics_of(moved);
+            for other in fitting.map(|other| self.syllabus.topics_of(other)) {
+                topics.retain(|topic| other.contains(topic));
+            }
+            topics.into_iter().for_each(|topic| self.credit(topic));
+            if moved.off_board().is_some() && !game.board().states_lowest() {
+                *(if end == moved.to().number() { &mut self.stopped_on_lowest } else { &mut self.went_below }) = true;
+            }
+        }
+        self.visit(readings, end);
+        let throw = moved.throw();
+        let key = [moved.from().number(), moved.action().index() as i64, throw.total(), throw.low(), throw.high(), end];
+        let first_time = || Seen { moved: moved.clone(), end, is_right: right.is_some(), times: 0 };
+        self.seen.entry(key).or_insert_with(first_time).times += 1;
+    }
+
+    /// Notes that a move has been tried, so that it is not sought again.
+    pub fn visit(&mut self, readings: &[Move], end: i64) {
+        for cell in readings.iter().filter_map(|moved| self.syllabus.cell_of(moved)) {
+            self.ends[cell] = Some(end);
+        }
+    }
+
+    pub fn report(mut self) -> Report {
+        let (syllabus, game) = (self.syllabus, self.syllabus.game);
+        findings::assign_blame(syllabus, &self.seen.values().collect::<Vec<_>>(), &mut self.tallies);
+        let reachable: BTreeSet<Topic> = (syllabus.reachable_cells().map(|cell| syllabus.case_of_cell[cell]))
+            .collect::<BTreeSet<u32>>()
+            .into_iter()
+            .flat_map(|case| syllabus.cases[case as usize].clone())
+            .collect();
+        let out_of_reach: BTreeSet<Topic> = &syllabus.move_topics() - &reachable;
+        let check = |(&topic, tally): (&Topic, &Tally)| {
+            let (status, mut summary, examples) = self.judgement(topic, tally);
+            let is_out_of_reach = status == Status::Undecided && out_of_reach.contains(&topic);
+            if is_out_of_reach {
+                summary = "play from the start cannot reach it".to_owned();
+            }
+            let is_forfeit = self.broke_down && !is_out_of_reach && tally.excused_by.is_none();
+            Check {
+                name: topic.name(game),
+                status,
+                summary,
+                examples,
+                scored: status != Status::Undecided || is_forfeit,
+            }
+        };
+        let checks = self.tallies.iter().map(check).collect();
+        let notes = self.remarks().into_iter().chain(self.notes).collect();
+        Report::new(game.name(), self.moves, checks, notes)
+    }
+
+    fn judgement(&self, topic: Topic, tally: &Tally) -> Judgement {
+        let counting = |noun| tally.judgement(noun, self.syllabus);
+        match topic {
+            Topic::Range if tally.wrong == 0 => self.dice.range(),
+            Topic::Range => counting("throw"),
+            Topic::Fairness => match self.tallies.get(&Topic::Range).map(|range| self.judgement(Topic::Range, range)) {
+                Some((Status::Failed, ..)) => {
+                    (Status::Undecided, "hidden by the fault in dice range".to_owned(), Vec::new())
+                }
+                _ => self.dice.fairness(),
+            },
+            Topic::Quitting | Topic::Running => counting("run"),
+            _ => counting("move"),
+        }
+    }
+
+    fn remarks(&self) -> Vec<String> {
+        let lowest = self.syllabus.game.board().lowest();
+        let mut notes = Vec::new();
+        let seen = self.syllabus.reachable_cells().filter(|&cell| self.ends[cell].is_some()).count() as u64;
+        let all = self.syllabus.reachable_cells().count() as u64;
+        if (1..all).contains(&seen) {
+            notes.push(format!("Seen: {} of the {} different moves that play can reach.", grouped(seen), grouped(all)));
+        }
+        if self.went_below || self.stopped_on_lowest {
+            let habit = if self.went_below { "lets it go there" } else { "stops it" };
+            notes.push(format!("Where a token would go below {lowest}, the program {habit}. Either is accepted."));
+        }
+        if self.off_board > 0 {
+            notes.push(format!("Not judged: {} from off the board.", counted(self.off_board, "move")));
+        }
+        if self.dice.repeats_itself() {
+            let cause = "as with a fixed seed or one taken from the clock";
+            notes.push(format!("Games repeat the same throws, {cause}. Repeated throws were counted once."));
+        }
+        notes
+    }
+}

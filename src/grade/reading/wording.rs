@@ -1,0 +1,279 @@
+//! The lines that a program is expected to print: the game's own, and any that the user has described.
+
+use std::cmp::Reverse;
+use std::ops::Range;
+use std::str::FromStr;
+
+use super::glyphs::{Gap, Glyph, glyphs, name, words};
+use super::pattern::Pattern;
+use super::{Kind, Said};
+use crate::grade::report::Unreadable;
+use crate::rules::text::{list, quoted, suggestion};
+use crate::rules::{ActionId, Dice, Field, Game, Line, Piece, Template};
+
+/// The kinds of line that `--pattern` can describe, each with its placeholders. The first one, if any, is required.
+const OWN_KINDS: [(&str, Kind, &[Field]); 4] = [
+    ("position", Kind::Position, &[Field::Square, Field::Player]),
+    ("throw", Kind::Move(None), &[Field::Move, Field::Player, Field::From, Field::Landed, Field::To, Field::Distance]),
+    ("jump", Kind::Jump, &[Field::To, Field::Player]),
+    ("won", Kind::Won, &[Field::Player]),
+];
+
+/// A line in a program's own wording, written `KIND=TEXT`.
+#[derive(Clone, Debug)]
+pub(crate) struct OwnPattern(Kind, Pattern);
+
+impl FromStr for OwnPattern {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let kinds = OWN_KINDS.map(|(name, ..)| name);
+        let form = || format!("write KIND=TEXT, as in 'position=Square {{square}}'; KIND is {}", list(kinds, "or"));
+        let (name, mut rest) = text.split_once('=').ok_or_else(form)?;
+        let unknown = || format!("there is no kind of line called {}; {}", quoted(name), suggestion(name, &kinds));
+        let (_, kind, fields) = OWN_KINDS.into_iter().find(|(known, ..)| *known == name.trim()).ok_or_else(unknown)?;
+        let mut pieces = Vec::new();
+        while let Some((before, inside)) = rest.split_once('{') {
+            let (word, after) = inside.split_once('}').ok_or("a brace has no partner")?;
+            let known: Vec<&str> = fields.iter().map(|field| field.name()).chain(["any"]).collect();
+            let field = match fields.iter().find(|field| field.name() == word.trim()) {
+                Some(&field) => field,
+                // A pattern lets a rule's name be any text at all.
+                None if word.trim() == "any" => Field::Rule,
+                None => {
+                    return Err(format!("this line has no placeholder {}; {}", quoted(word), suggestion(word, &known)));
+                }
+            };
+            pieces.extend([Piece::Text(before.to_owned()), Piece::Field(field)]);
+            rest = after;
+        }
+        pieces.push(Piece::Text(rest.to_owned()));
+        let mut pattern = Pattern::new(&pieces).ok_or("the pattern has no words, so it would match any line")?;
+        pattern.shown = text[name.len() + 1..].to_owned();
+        if kind != Kind::Won && !pattern.has(fields[0]) {
+            return Err(format!("a {name} pattern needs {{{}}}", fields[0].name()));
+        }
+        Ok(Self(kind, pattern))
+    }
+}
+
+/// A line that was looked for and not found.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(in crate::grade) enum Wanted {
+    Position,
+    Throw,
+    Won,
+}
+
+pub(crate) struct Wording {
+    /// The weightiest first.
+    patterns: Vec<(Kind, Pattern)>,
+    has_several_players: bool,
+    /// The most dice that an action throws.
+    pub(super) dice_count: usize,
+    /// Whether nobody has said how a throw is to be worded, so that a program may word it as it likes.
+    pub(in crate::grade) is_open: bool,
+    /// The actions that move a fixed number and print nothing.
+    pub(in crate::grade) silent_actions: Vec<ActionId>,
+}
+
+impl Wording {
+    pub fn new(game: &Game, own: &[OwnPattern]) -> Self {
+        let is_neutral = |id: ActionId| game.action(id).says.is_none() && is_neutral(game, Line::Threw);
+        let is_silent = |id: &ActionId| game.action(*id).dice.is_fixed() && move_template(game, *id).is_empty();
+        let count = |dice: &Dice| if let Dice::Sum { count, .. } = dice { *count as usize } else { 1 };
+        let mut wording = Self {
+            patterns: own.iter().map(|OwnPattern(kind, pattern)| (*kind, pattern.clone())).collect(),
+            has_several_players: game.players() > 1,
+            dice_count: game.actions().iter().map(|action| count(&action.dice)).max().unwrap_or(1),
+            is_open: game.action_ids().all(is_neutral) && own.iter().all(|own| own.0 != Kind::Move(None)),
+            silent_actions: game.action_ids().filter(is_silent).collect(),
+        };
+        for id in game.action_ids() {
+            let menu = game.action(id).menu.as_ref().unwrap_or(game.line(Line::MenuAction));
+            let lines = [
+                (Kind::Move(Some(id)), move_template(game, id)),
+                (Kind::Chose(id), game.line(Line::BotChose)),
+                (Kind::Menu, if game.actions().len() == 1 { game.line(Line::OnlyAction) } else { menu }),
+            ];
+            lines.into_iter().for_each(|(kind, template)| wording.add(kind, &filled(game, template, Some(id))));
+        }
+        for template in game.rules().iter().filter_map(|rule| rule.says.as_ref()) {
+            wording.add(Kind::Jump, &filled(game, template, None));
+        }
+        for &line in Line::ALL {
+            if let Some(kind) = kind_of(line) {
+                wording.add(kind, &filled(game, game.line(line), None));
+            }
+        }
+        wording.patterns.sort_by_key(|(_, pattern)| Reverse(pattern.weight()));
+        wording
+    }
+
+    /// Adds each line of a template.
+    fn add(&mut self, kind: Kind, pieces: &[Piece]) {
+        let patterns: Vec<Pattern> = split_lines(pieces).iter().filter_map(|line| Pattern::new(line)).collect();
+        let has_any = |pattern: &Pattern, fields: &[Field]| fields.iter().any(|&field| pattern.has(field));
+        let tells = |pattern: &Pattern| match kind {
+            Kind::Position => pattern.has(Field::Square),
+            Kind::Move(_) => has_any(pattern, &[Field::Move, Field::Throw]),
+            _ => true,
+        };
+        let chief = patterns.iter().position(tells).unwrap_or(0);
+        for (place, pattern) in patterns.into_iter().enumerate() {
+            let kind = match kind {
+                _ if place == chief => kind,
+                Kind::Move(_) if place > chief => Kind::Jump,
+                Kind::Menu | Kind::Jump => kind,
+                _ => Kind::Aside,
+            };
+            match self.patterns.iter_mut().find(|(_, known)| known.shown == pattern.shown) {
+                // Actions that share a line cannot be told apart by it.
+                Some((Kind::Move(action), _)) => *action = None,
+                Some((known @ Kind::Chose(_), _)) => *known = Kind::Aside,
+                Some(_) => {}
+                None => self.patterns.push((kind, pattern)),
+            }
+        }
+    }
+
+    /// What a line says, in order.
+    pub(super) fn read(&self, line: &str) -> Vec<Said> {
+        let line = glyphs(line);
+        let mut found: Vec<(Range<usize>, Said)> = Vec::new();
+        for (kind, pattern) in &self.patterns {
+            for (span, said) in pattern.find_all(&line) {
+                if found.iter().all(|(taken, _)| taken.end <= span.start || span.end <= taken.start) {
+                    let before = &line[..span.start];
+                    let clause = line[..=span.start].iter().rposition(|glyph| glyph.gap == Gap::Stop).unwrap_or(0);
+                    let preamble = words(&before[clause..]).iter().filter(|word| word.number.is_none()).count();
+                    let player = said.player.clone().or_else(|| self.addressee(before, line[span.start]));
+                    found.push((span, Said { kind: *kind, player, preamble, ..said }));
+                }
+            }
+        }
+        found.sort_by_key(|(span, _)| span.start);
+        found.into_iter().map(|(_, said)| said).collect()
+    }
+
+    /// The name in `Ann: You rolled 4`. A game for one has only prompts there, unless they are plainly seats.
+    fn addressee(&self, before: &[Glyph], first: Glyph) -> Option<String> {
+        let clause = before.iter().rposition(|glyph| glyph.gap == Gap::Stop).filter(|_| first.mark == Some(':'))?;
+        let is_seat = |name: &str| name.starts_with("player ") || name.starts_with("bot ");
+        name(&words(&before[clause..])).filter(|name| self.has_several_players || is_seat(name))
+    }
+
+    pub(in crate::grade) fn tells_distance(&self) -> bool {
+        self.patterns.iter().any(|(_, pattern)| pattern.has(Field::Distance))
+    }
+
+    /// The complaint that `lines` lack what was wanted.
+    pub(in crate::grade) fn unreadable(&self, wanted: Wanted, lines: Vec<String>) -> Unreadable {
+        let (words, kind, is_for): (_, _, fn(Kind) -> bool) = match wanted {
+            Wanted::Position => ("a line that gives the position", "position", |kind| kind == Kind::Position),
+            Wanted::Throw => ("a line that gives the throw", "throw", |kind| matches!(kind, Kind::Move(_))),
+            Wanted::Won => ("a line that announces the win", "won", |kind| kind == Kind::Won),
+        };
+        let patterns = self.patterns.iter().filter(|(kind, _)| is_for(*kind)).map(|(_, pattern)| pattern.shown.clone());
+        Unreadable { wanted: words, kind, patterns: patterns.collect(), lines }
+    }
+}
+
+fn kind_of(line: Line) -> Option<Kind> {
+    Some(match line {
+        Line::Position => Kind::Position,
+        Line::Prompt => Kind::Menu,
+        Line::MenuQuit => Kind::MenuQuit,
+        Line::RuleForward
+        | Line::RuleBack
+        | Line::RuleStay
+        | Line::Bounce
+        | Line::Stay
+        | Line::Lowest
+        | Line::Block => Kind::Jump,
+        Line::Missed | Line::Held => Kind::Missed,
+        Line::Won => Kind::Won,
+        Line::AllHeld | Line::NoPath | Line::GaveUp => Kind::Over,
+        Line::Bye => Kind::Bye,
+        // These are added for each action.
+        Line::MenuAction | Line::OnlyAction | Line::BotChose | Line::Threw | Line::Stepped => return None,
+        _ => Kind::Aside,
+    })
+}
+
+fn move_template(game: &Game, id: ActionId) -> &Template {
+    let action = game.action(id);
+    action.says.as_ref().unwrap_or(game.line(if action.dice.is_fixed() { Line::Stepped } else { Line::Threw }))
+}
+
+fn is_neutral(game: &Game, line: Line) -> bool {
+    game.line(line).fill(|field| format!("{{{}}}", field.name())) == line.english()
+}
+
+/// A template with the values that are known beforehand written in.
+fn filled(game: &Game, template: &Template, action: Option<ActionId>) -> Vec<Piece> {
+    let fill = |piece: &Piece| match (piece, action) {
+        (Piece::Field(Field::Game), _) => Piece::Text(game.name().to_owned()),
+        (Piece::Field(Field::Action), Some(id)) => Piece::Text(game.action(id).name().to_owned()),
+        (Piece::Field(Field::Number), Some(id)) => Piece::Text((id.index() + 1).to_string()),
+        _ => piece.clone(),
+    };
+    template.pieces().iter().map(fill).collect()
+}
+
+fn split_lines(pieces: &[Piece]) -> Vec<Vec<Piece>> {
+    let (mut lines, mut line) = (Vec::new(), Vec::new());
+    for piece in pieces {
+        let Piece::Text(text) = piece else {
+            line.push(piece.clone());
+            continue;
+        };
+        for (place, part) in text.split('\n').enumerate() {
+            if place > 0 {
+                lines.push(std::mem::take(&mut line));
+            }
+            line.push(Piece::Text(part.to_owned()));
+        }
+    }
+    lines.push(line);
+    lines
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn read(own: &[&str], line: &str) -> Vec<Said> {
+        let own: Vec<OwnPattern> = own.iter().map(|text| text.parse().unwrap()).collect();
+        Wording::new(&Game::built_in("hundred").unwrap(), &own).read(line)
+    }
+
+    #[test]
+    fn case_spacing_and_punctuation_are_ignored() {
+        for line in [
+            "YOU ROLLED 10 AND MOVED -90 SPACES!",
+            "> Yourolled:10, and  moved:-90 space(s).",
+            "you rolled a 10 and moved −90 space",
+        ] {
+            let said = &read(&[], line)[0];
+            assert_eq!((said.total, said.distance), (Some(10), Some(-90)), "{line}");
+        }
+    }
+
+    #[test]
+    fn a_match_is_of_whole_words() {
+        assert_eq!(read(&[], "You won't; you wonder; maybe a goodbye"), []);
+        assert_eq!(
+            read(&[], "Well done, you won! Bye").iter().map(|said| said.kind).collect::<Vec<_>>(),
+            [Kind::Won, Kind::Bye]
+        );
+    }
+
+    #[test]
+    fn own_patterns_read_names_dice_and_mangled_accents() {
+        let own = ["throw={player} a lancé {move}{any}case {to}"];
+        let said = &read(&own, "Tour 3 : Jean Luc a lanc? 3 + 6 = 9 et va en case 14")[0];
+        assert_eq!(said.player.as_deref(), Some("jean luc"));
+        assert_eq!((said.total, &said.faces[..], said.to), (Some(9), &[3, 6][..], Some(14)));
+    }
+}

@@ -1,0 +1,135 @@
+//! Choosing the actions most likely to reach what has not been seen yet.
+//!
+//! Each unseen move has a reward, and value iteration finds the policy that collects the most soonest. Where the
+//! program has been seen to end a move elsewhere than the rules do, the plan goes by the program.
+
+use super::ledger::Ledger;
+use crate::play::Generator;
+use crate::rules::{Action, ActionId, Square};
+
+const UNSEEN_CASE: f64 = 300.0;
+const UNSEEN_LANDING: f64 = 20.0;
+const UNSEEN_MOVE: f64 = 1.0;
+const WANTED_THROW: f64 = 0.2;
+/// What a win costs beyond its time. It is dear in a program that repeats its throws, where only a long run is new.
+const RESTART: f64 = 0.1;
+const RESTART_TO_REPEAT: f64 = 30.0;
+const BREAKDOWN: f64 = 1000.0;
+const DISCOUNT: f64 = 0.97;
+const SWEEPS: usize = 4;
+/// One choice in this many is made at random, in case the program is unlike the plan's picture of it.
+const WHIM: u64 = 25;
+/// The same throws lead to new squares only by new choices.
+const WHIM_TO_REPEAT: u64 = 8;
+
+pub(super) struct Steering {
+    /// By dense index, with the goal last.
+    values: Vec<f64>,
+    policy: Vec<ActionId>,
+    /// The squares and actions on which the program has crashed or hung.
+    hazards: Vec<(u32, ActionId)>,
+    choices_until_plan: usize,
+    whims: Generator,
+    /// The moves that could be made in the time that a restart takes.
+    pub restart_in_moves: f64,
+}
+
+impl Steering {
+    pub fn new(ledger: &Ledger<'_>) -> Self {
+        let squares = ledger.syllabus.game.board().size() as usize;
+        Self {
+            values: vec![0.0; squares + 1],
+            policy: vec![ActionId(0); squares],
+            hazards: Vec::new(),
+            choices_until_plan: 0,
+            whims: Generator::new(0),
+            restart_in_moves: 0.0,
+        }
+    }
+
+    pub fn choose(&mut self, ledger: &Ledger<'_>, square: Square) -> ActionId {
+        let game = ledger.syllabus.game;
+        let actions = game.actions().len() as u64;
+        let whim = if ledger.dice.repeats_itself() { WHIM_TO_REPEAT } else { WHIM };
+        if actions == 1 || !game.board().can_move_from(square) || self.whims.below(whim) == 0 {
+            return ActionId(self.whims.below(actions) as u32);
+        }
+        if self.choices_until_plan == 0 {
+            self.plan(ledger);
+            // Planning then takes about the same share of the time on a board of any size.
+            self.choices_until_plan = 10 + game.table().len() / 40;
+        }
+        self.choices_until_plan -= 1;
+        self.policy[game.board().index(square) as usize]
+    }
+
+    pub fn avoid(&mut self, ledger: &Ledger<'_>, square: Square, action: ActionId) {
+        let board = ledger.syllabus.game.board();
+        if board.can_move_from(square) {
+            self.hazards.push((board.index(square), action));
+            self.choices_until_plan = 0;
+        }
+    }
+
+    fn plan(&mut self, ledger: &Ledger<'_>) {
+        let (game, board) = (ledger.syllabus.game, ledger.syllabus.game.board());
+        let (gains, start, goal) = (gains(ledger), board.index(board.start()) as usize, board.size() as usize);
+        let wanted: Vec<bool> = game.action_ids().map(|action| ledger.dice.wants_more(action)).collect();
+        let restart = if ledger.dice.repeats_itself() { RESTART_TO_REPEAT } else { RESTART };
+        for _ in 0..SWEEPS {
+            self.values[goal] = DISCOUNT.powf(self.restart_in_moves) * self.values[start] - restart;
+            for square in (0..board.size()).rev() {
+                let mut best = f64::NEG_INFINITY;
+                for action in game.action_ids() {
+                    let cells = gains[game.cells(square, action)].iter();
+                    let ahead =
+                        cells.map(|gain| gain.chance * (gain.reward + DISCOUNT * self.values[gain.to as usize]));
+                    let value = ahead.sum::<f64>() + if wanted[action.index()] { WANTED_THROW } else { 0.0 }
+                        - if self.hazards.contains(&(square, action)) { BREAKDOWN } else { 0.0 };
+                    if value > best {
+                        (best, self.policy[square as usize]) = (value, action);
+                    }
+                }
+                self.values[square as usize] = best;
+            }
+        }
+    }
+}
+
+/// One cell of the move table, as the plan sees it.
+struct Gain {
+    chance: f64,
+    reward: f64,
+    to: u32,
+}
+
+fn gains(ledger: &Ledger<'_>) -> Vec<Gain> {
+    let (syllabus, game, board) = (ledger.syllabus, ledger.syllabus.game, ledger.syllabus.game.board());
+    let chances = |action: &Action| {
+        let whole = action.total_weight() as f64;
+        action.throws().iter().map(|throw| (throw.total(), throw.weight() as f64 / whole)).collect::<Vec<_>>()
+    };
+    let columns: Vec<(i64, f64)> = game.actions().iter().flat_map(chances).collect();
+    // Landings are counted from the lowest square. Those far past either end share its place.
+    let landings = 2 * board.size() as i64;
+    let landing = |cell: usize| {
+        let (square, (total, _)) = ((cell / columns.len()) as i64, columns[cell % columns.len()]);
+        square.saturating_add(total).clamp(0, landings) as usize
+    };
+    let (mut seen_case, mut seen_landing) = (vec![false; syllabus.cases.len()], vec![false; landings as usize + 1]);
+    for cell in (0..ledger.ends.len()).filter(|&cell| ledger.ends[cell].is_some()) {
+        (seen_case[syllabus.case_of_cell[cell] as usize], seen_landing[landing(cell)]) = (true, true);
+    }
+    let gain = |(cell, end): (usize, &Option<i64>)| {
+        let reward = match end {
+            Some(_) => 0.0,
+            None if !seen_case[syllabus.case_of_cell[cell] as usize] => UNSEEN_CASE,
+            None if !seen_landing[landing(cell)] => UNSEEN_LANDING,
+            None => UNSEEN_MOVE,
+        };
+        let on_board = |end: i64| board.index(Square::new(end).clamp(board.lowest(), board.goal()));
+        let to = end.map_or(game.table().outcome(cell).to, on_board);
+        Gain { chance: columns[cell % columns.len()].1, reward, to }
+    };
+    ledger.ends.iter().enumerate().map(gain).collect()
+}

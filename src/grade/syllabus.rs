@@ -1,0 +1,202 @@
+//! What there is to check in a game, and which moves show it.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use rustc_hash::FxHashMap;
+
+use super::report::Ungraded;
+use crate::rules::text::grouped;
+use crate::rules::{ActionId, Game, Move, Overshoot, RuleId, Square, Step, Throw, Watch};
+
+/// Grading keeps a few bytes for each move of the game, and explains each one at the outset.
+const MOST_MOVES: usize = 5_000_000;
+
+/// The subject of one check, in the order of a report. Rules that share a name are one, under the first's id.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) enum Topic {
+    Plain,
+    Rule(RuleId),
+    /// The rule that applies, and a later one that also matches.
+    Overlap(RuleId, RuleId),
+    PastGoal,
+    Lowest,
+    Meeting,
+    Turns,
+    Distance,
+    Winning,
+    Quitting,
+    Range,
+    Fairness,
+    Running,
+}
+
+impl Topic {
+    pub fn name(self, game: &Game) -> String {
+        let name = match self {
+            Self::Rule(id) => return format!("rule {}", game.rule(id).name()),
+            Self::Overlap(first, later) => {
+                return format!("overlap of {} and {}", game.rule(first).name(), game.rule(later).name());
+            }
+            Self::Plain => "plain moves",
+            Self::PastGoal => "past the goal",
+            Self::Lowest => "lowest square",
+            Self::Meeting => "meeting a token",
+            Self::Turns => "turn order",
+            Self::Distance => "reported distance",
+            Self::Winning => "winning",
+            Self::Quitting => "quitting",
+            Self::Range => "dice range",
+            Self::Fairness => "dice fairness",
+            Self::Running => "running cleanly",
+        };
+        name.to_owned()
+    }
+}
+
+/// A game's moves, sorted by what each one tests. One serves a whole class.
+pub(crate) struct Syllabus<'g> {
+    pub(super) game: &'g Game,
+    /// For each rule, the first with its name.
+    namesakes: Vec<RuleId>,
+    /// The distinct lists of topics that moves have.
+    pub(super) cases: Vec<Vec<Topic>>,
+    /// For each cell of the move table, its place in `cases`.
+    pub(super) case_of_cell: Vec<u32>,
+    /// By dense index, whether play from the start can rest on the square.
+    pub(super) reachable: Vec<bool>,
+}
+
+impl<'g> Syllabus<'g> {
+    pub fn new(game: &'g Game, watch: &dyn Watch) -> Result<Self, Ungraded> {
+        let size = game.table().len();
+        if size > MOST_MOVES {
+            let (size, limit) = (grouped(size as u64), grouped(MOST_MOVES as u64));
+            return Err(Ungraded::Refused(format!("this game has {size} moves, and the limit for grading is {limit}")));
+        }
+        let mut first_named = BTreeMap::new();
+        let namesakes = game.rule_ids().map(|id| *first_named.entry(game.rule(id).name()).or_insert(id)).collect();
+        let mut syllabus =
+            Self { game, namesakes, cases: Vec::new(), case_of_cell: Vec::new(), reachable: reachable(game) };
+        let mut numbers = FxHashMap::default();
+        for (cell, moved) in game.moves().enumerate() {
+            if cell.is_multiple_of(4096) {
+                watch.check("listing the moves", Some(cell as f64 / size as f64))?;
+            }
+            let number = numbers.entry(syllabus.topics_of(&moved)).or_insert_with_key(|topics| {
+                syllabus.cases.push(topics.clone());
+                syllabus.cases.len() as u32 - 1
+            });
+            syllabus.case_of_cell.push(*number);
+        }
+        Ok(syllabus)
+    }
+
+    pub(super) fn rule_topic(&self, rule: RuleId) -> Topic {
+        Topic::Rule(self.namesakes[rule.index()])
+    }
+
+    /// What a move tests, from the general to the particular. The list is never empty.
+    pub(super) fn topics_of(&self, moved: &Move) -> Vec<Topic> {
+        let board = self.game.board();
+        let of_step = |step: &Step| match *step {
+            Step::Rule { rule, .. } => Some(self.rule_topic(rule)),
+            Step::Overshoot { .. } => (board.overshoot() != Overshoot::Win).then_some(Topic::PastGoal),
+            Step::Lowest { .. } => board.states_lowest().then_some(Topic::Lowest),
+        };
+        let of_overlap = |(_, first, later): (Square, RuleId, RuleId)| {
+            Topic::Overlap(self.namesakes[first.index()], self.namesakes[later.index()])
+        };
+        let mut topics = Vec::new();
+        let overlaps = self.game.overlaps(moved).into_iter().map(of_overlap);
+        for topic in moved.steps().iter().filter_map(of_step).chain(overlaps) {
+            if !topics.contains(&topic) {
+                topics.push(topic);
+            }
+        }
+        topics.extend(moved.won().then_some(Topic::Winning));
+        if topics.is_empty() { vec![Topic::Plain] } else { topics }
+    }
+
+    /// The checks that moves alone decide, with every rule, even one that never applies.
+    pub(super) fn move_topics(&self) -> BTreeSet<Topic> {
+        self.cases.iter().flatten().copied().chain(self.namesakes.iter().map(|&id| Topic::Rule(id))).collect()
+    }
+
+    /// The cells of the move table that play from the start can reach.
+    pub(super) fn reachable_cells(&self) -> impl Iterator<Item = usize> {
+        let width = self.case_of_cell.len() / self.reachable.len();
+        (0..self.case_of_cell.len()).filter(move |cell| self.reachable[cell / width])
+    }
+
+    /// The cell of a move, unless its action cannot make that throw.
+    pub(super) fn cell_of(&self, moved: &Move) -> Option<usize> {
+        let throw = moved.throw();
+        let (first, splits) = splits(self.game, moved.action(), throw.total());
+        let same_dice = |split: &Throw| (split.low(), split.high()) == (throw.low(), throw.high());
+        let same_kind = |split: &Throw| split.doubles() == throw.doubles();
+        let split = splits.iter().position(same_dice).or_else(|| splits.iter().position(same_kind));
+        let cells = self.game.cells(self.game.board().index(moved.from()), moved.action());
+        (!splits.is_empty()).then(|| cells.start + first + split.unwrap_or(0))
+    }
+
+    /// The moves that this may have been: several if the game reads single dice and only the total is known, and
+    /// none from off the board.
+    pub(super) fn readings(&self, from: i64, action: ActionId, total: i64, exact: Option<Throw>) -> Vec<Move> {
+        let throws = match (exact, splits(self.game, action, total).1) {
+            (Some(throw), _) => vec![throw],
+            (None, []) => vec![Throw::of(total)],
+            (None, splits) => splits.to_vec(),
+        };
+        throws.into_iter().filter_map(|throw| self.game.resolve(Square::new(from), action, throw).ok()).collect()
+    }
+
+    /// The first action that can throw `total`, or else the first with dice.
+    pub(super) fn action_throwing(&self, total: i64) -> ActionId {
+        let able = self.game.action_ids().find(|&action| !splits(self.game, action, total).1.is_empty());
+        able.or_else(|| self.dice_actions().next()).unwrap_or(ActionId(0))
+    }
+
+    /// The actions whose throw is left to chance.
+    pub(super) fn dice_actions(&self) -> impl Iterator<Item = ActionId> {
+        self.game.action_ids().filter(|&action| self.game.action(action).throws().len() > 1)
+    }
+}
+
+/// An action's throws with this total, and where they begin among all its throws.
+pub(super) fn splits(game: &Game, action: ActionId, total: i64) -> (usize, &[Throw]) {
+    let throws = game.action(action).throws();
+    let first = throws.partition_point(|throw| throw.total() < total);
+    (first, &throws[first..throws.partition_point(|throw| throw.total() <= total)])
+}
+
+/// Whether a token on `square` has won, in a program that may leave its winner beyond the goal.
+pub(super) fn is_home(game: &Game, square: i64) -> bool {
+    let goal = game.board().goal().number();
+    square == goal || (square > goal && game.board().overshoot() == Overshoot::Win)
+}
+
+/// Whether a program may end this move on `end`.
+pub(super) fn may_end_on(game: &Game, moved: &Move, end: i64) -> bool {
+    end == moved.to().number()
+        || (moved.won() && is_home(game, end))
+        || (!game.board().states_lowest() && moved.off_board() == Some(Square::new(end)))
+}
+
+/// Whether the token touches `square` in the course of this move.
+pub(super) fn passes_through(moved: &Move, square: i64) -> bool {
+    let reached = |step: &Step| match *step {
+        Step::Rule { to, .. } | Step::Overshoot { to, .. } | Step::Lowest { to, .. } => to,
+    };
+    moved.steps().iter().map(reached).chain([moved.landed()]).any(|touched| touched.number() == square)
+}
+
+fn reachable(game: &Game) -> Vec<bool> {
+    let mut reached = vec![false; game.board().size() as usize];
+    let mut pending = vec![game.board().index(game.board().start())];
+    while let Some(square) = pending.pop() {
+        if reached.get_mut(square as usize).is_some_and(|reached| !std::mem::replace(reached, true)) {
+            pending.extend(game.table().row(square));
+        }
+    }
+    reached
+}

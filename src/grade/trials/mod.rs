@@ -1,0 +1,143 @@
+//! Seeded trials of the grader against programs in memory. The ignored ones give the figures in the manual.
+
+mod changes;
+mod pretender;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use self::changes::changes;
+use self::pretender::{Pretender, Seeding};
+use super::dice::DiceLog;
+use super::{Keys, Plan, Report, Status, Syllabus, Wording, grade_program};
+use crate::play::{Generator, Roll};
+use crate::rules::{Game, Setting, Source, Unwatched};
+
+fn grade(game: &Game, program: &mut Pretender) -> Report {
+    let (timeout, time_limit) = (Duration::from_secs(5), Duration::from_secs(14));
+    let plan =
+        Plan { keys: Keys::new(game, &[]).unwrap(), answers: Vec::new(), timeout, time_limit, most_moves: 20_000 };
+    let syllabus = Syllabus::new(game, &Unwatched).unwrap();
+    grade_program(&syllabus, &Wording::new(game, &[]), &plan, program, &Unwatched).unwrap()
+}
+
+fn built_in(name: &str) -> Arc<Game> {
+    Arc::new(Game::built_in(name).unwrap())
+}
+
+/// A built-in game with one piece of its file replaced.
+fn edited(name: &str, old: &str, new: &str) -> Arc<Game> {
+    let text = Source::built_in(name).unwrap().text().to_owned();
+    assert!(text.contains(old), "{old}");
+    Arc::new(Game::load(Source::new(name, &text.replace(old, new)), &[]).unwrap())
+}
+
+/// Hundred with dice whose 1 and 6 come half as often.
+fn with_rounded_dice() -> Arc<Game> {
+    let weights = "{ 2 = 1, 3 = 4, 4 = 8, 5 = 12, 6 = 16, 7 = 18, 8 = 16, 9 = 12, 10 = 8, 11 = 4, 12 = 1 }";
+    edited("hundred", "\"(dice)d(sides)\"", weights)
+}
+
+/// The changes that were tried, and the names of those that passed.
+fn trial(name: &str, every: usize) -> (usize, Vec<String>) {
+    let game = built_in(name);
+    let changes: Vec<_> = changes(&game).into_iter().step_by(every).collect();
+    let tried = changes.len();
+    let passes =
+        |(seed, (name, changed))| grade(&game, &mut Pretender::new(Arc::new(changed), seed)).passed.then_some(name);
+    (tried, (0..).zip(changes).filter_map(passes).collect())
+}
+
+#[test]
+fn every_built_in_game_passes_its_own_grading_with_or_without_prompts() {
+    for name in Game::built_in_names() {
+        for plays_itself in [false, true] {
+            let game = built_in(name);
+            let mut program = Pretender::new(game.clone(), 1);
+            program.plays_itself = plays_itself;
+            let report = grade(&game, &mut program);
+            assert!(report.passed && report.count(Status::Passed) >= 7, "{report:#?}");
+        }
+    }
+}
+
+#[test]
+fn meetings_and_extra_moves_raise_no_false_alarm() {
+    let text =
+        Source::built_in("goose").unwrap().text().replace("move = \"2d6\"", "move = \"2d6\"\nagain = \"doubles\"");
+    for occupied in ["share", "bump", "swap", "block"] {
+        let game = Arc::new(Game::load(Source::new("goose", &text), &[Setting::new("occupied", occupied)]).unwrap());
+        let report = grade(&game, &mut Pretender::new(game.clone(), 2));
+        assert!(report.passed, "{occupied}: {report:#?}");
+    }
+}
+
+#[test]
+fn repeated_seeds_do_not_look_unfair_and_hide_no_rule() {
+    for (name, seeding) in
+        [("hundred", Seeding::Fixed), ("hundred", Seeding::Clock), ("shots-and-lattes", Seeding::Clock)]
+    {
+        let game = built_in(name);
+        let mut program = Pretender::new(game.clone(), 3);
+        program.seeding = seeding;
+        let report = grade(&game, &mut program);
+        let mut undecided = report.checks.iter().filter(|check| check.status != Status::Passed);
+        assert!(report.passed && undecided.all(|check| check.name == "dice fairness"), "{report:#?}");
+        assert!(report.notes.iter().any(|note| note.contains("seed")), "{report:#?}");
+    }
+}
+
+#[test]
+fn a_sample_of_one_rule_changes_is_caught() {
+    for name in Game::built_in_names() {
+        let (tried, missed) = trial(name, 11);
+        assert!(tried > 4 && missed.is_empty(), "{name}: {missed:?} of {tried}");
+    }
+}
+
+#[test]
+#[ignore = "takes minutes"]
+fn measure_one_rule_changes() {
+    for name in Game::built_in_names() {
+        let (tried, missed) = trial(name, 1);
+        println!("{name}: caught {} of {tried} changes; missed {missed:?}", tried - missed.len());
+        assert!(missed.len() * 20 <= tried);
+    }
+}
+
+#[test]
+#[ignore = "takes minutes"]
+fn measure_rounded_dice() {
+    let (game, rounded) = (built_in("hundred"), with_rounded_dice());
+    let caught = (0..300).filter(|&seed| !grade(&game, &mut Pretender::new(rounded.clone(), seed)).passed).count();
+    println!("rounded dice: caught in {caught} of 300 gradings");
+    assert!(caught >= 297);
+}
+
+#[test]
+#[ignore = "takes minutes"]
+fn measure_false_alarms() {
+    for name in Game::built_in_names() {
+        let game = built_in(name);
+        let failed = (0..250).filter(|&seed| !grade(&game, &mut Pretender::new(game.clone(), seed)).passed).count();
+        println!("{name}: {failed} false alarms in 250 gradings");
+        assert_eq!(failed, 0);
+    }
+}
+
+/// Only the dice can fail a correct program by chance, and they are cheap enough to try far more often.
+#[test]
+#[ignore = "takes minutes"]
+fn measure_false_alarms_of_the_dice() {
+    let game = built_in("hundred");
+    let (syllabus, mut generator) = (Syllabus::new(&game, &Unwatched).unwrap(), Generator::new(0));
+    let roll = game.action_named("roll").unwrap();
+    let is_accused = |_: &u32| {
+        let mut log = DiceLog::new(&syllabus);
+        (0..2000).for_each(|_| log.record(roll, Roll::random(&game, roll, &mut generator).throw().total()));
+        [log.range().0, log.fairness().0].contains(&Status::Failed)
+    };
+    let accused = (0..100_000).filter(is_accused).count();
+    println!("fair dice: {accused} false alarms in 100,000 samples of 2,000 throws");
+    assert!(accused < 10);
+}
