@@ -151,6 +151,8 @@ impl<'g> DiceLog<'g> {
                 let (dice, missing) = (&action.dice, ends[end].total());
                 let example = format!("{dice} should give {least} to {greatest}; in {seen}, {missing} never came");
                 (Status::Failed, format!("{missing} never came"), vec![example])
+            } else if count == 0 {
+                (Status::Undecided, "never reached".to_owned(), Vec::new())
             } else if die.ends == [true; 2] || count >= die.needed() {
                 (Status::Passed, format!("{seen} within {least} to {greatest}"), Vec::new())
             } else {

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::ledger::{Size, Tally};
 use super::suspects::{Suspect, suspects};
 use super::syllabus::{Syllabus, Topic};
-use crate::rules::text::list;
+
 use crate::rules::{Game, Move, Overshoot, Step};
 
 /// Wrong moves past this many are counted and shown, but no cause is sought for them.
@@ -101,9 +101,10 @@ impl Lineup {
     /// The best causes of one wrong move: several only if the evidence cannot tell them apart.
     fn likeliest(&self, wrong: usize) -> Vec<usize> {
         let causes = self.causes.get(wrong).map_or(&[][..], Vec::as_slice);
-        let best = causes.iter().map(|&cause| self.merit[cause]).max();
-        let tied = causes.iter().copied().filter(|&cause| Some(self.merit[cause]) == best);
-        tied.take(if best.is_some_and(|(is_consistent, _)| is_consistent) { usize::MAX } else { 1 }).collect()
+        let merit = |cause: usize| (self.merit[cause], self.suspects[cause].may_be_local());
+        let best = causes.iter().map(|&cause| merit(cause)).max();
+        let tied = causes.iter().copied().filter(|&cause| Some(merit(cause)) == best);
+        tied.take(if best.is_some_and(|((is_consistent, _), _)| is_consistent) { usize::MAX } else { 1 }).collect()
     }
 }
 
@@ -133,7 +134,7 @@ pub(super) fn should_end(game: &Game, moved: &Move) -> String {
     };
     let mut reasons: Vec<&str> = moved.steps().iter().map(reason).collect();
     reasons.dedup();
-    let reasons = if reasons.is_empty() { String::new() } else { format!(" ({})", list(reasons, "then")) };
+    let reasons = if reasons.is_empty() { String::new() } else { format!(" ({})", reasons.join(", then ")) };
     format!(
         "{} should end on {}{reasons}{}",
         the_move(game, moved),

@@ -16,6 +16,8 @@ const MOST_EXAMPLES: usize = 3;
 pub(super) struct Tally {
     right: u64,
     pub wrong: u64,
+    /// Moves that are counted as right for where they ended, and as wrong for what was said.
+    both: u64,
     /// The simplest example of each kind of fault, with its size.
     pub examples: BTreeMap<String, (Size, String)>,
     /// The check whose fault accounts for this one's wrong moves.
@@ -37,7 +39,7 @@ impl Tally {
         let mut examples: Vec<&(Size, String)> = self.examples.values().collect();
         examples.sort();
         let examples = examples.into_iter().take(MOST_EXAMPLES).map(|(_, example)| example.clone()).collect();
-        let seen = counted(self.right + self.wrong, noun);
+        let seen = counted((self.right + self.wrong - self.both).max(self.wrong), noun);
         let (status, summary) = match (self.wrong, self.excused_by) {
             (1.., _) => (Status::Failed, format!("wrong in {} of {seen}", grouped(self.wrong))),
             (0, Some(cause)) => (Status::Undecided, format!("hidden by the fault in {}", cause.name(syllabus.game))),
@@ -97,8 +99,18 @@ impl<'s> Ledger<'s> {
         self.include(topic).add_fault(kind, size, 1, example);
     }
 
+    /// Records a fault in what was said of a move that ended on the right square.
+    pub fn overrule(&mut self, topic: Topic, kind: &str, moved: &Move, example: impl FnOnce() -> String) {
+        self.fault(topic, kind, findings::size(moved), example);
+        self.include(topic).both += 1;
+    }
+
     pub fn has_evidence(&self, topic: Topic) -> bool {
         self.tallies.get(&topic).is_some_and(|tally| tally.right + tally.wrong > 0)
+    }
+
+    pub fn has_fault(&self, topic: Topic) -> bool {
+        self.tallies.get(&topic).is_some_and(|tally| tally.wrong > 0)
     }
 
     pub fn wrong_moves(&self) -> u64 {

@@ -7,14 +7,14 @@ use super::ledger::Ledger;
 use crate::play::Generator;
 use crate::rules::{Action, ActionId, Square};
 
-const UNSEEN_CASE: f64 = 300.0;
+const UNSEEN_CASE: f64 = 10_000.0;
 const UNSEEN_LANDING: f64 = 20.0;
 const UNSEEN_MOVE: f64 = 1.0;
 const WANTED_THROW: f64 = 0.2;
 /// What a win costs beyond its time. It is dear in a program that repeats its throws, where only a long run is new.
 const RESTART: f64 = 0.1;
 const RESTART_TO_REPEAT: f64 = 30.0;
-const BREAKDOWN: f64 = 1000.0;
+const BREAKDOWN: f64 = 2000.0;
 const DISCOUNT: f64 = 0.97;
 const SWEEPS: usize = 4;
 /// One choice in this many is made at random, in case the program is unlike the plan's picture of it.

@@ -3,7 +3,7 @@
 use toml_edit::{ArrayOfTables, DocumentMut, Item, Table, value};
 
 use super::syllabus::may_end_on;
-use crate::rules::{Game, Move, Overshoot, Setting, Source, Step};
+use crate::rules::{Game, Move, Overshoot, RuleId, Setting, Source, Step};
 
 /// The moves and bytes of rules that may be loaded in all. A huge game gets findings without causes.
 const BUDGET: usize = 2_000_000;
@@ -23,8 +23,8 @@ enum Change {
     Rules(String),
     /// A constant's value, in words.
     Constant(String),
-    /// The rule of this name applies to every landing.
-    Forced(String),
+    /// This rule applies to every landing.
+    Forced(RuleId, String),
 }
 
 impl Suspect {
@@ -32,8 +32,10 @@ impl Suspect {
     pub fn ends_on(&self, moved: &Move, end: i64) -> bool {
         let Ok(own) = self.game.resolve(moved.from(), moved.action(), moved.throw()) else { return false };
         match (&self.change, own.steps().first()) {
-            (Change::Forced(_), Some(Step::Rule { to, square, .. })) => to.number() == end && to != square,
-            (Change::Forced(_), _) => false,
+            (Change::Forced(rule, _), Some(Step::Rule { to, square, .. })) => {
+                to.number() == end && to != square && moved.rules().next() != Some(*rule)
+            }
+            (Change::Forced(..), _) => false,
             _ => may_end_on(&self.game, &own, end),
         }
     }
@@ -47,7 +49,7 @@ impl Suspect {
     pub fn as_if(&self, moved: &Move) -> String {
         match &self.change {
             Change::Rules(words) | Change::Constant(words) => words.clone(),
-            Change::Forced(name) => format!("{name} applied on {}", moved.landed()),
+            Change::Forced(_, name) => format!("{name} applied on {}", moved.landed()),
         }
     }
 }
@@ -131,7 +133,7 @@ impl<'g> RulesFile<'g> {
                 let switches = [("name", value("forced")), ("when", value("true")), ("before", value(true))];
                 let always = Table::from_iter(switches.into_iter().chain([("to", to.clone())]));
                 let text = self.with(|rules| *rules = vec![always]);
-                (text, vec![Setting::new("overshoot", "win")], Change::Forced(name.to_owned()))
+                (text, vec![Setting::new("overshoot", "win")], Change::Forced(RuleId(rule as u32), name.to_owned()))
             });
             let missed = Change::Rules(format!("{name} did not apply"));
             [(chained, Vec::new(), Change::Rules(again)), (dropped, Vec::new(), missed)].into_iter().chain(forced)

@@ -20,10 +20,8 @@ pub(crate) fn grade_transcript(
 ) -> Result<Report, Ungraded> {
     let mut lines = Lines::default();
     let mut reading = Reading { referee: Referee::new(syllabus, wording), keys, typed: None, has_quit: false };
-    if syllabus.game.actions().len() > 1 {
-        reading.referee.ledger.include(Topic::Quitting);
-    }
-    for line in lines.feed(text.as_bytes()).into_iter().chain(lines.take_partial()) {
+
+    for line in text.as_bytes().chunks(1 << 16).chain([&b"\n"[..]]).flat_map(|chunk| lines.feed(chunk)) {
         reading.line(&line);
     }
     reading.end_sitting();
@@ -51,6 +49,8 @@ impl Reading<'_> {
         let (is_bye, is_silent) = (said.iter().any(|said| said.kind == Kind::Bye), said.is_empty());
         self.referee.hear(line, said);
         if is_bye {
+            // A farewell straight after the menu answers a choice to quit, whether or not that was recorded.
+            self.has_quit |= self.typed.is_none() && self.referee.is_offering_move() && self.referee.offers_quit;
             self.end_sitting();
         } else if let Some(key) = typed_key(spoken, is_silent).filter(|_| is_prompt && self.referee.is_asking()) {
             let action = self.keys.action(key);

@@ -48,7 +48,12 @@ impl Pupil {
     fn say(&self, line: &str) {
         match () {
             () if self.has("shouts") => println!("\x1b[1m*** {}! ***\x1b[0m\n", line.to_uppercase().replace(' ', "  ")),
-            () if self.has("own-words") => println!("{}", line.replace("You are now at position", "Square:").replace("You rolled", "Dice:").replace("You won", "Hooray")),
+            () if self.has("own-words") => println!(
+                "{}",
+                line.replace("You are now at position", "Square:")
+                    .replace("You rolled", "Dice:")
+                    .replace("You won", "Hooray")
+            ),
             () => println!("{line}"),
         }
     }

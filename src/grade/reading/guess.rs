@@ -4,7 +4,7 @@ use super::glyphs::{Word, glyphs, is_counter, words};
 use super::{Kind, Said};
 use crate::rules::MAX_PLAYERS;
 
-const THROW_VERBS: &[&str] = &["rolled", "rolls", "threw", "throws", "spun", "spins"];
+const THROW_VERBS: &[&str] = &["rolled", "rolls", "threw", "throws", "spun", "spins", "rolling", "throwing"];
 /// These announce a throw only when its number comes straight after.
 const THROW_NOUNS: &[&str] = &["roll", "throw", "die", "dice"];
 const BEFORE_THROW: &[&str] = &["a", "an", "the", "die", "dice", "and", "got", "gets", "number", "total", "of"];
@@ -21,8 +21,10 @@ const MOTION_STEMS: &[&str] =
 const WINS: &[&str] = &["wins", "won", "winner"];
 const DENIALS: &[&str] = &["no", "not", "nobody", "t", "yet", "first", "if", "whoever", "need", "needs"];
 /// Words that come before a throw and are not its player's name.
-const NO_NAMES: &[&str] =
-    &["it", "is", "s", "was", "has", "then", "now", "next", "just", "and", "the", "you", "your", "he", "she", "they"];
+const NO_NAMES: &[&str] = &[
+    "it", "is", "s", "was", "has", "then", "now", "next", "just", "and", "the", "you", "your", "he", "she", "they",
+    "after", "by", "moves", "moved", "goes",
+];
 
 pub(super) struct Guesser {
     dice_count: usize,
@@ -95,9 +97,20 @@ impl Guesser {
         let (verb, first) = (0..words.len()).find_map(|verb| Some((verb, thrown_at(words, verb)?)))?;
         let (total, faces, next) = self.dice(words, first)?;
         let (before, after) = (Places::of(&words[..verb], true), Places::of(&words[next..], false));
-        let landed = after.to.map(|to| to.saturating_add(after.by.unwrap_or(0)));
+        let told_first = before.to.filter(|_| before.from.is_some());
+        let landed = after.to.map(|to| to.saturating_add(after.by.unwrap_or(0))).or(told_first);
         let (from, player) = (after.from.or(before.from).or(before.to), thrower(&words[..verb]));
-        Some(Said { kind: Kind::Move(None), player, from, total: Some(total), faces, landed, ..Said::default() })
+        let earlier = after.earlier;
+        Some(Said {
+            kind: Kind::Move(None),
+            player,
+            from,
+            total: Some(total),
+            faces,
+            landed,
+            earlier,
+            ..Said::default()
+        })
     }
 
     /// The total, the single dice and the place of the next word, from `9`, `3 and 6`, `3 + 6 = 9` or `9 (3 + 6)`.
@@ -169,6 +182,8 @@ struct Places {
     from: Option<i64>,
     /// The last square reached.
     to: Option<i64>,
+    /// The one before it.
+    earlier: Option<i64>,
     /// How far the token went after that.
     by: Option<i64>,
 }
@@ -193,7 +208,7 @@ impl Places {
             if is_departure && places.from.is_none() && places.to.is_none() {
                 places.from = Some(number);
             } else if is_place && !has_one_of(before, &["of", "multiple"]) {
-                (places.to, places.by) = (Some(number), None);
+                (places.earlier, places.to, places.by) = (places.to, Some(number), None);
             } else if is_under_way || places.to.is_some() {
                 let is_near = |choices| has_one_of(before, choices) || has_one_of(after, choices);
                 let by = [(BACKWARD, -number.abs()), (FORWARD, number)].into_iter().find(|(words, _)| is_near(words));

@@ -54,6 +54,8 @@ pub(super) struct Said {
     /// Where the throw took the token. Rules may have taken it further.
     pub landed: Option<i64>,
     pub to: Option<i64>,
+    /// A square named before `landed` on a line that is guessed at, where either may be the end.
+    pub earlier: Option<i64>,
     /// How far a rule took the token, where that is all that is said.
     pub by: Option<i64>,
     pub distance: Option<i64>,

@@ -57,7 +57,7 @@ impl Referee<'_> {
         if let Some(other) = winner.and_then(|name| self.seating.find(name)).filter(|&other| other != seat) {
             let (winner, other) = (self.seating.name(seat), self.seating.name(other));
             let example = || format!("{winner} made the last move; the program named {other} as the winner");
-            self.ledger.fault(Topic::Winning, "winner", size(moved), example);
+            self.ledger.overrule(Topic::Winning, "winner", moved, example);
         }
     }
 
@@ -90,7 +90,7 @@ impl Referee<'_> {
                 } else {
                     let example =
                         || format!("{}; the program ended without announcing the win", should_end(game, &moved));
-                    self.ledger.fault(Topic::Winning, "silent", size(&moved), example);
+                    self.ledger.overrule(Topic::Winning, "silent", &moved, example);
                 }
             }
             _ if self.seating.is_stuck(game) || (!has_begun && self.games_over > 0) || !self.has_understood() => {}

@@ -81,6 +81,7 @@ impl<'s> Referee<'s> {
         let has_dice = !ledger.dice.is_empty();
         let checks = [
             (Topic::Winning, true),
+            (Topic::Quitting, syllabus.game.actions().len() > 1),
             (Topic::Distance, wording.tells_distance()),
             (Topic::Range, has_dice),
             (Topic::Fairness, has_dice),
@@ -207,6 +208,8 @@ impl<'s> Referee<'s> {
         if has_moved_on {
             self.infer_silent_move(said.square);
         }
+        // A new game may just have begun, with nobody in their seat yet.
+        let Some(seat) = self.seating.seat_in_position_line(self.game, said.player.as_deref()) else { return };
         if self.open.as_ref().is_some_and(|open| open.seat != seat) {
             self.close();
         }
@@ -221,12 +224,17 @@ impl<'s> Referee<'s> {
     fn infer_silent_move(&mut self, end: Option<i64>) {
         let (Some(seat), Some(&first)) = (self.speaker, self.wording.silent_actions.first()) else { return };
         let Some(from) = self.seating.tokens[seat].sighted.filter(|_| !self.is_driven) else { return };
-        let fits = |action: &ActionId| {
-            let moved = self.game.resolve(Square::new(from), *action, self.game.action(*action).throws()[0]);
-            moved.ok().zip(end).is_some_and(|(moved, end)| may_end_on(self.game, &moved, end))
-        };
-        let action = self.wording.silent_actions.iter().copied().find(fits).unwrap_or(first);
-        self.begin(seat, Some(action), None);
+        let game = self.game;
+        let moved = |action| game.resolve(Square::new(from), action, game.action(action).throws()[0]).ok();
+        let fits =
+            |&action: &ActionId| moved(action).zip(end).is_some_and(|(moved, end)| may_end_on(game, &moved, end));
+        let action = self.wording.silent_actions.iter().copied().find(fits);
+        let could_win = moved(first).is_some_and(|moved| moved.won());
+        if action.is_none() && end == Some(game.board().start().number()) && !could_win {
+            // One game has been cut off and another pasted after it.
+            return self.abandon();
+        }
+        self.begin(seat, Some(action.unwrap_or(first)), None);
     }
 
     fn throw(&mut self, action: Option<ActionId>, said: &Said) {
@@ -267,12 +275,15 @@ impl<'s> Referee<'s> {
     fn note_progress(&mut self, said: &Said) {
         let Some(open) = &mut self.open else { return };
         open.distance = said.distance.or(open.distance);
-        if let Some(square) = said.to.or(said.landed) {
+        let landing = open.total.map(|total| open.from.saturating_add(total));
+        // The landing comes first in a move, even where it is named last: "now on 12, after a latté on 7".
+        let landed =
+            said.landed.map(|landed| said.earlier.or(open.told).filter(|_| Some(landed) == landing).unwrap_or(landed));
+        if let Some(square) = said.to.or(landed) {
             (open.told, open.is_told_final) = (Some(square), said.to.is_some());
             self.reply.has_square = true;
         }
         // "Back 5" counts only from the landing. Said after the square that it leads to, it explains that square.
-        let landing = open.total.map(|total| open.from.saturating_add(total));
         if let Some((by, told)) = said.by.zip(open.told).filter(|_| open.told == landing) {
             open.told = Some(told.saturating_add(by));
         }
@@ -307,13 +318,13 @@ impl<'s> Referee<'s> {
     /// The report, unless it would rest on a misreading.
     pub fn report(mut self) -> Result<Report, Ungraded> {
         let (wrong, judged) = (self.ledger.wrong_moves(), self.ledger.moves);
-        // Where moves had to be guessed at or inferred, mostly wrong ones mean that the guess was wrong.
+        // Where moves had to be guessed at or inferred, so many wrong ones mean that the guess was wrong.
         let is_unsure = self.reader.has_guessed || (self.throws_read == 0 && !self.ledger.dice.is_empty());
-        if is_unsure && 2 * wrong > judged && judged > 2 {
+        if is_unsure && 3 * wrong > judged && judged > 2 {
             self.confused(Wanted::Throw);
         } else if judged == 0 && !self.ledger.has_faults() {
             self.confused(self.first_wanted());
-        } else if self.confusions > 0 && self.ledger.has_faults() && (self.throws_read > 0 || self.ledger.broke_down) {
+        } else if self.confusions > 0 && self.ledger.has_faults() && (!is_unsure || self.ledger.broke_down) {
             let wanted = self.first_confusion.take().map_or("", |unreadable| unreadable.wanted);
             self.ledger.notes.push(format!("Some moves were not judged, for want of {wanted}."));
         }

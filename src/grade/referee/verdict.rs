@@ -21,6 +21,8 @@ pub(super) struct Closed {
     pub readings: Vec<Move>,
     /// Whether a rival's token should turn it back.
     is_blocked: bool,
+    /// Where the token might have been put by a meeting with another, under rules that are not this game's.
+    refuges: Vec<i64>,
     /// Whether the program played on after it.
     pub played_on: bool,
 }
@@ -78,7 +80,7 @@ impl Referee<'_> {
             return None;
         }
         readings.sort_by_key(|moved| (!end.is_some_and(|end| may_end_on(game, moved, end)), moved.steps().len()));
-        Some(Closed { attempt, readings, is_blocked: false, played_on: false })
+        Some(Closed { attempt, readings, is_blocked: false, refuges: Vec::new(), played_on: false })
     }
 
     fn lose_track(&mut self, seat: usize, end: Option<i64>) {
@@ -106,22 +108,29 @@ impl Referee<'_> {
             self.seating.advance(game, if is_astray || moved.won() { in_place } else { moved.outcome() }, rule);
         self.seating.is_lost |= is_unsure;
         closed.is_blocked = meeting.is_some_and(|meeting| meeting.kind() == Occupied::Block);
-        for rival in meeting
-            .iter()
-            .filter(|meeting| matches!(meeting.kind(), Occupied::Bump | Occupied::Swap))
-            .flat_map(|meeting| meeting.rivals())
-        {
-            self.settle_quietly(rival.index());
-            let (name, square) = (self.seating.name(rival.index()), self.seating.ruled_square(game, rival.index()));
-            let story =
-                format!("{} ends on {}, which should send {name} to {square}", the_move(game, &moved), moved.to());
-            let token = &mut self.seating.tokens[rival.index()];
-            (token.square, token.doubt) = (square, Some(Doubt::Displaced(story)));
+        if let Some(meeting) = meeting {
+            closed.refuges.push(closed.attempt.from);
+            meeting.rivals().for_each(|rival| self.meet(rival.index(), meeting.kind(), &moved));
         }
         let ruled = if closed.is_blocked { moved.from() } else { moved.to() };
         closed.played_on = true;
         let token = &mut self.seating.tokens[seat];
         (token.square, token.doubt) = (said.unwrap_or(ruled.number()), Some(Doubt::Move(Box::new(closed))));
+    }
+
+    /// Notes what `moved` should do to the rival on whose square it ends.
+    fn meet(&mut self, rival: usize, kind: Occupied, moved: &Move) {
+        let game = self.game;
+        if let Occupied::Bump | Occupied::Swap = kind {
+            self.settle_quietly(rival);
+            let (name, square) = (self.seating.name(rival), self.seating.ruled_square(game, rival));
+            let story =
+                format!("{} ends on {}, which should send {name} to {square}", the_move(game, moved), moved.to());
+            let token = &mut self.seating.tokens[rival];
+            (token.square, token.doubt) = (square, Some(Doubt::Displaced(story)));
+        } else if let Some(Doubt::Move(closed)) = &mut self.seating.tokens[rival].doubt {
+            closed.refuges.extend([game.board().start().number(), moved.from().number()]);
+        }
     }
 
     /// Decides a token's doubt as it begins to move, from `from` if the program says so.
@@ -166,7 +175,9 @@ impl Referee<'_> {
                         may_end_on(self.game, moved, end) || !passes_through(moved, end)
                     }
                 };
-                if let Some(end) = sighted.or(closed.stated_end().filter(is_clear)) {
+                let stated =
+                    if self.ledger.has_fault(Topic::Distance) { closed.attempt.told } else { closed.stated_end() };
+                if let Some(end) = sighted.or(stated.filter(is_clear)) {
                     self.judge(&closed, end);
                 }
             }
@@ -211,6 +222,15 @@ impl Referee<'_> {
             };
             self.ledger.fault(Topic::Meeting, "", size(moved), example);
             self.seating.is_lost = true;
+        } else if closed.refuges.contains(&end) && !may_end_on(game, moved, end) {
+            let example = || {
+                format!(
+                    "{}, and stay there when it meets another token; the program put it on {end}",
+                    should_end(game, moved)
+                )
+            };
+            self.ledger.fault(Topic::Meeting, "moved", size(moved), example);
+            self.seating.is_lost = true;
         } else {
             let is_on_some_way = |told: i64| closed.readings.iter().any(|moved| passes_through(moved, told));
             let misreported =
@@ -218,13 +238,13 @@ impl Referee<'_> {
             if let Some(told) = misreported.filter(|_| may_end_on(game, moved, end) && !moved.won()) {
                 let example = || format!("{}; the program went there but said {told}", should_end(game, moved));
                 let topics = self.ledger.syllabus.topics_of(moved);
-                self.ledger.fault(topics[topics.len() - 1], "misreported", size(moved), example);
+                self.ledger.overrule(topics[topics.len() - 1], "misreported", moved, example);
             }
             self.ledger.judge(&closed.readings, end);
         }
         if closed.played_on && is_home(game, end) && moved.won() {
             let example = || format!("{}; the program went to {end} and played on", should_end(game, moved));
-            self.ledger.fault(Topic::Winning, "played on", size(moved), example);
+            self.ledger.overrule(Topic::Winning, "played on", moved, example);
         }
         self.judge_distance(closed, end);
     }

@@ -1,0 +1,66 @@
+//! `grade --each`.
+
+use std::fs;
+
+use crate::common::{Folder, Run};
+use crate::pupil;
+
+/// A class whose build joins each submission's `.txt` files into the pupil's habits.
+fn grade(submissions: &[(&str, Option<&str>)], options: &[&str]) -> (Folder, Run) {
+    let folder = Folder::new();
+    for (name, habits) in submissions {
+        fs::create_dir(folder.path(name)).unwrap();
+        habits.iter().for_each(|habits| folder.write(&format!("{name}/work.txt"), habits));
+    }
+    let limits = ["grade", "hundred", "--timeout=60", "--time-limit=600", "--max-moves=600", "--csv=marks.csv"];
+    let names: Vec<&str> = submissions.iter().map(|(name, _)| *name).collect();
+    let args =
+        [&limits, options, &["--build", "cp *.txt draft && mv draft habits", "--each"], &names, &["--", pupil()]]
+            .concat();
+    let run = folder.run_with(&args, "");
+    (folder, run)
+}
+
+#[test]
+fn each_submission_gets_a_row_whatever_becomes_of_the_others() {
+    let class =
+        [("right", Some("")), ("empty", None), ("=wrong", Some("reports-throw")), ("own words", Some("own-words"))];
+    let (folder, run) = grade(&class, &[]);
+    assert_eq!(run.status, Some(1), "{run:?}");
+    assert!(run.stdout.ends_with("1 of 4 submissions passed.\n") && run.stderr.contains("[4/4]"), "{run:?}");
+    let marks = folder.read("marks.csv");
+    let rows: Vec<&str> = marks.lines().collect();
+    let openings = [
+        "submission,status,score,moves,plain moves,",
+        "right,passed,100,",
+        "empty,build failed,0,0,,",
+        "'=wrong,failed,9",
+        "own words,ungraded,,,",
+    ];
+    assert!(rows.len() == 5 && rows.iter().zip(openings).all(|(row, opening)| row.starts_with(opening)), "{marks}");
+    assert!(rows[2].contains("*.txt") && rows[3].contains("which is the throw"), "{marks}");
+}
+
+#[test]
+fn a_class_that_passes_has_status_0_and_whole_reports_in_json() {
+    let (_, run) = grade(&[("a", Some("")), ("b", Some("shouts"))], &["--json", "--jobs=1"]);
+    let class = run.json();
+    assert_eq!((run.status, &class["passed"]), (Some(0), &true.into()));
+    assert!(class["submissions"][1]["submission"] == "b" && class["submissions"][1]["checks"][0]["status"] == "passed");
+}
+
+#[test]
+fn mistakes_are_refused_before_any_work() {
+    let folder = Folder::new();
+    folder.write("marks.csv", "old");
+    folder.run("grade hundred --csv marks.csv --each nobody -- true").assert_refused(&["nobody"]);
+    folder.run_with(&["grade", "hundred", "--build", "make > log", "--", "true"], "").assert_refused(&["sh -c"]);
+    assert_eq!(folder.read("marks.csv"), "old");
+}
+
+#[test]
+fn a_build_that_hangs_is_a_failed_check() {
+    let run = Folder::new()
+        .run_with(&["grade", "hundred", "--json", "--build=sleep 600", "--build-timeout=0.2", "--", "true"], "");
+    crate::assert_fails(&run, &["building"], "did not finish");
+}

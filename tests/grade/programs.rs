@@ -1,0 +1,149 @@
+//! `grade` with a running program.
+
+use std::fs;
+
+use serde_json::Value;
+
+use crate::common::{BINARY, Folder, Run};
+use crate::{assert_fails, assert_passes, examples, named, pupil};
+
+/// Only a count of moves ends these gradings, so that a busy machine changes no result.
+const UNHURRIED: &str = "--time-limit 600 --max-moves 6000";
+
+fn grade_in(folder: &Folder, options: &str, command: &[&str]) -> Run {
+    let patience = if options.contains("--timeout") { "" } else { "--timeout 60" };
+    let line = format!("grade {options} {UNHURRIED} {patience} --json --");
+    folder.run_with(&line.split_whitespace().chain(command.iter().copied()).collect::<Vec<_>>(), "")
+}
+
+fn grade(habits: &str) -> Run {
+    grade_in(&Folder::new(), "hundred", &[pupil()].into_iter().chain(habits.split_whitespace()).collect::<Vec<_>>())
+}
+
+#[test]
+fn correct_programs_pass_every_check() {
+    for habits in ["", "stops-on-0 shouts", "chats"] {
+        let report = assert_passes(&grade(habits));
+        assert_eq!(named(&report, "passed").len(), 13, "{habits}: {report:#}");
+    }
+}
+
+#[test]
+fn play_passes_its_own_grading() {
+    let rules = [
+        ("hundred", ""),
+        ("hundred --set goal=50 --set dice=1", "--auto"),
+        ("goose", "--players 4"),
+        ("chutes-and-ladders", "--auto"),
+    ];
+    for (game, seats) in rules {
+        let command: Vec<&str> = [BINARY, "play", "--plain", "--seed=5"]
+            .into_iter()
+            .chain([game, seats].into_iter().flat_map(str::split_whitespace))
+            .collect();
+        let line = format!("grade {game} --timeout 60 --time-limit 600 --max-moves 15 --json --");
+        let report =
+            assert_passes(&Folder::new().run_with(&line.split_whitespace().chain(command).collect::<Vec<_>>(), ""));
+        assert!(named(&report, "passed").contains(&"plain moves".to_owned()), "{report:#}");
+    }
+}
+
+#[test]
+fn wrong_moves_are_found_and_explained() {
+    let wrap_overlaps = ["overlap of wrap and boost", "overlap of wrap and setback"];
+    assert_fails(&grade("boosts-on-tens"), &["plain moves"], "as if boost applied on 10");
+    assert_fails(&grade("wrap-last"), &wrap_overlaps, "as if setback came first");
+    assert_fails(&grade("rules-after-wrap"), &wrap_overlaps[..1], "tried again after wrap");
+    assert_fails(&grade("boosts-by-4"), &["rule boost"], "as if boost were 4, not 5");
+    assert_fails(&grade("wins-past-100"), &["rule wrap"], "as if going past the goal won");
+    assert_fails(&grade("starts-on-1"), &["plain moves"], "should begin on 0");
+}
+
+#[test]
+fn wrong_endings_are_found() {
+    assert_fails(&grade("wraps-on-100"), &["winning"], "should end on 100 and win; the program went to 0");
+    assert_fails(&grade("never-wins"), &["winning"], "played on");
+    assert_fails(&grade("wins-silently"), &["winning"], "without announcing");
+    assert_fails(&grade("cannot-quit"), &["quitting"], "after 0, the program should end");
+}
+
+#[test]
+fn wrong_dice_and_distances_are_found() {
+    assert_fails(&grade("rounded-die"), &["dice fairness"], "rounding");
+    assert_fails(&grade("die-from-0"), &["dice range"], "not a throw of 2d6");
+    assert_fails(&grade("die-to-5"), &["dice range"], "12 never came");
+    assert_fails(&grade("reports-throw"), &["reported distance"], "which is the throw");
+}
+
+#[test]
+fn a_breakdown_is_a_finding_and_forfeits_what_it_hid() {
+    let report = assert_fails(&grade("crashes"), &["running cleanly"], "exit status 3");
+    assert!(report["score"].as_f64().unwrap() < 0.6 && named(&report, "undecided").contains(&"winning".to_owned()));
+    assert!(examples(&report)[0].ends_with("| <b>index out of bounds</b>\u{fffd}"), "{report:#}");
+    assert_fails(&grade("floods"), &["running cleanly"], "flooded");
+    assert_fails(
+        &grade_in(&Folder::new(), "hundred --timeout 0.2", &[pupil(), "lingers"]),
+        &["running cleanly"],
+        "hung",
+    );
+}
+
+#[test]
+fn a_hang_in_the_middle_of_a_game_is_found() {
+    let run = grade_in(&Folder::new(), "hundred --timeout 1", &[pupil(), "hangs"]);
+    assert!(run.status == Some(1) && examples(&run.json()).concat().contains("hung"), "{run:?}");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn memory_is_limited_and_no_child_remains() {
+    let folder = Folder::new();
+    let options = "grade hundred --timeout 60 --time-limit 600 --max-moves 30 --memory 40 --json --";
+    let grade = |habit| folder.run_with(&options.split(' ').chain([pupil(), habit]).collect::<Vec<_>>(), "");
+    assert_fails(&grade("hoards"), &["running cleanly"], "40 MiB");
+    assert_fails(&grade("leaves-a-child"), &["running cleanly"], "left a child process running");
+    for child in folder.read("children").lines() {
+        let command = fs::read_to_string(format!("/proc/{child}/cmdline")).unwrap_or_default();
+        assert!(!command.contains("lingers"), "{child} remains");
+    }
+}
+
+#[test]
+fn unknown_wording_has_no_grade_until_it_is_described() {
+    grade("own-words").assert_refused(&["| Square: 0", "You are now at position {square}"]);
+    let options = "hundred --pattern position=Square{square} --pattern throw=Dice{move}{any}moved{distance}";
+    let folder = Folder::new();
+    grade_in(&folder, options, &[pupil(), "own-words"]).assert_refused(&["| Hooray", "pattern tried: You won"]);
+    assert_passes(&grade_in(&folder, &format!("{options} --pattern won=Hooray"), &[pupil(), "own-words"]));
+}
+
+#[test]
+fn keys_and_opening_answers_can_be_given() {
+    assert_passes(&grade_in(&Folder::new(), "hundred --answer Ann --key roll=r", &[pupil(), "chats"]));
+    let report = grade_in(&Folder::new(), "hundred --key quit=q", &[pupil()]);
+    assert_fails(&report, &["quitting"], "after q");
+}
+
+#[test]
+fn the_command_is_run_without_a_shell() {
+    let folder = Folder::new();
+    grade_in(&folder, "hundred", &["echo hello > made"]).assert_refused(&["cannot run", "no shell"]);
+    assert!(!folder.path("made").exists());
+}
+
+#[test]
+fn gradescope_gets_partial_credit_by_check() {
+    let folder = Folder::new();
+    folder.write("results.json", "old");
+    grade_in(&folder, "hundred --gradescope results.json", &["no-such-program"]).assert_refused(&["no-such-program"]);
+    assert_eq!(folder.read("results.json"), "old");
+
+    grade_in(&folder, "hundred --gradescope results.json --points 26", &[pupil(), "reports-throw"]);
+    let results: Value = serde_json::from_str(&folder.read("results.json")).unwrap();
+    assert_eq!(results["score"], 24.0);
+    for test in results["tests"].as_array().unwrap() {
+        let (status, score) = if test["name"] == "reported distance" { ("failed", 0.0) } else { ("passed", 2.0) };
+        assert!(test["status"] == status && test["score"] == score && test["max_score"] == 2.0, "{test}");
+        assert!(test["output_format"] == "text" && test["output"].is_string(), "{test}");
+    }
+}

@@ -1,0 +1,93 @@
+//! `grade --table`.
+
+use crate::common::{Folder, Run};
+use crate::{assert_fails, assert_passes, examples, named};
+
+fn grade(options: &str, table: impl AsRef<[u8]>) -> Run {
+    let folder = Folder::new();
+    folder.write("moves.csv", table);
+    folder.run(&format!("grade {options} --json --table moves.csv"))
+}
+
+fn harness(end: impl Fn(i64, i64) -> i64) -> String {
+    let moves = (0..100).flat_map(|from| (1..=12).map(move |by| (from, by)));
+    moves.map(|(from, by)| format!("{from},{by},{}\n", end(from + by, by))).collect()
+}
+
+fn to_the_letter(square: i64, by: i64) -> i64 {
+    match square {
+        101.. => square - 100,
+        _ if square % 10 == 5 => square + 5,
+        _ if square % 13 == 0 => square - 2 * by,
+        _ => square,
+    }
+}
+
+#[test]
+fn both_readings_of_the_hole_in_the_rules_pass_unless_lowest_is_stated() {
+    let (literal, stopping) = (harness(to_the_letter), harness(|square, by| to_the_letter(square, by).max(0)));
+    for table in [&literal, &stopping] {
+        let report = assert_passes(&grade("hundred", format!("{table}-3,4,77\n")));
+        assert_eq!(report["moves"], 1200);
+        assert!(
+            report["notes"].to_string().contains("below 0") && report["notes"].to_string().contains("1 move from off")
+        );
+    }
+    assert_fails(&grade("hundred --set lowest=0", literal), &["lowest square"], "the program went to -11");
+}
+
+#[test]
+fn a_finding_gives_the_move_the_rule_and_the_likely_cause() {
+    let report =
+        assert_fails(&grade("hundred", "from,move,to\n94,10,84\n29,10,19\n"), &["overlap of wrap and setback"], "");
+    assert_eq!(
+        examples(&report),
+        ["from 94, a throw of 10 should end on 4 (wrap); the program went to 84, as if setback came first"]
+    );
+    assert!(named(&report, "undecided").contains(&"rule boost".to_owned()));
+}
+
+#[test]
+fn one_bug_is_one_finding_and_two_are_two() {
+    let short_boost = |square: i64, by| to_the_letter(square, by) - i64::from(square < 100 && square % 10 == 5);
+    let report = assert_fails(&grade("hundred", harness(short_boost)), &["rule boost"], "as if boost were 4, not 5");
+    assert_eq!(examples(&report).len(), 1);
+    let both = harness(|square, by| if square == 100 { 0 } else { short_boost(square, by) });
+    assert_fails(&grade("hundred", both), &["rule boost", "winning"], "as if wrap applied on 100");
+}
+
+#[test]
+fn a_total_passes_if_any_split_of_the_dice_explains_it() {
+    assert_passes(&grade("goose", "0,9,53\n0,9,26\n"));
+    assert_fails(
+        &grade("goose", "from,move,to,low,high\n0,9,53,3,6\n"),
+        &["overlap of opening 3 and 6 and goose"],
+        "26",
+    );
+}
+
+#[test]
+fn a_table_is_read_however_it_was_saved() {
+    let utf16: Vec<u8> =
+        "\u{feff}from\tmove\tto\r\n94\t10\t4\r\n1\t12\t-11\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let texts = [
+        "94,10,4\n1,12,-11",
+        "\u{feff}\"From\",\"Move\",\"To\"\r\n\"94\",\"10\",\"4\"\r\n\r\n\"1\",\"12\",\"−11\"\r\n,,\r\n",
+        "sep=;\nMy moves;;\n\nto;note;move;from\n4,0;a, b;10,0;94,0\n(11);;12;1\nTotal;;22;95\n",
+        " 94  10   4\r  1  12 -11\r",
+    ];
+    for table in texts.map(|text| text.as_bytes().to_vec()).into_iter().chain([utf16]) {
+        assert_eq!(assert_passes(&grade("hundred", &table))["moves"], 2, "{}", String::from_utf8_lossy(&table));
+    }
+}
+
+#[test]
+fn a_bad_table_is_refused_with_its_line() {
+    grade("hundred", "from,move,to\n1,2,3\n\n4,5,nine\n").assert_refused(&["moves.csv", "line 4", "`nine`"]);
+    grade("hundred", "from,move,to\n1,2.5,3\n").assert_refused(&["line 2", "whole"]);
+    grade("hundred", "from,to\n1,3\n").assert_refused(&["from, move and to"]);
+    grade("hundred", "from,move,to\n").assert_refused(&["no moves"]);
+    grade("hundred", "200,1,201\n").assert_refused(&["on the board"]);
+    grade("hundred", b"PK\x03\x04").assert_refused(&["save it as CSV"]);
+    grade("hundred --set goal=5000", "from;move;to\n1.000;1;1.001\n").assert_refused(&["thousands or decimals"]);
+}

@@ -1,0 +1,104 @@
+//! `grade --transcript`.
+
+use crate::common::{Folder, Run, run};
+use crate::{assert_fails, assert_passes, named};
+
+const MENU: &str = "What do you want to do?\n0 to exit\n1 to move 1 space,\n2 to roll\n";
+
+fn grade(options: &str, transcript: &str) -> Run {
+    Folder::new().typed(&format!("grade {options} --json --transcript -"), transcript)
+}
+
+fn at(square: i64) -> String {
+    format!("You are now at position {square}\n{MENU}")
+}
+
+#[test]
+fn typed_choices_and_commentary_are_told_from_the_dialogue() {
+    let transcript = [
+        "My game. If you land on 25 you are now at position 30, and on 100 you won.\n",
+        &at(0),
+        "7\nNo such choice\n> 2\nYou rolled 4 and moved 4 spaces   <- then You are now at position 9?\n",
+        &at(4),
+        "1 (a step onto a boost)\n# You are now at position 5\n",
+        &at(10),
+        "0\nBye\n",
+    ];
+    let report = assert_passes(&grade("hundred", &transcript.concat()));
+    assert_eq!(
+        (&report["moves"], named(&report, "passed")),
+        (&2.into(), ["plain moves", "rule boost", "quitting"].map(String::from).to_vec())
+    );
+    assert!(named(&report, "undecided").contains(&"dice fairness".to_owned()));
+}
+
+#[test]
+fn steps_are_inferred_where_no_choices_were_recorded() {
+    let games = [at(24), at(30), at(31), at(0), at(1), "Bye\n".to_owned(), at(94), "You won\n".to_owned()];
+    assert_eq!(assert_passes(&grade("hundred", &games.concat()))["moves"], 4);
+    assert_fails(&grade("hundred", &[at(25), at(26), at(27), at(28)].concat()), &["rule setback"], "should end on 24");
+}
+
+#[test]
+fn judging_goes_on_from_the_programs_own_square() {
+    let transcript = [
+        at(94),
+        "You rolled 10 and moved -10 spaces\n".into(),
+        at(84),
+        "You rolled 2 and moved 2 spaces\n".into(),
+        at(86),
+    ];
+    let report = assert_fails(&grade("hundred", &transcript.concat()), &["overlap of wrap and setback"], "went to 84");
+    assert_eq!(named(&report, "passed"), ["plain moves", "reported distance"]);
+}
+
+#[test]
+fn a_win_is_right_on_the_goal_alone() {
+    assert_fails(
+        &grade("hundred", &(at(94) + "You rolled 9 and moved 9 spaces\nYou won\n")),
+        &["winning"],
+        "announced a win",
+    );
+}
+
+#[test]
+fn what_play_prints_passes_and_a_changed_game_does_not() {
+    for game in ["hundred", "shots-and-lattes", "chutes-and-ladders", "goose"] {
+        let played = run(&format!("play {game} --auto --plain --seed 1")).stdout;
+        assert!(named(&assert_passes(&grade(game, &played)), "passed").contains(&"winning".to_owned()), "{played}");
+    }
+    let changed = run("play shots-and-lattes --auto --plain --dice 6,6,1,4,1,1 --set shot_back=4").stdout;
+    assert_fails(&grade("shots-and-lattes", &changed), &["rule shot"], "from 6, a throw of 4 should end on 5");
+}
+
+#[test]
+fn a_game_without_set_wording_is_read_by_its_key_words() {
+    let story = "First to 35 wins!\nAnn rolled a 6 and is on square 6\nBob rolled a 2 and is on square 2\n\
+                 Ann rolled a 1 and lands on 7\nA latte! Go forward 5.\nBob rolled a 1 and is on square 3\n\
+                 Ann rolled a 1 and is on square 13\n";
+    assert_eq!(assert_passes(&grade("shots-and-lattes", story))["moves"], 5);
+    let out_of_turn = format!("{story}Ann rolled a 2 and is on square 15\n");
+    assert_fails(&grade("shots-and-lattes", &out_of_turn), &["turn order"], "Bob, on 3, should be next");
+}
+
+#[test]
+fn other_wording_is_no_wrong_answer_and_can_be_described() {
+    let transcript = "Case 0\nDés : 5\nCase 10\nDés : 3\nCase 7\n";
+    grade("hundred", transcript).assert_refused(&["| Case 10", "You are now at position {square}", "--pattern"]);
+    let patterns = ["--pattern", "position=Case {square}", "--pattern", "throw=Dés {move}"];
+    let args = [&["grade", "hundred", "--json", "--transcript", "-"][..], &patterns].concat();
+    assert_eq!(assert_passes(&Folder::new().run_with(&args, transcript))["moves"], 2);
+    let unknown_throws = [at(0), "Dice: 8\n".into(), at(8), "Dice: 3\n".into(), at(11), "Dice: 6\n".into(), at(17)];
+    grade("hundred", &unknown_throws.concat()).assert_refused(&["You rolled {move} and moved {distance} spaces"]);
+}
+
+#[test]
+fn bad_options_are_refused() {
+    grade("hundred --pattern position=Case", "").assert_refused(&["needs {square}"]);
+    grade("hundred --pattern throw={mvoe}", "").assert_refused(&["did you mean `move`"]);
+    grade("hundred --key rol=r", "").assert_refused(&["did you mean `roll`"]);
+    grade("hundred --timeout 0", "").assert_refused(&["--timeout"]);
+    grade("hundred --gradescope nowhere/results.json", "").assert_refused(&["no folder"]);
+    run("grade hundred").assert_refused(&["nothing to grade"]);
+    run("grade hundred --transcript missing.txt").assert_refused(&["missing.txt"]);
+}
