@@ -38,23 +38,24 @@ struct Die {
     fresh: Counts,
 }
 
-/// How far a game has come.
-#[derive(Clone, Copy, Default)]
-struct Length {
-    throws: usize,
+/// A game's throws, and its moves with or without one.
+#[derive(Default)]
+struct Course {
+    throws: Vec<i64>,
     moves: usize,
 }
 
 pub(super) struct DiceLog<'g> {
     game: &'g Game,
     dice: Vec<Die>,
-    /// How far earlier games went after each opening or part of one. A program seeded by the clock, or by a
+    /// The longest earlier game with each opening or part of one. A program seeded by the clock, or by a
     /// constant, repeats its throws when it is restarted, and counting those again would make it seem unfair.
-    explored: FxHashMap<Vec<i64>, Length>,
+    explored: FxHashMap<Vec<i64>, Course>,
     /// The number of throws that tell one game from another.
     pub opening_length: usize,
-    opening: Vec<i64>,
-    length: Length,
+    course: Course,
+    /// Whether this game's throws have parted from those of the earlier game that it opened like.
+    has_parted: bool,
     last_opening: Vec<i64>,
     /// The games that began as an earlier one did.
     pub replays: u64,
@@ -70,45 +71,65 @@ impl<'g> DiceLog<'g> {
             dice,
             opening_length: (COINCIDENCE.log(same_twice).ceil() as usize).clamp(4, 64),
             explored: FxHashMap::default(),
-            opening: Vec::new(),
-            length: Length::default(),
+            course: Course::default(),
+            has_parted: false,
             last_opening: Vec::new(),
             replays: 0,
             games: 0,
         }
     }
 
+    fn opening(&self) -> &[i64] {
+        &self.course.throws[..self.course.throws.len().min(self.opening_length)]
+    }
+
+    /// The next throw of the earlier game that this one is repeating.
+    fn repeated_throw(&self) -> Option<i64> {
+        self.explored.get(self.opening())?.throws.get(self.course.throws.len()).copied().filter(|_| !self.has_parted)
+    }
+
+    /// The next throw, where it is known and new ones are still wanted. An open move's is `unrecorded`.
+    pub fn foretold(&self, unrecorded: usize) -> Option<i64> {
+        let earlier = self.explored.get(self.opening()).filter(|_| !self.has_parted && !self.is_satisfied())?;
+        earlier.throws.get(self.course.throws.len() + unrecorded).copied()
+    }
+
     /// Notes one move, whether it took a throw or not.
     pub fn record(&mut self, action: ActionId, total: i64) {
-        if let Some(die) = self.dice.iter_mut().find(|die| die.action == action) {
+        if let Some(die) = self.dice.iter().position(|die| die.action == action) {
+            let is_opening = self.course.throws.len() < self.opening_length;
             // This looks only at earlier throws, so the throws that it keeps are still a fair sample.
-            let is_fresh = match self.explored.get(&self.opening) {
-                None => true,
-                Some(_) if self.opening.len() < self.opening_length => false,
-                Some(known) => self.length.throws >= known.throws && self.length.moves >= known.moves,
-            };
-            die.add(total, is_fresh);
-            if self.opening.len() < self.opening_length {
-                self.explored.entry(self.opening.clone()).or_default();
-                self.opening.push(total);
+            let is_fresh = self.explored.get(self.opening()).is_none_or(|earlier| {
+                // Throws part in a program that draws on its generator at every move, and then it is moves that count.
+                let is_beyond = !self.has_parted || self.course.moves >= earlier.moves;
+                !is_opening && is_beyond && self.course.throws.len() >= earlier.throws.len()
+            });
+            self.dice[die].add(total, is_fresh);
+            self.has_parted |= self.repeated_throw().is_some_and(|repeated| repeated != total);
+            if is_opening {
+                self.explored.entry(self.opening().to_vec()).or_default();
             }
-            self.length.throws += 1;
+            self.course.throws.push(total);
         }
-        self.length.moves += 1;
+        self.course.moves += 1;
     }
 
     pub fn end_game(&mut self) {
-        let (opening, length) = (std::mem::take(&mut self.opening), std::mem::take(&mut self.length));
+        let opening = self.opening().to_vec();
+        let course = std::mem::take(&mut self.course);
+        self.has_parted = false;
         if opening.is_empty() {
             return;
         }
         let is_whole = opening.len() == self.opening_length;
-        self.games += 1;
-        self.replays +=
-            u64::from(if is_whole { self.explored.contains_key(&opening) } else { opening == self.last_opening });
+        let is_replay = if is_whole { self.explored.contains_key(&opening) } else { opening == self.last_opening };
+        (self.games, self.replays) = (self.games + 1, self.replays + u64::from(is_replay));
         if is_whole {
-            let known = self.explored.entry(opening.clone()).or_default();
-            *known = Length { throws: known.throws.max(length.throws), moves: known.moves.max(length.moves) };
+            let earlier = self.explored.entry(opening.clone()).or_default();
+            earlier.moves = earlier.moves.max(course.moves);
+            if course.throws.len() > earlier.throws.len() {
+                earlier.throws = course.throws;
+            }
         }
         self.last_opening = opening;
     }

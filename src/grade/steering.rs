@@ -3,32 +3,35 @@
 //! Each unseen move has a reward, and value iteration finds the policy that collects the most soonest. Where the
 //! program has been seen to end a move elsewhere than the rules do, the plan goes by the program.
 
+use rustc_hash::FxHashSet;
+
 use super::ledger::Ledger;
 use crate::play::Generator;
-use crate::rules::{Action, ActionId, Square};
+use crate::rules::{Action, ActionId, Move, Square};
 
 const UNSEEN_CASE: f64 = 10_000.0;
 const UNSEEN_LANDING: f64 = 20.0;
 const UNSEEN_MOVE: f64 = 1.0;
-const WANTED_THROW: f64 = 0.2;
+const WANTED_THROW: f64 = 1.0;
 /// What a win costs beyond its time. It is dear in a program that repeats its throws, where only a long run is new.
 const RESTART: f64 = 0.1;
 const RESTART_TO_REPEAT: f64 = 30.0;
 const BREAKDOWN: f64 = 2000.0;
 const DISCOUNT: f64 = 0.97;
-const SWEEPS: usize = 4;
+/// Each sweep runs down the board, and so looks ahead by one more move backwards.
+const SWEEPS: usize = 5;
 /// One choice in this many is made at random, in case the program is unlike the plan's picture of it.
 const WHIM: u64 = 25;
 /// The same throws lead to new squares only by new choices.
 const WHIM_TO_REPEAT: u64 = 8;
 
 pub(super) struct Steering {
-    /// By dense index, with the goal last.
-    values: Vec<f64>,
+    /// By dense index.
     policy: Vec<ActionId>,
     /// The squares and actions on which the program has crashed or hung.
     hazards: Vec<(u32, ActionId)>,
     choices_until_plan: usize,
+    stepped_from: FxHashSet<u32>,
     whims: Generator,
     /// The moves that could be made in the time that a restart takes.
     pub restart_in_moves: f64,
@@ -38,16 +41,28 @@ impl Steering {
     pub fn new(ledger: &Ledger<'_>) -> Self {
         let squares = ledger.syllabus.game.board().size() as usize;
         Self {
-            values: vec![0.0; squares + 1],
             policy: vec![ActionId(0); squares],
             hazards: Vec::new(),
             choices_until_plan: 0,
+            stepped_from: FxHashSet::default(),
             whims: Generator::new(0),
             restart_in_moves: 0.0,
         }
     }
 
-    pub fn choose(&mut self, ledger: &Ledger<'_>, square: Square) -> ActionId {
+    /// `foretold` is the next throw, where that is known.
+    pub fn choose(&mut self, ledger: &Ledger<'_>, square: Square, foretold: Option<i64>) -> ActionId {
+        let (game, planned) = (ledger.syllabus.game, self.planned(ledger, square));
+        let Some(foretold) = foretold else { return planned };
+        // The throws are an earlier game's, and new ones lie only beyond its end. So this game must not be won.
+        let wins = |action: ActionId| {
+            let total = if let [only] = game.action(action).throws() { only.total() } else { foretold };
+            ledger.syllabus.readings(square.number(), action, total, None).iter().any(Move::won)
+        };
+        [planned].into_iter().chain(game.action_ids()).find(|&action| !wins(action)).unwrap_or(planned)
+    }
+
+    fn planned(&mut self, ledger: &Ledger<'_>, square: Square) -> ActionId {
         let game = ledger.syllabus.game;
         let actions = game.actions().len() as u64;
         let whim = if ledger.dice.repeats_itself() { WHIM_TO_REPEAT } else { WHIM };
@@ -56,11 +71,18 @@ impl Steering {
         }
         if self.choices_until_plan == 0 {
             self.plan(ledger);
+            self.stepped_from.clear();
             // Planning then takes about the same share of the time on a board of any size.
             self.choices_until_plan = 10 + game.table().len() / 40;
         }
         self.choices_until_plan -= 1;
-        self.policy[game.board().index(square) as usize]
+        let index = game.board().index(square);
+        let action = self.policy[index as usize];
+        if game.action(action).throws().len() == 1 && !self.stepped_from.insert(index) {
+            // A step taken twice under one plan is a loop, for a reward that is gone.
+            self.choices_until_plan /= 4;
+        }
+        action
     }
 
     pub fn avoid(&mut self, ledger: &Ledger<'_>, square: Square, action: ActionId) {
@@ -76,21 +98,22 @@ impl Steering {
         let (gains, start, goal) = (gains(ledger), board.index(board.start()) as usize, board.size() as usize);
         let wanted: Vec<bool> = game.action_ids().map(|action| ledger.dice.wants_more(action)).collect();
         let restart = if ledger.dice.repeats_itself() { RESTART_TO_REPEAT } else { RESTART };
+        // Old values would keep a loop of steps attractive long after its rewards had been collected.
+        let mut values = vec![0.0; goal + 1];
         for _ in 0..SWEEPS {
-            self.values[goal] = DISCOUNT.powf(self.restart_in_moves) * self.values[start] - restart;
+            values[goal] = DISCOUNT.powf(self.restart_in_moves) * values[start] - restart;
             for square in (0..board.size()).rev() {
                 let mut best = f64::NEG_INFINITY;
                 for action in game.action_ids() {
                     let cells = gains[game.cells(square, action)].iter();
-                    let ahead =
-                        cells.map(|gain| gain.chance * (gain.reward + DISCOUNT * self.values[gain.to as usize]));
+                    let ahead = cells.map(|gain| gain.chance * (gain.reward + DISCOUNT * values[gain.to as usize]));
                     let value = ahead.sum::<f64>() + if wanted[action.index()] { WANTED_THROW } else { 0.0 }
                         - if self.hazards.contains(&(square, action)) { BREAKDOWN } else { 0.0 };
                     if value > best {
                         (best, self.policy[square as usize]) = (value, action);
                     }
                 }
-                self.values[square as usize] = best;
+                values[square as usize] = best;
             }
         }
     }

@@ -1,6 +1,6 @@
 import java.util.Random;
 
-/** Shots and Lattés for three players, in its own words. It plays by itself. */
+/** Shots and Lattes for three players, in its own words. It plays by itself. */
 public class Shots {
     private static final int GOAL = 35;
 

@@ -55,7 +55,7 @@ pub(super) struct Referee<'s> {
     open: Option<Attempt>,
     /// The seat that the last position line was about, until it moves.
     speaker: Option<usize>,
-    /// Whether the choices are known, having been typed in this run.
+    /// Whether the choices are known, having been typed.
     is_driven: bool,
     /// Whether the output is seen from its very beginning, so that tokens must be on the start.
     pub is_from_start: bool,
@@ -115,7 +115,7 @@ impl<'s> Referee<'s> {
 
     /// Begins to follow a fresh run of a program.
     pub fn begin_run(&mut self) {
-        (self.is_driven, self.is_from_start, self.games_over, self.reply) = (false, true, 0, Reply::default());
+        (self.is_from_start, self.games_over, self.reply) = (true, 0, Reply::default());
         self.recent.clear();
     }
 
@@ -192,6 +192,11 @@ impl<'s> Referee<'s> {
         let told = self.open.as_ref().filter(|open| open.seat == seat).and_then(|open| open.told);
         let token = &self.seating.tokens[seat];
         Square::new(token.sighted.or(told).unwrap_or(token.square))
+    }
+
+    /// The next throw, in a program that is repeating an earlier game's.
+    pub fn foretold(&self) -> Option<i64> {
+        self.ledger.dice.foretold(self.open.iter().filter(|open| open.total.is_some()).count())
     }
 
     fn next_seat(&self) -> usize {
@@ -320,7 +325,8 @@ impl<'s> Referee<'s> {
         let (wrong, judged) = (self.ledger.wrong_moves(), self.ledger.moves);
         // Where moves had to be guessed at or inferred, so many wrong ones mean that the guess was wrong.
         let is_unsure = self.reader.has_guessed || (self.throws_read == 0 && !self.ledger.dice.is_empty());
-        if is_unsure && 3 * wrong > judged && judged > 2 {
+        let may_have_missed_moves = self.reader.has_guessed && !self.is_driven && self.game.actions().len() > 1;
+        if (is_unsure && 3 * wrong > judged && judged > 2) || (may_have_missed_moves && wrong > 0) {
             self.confused(Wanted::Throw);
         } else if judged == 0 && !self.ledger.has_faults() {
             self.confused(self.first_wanted());

@@ -77,8 +77,11 @@ impl Session<'_> {
                     }
                     self.program.rest(GLANCE / 5);
                 }
-                Heard::Silence if self.is_seen_waiting || !self.has_replied || now - last_output < QUIET => {}
+                Heard::Silence if !self.has_replied || now - last_output < QUIET => {}
+                // A program may wait in one way for one question and in another for the next.
+                Heard::Silence if self.is_seen_waiting && !(self.referee.reply.has_menu && self.is_reply_whole()) => {}
                 Heard::Silence if self.is_reply_whole() => {
+                    self.is_seen_waiting = false;
                     self.prompts.insert(self.tail());
                     return Ok(self.take_prompt(Pause::Prompt, is_refereed));
                 }

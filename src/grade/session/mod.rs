@@ -234,7 +234,8 @@ impl Session<'_> {
         let dice = &self.referee.ledger.dice;
         let is_opening = (self.runs < OPENED_RUNS || dice.repeats_itself()) && self.moves_typed < dice.opening_length;
         let opening = self.referee.ledger.syllabus.dice_actions().next().filter(|_| is_opening);
-        let action = opening.unwrap_or_else(|| self.steering.choose(&self.referee.ledger, square));
+        let action =
+            opening.unwrap_or_else(|| self.steering.choose(&self.referee.ledger, square, self.referee.foretold()));
         self.referee.chose(action);
         self.type_line(self.plan.keys.of(action));
         (self.moves_typed, self.last_choice) = (self.moves_typed + 1, Some((square, action)));

@@ -88,6 +88,15 @@ fn repeated_seeds_do_not_look_unfair_and_hide_no_rule() {
 }
 
 #[test]
+fn unfair_dice_are_found_behind_a_fixed_seed() {
+    let mut program = Pretender::new(with_rounded_dice(), 4);
+    program.seeding = Seeding::Fixed;
+    let report = grade(&built_in("hundred"), &mut program);
+    let failed = report.checks.iter().filter(|check| check.status == Status::Failed);
+    assert_eq!(failed.map(|check| &check.name).collect::<Vec<_>>(), ["dice fairness"], "{report:#?}");
+}
+
+#[test]
 fn a_sample_of_one_rule_changes_is_caught() {
     for name in Game::built_in_names() {
         let (tried, missed) = trial(name, 11);
