@@ -190,8 +190,13 @@ impl<'g> DiceLog<'g> {
                 Some(bias) => {
                     (Status::Failed, format!("unfair in {seen}"), vec![die.describe(self.game, counts, bias)])
                 }
-                None if counts.total() >= die.needed() => (Status::Passed, format!("no bias in {seen}"), Vec::new()),
-                None => (Status::Undecided, format!("{seen} of the {} needed", grouped(die.needed())), Vec::new()),
+                None if counts.total() < die.needed() => {
+                    (Status::Undecided, format!("{seen} of the {} needed", grouped(die.needed())), Vec::new())
+                }
+                None if counts.leaning(&die.chances, die.rounded.as_deref()) > 0.0 => {
+                    (Status::Undecided, format!("{seen} look unfair, but do not prove it"), Vec::new())
+                }
+                None => (Status::Passed, format!("no bias in {seen}"), Vec::new()),
             }
         })
     }

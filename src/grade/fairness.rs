@@ -49,19 +49,19 @@ impl Counts {
         &self.after[bin]
     }
 
+    /// The log of how much likelier the counts are under the `other` chances, if there are any.
+    pub fn leaning(&self, chances: &[f64], other: Option<&[f64]>) -> f64 {
+        let of_bin = |(&count, (other, fair)): (&u64, (&f64, &f64))| count as f64 * (other / fair).ln();
+        other.map_or(f64::NEG_INFINITY, |other| self.bins.iter().zip(other.iter().zip(chances)).map(of_bin).sum())
+    }
+
     /// The bias, if there is evidence that fair dice with these `chances` would give with at most this `risk`.
     /// `rounded` are the chances of dice made by rounding, a fault so common that it is looked for on its own.
     pub fn bias(&self, chances: &[f64], rounded: Option<&[f64]>, risk: f64) -> Option<Bias> {
         let by_share = CONCENTRATIONS.map(|closeness| log_ratio(&self.bins, chances, closeness));
         let by_sequence =
             CONCENTRATIONS.map(|closeness| self.after.iter().map(|row| log_ratio(row, chances, closeness)).sum());
-        let by_rounding = rounded.map_or(f64::NEG_INFINITY, |rounded| {
-            self.bins
-                .iter()
-                .zip(rounded.iter().zip(chances))
-                .map(|(&count, (odd, fair))| count as f64 * (odd / fair).ln())
-                .sum()
-        });
+        let by_rounding = self.leaning(chances, rounded);
         // The three tests' shares of the risk add up to 1.
         let is_damning = |logs: &[f64], share: f64| {
             logs.iter().map(|log| log.exp()).sum::<f64>() / logs.len() as f64 * share * risk >= 1.0

@@ -7,14 +7,16 @@ use rustc_hash::FxHashSet;
 
 use super::ledger::Ledger;
 use crate::play::Generator;
-use crate::rules::{Action, ActionId, Move, Square};
+use crate::rules::{ActionId, Move, Square};
 
 const UNSEEN_CASE: f64 = 10_000.0;
 const UNSEEN_LANDING: f64 = 20.0;
 const UNSEEN_MOVE: f64 = 1.0;
 const WANTED_THROW: f64 = 1.0;
-/// What a win costs beyond its time. It is dear in a program that repeats its throws, where only a long run is new.
-const RESTART: f64 = 0.1;
+/// What a win costs for each move's worth of time that the restart takes, and at most.
+const LOST_MOVE: f64 = 0.5;
+const DEAREST_RESTART: f64 = 200.0;
+/// The least that it costs in a program that repeats its throws, where only a long run is new.
 const RESTART_TO_REPEAT: f64 = 30.0;
 const BREAKDOWN: f64 = 2000.0;
 const DISCOUNT: f64 = 0.97;
@@ -97,11 +99,12 @@ impl Steering {
         let (game, board) = (ledger.syllabus.game, ledger.syllabus.game.board());
         let (gains, start, goal) = (gains(ledger), board.index(board.start()) as usize, board.size() as usize);
         let wanted: Vec<bool> = game.action_ids().map(|action| ledger.dice.wants_more(action)).collect();
-        let restart = if ledger.dice.repeats_itself() { RESTART_TO_REPEAT } else { RESTART };
+        let cheapest = if ledger.dice.repeats_itself() { RESTART_TO_REPEAT } else { 0.0 };
+        let restart = (LOST_MOVE * self.restart_in_moves).clamp(cheapest, DEAREST_RESTART);
         // Old values would keep a loop of steps attractive long after its rewards had been collected.
         let mut values = vec![0.0; goal + 1];
         for _ in 0..SWEEPS {
-            values[goal] = DISCOUNT.powf(self.restart_in_moves) * values[start] - restart;
+            values[goal] = values[start] - restart;
             for square in (0..board.size()).rev() {
                 let mut best = f64::NEG_INFINITY;
                 for action in game.action_ids() {
@@ -128,31 +131,34 @@ struct Gain {
 
 fn gains(ledger: &Ledger<'_>) -> Vec<Gain> {
     let (syllabus, game, board) = (ledger.syllabus, ledger.syllabus.game, ledger.syllabus.game.board());
-    let chances = |action: &Action| {
-        let whole = action.total_weight() as f64;
-        action.throws().iter().map(|throw| (throw.total(), throw.weight() as f64 / whole)).collect::<Vec<_>>()
+    let columns_of = |id: ActionId| {
+        let whole = game.action(id).total_weight() as f64;
+        game.action(id).throws().iter().map(move |throw| (id, throw.total(), throw.weight() as f64 / whole))
     };
-    let columns: Vec<(i64, f64)> = game.actions().iter().flat_map(chances).collect();
+    let columns: Vec<(ActionId, i64, f64)> = game.action_ids().flat_map(columns_of).collect();
+    // Programs often have a branch for each action, so a case is sought with each.
+    let case = |cell: usize| (syllabus.case_of_cell[cell], columns[cell % columns.len()].0);
     // Landings are counted from the lowest square. Those far past either end share its place.
     let landings = 2 * board.size() as i64;
     let landing = |cell: usize| {
-        let (square, (total, _)) = ((cell / columns.len()) as i64, columns[cell % columns.len()]);
+        let (square, (_, total, _)) = ((cell / columns.len()) as i64, columns[cell % columns.len()]);
         square.saturating_add(total).clamp(0, landings) as usize
     };
-    let (mut seen_case, mut seen_landing) = (vec![false; syllabus.cases.len()], vec![false; landings as usize + 1]);
+    let (mut seen_case, mut seen_landing) = (FxHashSet::default(), vec![false; landings as usize + 1]);
     for cell in (0..ledger.ends.len()).filter(|&cell| ledger.ends[cell].is_some()) {
-        (seen_case[syllabus.case_of_cell[cell] as usize], seen_landing[landing(cell)]) = (true, true);
+        seen_case.insert(case(cell));
+        seen_landing[landing(cell)] = true;
     }
     let gain = |(cell, end): (usize, &Option<i64>)| {
         let reward = match end {
             Some(_) => 0.0,
-            None if !seen_case[syllabus.case_of_cell[cell] as usize] => UNSEEN_CASE,
+            None if !seen_case.contains(&case(cell)) => UNSEEN_CASE,
             None if !seen_landing[landing(cell)] => UNSEEN_LANDING,
             None => UNSEEN_MOVE,
         };
         let on_board = |end: i64| board.index(Square::new(end).clamp(board.lowest(), board.goal()));
         let to = end.map_or(game.table().outcome(cell).to, on_board);
-        Gain { chance: columns[cell % columns.len()].1, reward, to }
+        Gain { chance: columns[cell % columns.len()].2, reward, to }
     };
     ledger.ends.iter().enumerate().map(gain).collect()
 }

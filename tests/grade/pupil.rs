@@ -99,7 +99,8 @@ impl Pupil {
                 "1" => 1,
                 _ => self.die() + self.die(),
             };
-            let end = self.end_of_move(position + movement, movement);
+            let is_plain = movement == 1 && position == 94 && self.has("steps-to-95");
+            let end = if is_plain { 95 } else { self.end_of_move(position + movement, movement) };
             let distance = if self.has("reports-throw") { movement } else { end - position };
             if movement != 1 || self.has("die-from-0") {
                 self.say(&format!("You rolled {movement} and moved {distance} spaces"));

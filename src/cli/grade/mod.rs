@@ -81,7 +81,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "SECONDS", default_value = "5", value_parser = seconds, help_heading = "Limits")]
     timeout: Duration,
     /// The longest that a program is played
-    #[arg(long, value_name = "SECONDS", default_value = "14", value_parser = seconds, help_heading = "Limits")]
+    #[arg(long, value_name = "SECONDS", default_value = "17", value_parser = seconds, help_heading = "Limits")]
     time_limit: Duration,
     /// Stop playing a program after this many moves
     #[arg(long, value_name = "N", default_value_t = 20_000, value_parser = at_least_one(), help_heading = "Limits")]

@@ -118,7 +118,10 @@ impl Search<'_> {
         }
         let Some((&part, rest)) = parts.split_first() else { return (self.gap(at) >= Gap::Space).then_some(at) };
         match part {
-            Part::Accented | Part::Plural | Part::Literal(_) => {
+            Part::Literal(symbol) => {
+                self.symbol(at).filter(|&next| next == symbol).and_then(|_| self.run(rest, at + 1))
+            }
+            Part::Accented | Part::Plural => {
                 let is_there =
                     matches!(self.symbol(at), Some(Symbol::Letter(letter)) if part != Part::Plural || letter == 's');
                 is_there.then(|| self.run(rest, at + 1)).flatten().or_else(|| self.run(rest, at))

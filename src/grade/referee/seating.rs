@@ -2,6 +2,7 @@
 
 use super::verdict::Doubt;
 use crate::grade::syllabus::Topic;
+use crate::rules::text::capitalised;
 use crate::rules::{Game, MAX_PLAYERS, Meeting, Outcome, Position, Square, Token};
 
 pub(super) struct Player {
@@ -102,7 +103,7 @@ impl Seating {
 
     pub fn name(&self, seat: usize) -> String {
         let name = self.tokens[seat].name.as_deref();
-        name.map_or_else(|| format!("Player {}", seat + 1), crate::rules::text::capitalised)
+        name.map_or_else(|| format!("Player {}", seat + 1), capitalised)
     }
 
     pub fn note_missed(&mut self) {

@@ -12,7 +12,7 @@ pub(crate) use self::plan::{Keys, Plan};
 use super::program::Program;
 use super::reading::{Lines, Wanted, Wording};
 use super::referee::{Referee, Reply};
-use super::report::{Report, Ungraded};
+use super::report::{Report, Status, Ungraded};
 use super::steering::Steering;
 use super::syllabus::{Syllabus, Topic};
 use crate::rules::{ActionId, Game, Square, Watch};
@@ -21,7 +21,7 @@ use crate::rules::{ActionId, Game, Square, Watch};
 const MOST_HANGS: u32 = 2;
 /// Runs in a row that add no judged move.
 const MOST_FRUITLESS: u32 = 3;
-const MOST_CRASHES: u32 = 25;
+const MOST_CRASHES: u32 = 100;
 const MOST_CONFUSIONS: u64 = 20;
 /// Questions in a row that are not about a move.
 const MOST_QUESTIONS: usize = 6;
@@ -29,8 +29,11 @@ const MOST_QUESTIONS: usize = 6;
 const MOST_OFF_BOARD: u32 = 40;
 /// The first runs all open with throws, so that a repeated seed shows.
 const OPENED_RUNS: u32 = 3;
-/// The rest of the time limit is used only to gather throws.
-const USUAL_SHARE: f64 = 0.7;
+/// Past these shares of the time limit, play goes on only for more throws, and then only until fairness is decided.
+const USUAL_SHARE: f64 = 0.6;
+const LONG_SHARE: f64 = 0.8;
+/// Replayed moves count towards the limit only at this rate.
+const REPLAYS_A_MOVE: u64 = 10;
 /// A seed that stays the same for this long does not come from the clock.
 const STALE_SEED: Duration = Duration::from_millis(2500);
 
@@ -98,6 +101,7 @@ struct Session<'s> {
     /// The time that runs have taken to reach their first prompt.
     starting: Duration,
     hangs: u32,
+    /// Breakdowns of any kind, with a flood counted many times.
     crashes: u32,
     /// Moves of games that only repeated an earlier one.
     replayed_moves: u64,
@@ -135,13 +139,17 @@ impl Session<'_> {
     }
 
     fn share_done(&self) -> f64 {
-        let moves = self.referee.moves_heard.saturating_sub(self.replayed_moves);
+        let heard = self.referee.moves_heard;
+        let moves = heard.saturating_sub(self.replayed_moves).max(heard / REPLAYS_A_MOVE);
         (moves as f64 / self.plan.most_moves as f64).max(self.program.elapsed().div_duration_f64(self.plan.time_limit))
     }
 
     fn is_spent(&self) -> bool {
-        let is_late = self.program.elapsed() >= self.plan.time_limit.mul_f64(USUAL_SHARE);
-        self.is_complete || self.share_done() >= 1.0 || (is_late && self.referee.ledger.dice.is_satisfied())
+        let (time, dice) = (self.program.elapsed().div_duration_f64(self.plan.time_limit), &self.referee.ledger.dice);
+        self.is_complete
+            || self.share_done() >= 1.0
+            || (time >= USUAL_SHARE && dice.is_satisfied())
+            || (time >= LONG_SHARE && (self.hangs > 0 || dice.fairness().0 != Status::Undecided))
     }
 
     fn is_hopeless(&self) -> bool {
@@ -171,7 +179,7 @@ impl Session<'_> {
         self.referee.begin_run();
         (self.lines, self.has_replied, self.typed, self.moves_typed) = (Lines::default(), false, 0, 0);
         (self.last_choice, self.moves_at_last_line) = (None, self.referee.moves_heard);
-        let (mut questions, mut off_board) = (0, 0);
+        let (mut questions, mut off_board, crashes) = (0, 0, self.crashes);
         // The very first start may have a compiler or a cold disk to wait for.
         let mut timeout = self.plan.timeout * if self.runs == 0 { 2 } else { 1 };
         loop {
@@ -202,23 +210,20 @@ impl Session<'_> {
                     self.answer_question();
                 }
                 Pause::Question if !self.has_replied => {
-                    return Ok(self.broke_down("hang", "waited for more input without printing anything"));
+                    break self.broke_down("hang", "waited for more input without printing anything");
                 }
-                Pause::Question => {
-                    break self.referee.confused(if self.moves_typed > 0 {
-                        Wanted::Position
-                    } else {
-                        self.referee.first_wanted()
-                    });
-                }
+                Pause::Question if self.moves_typed > 0 => break self.referee.confused(Wanted::Position),
+                Pause::Question => break self.referee.confused(self.referee.first_wanted()),
                 Pause::Ended(ending) => return self.ended(&ending),
-                Pause::Hang => return Ok(self.hung(waited)),
-                Pause::Flood => return Ok(self.flooded()),
+                Pause::Hang => break self.hung(waited),
+                Pause::Flood => break self.flooded(),
                 Pause::Enough => break,
             }
         }
         self.referee.abandon();
-        self.referee.ledger.credit(Topic::Running);
+        if self.crashes == crashes {
+            self.referee.ledger.credit(Topic::Running);
+        }
         Ok(())
     }
 
@@ -255,14 +260,14 @@ impl Session<'_> {
     /// Answers a question that is not the game's: a name, the number of players, or Enter to go on.
     fn answer_question(&mut self) {
         let question = self.tail().to_lowercase();
-        let answer = match () {
-            () if self.moves_typed > 0 || question.contains("press") => String::new(),
-            () if question.contains("name") => format!("P{}", self.typed + 1),
-            () => {
-                // This may have been a move after all.
-                self.referee.is_from_start = false;
-                self.game.players().to_string()
-            }
+        let answer = if self.moves_typed > 0 || question.contains("press") {
+            String::new()
+        } else if question.contains("name") {
+            format!("P{}", self.typed + 1)
+        } else {
+            // This may have been a move after all.
+            self.referee.is_from_start = false;
+            self.game.players().to_string()
         };
         let reply = self.referee.reply;
         self.type_line(&answer);

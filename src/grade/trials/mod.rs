@@ -14,7 +14,7 @@ use crate::play::{Generator, Roll};
 use crate::rules::{Game, Setting, Source, Unwatched};
 
 fn grade(game: &Game, program: &mut Pretender) -> Report {
-    let (timeout, time_limit) = (Duration::from_secs(5), Duration::from_secs(14));
+    let (timeout, time_limit) = (Duration::from_secs(5), Duration::from_secs(17));
     let plan =
         Plan { keys: Keys::new(game, &[]).unwrap(), answers: Vec::new(), timeout, time_limit, most_moves: 20_000 };
     let syllabus = Syllabus::new(game, &Unwatched).unwrap();
@@ -116,11 +116,22 @@ fn measure_one_rule_changes() {
 
 #[test]
 #[ignore = "takes minutes"]
-fn measure_rounded_dice() {
-    let (game, rounded) = (built_in("hundred"), with_rounded_dice());
-    let caught = (0..300).filter(|&seed| !grade(&game, &mut Pretender::new(rounded.clone(), seed)).passed).count();
-    println!("rounded dice: caught in {caught} of 300 gradings");
-    assert!(caught >= 297);
+fn measure_faults_of_real_solutions() {
+    let wrap = "when = \"square > goal\"";
+    let faults = [
+        ("a boost on every multiple of 5", edited("hundred", "% 10 == boost_digit", "% 5 == 0")),
+        ("wrap tested last", edited("hundred", wrap, "when = 'square > goal && square % 10 != 5 && square % 13 != 0'")),
+        ("rules applied again after the wrap", edited("hundred", wrap, "when = 'square > goal'\nchain = true")),
+        ("100 treated as past it", edited("hundred", wrap, "when = 'square >= goal'\nbefore = true")),
+        ("dice made by rounding", with_rounded_dice()),
+        ("the throw reported as the distance", edited("hundred", "{distance}", "{move}")),
+    ];
+    let game = built_in("hundred");
+    for (name, faulty) in faults {
+        let caught = (0..100).filter(|&seed| !grade(&game, &mut Pretender::new(faulty.clone(), seed)).passed).count();
+        println!("{name}: caught in {caught} of 100 gradings");
+        assert!(caught >= 99);
+    }
 }
 
 #[test]
