@@ -40,6 +40,15 @@ fn steps_are_inferred_where_no_choices_were_recorded() {
 }
 
 #[test]
+fn positions_with_no_menu_between_them_are_not_a_step() {
+    let excerpt = |from, throw, to| {
+        format!("{}You rolled {throw} and moved {} spaces\nYou are now at position {to}\n", at(from), to - from)
+    };
+    let excerpts = [excerpt(94, 10, 4), excerpt(33, 2, 40), excerpt(29, 10, 19)];
+    assert_eq!(assert_passes(&grade("hundred", &excerpts.concat()))["moves"], 3);
+}
+
+#[test]
 fn judging_goes_on_from_the_programs_own_square() {
     let transcript = [
         at(94),

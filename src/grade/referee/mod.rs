@@ -235,11 +235,15 @@ impl<'s> Referee<'s> {
             |&action: &ActionId| moved(action).zip(end).is_some_and(|(moved, end)| may_end_on(game, &moved, end));
         let action = self.wording.silent_actions.iter().copied().find(fits);
         let could_win = moved(first).is_some_and(|moved| moved.won());
-        if action.is_none() && end == Some(game.board().start().number()) && !could_win {
+        let is_new_game = end == Some(game.board().start().number()) && !could_win;
+        let landing = self.open.as_ref().and_then(|open| Some(open.from.saturating_add(open.total?)));
+        let was_on_the_way = landing == Some(from) && game.rule_on(Square::new(from)).is_some();
+        if action.is_some() || (self.is_asking() && !is_new_game) {
+            self.begin(seat, Some(action.unwrap_or(first)), None);
+        } else if !was_on_the_way {
             // One game has been cut off and another pasted after it.
-            return self.abandon();
+            self.abandon();
         }
-        self.begin(seat, Some(action.unwrap_or(first)), None);
     }
 
     fn throw(&mut self, action: Option<ActionId>, said: &Said) {

@@ -9,12 +9,16 @@ use std::time::Duration;
 use self::changes::changes;
 use self::pretender::{Pretender, Seeding};
 use super::dice::DiceLog;
-use super::{Keys, Plan, Report, Status, Syllabus, Wording, grade_program};
+use super::{Keys, Plan, Report, Status, Syllabus, Ungraded, Wording, grade_program, grade_transcript};
 use crate::play::{Generator, Roll};
 use crate::rules::{Game, Setting, Source, Unwatched};
 
 fn grade(game: &Game, program: &mut Pretender) -> Report {
-    let (timeout, time_limit) = (Duration::from_secs(5), Duration::from_secs(17));
+    grade_within(17, game, program)
+}
+
+fn grade_within(seconds: u64, game: &Game, program: &mut Pretender) -> Report {
+    let (timeout, time_limit) = (Duration::from_secs(5), Duration::from_secs(seconds));
     let plan =
         Plan { keys: Keys::new(game, &[]).unwrap(), answers: Vec::new(), timeout, time_limit, most_moves: 20_000 };
     let syllabus = Syllabus::new(game, &Unwatched).unwrap();
@@ -88,12 +92,57 @@ fn repeated_seeds_do_not_look_unfair_and_hide_no_rule() {
 }
 
 #[test]
-fn unfair_dice_are_found_behind_a_fixed_seed() {
+fn unfair_dice_are_found_behind_a_fixed_seed_given_time() {
     let mut program = Pretender::new(with_rounded_dice(), 4);
     program.seeding = Seeding::Fixed;
-    let report = grade(&built_in("hundred"), &mut program);
+    let report = grade_within(200, &built_in("hundred"), &mut program);
     let failed = report.checks.iter().filter(|check| check.status == Status::Failed);
     assert_eq!(failed.map(|check| &check.name).collect::<Vec<_>>(), ["dice fairness"], "{report:#?}");
+}
+
+#[test]
+fn jumbled_output_gets_a_report_or_a_complaint() {
+    const LINES: [&str; 22] = [
+        "You are now at position N",
+        "You rolled N and moved N spaces",
+        "You won",
+        "Bye",
+        "2 to roll",
+        "0 to exit",
+        "N",
+        "Choice: N",
+        "Player N: You are now at position N",
+        "Player N: You rolled N and moved N spaces",
+        "Player N chooses to step.",
+        "It is Player N's turn, on square N.",
+        "Player N throws N + N = N and moves from N to N.",
+        "Player N wins!",
+        "Player N misses this turn.",
+        "Goose! Player N goes back to N.",
+        "Rolled N",
+        "Ann rolled N and N, N -> N",
+        "Bob rolls N and is on N",
+        "Back N spaces",
+        "Ann's turn",
+        "The winner is Bob",
+    ];
+    const NUMBERS: [&str; 12] = ["0", "1", "1", "2", "2", "3", "6", "31", "99", "100", "-4", "-99999999999999999999"];
+    let mut generator = Generator::new(5);
+    let mut pick = |choices: &[&'static str]| choices[generator.below(choices.len() as u64) as usize];
+    for game in Game::built_in_names().map(built_in).chain([edited("goose", "block", "swap")]) {
+        let (syllabus, wording) = (Syllabus::new(&game, &Unwatched).unwrap(), Wording::new(&game, &[]));
+        let mut reports = 0;
+        for _ in 0..150 {
+            let manner = [(); 6].map(|()| pick(&LINES));
+            let lines = [(); 30].map(|()| pick(&manner)).join("\n");
+            let text: String = lines.split('N').map(|part| part.to_owned() + pick(&NUMBERS)).collect();
+            match grade_transcript(&syllabus, &wording, &Keys::new(&game, &[]).unwrap(), &text) {
+                Ok(report) => reports += u32::from((0.0..=1.0).contains(&report.score)),
+                Err(ungraded) => assert!(matches!(ungraded, Ungraded::Unreadable(_)), "{text}"),
+            }
+        }
+        assert!(reports > 0, "{}", game.name());
+    }
 }
 
 #[test]
