@@ -15,6 +15,8 @@ fn resuming_carries_on_as_the_unbroken_game_even_without_its_file() {
     let saved = folder.read("s.json");
     assert_eq!(first + &folder.typed("play --resume s.json --json", &"2\n".repeat(5)).stdout, whole);
     assert_eq!(folder.read("s.json"), saved);
+    assert_eq!(folder.run("play game.toml --resume s.json").status, Some(0));
+    folder.run("play goose --resume s.json").assert_refused(&["a game of Hundred, not of goose"]);
 }
 
 #[test]

@@ -18,9 +18,9 @@ use crate::rules::text::same_word;
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {
-    /// A built-in game's name, or the path of a rules file
-    #[arg(value_name = "GAME", default_value = DEFAULT_GAME)]
-    game: PathBuf,
+    /// A built-in game's name, or the path of a rules file; without it, the first built-in
+    #[arg(value_name = "GAME")]
+    game: Option<PathBuf>,
     #[command(flatten)]
     settings: SettingArgs,
     #[command(flatten)]
@@ -41,7 +41,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
     /// Carry on a saved game
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["game", "set", "players", "at", "seed"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["set", "players", "at", "seed"])]
     resume: Option<PathBuf>,
     /// Print the dialogue alone, without the board
     #[arg(long)]
@@ -53,8 +53,8 @@ pub(super) struct Args {
 
 pub(super) fn run(args: &Args) -> Result<Verdict, Failure> {
     let mut race = match &args.resume {
-        Some(path) => args.seats.resume(path)?,
-        None => new_race(args, &args.game)?,
+        Some(path) => resumed_race(args, path)?,
+        None => new_race(args)?,
     };
     if args.auto {
         race.automate();
@@ -67,8 +67,22 @@ pub(super) fn run(args: &Args) -> Result<Verdict, Failure> {
     Ok(Verdict::Done)
 }
 
-fn new_race(args: &Args, game: &Path) -> Result<Race, Failure> {
-    let game = args.settings.load(game)?;
+/// A save holds its own rules. Naming its game as well is natural, but naming another is a slip.
+fn resumed_race(args: &Args, path: &Path) -> Result<Race, Failure> {
+    let race = args.seats.resume(path)?;
+    let saved = Path::new(race.game().source().name());
+    match args.game.as_deref().filter(|named| named.file_stem() != saved.file_stem()) {
+        Some(named) => Err(Failure::file(
+            "resume",
+            path,
+            format!("it is a game of {}, not of {}", race.game().name(), named.display()),
+        )),
+        None => Ok(race),
+    }
+}
+
+fn new_race(args: &Args) -> Result<Race, Failure> {
+    let game = args.settings.load(args.game.as_deref().unwrap_or(Path::new(DEFAULT_GAME)))?;
     let setup = args.seats.setup(&game)?.seed(seed_or_fresh(args.seed)?);
     Ok(Race::new(game, &setup)?)
 }
