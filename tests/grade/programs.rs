@@ -65,6 +65,7 @@ fn wrong_endings_are_found() {
     assert_fails(&grade("steps-to-95"), &["winning"], "from 94, a move of 1 should end on 100 (boost) and win");
     assert_fails(&grade("never-wins"), &["winning"], "played on");
     assert_fails(&grade("wins-silently"), &["winning"], "without announcing");
+    assert_fails(&grade("wins-by-quitting"), &["winning"], "is no win");
     assert_fails(&grade("cannot-quit"), &["quitting"], "after 0, the program should end");
 }
 

@@ -95,6 +95,7 @@ impl Pupil {
             self.say(&format!("You are now at position {position}"));
             let movement = match self.ask().as_str() {
                 "0" if self.has("cannot-quit") => continue,
+                "0" if self.has("wins-by-quitting") => break,
                 "0" => return self.say("Bye"),
                 "1" => 1,
                 _ => self.die() + self.die(),

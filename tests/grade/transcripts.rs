@@ -111,3 +111,27 @@ fn bad_options_are_refused() {
     run("grade hundred").assert_refused(&["nothing to grade"]);
     run("grade hundred --transcript missing.txt").assert_refused(&["missing.txt"]);
 }
+
+#[test]
+fn players_named_on_a_line_of_their_own_are_followed() {
+    let turns =
+        [("Ann", 4, 4), ("Bob", 6, 6), ("Cy", 2, 2), ("Ann", 3, 12), ("Bob", 4, 5), ("Cy", 1, 3), ("Ann", 1, 13)];
+    let told = |turn: &str| {
+        turns
+            .map(|(name, throw, to)| format!("{}\nRolled: {throw}\nPosition: {to}\n", turn.replace('@', name)))
+            .concat()
+    };
+    assert_eq!(assert_passes(&grade("shots-and-lattes", &told("@'s turn")))["moves"], 7);
+
+    let patterns = "shots-and-lattes --pattern throw=Rolled:{move} --pattern position=Position:{square}";
+    grade(patterns, &told("Up: @")).assert_refused(&["whose turn", "--pattern 'turn="]);
+    assert_eq!(assert_passes(&grade(&format!("{patterns} --pattern turn=Up:{{player}}"), &told("Up: @")))["moves"], 7);
+}
+
+#[test]
+fn a_wrong_rule_is_not_blamed_on_a_token_that_it_happens_to_meet() {
+    // The fourth move should end on the other token, on 5, and ends where it began.
+    let moves = [(1, 2, 0, 2), (2, 6, 0, 6), (1, 3, 2, 5), (2, 4, 6, 6), (1, 1, 5, 6), (2, 2, 6, 8), (1, 3, 6, 9)];
+    let line = |(seat, throw, from, to)| format!("Player {seat} rolled {throw} and moved from {from} to {to}\n");
+    assert_fails(&grade("shots-and-lattes", &moves.map(line).concat()), &["rule shot"], "should end on 5");
+}

@@ -69,6 +69,7 @@ impl Guesser {
             }
             let places = Places::of(&words, true);
             if has_one_of(&words, &["turn"]) && places.from.is_none() && !is_motion(&words) {
+                let player = player.or_else(|| owner_of_turn(&words));
                 return player.is_some().then(|| Said {
                     kind: Kind::Position,
                     player,
@@ -151,6 +152,12 @@ fn thrown_at(words: &[Word], verb: usize) -> Option<usize> {
     // "Roll 7: Ann rolled 4" counts the throws.
     let is_count = is_one_of(&words[verb], THROW_NOUNS) && has_one_of(&words[place..], THROW_VERBS);
     (words[place].number.is_some() && !describes_dice && !is_count).then_some(place)
+}
+
+/// The name in "Ann's turn".
+fn owner_of_turn(words: &[Word]) -> Option<String> {
+    let is_claim = |run: &&[Word]| run[1].text == "s" && run[2].text == "turn" && !is_one_of(&run[0], NO_NAMES);
+    words.windows(3).find(is_claim).map(|run| run[0].text.clone())
 }
 
 fn numbered_player(pair: &[Word]) -> Option<String> {

@@ -12,7 +12,8 @@ use crate::rules::text::{list, quoted, suggestion};
 use crate::rules::{ActionId, Dice, Field, Game, Line, Piece, Template};
 
 /// The kinds of line that `--pattern` can describe, each with its placeholders. The first one, if any, is required.
-const OWN_KINDS: [(&str, Kind, &[Field]); 4] = [
+const OWN_KINDS: [(&str, Kind, &[Field]); 5] = [
+    ("turn", Kind::Position, &[Field::Player]),
     ("position", Kind::Position, &[Field::Square, Field::Player]),
     ("throw", Kind::Move(None), &[Field::Move, Field::Player, Field::From, Field::Landed, Field::To, Field::Distance]),
     ("jump", Kind::Jump, &[Field::To, Field::Player]),
@@ -60,6 +61,7 @@ impl FromStr for OwnPattern {
 /// A line that was looked for and not found.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(in crate::grade) enum Wanted {
+    Player,
     Position,
     Throw,
     Won,
@@ -170,6 +172,7 @@ impl Wording {
     /// The complaint that `lines` lack what was wanted.
     pub(in crate::grade) fn unreadable(&self, wanted: Wanted, lines: Vec<String>) -> Unreadable {
         let (words, kind, is_for): (_, _, fn(Kind) -> bool) = match wanted {
+            Wanted::Player => ("a line that says whose turn it is", "turn", |kind| kind == Kind::Position),
             Wanted::Position => ("a line that gives the position", "position", |kind| kind == Kind::Position),
             Wanted::Throw => ("a line that gives the throw", "throw", |kind| matches!(kind, Kind::Move(_))),
             Wanted::Won => ("a line that announces the win", "won", |kind| kind == Kind::Won),

@@ -6,6 +6,7 @@ use super::verdict::{Closed, Doubt};
 use crate::grade::findings::{should_end, size};
 use crate::grade::reading::Wanted;
 use crate::grade::syllabus::{Topic, is_home, passes_through};
+use crate::rules::Square;
 
 impl Referee<'_> {
     /// The program has announced a win.
@@ -61,6 +62,20 @@ impl Referee<'_> {
         }
     }
 
+    /// The program has been told to quit on `square`. A win announced after its loop would show now.
+    pub fn judge_farewell(&mut self, square: Square) {
+        // In a wording that is only guessed at, "nobody won" could pass for a win.
+        if self.reply.has_win && !self.wording.is_open && !is_home(self.game, square.number()) {
+            let example = || format!("quitting on {square} is no win; the program announced one");
+            self.ledger.fault(Topic::Winning, "on quitting", (square.number().unsigned_abs(), 0), example);
+        }
+    }
+
+    /// Leaves the open move unjudged, since what was said of it cannot be trusted.
+    pub fn forget_move(&mut self) {
+        self.open = None;
+    }
+
     pub fn went_on_after_win(&mut self, square: i64) {
         let example = || format!("the game should end with the win; the program played on from {square}");
         self.ledger.fault(Topic::Winning, "not over", (square.unsigned_abs(), 0), example);
@@ -94,6 +109,7 @@ impl Referee<'_> {
                 }
             }
             _ if self.seating.is_stuck(game) || (!has_begun && self.games_over > 0) || !self.has_understood() => {}
+            _ if self.ledger.moves == 0 && self.throws_read > 1 => self.confused(Wanted::Position),
             _ if is_unanswered && has_unread_line => self.confused(Wanted::Throw),
             _ => {
                 let square = self.seating.tokens[last].square;

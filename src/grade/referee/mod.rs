@@ -69,6 +69,7 @@ pub(super) struct Referee<'s> {
     pub moves_heard: u64,
     pub throws_read: u64,
     positions_read: u64,
+    has_read_a_name: bool,
     /// Games that have ended in this run.
     pub games_over: u64,
     pub confusions: u64,
@@ -107,6 +108,7 @@ impl<'s> Referee<'s> {
             moves_heard: 0,
             throws_read: 0,
             positions_read: 0,
+            has_read_a_name: false,
             games_over: 0,
             confusions: 0,
             first_confusion: None,
@@ -142,6 +144,7 @@ impl<'s> Referee<'s> {
             open.has_unread_line = true;
         }
         for said in said {
+            self.has_read_a_name |= said.player.is_some();
             match said.kind {
                 Kind::Position => self.position(&said),
                 Kind::Move(action) => self.throw(action, &said),
@@ -204,7 +207,10 @@ impl<'s> Referee<'s> {
     }
 
     fn position(&mut self, said: &Said) {
-        let Some(seat) = self.seating.seat_in_position_line(self.game, said.player.as_deref()) else { return };
+        let Some(seat) = self.seating.seat_in_position_line(self.game, said.player.as_deref()) else {
+            // Among named players, a square with no name to it is where the move just told has ended.
+            return self.note_progress(&Said { to: said.square, ..Said::default() });
+        };
         let has_moved_on = match self.seating.tokens[seat].sighted {
             _ if self.speaker.is_some_and(|speaker| speaker != seat) => true,
             Some(sighted) => said.square.is_some_and(|square| square != sighted),
@@ -330,7 +336,12 @@ impl<'s> Referee<'s> {
         // Where moves had to be guessed at or inferred, so many wrong ones mean that the guess was wrong.
         let is_unsure = self.reader.has_guessed || (self.throws_read == 0 && !self.ledger.dice.is_empty());
         let may_have_missed_moves = self.reader.has_guessed && !self.is_driven && self.game.actions().len() > 1;
-        if (is_unsure && 3 * wrong > judged && judged > 2) || (may_have_missed_moves && wrong > 0) {
+        let is_mostly_wrong = 3 * wrong > judged && judged > 2;
+        if is_mostly_wrong && !is_unsure && self.game.players() > 1 && !self.has_read_a_name {
+            // Several players' moves have been taken for one's.
+            self.first_confusion = None;
+            self.confused(Wanted::Player);
+        } else if (is_unsure && is_mostly_wrong) || (may_have_missed_moves && wrong > 0) {
             self.confused(Wanted::Throw);
         } else if judged == 0 && !self.ledger.has_faults() {
             self.confused(self.first_wanted());

@@ -222,7 +222,7 @@ impl Referee<'_> {
             };
             self.ledger.fault(Topic::Meeting, "", size(moved), example);
             self.seating.is_lost = true;
-        } else if closed.refuges.contains(&end) && !may_end_on(game, moved, end) {
+        } else if closed.refuges.contains(&end) && !may_end_on(game, moved, end) && !self.is_own_doing(moved, end) {
             let example = || {
                 format!(
                     "{}, and stay there when it meets another token; the program put it on {end}",
@@ -247,6 +247,12 @@ impl Referee<'_> {
             self.ledger.overrule(Topic::Winning, "played on", moved, example);
         }
         self.judge_distance(closed, end);
+    }
+
+    /// Whether a wrong end is likelier the move's own fault than the work of a token that it met.
+    fn is_own_doing(&self, moved: &Move, end: i64) -> bool {
+        let earlier_end = self.ledger.syllabus.cell_of(moved).and_then(|cell| self.ledger.ends[cell]);
+        earlier_end.map_or(moved.rules().next().is_some(), |earlier| earlier == end)
     }
 
     /// Goes by the program's own squares, so that a wrong move is not a wrong distance as well.

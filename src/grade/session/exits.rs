@@ -27,7 +27,7 @@ impl Session<'_> {
     }
 
     pub(super) fn quit(&mut self) -> Result<(), Ungraded> {
-        let key = &self.plan.keys.quit;
+        let (key, square) = (&self.plan.keys.quit, self.referee.next_square());
         self.referee.abandon();
         self.type_line(key);
         let mut pause = self.listen(self.plan.timeout, false)?;
@@ -37,6 +37,7 @@ impl Session<'_> {
             self.type_line("y");
             pause = self.listen(self.plan.timeout, false)?;
         }
+        self.referee.judge_farewell(square);
         let fault = match pause {
             Pause::Ended(ending) => {
                 self.check_strays(&ending);
@@ -92,6 +93,7 @@ impl Session<'_> {
     pub(super) fn flooded(&mut self) {
         // A flood is soon over, but there is no more to learn from a third than from a third hang.
         self.crashes += MOST_CRASHES / 2;
+        self.referee.forget_move();
         self.broke_down("flood", "flooded its output, with no move or prompt in it");
     }
 

@@ -108,6 +108,7 @@ impl Session<'_> {
         }
         let reply = &mut self.referee.reply;
         reply.has_move |= said.iter().any(|said| matches!(said.kind, Kind::Move(_)));
+        reply.has_win |= said.iter().any(|said| said.kind == Kind::Won);
         reply.has_menu |= said.iter().any(|said| matches!(said.kind, Kind::Menu | Kind::MenuQuit));
         self.referee.remember(line);
     }

@@ -59,6 +59,7 @@ pub(crate) fn unreadable(unreadable: &Unreadable) -> String {
         if lines.is_empty() { heading + ", but there is no output" } else { with_lines(&(heading + " in"), lines) };
     let tried: String = patterns.iter().map(|pattern| format!("\n  pattern tried: {}", printable(pattern))).collect();
     let example = match *kind {
+        "turn" => "Next is {player}",
         "position" => "Square {square}",
         "throw" => "Threw {move}",
         _ => "Well done",
