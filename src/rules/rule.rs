@@ -31,7 +31,7 @@ pub struct Rule {
 /// What one search of a sorted list costs of the loading budget. The last halvings of a huge list miss the cache.
 fn search_cost(length: usize) -> u64 {
     let halvings = u64::from(usize::BITS - length.leading_zeros());
-    halvings + 8 * halvings.saturating_sub(16)
+    halvings + 20 * halvings.saturating_sub(16)
 }
 
 impl Rule {
