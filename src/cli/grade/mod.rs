@@ -67,7 +67,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "N", requires = "each", help_heading = "A class")]
     jobs: Option<NonZeroUsize>,
 
-    /// Describe a line, as in 'position=Square {square}'; KIND is position, throw, jump or won (repeatable)
+    /// Describe a line, as in 'position=Square {square}'; KIND is turn, position, throw, jump or won (repeatable)
     #[arg(long, value_name = "KIND=TEXT", help_heading = "A program's own wording")]
     pattern: Vec<OwnPattern>,
     /// What to type for an action or for `quit`, in place of its number (repeatable)
