@@ -9,7 +9,6 @@ use super::advice::Prospect;
 use super::fastest::Fastest;
 use super::length::Lengths;
 use super::plan::Draw;
-use crate::rules::reach::reachable;
 use crate::rules::{ActionId, Game, RuleId, Square};
 
 /// `chances` is listed until less than this remains.
@@ -248,9 +247,7 @@ impl Analysis {
 
     /// By dense index: whether any choices and throws can bring a token to rest there.
     pub(crate) fn visited_squares(&self) -> Vec<bool> {
-        let (game, board) = (&self.game, self.game.board());
-        let onward = |square: u32| if square < board.size() { game.table().row(square) } else { &[] }.iter().copied();
-        reachable(board.size() as usize + 1, self.opening.iter().copied().chain([board.index(board.start())]), onward)
+        self.game.reachable_squares(&self.opening)
     }
 
     /// What each action on a square is worth to a lone player.

@@ -75,8 +75,13 @@ impl<'g> Syllabus<'g> {
         }
         let mut first_named = BTreeMap::new();
         let namesakes = game.rule_ids().map(|id| *first_named.entry(game.rule(id).name()).or_insert(id)).collect();
-        let mut syllabus =
-            Self { game, namesakes, cases: Vec::new(), case_of_cell: Vec::new(), reachable: reachable(game) };
+        let mut syllabus = Self {
+            game,
+            namesakes,
+            cases: Vec::new(),
+            case_of_cell: Vec::new(),
+            reachable: game.reachable_squares(&[]),
+        };
         let mut numbers = FxHashMap::default();
         for (cell, moved) in game.moves().enumerate() {
             if cell.is_multiple_of(4096) {
@@ -188,15 +193,4 @@ pub(super) fn passes_through(moved: &Move, square: i64) -> bool {
         Step::Rule { to, .. } | Step::Overshoot { to, .. } | Step::Lowest { to, .. } => to,
     };
     moved.steps().iter().map(reached).chain([moved.landed()]).any(|touched| touched.number() == square)
-}
-
-fn reachable(game: &Game) -> Vec<bool> {
-    let mut reached = vec![false; game.board().size() as usize];
-    let mut pending = vec![game.board().index(game.board().start())];
-    while let Some(square) = pending.pop() {
-        if reached.get_mut(square as usize).is_some_and(|reached| !std::mem::replace(reached, true)) {
-            pending.extend(game.table().row(square));
-        }
-    }
-    reached
 }

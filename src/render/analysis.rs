@@ -1,7 +1,7 @@
 //! An analysis as plain sentences that fit one screen.
 
 use super::histogram;
-use super::numbers::{bound, decimals, percent, within};
+use super::numbers::{bound, decimals, percent, within, without_rounding};
 use super::words::paragraph;
 use crate::analysis::{Analysis, Leg, Method, Turns};
 use crate::play::{Race, Strategy};
@@ -72,8 +72,7 @@ pub(super) fn seat_list(race: &Race, figure: impl Fn(usize) -> String) -> String
 
 fn chances(race: &Race, analysis: &Analysis) -> String {
     let (finish, is_solo) = (analysis.finish_chance(), race.seats().len() == 1);
-    // A sum over many turns falls a rounding short of 1.
-    let is_certain = finish > 1.0 - 1e-12;
+    let is_certain = without_rounding(finish) >= 1.0;
     let ending = match analysis.turns() {
         None if race.game().actions().len() > 1 => return "Nobody can win by playing that way.".to_owned(),
         None => return "Nobody can win.".to_owned(),

@@ -73,10 +73,7 @@ impl<'a> Speaker<'a> {
         if game.actions().len() == 1 {
             return Vec::from_iter(self.tell_action(Line::OnlyAction, ActionId(0)));
         }
-        let entry = |id| {
-            let template = game.action(id).menu.as_ref().unwrap_or(self.template(Line::MenuAction));
-            self.with_action(id, |values| self.fill(template, values))
-        };
+        let entry = |id| self.with_action(id, |values| self.fill(game.menu_line(id), values));
         [self.tell(Line::Prompt), self.announce(Line::MenuQuit)]
             .into_iter()
             .chain(game.action_ids().map(entry))
@@ -110,7 +107,6 @@ impl<'a> Speaker<'a> {
             return self.tell(if event.missed() == Some(Miss::Held) { Line::Held } else { Line::Missed });
         };
         let action = self.race.game().action(moved.action());
-        let usual = self.template(if action.dice.is_fixed() { Line::Stepped } else { Line::Threw });
         let values: Values<'_> = &[
             (Field::Action, &action.name()),
             (Field::From, &moved.from()),
@@ -120,7 +116,7 @@ impl<'a> Speaker<'a> {
             (Field::To, &event.to()),
             (Field::Distance, &(event.to().number() - moved.from().number())),
         ];
-        self.address(action.says.as_ref().unwrap_or(usual), values)
+        self.address(self.race.game().move_line(moved.action()), values)
     }
 
     /// What a rule or an end of the board did.

@@ -31,6 +31,11 @@ pub(crate) fn bound(error: f64) -> String {
     format!("{:.0e}", if error > 0.0 { (error / unit).ceil() * unit } else { 0.0 })
 }
 
+/// A chance of finishing, as 1 where a sum over many turns has fallen a rounding short of it.
+pub(crate) fn without_rounding(chance: f64) -> f64 {
+    if chance > 1.0 - 1e-12 { 1.0 } else { chance }
+}
+
 /// A chance as a percentage, which never rounds to impossible or certain unless it is.
 pub(crate) fn percent(chance: f64, places: usize) -> String {
     let (share, unit) = (100.0 * chance, 0.1f64.powi(places as i32));

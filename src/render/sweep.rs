@@ -6,7 +6,7 @@ use serde::ser::{Serialize, SerializeMap, Serializer};
 use serde_json::{Map, Value};
 use unicode_width::UnicodeWidthStr;
 
-use super::numbers::{percent, within};
+use super::numbers::{percent, within, without_rounding};
 use crate::analysis::{Analysis, Method, Turns};
 use crate::rules::Setting;
 use crate::rules::text::{counted, list};
@@ -98,7 +98,7 @@ pub(crate) fn table(rows: &[Row], ranking: Option<&str>) -> String {
     for row in rows {
         let mut cells: Vec<String> = row.values().collect();
         if let Ok((figures, turns)) = row.winnable() {
-            let finish = if figures.finish_chance > 1.0 - 1e-12 { 1.0 } else { figures.finish_chance };
+            let finish = without_rounding(figures.finish_chance);
             let rivalry = [figures.wins[0], figures.wins[figures.wins.len() - 1], row.gap().unwrap_or(0.0)];
             cells.extend([within(turns.mean(), turns.error(), 4), percent(finish, 2)]);
             cells.extend(rivalry.into_iter().filter(|_| has_rivals).map(|chance| percent(chance, 2)));

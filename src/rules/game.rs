@@ -9,7 +9,7 @@ use super::expr::Expr;
 use super::fault::{Place, RulesError};
 use super::ids::{ActionId, RuleId, Square};
 use super::load::load;
-use super::reach::spread_backwards;
+use super::reach::{reachable, spread_backwards};
 use super::rule::Rule;
 use super::setting::Setting;
 use super::source::{Source, Span};
@@ -210,6 +210,17 @@ impl Game {
         &self.wording[line as usize]
     }
 
+    /// An action's entry in the menu: its own wording, or the game's.
+    pub(crate) fn menu_line(&self, action: ActionId) -> &Template {
+        self.action(action).menu.as_ref().unwrap_or(self.line(Line::MenuAction))
+    }
+
+    /// The line that tells an action's move: its own wording, or the game's.
+    pub(crate) fn move_line(&self, action: ActionId) -> &Template {
+        let action = self.action(action);
+        action.says.as_ref().unwrap_or(self.line(if action.dice.is_fixed() { Line::Stepped } else { Line::Threw }))
+    }
+
     /// How much of the single dice the rules read.
     pub(crate) fn detail(&self) -> Detail {
         self.detail
@@ -263,6 +274,13 @@ impl Game {
     /// Whether one token can change what happens to another.
     pub(crate) fn tokens_interact(&self) -> bool {
         self.board.occupied != Occupied::Share || self.has_holds()
+    }
+
+    /// By dense index, short of the goal: whether any choices and throws lead there from the start, or from `others`.
+    pub(crate) fn reachable_squares(&self, others: &[u32]) -> Vec<bool> {
+        let size = self.board.size();
+        let starts = others.iter().copied().chain([self.board.index(self.board.start)]);
+        reachable(size as usize, starts, |square| self.table.row(square).iter().copied().filter(move |&to| to < size))
     }
 
     /// Whether any moves lead from the square with this index to the goal, holds and rivals aside.

@@ -82,7 +82,7 @@ pub(crate) struct Wording {
 impl Wording {
     pub fn new(game: &Game, own: &[OwnPattern]) -> Self {
         let is_neutral = |id: ActionId| game.action(id).says.is_none() && is_neutral(game, Line::Threw);
-        let is_silent = |id: &ActionId| game.action(*id).dice.is_fixed() && move_template(game, *id).is_empty();
+        let is_silent = |id: &ActionId| game.action(*id).dice.is_fixed() && game.move_line(*id).is_empty();
         let count = |dice: &Dice| if let Dice::Sum { count, .. } = dice { *count as usize } else { 1 };
         let mut wording = Self {
             patterns: own.iter().map(|OwnPattern(kind, pattern)| (*kind, pattern.clone())).collect(),
@@ -92,9 +92,9 @@ impl Wording {
             silent_actions: game.action_ids().filter(is_silent).collect(),
         };
         for id in game.action_ids() {
-            let menu = game.action(id).menu.as_ref().unwrap_or(game.line(Line::MenuAction));
+            let menu = game.menu_line(id);
             let lines = [
-                (Kind::Move(Some(id)), move_template(game, id)),
+                (Kind::Move(Some(id)), game.move_line(id)),
                 (Kind::Chose(id), game.line(Line::BotChose)),
                 (Kind::Menu, if game.actions().len() == 1 { game.line(Line::OnlyAction) } else { menu }),
             ];
@@ -202,11 +202,6 @@ fn kind_of(line: Line) -> Option<Kind> {
         Line::MenuAction | Line::OnlyAction | Line::BotChose | Line::Threw | Line::Stepped => return None,
         _ => Kind::Aside,
     })
-}
-
-fn move_template(game: &Game, id: ActionId) -> &Template {
-    let action = game.action(id);
-    action.says.as_ref().unwrap_or(game.line(if action.dice.is_fixed() { Line::Stepped } else { Line::Threw }))
 }
 
 fn is_neutral(game: &Game, line: Line) -> bool {

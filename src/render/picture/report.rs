@@ -10,7 +10,7 @@ use crate::analysis::{Analysis, Finding, Level, Turns};
 use crate::play::Race;
 use crate::render::analysis::{best_play, heading};
 use crate::render::histogram;
-use crate::render::numbers::{bound, decimals, percent, within};
+use crate::render::numbers::{bound, decimals, percent, within, without_rounding};
 use crate::render::words::rules_in_words;
 use crate::rules::Game;
 use crate::rules::text::{capitalised, grouped};
@@ -73,11 +73,6 @@ fn facts(analysis: &Analysis) -> Vec<(String, &'static str)> {
         Some((percent(without_rounding(analysis.finish_chance()), 1), "of games are won")),
     ];
     facts.into_iter().flatten().collect()
-}
-
-/// A sum over many turns falls a rounding short of 1.
-fn without_rounding(chance: f64) -> f64 {
-    if chance > 1.0 - 1e-12 { 1.0 } else { chance }
 }
 
 fn length_in_words(analysis: &Analysis, turns: &Turns) -> String {
