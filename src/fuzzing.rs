@@ -9,8 +9,9 @@ use crate::play::{AtRandom, Race, SaveError, Setup};
 use crate::render::dialogue::Speaker;
 use crate::render::grade::text;
 use crate::render::picture::Sheet;
-use crate::render::track;
-use crate::render::words::{WIDTH, rules_in_words};
+use crate::render::terminal::WIDTH;
+use crate::render::terminal::track;
+use crate::render::words::rules_in_words;
 use crate::rules::{Game, Limits, LoadError, Source, Unwatched, decode};
 
 /// Larger games would only be slower.

@@ -41,11 +41,10 @@ mod design;
 #[doc(hidden)]
 pub mod fuzzing;
 #[cfg(feature = "grade")]
-#[cfg_attr(not(feature = "cli"), expect(dead_code, unused_imports, reason = "only the command calls it"))]
-mod grade;
+#[doc(hidden)]
+pub mod grade;
 mod play;
 #[cfg(feature = "api")]
-#[cfg_attr(not(feature = "cli"), expect(dead_code, unused_imports, reason = "only the command prints much of it"))]
 mod render;
 mod rules;
 mod simulate;

@@ -80,19 +80,19 @@ impl<'a> Flow<'a> {
             ExtraMoves::Never => self.moved.clone().for_each(|node| self.moves[node] /= self.chain.total(node)),
         }
 
-        let nodes = self.chain.nodes();
+        let (chain, chances, nodes) = (self.chain, &mut self.chances[..], self.chain.nodes());
         let (mut lowest, mut highest) = (nodes, 0);
         *work += self.moved.len() as u64 + 20;
         for node in self.moved.clone() {
             let share = self.moves[node];
-            if share * self.chain.total(node) < self.negligible {
+            if share * chain.total(node) < self.negligible {
                 continue;
             }
-            *work += self.chain.row(node).0.len() as u64;
-            for edge in self.chain.edges(node) {
+            *work += chain.row(node).0.len() as u64;
+            for edge in chain.edges(node) {
                 let chance = share * edge.weight;
                 if edge.turns == 1 {
-                    self.chances[edge.target] += chance;
+                    chances[edge.target] += chance;
                     (lowest, highest) =
                         (lowest.min(edge.target), highest.max(if edge.target < nodes { edge.target + 1 } else { 0 }));
                 } else if edge.turns > 1 && edge.target < nodes {

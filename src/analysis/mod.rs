@@ -38,8 +38,10 @@ pub use impact::{Impact, RuleImpact, impact};
 pub use method::{Options, analyze};
 pub use result::{Analysis, Turns};
 
+#[cfg(feature = "cli")]
+pub(crate) use duel::{Departure, Manner};
 #[cfg(feature = "api")]
-pub(crate) use duel::{Departure, Duel, Lineup, Manner};
+pub(crate) use duel::{Duel, Lineup};
 #[cfg(feature = "api")]
 pub(crate) use findings::unchained_jumps;
 pub(crate) use joint::Deadlocks;
@@ -48,5 +50,5 @@ pub(crate) use length::Lengths;
 pub(crate) use method::optional;
 pub(crate) use policy::Policy;
 pub(crate) use profile::Profile;
-#[cfg(feature = "api")]
+#[cfg(feature = "cli")]
 pub(crate) use result::Method;

@@ -55,7 +55,7 @@ impl Policy {
     }
 
     /// The places, among a state's offers, of those that it takes, each as often.
-    #[inline]
+    #[inline(always)]
     pub fn places(&self, game: &Game, state: State) -> Range<usize> {
         let place = match self {
             Self::Always(action) => game.table().place_of(state, Decision::Action(*action)).unwrap_or(0),
@@ -85,7 +85,7 @@ impl Policy {
     }
 
     /// The cells of [`Self::draws`].
-    #[inline]
+    #[inline(always)]
     pub fn cells(&self, game: &Game, state: State) -> Range<usize> {
         match self {
             Self::Uniform => game.table().cells(state),

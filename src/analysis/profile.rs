@@ -126,7 +126,7 @@ impl Profile {
 
     /// The places, among its offers, of the choices that the mover takes, each as often. The position's first token
     /// belongs to `first_seat`.
-    #[inline]
+    #[inline(always)]
     pub fn places(&self, game: &Game, position: &Position, first_seat: Seat) -> Range<usize> {
         let seat = first_seat.index() + position.mover.index();
         if let Some(Some(duel)) = self.duels.get(seat) {

@@ -265,7 +265,7 @@ impl Analysis {
         self.notes.iter().copied()
     }
 
-    #[cfg(feature = "api")]
+    #[cfg(feature = "cli")]
     pub(crate) fn method(&self) -> Method {
         self.method
     }

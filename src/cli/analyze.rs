@@ -14,8 +14,8 @@ use crate::analysis::{Analysis, AnalysisError, Impact, Options, analyze, check, 
 use crate::design::questions::Questions;
 use crate::play::Race;
 use crate::render;
-use crate::render::questions::{impact_text, won_within};
-use crate::render::words::paragraph;
+use crate::render::questions::won_within;
+use crate::render::terminal::paragraph;
 use crate::simulate::{Sampling, simulate};
 
 const TRIAL_GAMES: u64 = 6;
@@ -83,9 +83,9 @@ pub(super) fn run(args: &Args) -> Result<Verdict, Failure> {
     }
     let more = [
         within.map(|(turns, chance)| paragraph(&won_within(turns, chance))),
-        answers.impact.as_ref().map(|impact| impact_text(game, impact)),
+        answers.impact.as_ref().map(|impact| render::terminal::impact::text(game, impact)),
     ];
-    print(&(render::analysis::text(&race, analysis) + &String::from_iter(more.into_iter().flatten())))
+    print(&(render::terminal::analysis::text(&race, analysis) + &String::from_iter(more.into_iter().flatten())))
 }
 
 fn answer(args: &Args, race: &Race, options: &Options) -> Result<Answers, AnalysisError> {

@@ -15,9 +15,10 @@ use super::progress::Progress;
 use crate::design::duration::{Duration, Pace};
 use crate::design::edit;
 use crate::play::{Race, Setup};
-use crate::render::keys;
+use crate::render;
 use crate::render::picture::Sheet;
-use crate::render::words::{rules_in_words, wrap};
+use crate::render::terminal::wrap;
+use crate::render::words::rules_in_words;
 use crate::rules::Game;
 use crate::rules::text::is_unprintable;
 
@@ -108,7 +109,7 @@ pub(super) fn show(args: &ShowArgs) -> Result<Verdict, Failure> {
 }
 
 pub(super) fn schema(args: &SchemaArgs) -> Result<Verdict, Failure> {
-    let text = format!("{:#}\n", keys::schema());
+    let text = format!("{:#}\n", render::schema::schema());
     let Some(path) = &args.output else { return print(&text) };
     Destination::new(path, Kind::Schema, None)?.write(text)?;
     Ok(Verdict::Done)

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::failure::{Failure, Verdict};
 
-pub(super) use crate::render::words::WIDTH;
+pub(super) use crate::render::terminal::WIDTH;
 
 pub(super) fn print(text: &str) -> Result<Verdict, Failure> {
     let mut stdout = io::stdout().lock();

@@ -50,6 +50,6 @@ pub(super) fn run(args: &Args) -> Result<Verdict, Failure> {
     }
     catch_interrupts();
     let sample = simulate(&race, &sampling, &Progress::new())?;
-    let printed = if args.json { print_json(&sample) } else { print(&render::sample::text(&race, &sample)) };
+    let printed = if args.json { print_json(&sample) } else { print(&render::terminal::sample::text(&race, &sample)) };
     if sample.was_interrupted() { printed.and(Err(Failure::Interrupted)) } else { printed }
 }

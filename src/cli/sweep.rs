@@ -59,7 +59,7 @@ pub(super) fn run(args: &Args) -> Result<Verdict, Failure> {
     }
     match (args.json, args.csv) {
         (true, _) => print_json(&json!({ "rows": rows })),
-        (_, true) => print(&render::sweep::csv(&rows).map_err(Failure::new)?),
-        _ => print(&render::sweep::table(&rows, ranking)),
+        (_, true) => print(&render::terminal::sweep::csv(&rows).map_err(Failure::new)?),
+        _ => print(&render::terminal::sweep::table(&rows, ranking)),
     }
 }

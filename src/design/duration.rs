@@ -3,7 +3,7 @@
 use crate::analysis::{Analysis, AnalysisError, Lengths, Options, analyze, optional};
 use crate::play::Race;
 use crate::rules::Watch;
-use crate::simulate::quick_sample;
+use crate::simulate::{Sample, quick_sample, trial_sample};
 
 /// A game with more is not worth solving for one sentence.
 const MOST_MOVES: usize = 200_000;
@@ -68,12 +68,15 @@ impl Duration {
             Some(length) => Some(turns(length.mean(), length.lengths()?, None)),
             None => Some(Self::Unwinnable),
         };
+        let is_whole = |sample: &Sample| sample.cut_off() == 0;
         // A trial shows at little cost that a game is too long to follow.
-        let Some(sample) = optional(quick_sample(race, false, watch))?.filter(|sample| sample.cut_off() == 0) else {
+        if optional(trial_sample(race, false, watch))?.filter(is_whole).is_none() {
             return Ok(Self::Unknown);
-        };
-        let sampled = || Some(turns(sample.mean()?, &sample.lengths()?, Some(sample.games())));
-        let analysis = optional(analyze(race, &Options::new().memory(Self::MEMORY), watch))?;
-        Ok(analysis.and_then(solved).or_else(sampled).unwrap_or(Self::Unknown))
+        }
+        if let Some(solved) = optional(analyze(race, &Options::new().memory(Self::MEMORY), watch))?.and_then(solved) {
+            return Ok(solved);
+        }
+        let sampled = |sample: Sample| Some(turns(sample.mean()?, &sample.lengths()?, Some(sample.games())));
+        Ok(optional(quick_sample(race, false, watch))?.filter(is_whole).and_then(sampled).unwrap_or(Self::Unknown))
     }
 }

@@ -11,7 +11,7 @@ use crate::rules::{Action, ActionId, Detail, Game, Input, Move, Need, RuleId, St
 const MOST_SPLITS: u128 = 1000;
 
 /// Every move, by state, then action, then throw, then the ways of chance and choice.
-pub(crate) fn table_moves(game: &Game) -> impl Iterator<Item = Move> {
+pub fn table_moves(game: &Game) -> impl Iterator<Item = Move> {
     let throws_of = |id| listed_throws(game, game.action(id)).into_iter().map(move |throw| (id, throw));
     let columns: Vec<(ActionId, Throw)> = game.action_ids().flat_map(throws_of).collect();
     let width = columns.len();
@@ -103,7 +103,7 @@ fn features(game: &Game, moved: &Move) -> Vec<Feature> {
 
 /// For each feature, the first of the simplest moves that have it, so that a failing row points at one thing.
 /// No move leaves the board, because programs may rightly differ there.
-pub(crate) fn cover(game: &Game) -> Vec<Move> {
+pub fn cover(game: &Game) -> Vec<Move> {
     let mut simplest: BTreeMap<Feature, (usize, usize, Move)> = BTreeMap::new();
     for (row, moved) in table_moves(game).enumerate().filter(|(_, moved)| moved.off_board().is_none()) {
         let complexity = moved.steps().len() + game.overlaps(&moved).len();
@@ -119,7 +119,7 @@ pub(crate) fn cover(game: &Game) -> Vec<Move> {
 
 /// For each thing that moves test, the clearest move that shows it: one that play can reach, that stays on the board,
 /// shows nothing else, and has a likely throw.
-pub(crate) fn worked_moves(coverage: &Coverage<'_>) -> Vec<(Topic, Move)> {
+pub fn worked_moves(coverage: &Coverage<'_>) -> Vec<(Topic, Move)> {
     let game = coverage.game;
     let mut clearest = BTreeMap::new();
     for moved in game.moves() {

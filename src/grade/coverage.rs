@@ -13,7 +13,7 @@ use crate::rules::{ActionId, Game, Move, Overshoot, RuleId, Square, Step, Throw,
 const MOST_MOVES: usize = 5_000_000;
 
 /// A game's moves, sorted by what each one tests. One serves a whole class.
-pub(crate) struct Coverage<'g> {
+pub struct Coverage<'g> {
     pub(super) game: &'g Game,
     /// For each rule, the first with its name.
     namesakes: Vec<RuleId>,

@@ -40,7 +40,7 @@ struct Die {
 
 /// A game's throws, and its moves with or without one.
 #[derive(Default)]
-struct Course {
+struct GameThrows {
     throws: Vec<i64>,
     moves: usize,
 }
@@ -50,10 +50,10 @@ pub(super) struct DiceLog<'g> {
     dice: Vec<Die>,
     /// The longest earlier game with each opening or part of one. A program seeded by the clock, or by a
     /// constant, repeats its throws when it is restarted, and counting those again would make it seem unfair.
-    explored: FxHashMap<Vec<i64>, Course>,
+    explored: FxHashMap<Vec<i64>, GameThrows>,
     /// The number of throws that tell one game from another.
     pub opening_length: usize,
-    course: Course,
+    current: GameThrows,
     /// Whether this game's throws have parted from those of the earlier game that it opened like.
     has_parted: bool,
     last_opening: Vec<i64>,
@@ -71,7 +71,7 @@ impl<'g> DiceLog<'g> {
             dice,
             opening_length: (COINCIDENCE.log(same_twice).ceil() as usize).clamp(4, 64),
             explored: FxHashMap::default(),
-            course: Course::default(),
+            current: GameThrows::default(),
             has_parted: false,
             last_opening: Vec::new(),
             replays: 0,
@@ -80,37 +80,37 @@ impl<'g> DiceLog<'g> {
     }
 
     fn opening(&self) -> &[i64] {
-        &self.course.throws[..self.course.throws.len().min(self.opening_length)]
+        &self.current.throws[..self.current.throws.len().min(self.opening_length)]
     }
 
     /// The next throw of the earlier game that this one is repeating.
     fn repeated_throw(&self) -> Option<i64> {
-        self.explored.get(self.opening())?.throws.get(self.course.throws.len()).copied().filter(|_| !self.has_parted)
+        self.explored.get(self.opening())?.throws.get(self.current.throws.len()).copied().filter(|_| !self.has_parted)
     }
 
     /// Notes one move, whether it took a throw or not.
     pub fn record(&mut self, action: ActionId, total: i64) {
         if let Some(die) = self.dice.iter().position(|die| die.action == action) {
-            let is_opening = self.course.throws.len() < self.opening_length;
+            let is_opening = self.current.throws.len() < self.opening_length;
             // This looks only at earlier throws, so the throws that it keeps are still a fair sample.
             let is_fresh = self.explored.get(self.opening()).is_none_or(|earlier| {
                 // Throws part in a program that draws on its generator at every move, and then it is moves that count.
-                let is_beyond = !self.has_parted || self.course.moves >= earlier.moves;
-                !is_opening && is_beyond && self.course.throws.len() >= earlier.throws.len()
+                let is_beyond = !self.has_parted || self.current.moves >= earlier.moves;
+                !is_opening && is_beyond && self.current.throws.len() >= earlier.throws.len()
             });
             self.dice[die].add(total, is_fresh);
             self.has_parted |= self.repeated_throw().is_some_and(|repeated| repeated != total);
             if is_opening {
                 self.explored.entry(self.opening().to_vec()).or_default();
             }
-            self.course.throws.push(total);
+            self.current.throws.push(total);
         }
-        self.course.moves += 1;
+        self.current.moves += 1;
     }
 
     pub fn end_game(&mut self) {
         let opening = self.opening().to_vec();
-        let course = std::mem::take(&mut self.course);
+        let current = std::mem::take(&mut self.current);
         self.has_parted = false;
         if opening.is_empty() {
             return;
@@ -120,9 +120,9 @@ impl<'g> DiceLog<'g> {
         (self.games, self.replays) = (self.games + 1, self.replays + u64::from(is_replay));
         if is_whole {
             let earlier = self.explored.entry(opening.clone()).or_default();
-            earlier.moves = earlier.moves.max(course.moves);
-            if course.throws.len() > earlier.throws.len() {
-                earlier.throws = course.throws;
+            earlier.moves = earlier.moves.max(current.moves);
+            if current.throws.len() > earlier.throws.len() {
+                earlier.throws = current.throws;
             }
         }
         self.last_opening = opening;

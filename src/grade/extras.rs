@@ -3,11 +3,11 @@
 use crate::rules::{Game, Input, Move, Swap};
 
 /// The columns that every table has.
-pub(crate) const COLUMNS: [&str; 11] =
+pub const COLUMNS: [&str; 11] =
     ["from", "action", "move", "landed", "to", "rules", "off_board", "skip", "again", "low", "high"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Extra {
+pub enum Extra {
     Seat,
     /// The variable in this place, as the move begins.
     Before(usize),

@@ -10,7 +10,7 @@ const CREDIT_WITHOUT_MOVES: f64 = 0.25;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
-pub(crate) enum Status {
+pub enum Status {
     Passed,
     Failed,
     /// Too little was seen to say.
@@ -19,7 +19,7 @@ pub(crate) enum Status {
 
 /// Why a check is undecided, from the least costly reason to the most.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Gap {
+pub enum Gap {
     /// Play from the start cannot come to it.
     Unreachable,
     /// It did not come up, or not often enough.
@@ -29,7 +29,7 @@ pub(crate) enum Gap {
 }
 
 #[derive(Clone, Debug, Serialize)]
-pub(crate) struct Check {
+pub struct Check {
     #[serde(skip)]
     pub topic: Topic,
     pub name: String,
@@ -60,7 +60,7 @@ impl Check {
 }
 
 #[derive(Clone, Debug, Serialize)]
-pub(crate) struct Report {
+pub struct Report {
     pub game: String,
     /// Whether no check failed.
     pub passed: bool,
@@ -175,7 +175,7 @@ impl Report {
 
 /// Output that could not be understood, which is not a wrong answer.
 #[derive(Clone, Debug)]
-pub(crate) struct Unreadable {
+pub struct Unreadable {
     /// These words follow "because".
     pub reason: &'static str,
     /// The few lines that show it.
@@ -188,7 +188,7 @@ pub(crate) struct Unreadable {
 
 /// Why there is no report.
 #[derive(Clone, Debug)]
-pub(crate) enum Ungraded {
+pub enum Ungraded {
     Unreadable(Unreadable),
     Refused(String),
     Cancelled,

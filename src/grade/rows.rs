@@ -17,7 +17,7 @@ use crate::rules::{Action, ActionId, Detail, Game, Move, RuleId, Seat, Square, S
 /// The rows that are tried in other orders, where the headings are unknown.
 const ROWS_TRIED: usize = 500;
 
-pub(crate) fn grade_table(coverage: &Coverage<'_>, text: &str) -> Result<Report, Ungraded> {
+pub fn grade_table(coverage: &Coverage<'_>, text: &str) -> Result<Report, Ungraded> {
     judge_table(coverage, text).map_err(Ungraded::Refused)
 }
 

@@ -10,7 +10,7 @@ use crate::rules::text::{quoted, same_word, suggestion};
 
 const MOST_WEIGHT: f64 = 1e6;
 
-pub(crate) struct Rubric {
+pub struct Rubric {
     /// A check that is not here weighs 1.
     weights: BTreeMap<Topic, f64>,
     /// Whether a check that never came up earns nothing, instead of being left out of the score.

@@ -4,7 +4,7 @@ use crate::rules::{Game, RuleId};
 
 /// The subject of one check, in the order of a report. Rules that share a name are one, under the first's id.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) enum Topic {
+pub enum Topic {
     Building,
     Plain,
     Rule(RuleId),

@@ -11,7 +11,7 @@ use super::talking::Keys;
 /// The first release promised to read this sentence, however short the transcript. Learning needs several moves.
 const EVERYDAY_THROW: &str = "throw={player} rolled {move} and moved from {from} to {landed}";
 
-pub(crate) fn grade_transcript(
+pub fn grade_transcript(
     coverage: &Coverage<'_>,
     wording: &Wording,
     keys: &Keys,

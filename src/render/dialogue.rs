@@ -1,9 +1,11 @@
 //! The lines that tell a game, in the wording of its rules file.
 
 use crate::play::{Event, Race, Roll};
+#[cfg(feature = "cli")]
+use crate::rules::ActionId;
 use crate::rules::text::{capitalised, grouped, list};
 use crate::rules::{
-    ActionId, Field, Line, Meeting, Miss, Move, Need, Occupied, Overshoot, RuleId, Seat, Square, Status, Step, Template,
+    Field, Line, Meeting, Miss, Move, Need, Occupied, Overshoot, RuleId, Seat, Square, Status, Step, Template,
 };
 
 /// Says lines about one seat of a race. A line that the file has silenced is `None`.
@@ -68,17 +70,20 @@ impl<'a> Speaker<'a> {
         self.address(self.template(line), &[])
     }
 
+    #[cfg(feature = "cli")]
     fn with_action<T>(self, id: ActionId, say: impl FnOnce(Values<'_>) -> T) -> T {
         let action = self.race.game().action(id);
         say(&[(Field::Action, &action.name()), (Field::Number, &(id.index() + 1)), (Field::Notation, &action.dice)])
     }
 
     /// A line about this seat and one of its actions.
+    #[cfg(feature = "cli")]
     pub fn tell_action(self, line: Line, action: ActionId) -> Option<String> {
         self.with_action(action, |values| self.address(self.template(line), values))
     }
 
     /// What a person is asked before choosing: a question and the menu, or one line if there is no choice.
+    #[cfg(feature = "cli")]
     pub fn prompt(self) -> Vec<String> {
         let game = self.race.game();
         if let [only] = Vec::from_iter(self.race.offered())[..] {
@@ -143,6 +148,7 @@ impl<'a> Speaker<'a> {
     }
 
     /// The whole story of the event that has just happened in `race`, but not the ending.
+    #[cfg(feature = "cli")]
     pub fn narrate(race: &Race, event: &Event) -> Vec<String> {
         let speaker = Speaker::new(race, event.seat());
         let steps = event.moved().into_iter().flat_map(|moved| speaker.steps(moved));
@@ -150,6 +156,7 @@ impl<'a> Speaker<'a> {
     }
 
     /// The story so far of the move that is open in `race`, which is how [`Self::narrate`] will begin.
+    #[cfg(feature = "cli")]
     pub fn narrate_open_move(race: &Race) -> Vec<String> {
         let Some(open) = race.open_move() else { return Vec::new() };
         let speaker = Speaker::of_mover(race);
@@ -191,6 +198,7 @@ impl<'a> Speaker<'a> {
         self.at(moved.values_after(0)).about_move(line, moved, values)
     }
 
+    #[cfg(feature = "cli")]
     fn steps(self, moved: &'a Move) -> impl Iterator<Item = String> {
         (0..moved.steps().len()).filter_map(move |place| self.step(moved, place))
     }

@@ -23,7 +23,7 @@ pub(crate) fn granted(invention: &Invention, wish: &Wish, pace: Option<Pace>) ->
     }
 }
 
-pub(crate) fn refused(nearest: f64, wish: &Wish, pace: Option<Pace>) -> String {
-    let (wanted, reached) = (length(wish.turns, 0.0, wish, pace), length(nearest, nearest * 1e-12, wish, pace));
+pub(crate) fn refused((nearest, error): (f64, f64), wish: &Wish, pace: Option<Pace>) -> String {
+    let (wanted, reached) = (length(wish.turns, 0.0, wish, pace), length(nearest, error, wish, pace));
     format!("no board of {wanted} was found: the nearest length reached is {reached}")
 }

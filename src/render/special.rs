@@ -89,8 +89,7 @@ impl<'a> SpecialSquare<'a> {
 
 /// Whether being safe sets this square apart from others.
 pub(super) fn is_safe(game: &Game, square: Square) -> bool {
-    let (board, safe) = (game.board(), game.safe_squares());
-    board.occupied() != Occupied::Share && safe.len() < board.size() as usize && safe.binary_search(&square).is_ok()
+    game.board().occupied() != Occupied::Share && game.safe_squares().binary_search(&square).is_ok()
 }
 
 /// Whether a rule about landings names this square, whatever else it asks for.

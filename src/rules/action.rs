@@ -21,12 +21,12 @@ pub struct Action {
     pub(crate) set: Assignments,
     pub(crate) again: Option<Expr>,
     pub(super) throws: Vec<Throw>,
-    #[cfg_attr(not(feature = "api"), allow(dead_code))]
+    #[cfg_attr(not(feature = "grade"), expect(dead_code))]
     pub(crate) menu: Option<Template>,
-    #[cfg_attr(not(feature = "api"), allow(dead_code))]
+    #[cfg_attr(not(feature = "api"), expect(dead_code))]
     pub(crate) says: Option<Template>,
     /// The action in the author's own words.
-    #[cfg_attr(not(feature = "api"), allow(dead_code))]
+    #[cfg_attr(not(feature = "api"), expect(dead_code))]
     pub(crate) about: Option<String>,
 }
 

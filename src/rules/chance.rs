@@ -25,7 +25,7 @@ impl Chance {
 #[derive(Clone, Debug)]
 pub(crate) struct RuleRoll {
     pub dice: Dice,
-    #[cfg_attr(not(feature = "api"), allow(dead_code))]
+    #[cfg_attr(not(feature = "api"), expect(dead_code))]
     pub labels: Labels,
     /// One for each total.
     pub(super) throws: Vec<Throw>,

@@ -60,11 +60,13 @@ pub struct Game {
     /// The ordinary rules, then the `before` rules.
     pub(super) rules_tried: [Vec<RuleId>; 2],
     /// One template for each [`Line`].
-    #[cfg_attr(not(feature = "api"), allow(dead_code))]
+    #[cfg_attr(not(feature = "api"), expect(dead_code))]
     pub(super) wording: Vec<Template>,
     pub(super) detail: Detail,
     /// By square, from the lowest; empty if no square holds.
     pub(super) holding: Vec<bool>,
+    /// Likewise, and it may stop short: whether no ordinary rule matches any landing there.
+    pub(super) plain: Vec<bool>,
     pub(super) states: States,
     pub(super) table: MoveTable,
     pub(super) has_path: OnceLock<Vec<bool>>,
@@ -200,6 +202,12 @@ impl Game {
         &self.rules_tried[usize::from(before)]
     }
 
+    /// Whether a landing on this square, which is not below the board, is known to match no ordinary rule.
+    #[inline]
+    pub(super) fn is_plain(&self, square: Square) -> bool {
+        square < self.board.goal && self.plain.get(self.board.index(square) as usize) == Some(&true)
+    }
+
     /// The rule that makes this square special: the first that matches there whatever was thrown.
     #[cfg(feature = "api")]
     pub(crate) fn rule_on(&self, square: Square) -> Option<RuleId> {
@@ -212,7 +220,7 @@ impl Game {
     }
 
     /// An action's entry in the menu: its own wording, or the game's.
-    #[cfg(feature = "api")]
+    #[cfg(feature = "grade")]
     pub(crate) fn menu_line(&self, action: ActionId) -> &Template {
         self.action(action).menu.as_ref().unwrap_or(self.line(Line::MenuAction))
     }

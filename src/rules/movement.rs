@@ -242,7 +242,7 @@ impl<T: Trace> Mover<'_, T> {
             if hops == 0 {
                 self.trace.first_landing(Square(square));
             }
-            if stays || square == goal || !(try_rules || square > goal) {
+            if stays || square == goal || !(try_rules || square > goal) || self.game.is_plain(Square(square)) {
                 break;
             }
             let Some(rule) = self.apply_first_rule(false)? else { break };

@@ -156,8 +156,11 @@ impl Position {
 
     #[inline]
     pub fn is_held(&self, game: &Game, seat: Seat) -> bool {
-        let is_alone = |square| game.holds(square) && self.others_on(game, square, seat) == 0;
-        game.has_holds() && self[seat].standing_on(game).is_some_and(is_alone)
+        game.has_holds() && self.is_alone_on_a_hold(game, seat)
+    }
+
+    fn is_alone_on_a_hold(&self, game: &Game, seat: Seat) -> bool {
+        self[seat].standing_on(game).is_some_and(|square| game.holds(square) && self.others_on(game, square, seat) == 0)
     }
 
     #[inline]
@@ -197,32 +200,25 @@ impl Position {
                 return Advance { won: ending == Ending::Won, ..Advance::TURN_OVER };
             }
         };
-        let arrived = Advance { meeting: None, skip: outcome.skip, turn_over: !outcome.again, won: false };
         // Where states are squares, most moves are seen at a glance to meet nobody.
         let is_apart = |token: &Token| token.state != state;
         if outcome.swap.is_none()
             && (self.tokens.len() == 1 || game.states_are_squares() && self.tokens.iter().all(is_apart))
         {
             self.arrive(seat, state, outcome);
-            return arrived;
+            return Advance::after(outcome);
         }
-        self.place_among_rivals(game, seat, state, outcome, arrived)
+        self.place_among_rivals(game, seat, state, outcome)
     }
 
-    fn place_among_rivals(
-        &mut self,
-        game: &Game,
-        seat: Seat,
-        state: State,
-        outcome: Outcome,
-        arrived: Advance,
-    ) -> Advance {
+    #[inline]
+    fn place_among_rivals(&mut self, game: &Game, seat: Seat, state: State, outcome: Outcome) -> Advance {
         let (from, to) = (game.square_of(self[seat].state), game.square_of(state));
         if let Some((rival, square)) = outcome.swap.and_then(|swap| self.swap_partner(game, seat, swap, to)) {
             let meeting = Meeting { kind: Occupied::Swap, rivals: 1 << rival.index(), frees: false };
             self.displace(game, meeting, to);
             self.arrive(seat, game.placed(state, square), outcome);
-            return Advance { meeting: Some(meeting), turn_over: true, ..arrived };
+            return Advance { meeting: Some(meeting), turn_over: true, ..Advance::after(outcome) };
         }
         let rivals = if to == from { 0 } else { self.others_on(game, to, seat) };
         let meeting = (rivals != 0).then(|| Meeting {
@@ -242,7 +238,7 @@ impl Position {
             }
         }
         self.arrive(seat, state, outcome);
-        Advance { meeting, ..arrived }
+        Advance { meeting, ..Advance::after(outcome) }
     }
 
     #[inline]
@@ -255,7 +251,7 @@ impl Position {
     }
 
     /// Plays one move of the mover, or its missed turn where `outcome` is `None` (see [`Self::miss`]).
-    #[inline]
+    #[inline(always)]
     pub fn advance(&mut self, game: &Game, outcome: Option<Outcome>) -> Advance {
         let mover = self.mover;
         let advance = match outcome {
@@ -302,4 +298,10 @@ pub(crate) struct Advance {
 
 impl Advance {
     const TURN_OVER: Self = Self { meeting: None, skip: 0, turn_over: true, won: false };
+
+    /// After a move that meets nobody, and does not end the token's race.
+    #[inline]
+    fn after(outcome: Outcome) -> Self {
+        Self { meeting: None, skip: outcome.skip, turn_over: !outcome.again, won: false }
+    }
 }

@@ -36,12 +36,12 @@ pub struct Rule {
     /// What is said when it applies.
     pub(crate) says: Option<Template>,
     /// The question, if it is optional.
-    #[cfg_attr(not(feature = "api"), allow(dead_code))]
+    #[cfg_attr(not(feature = "api"), expect(dead_code))]
     pub(crate) asks: Option<Template>,
     /// The rule in the author's own words.
     pub(crate) about: Option<String>,
     /// The emoji or letters that stand for it on a board.
-    #[cfg_attr(not(feature = "api"), allow(dead_code))]
+    #[cfg_attr(not(feature = "api"), expect(dead_code))]
     pub(crate) icon: Option<String>,
     /// The findings that its author has seen and wants no more.
     pub(super) intended: Vec<Concern>,
@@ -99,19 +99,33 @@ impl Rule {
     /// `when` comes last, so that `on` can guard a division.
     #[inline(always)]
     fn matches_landing(&self, scope: &Scope, steps: &mut u64) -> Result<bool, Arithmetic> {
-        if let Some(on) = &self.on {
-            *steps += search_cost(on.len());
-            if on.binary_search(&Square(scope.square())).is_err() {
-                return Ok(false);
-            }
-        }
-        if let Some(jumps) = &self.jumps {
-            *steps += search_cost(jumps.len());
-            if self.jump_from(scope.square()).is_none() {
-                return Ok(false);
-            }
+        if !self.lists_allow(scope.square(), steps) {
+            return Ok(false);
         }
         self.when.as_ref().map_or(Ok(true), |when| Ok(when.evaluate(scope, steps)? != 0))
+    }
+
+    /// Whether the square is in each of `on` and `jumps` that it has.
+    #[inline(always)]
+    fn lists_allow(&self, square: i64, steps: &mut u64) -> bool {
+        if let Some(on) = &self.on {
+            *steps += search_cost(on.len());
+            if on.binary_search(&Square(square)).is_err() {
+                return false;
+            }
+        }
+        self.jumps.as_ref().is_none_or(|jumps| {
+            *steps += search_cost(jumps.len());
+            self.jump_from(square).is_some()
+        })
+    }
+
+    /// False only if the square alone rules out every landing there.
+    pub(super) fn may_match(&self, square: Square, steps: &mut u64) -> bool {
+        match self.when.as_ref().is_none_or(Expr::reads_only_square) {
+            true => self.matches_landing(&on_square(square), steps) != Ok(false),
+            false => self.lists_allow(square.0, steps),
+        }
     }
 
     /// Where the rule sends a token that it matches.

@@ -148,8 +148,12 @@ impl Game {
         self.placed(state, self.square_of(state)) == state
     }
 
+    #[inline]
     pub(super) fn scope_of(&self, state: State) -> Scope {
-        Scope::standing(self.square_of(state), self.seat_of(state), self.values_of(state))
+        match self.has_only_squares() && self.variables.is_empty() {
+            true => Scope::standing(self.square_of(state), Seat::FIRST, Values::new()),
+            false => Scope::standing(self.square_of(state), self.seat_of(state), self.values_of(state)),
+        }
     }
 
     pub(super) fn start_values(&self) -> Values {

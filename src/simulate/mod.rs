@@ -149,17 +149,21 @@ pub fn simulate(race: &Race, sampling: &Sampling, watch: &dyn Watch) -> Result<S
     Ok(Sample::new(tally, sampling))
 }
 
-/// As many games as take a moment on one thread. The seed is always the same, so figures change only when the game does.
+/// A few games, which show how long the game is. The seed is always the same, so figures change only when it does.
+#[cfg(feature = "api")]
+pub(crate) fn trial_sample(race: &Race, drama: bool, watch: &dyn Watch) -> Result<Sample, AnalysisError> {
+    simulate(race, &Sampling::new(16).threads(1).memory(0).drama(drama), watch)
+}
+
+/// As many games as take a moment on one thread, going by a [`trial_sample`].
 #[cfg(feature = "api")]
 pub(crate) fn quick_sample(race: &Race, drama: bool, watch: &dyn Watch) -> Result<Sample, AnalysisError> {
-    /// A few games show how many more fit in the turns that may be played.
-    const TRIAL_GAMES: u64 = 16;
     const MOST_GAMES: u64 = 20_000;
     const TURN_BUDGET: f64 = 2e7;
-    let sample_of = |games| simulate(race, &Sampling::new(games).threads(1).memory(0).drama(drama), watch);
-    let trial = sample_of(TRIAL_GAMES)?;
+    let trial = trial_sample(race, drama, watch)?;
     let turns_a_game = if trial.cut_off() > 0 { trial.max_turns() as f64 } else { trial.mean().unwrap_or(1.0) };
-    sample_of(((TURN_BUDGET / turns_a_game) as u64).clamp(TRIAL_GAMES, MOST_GAMES))
+    let games = ((TURN_BUDGET / turns_a_game) as u64).min(MOST_GAMES).max(trial.games());
+    simulate(race, &Sampling::new(games).threads(1).memory(0).drama(drama), watch)
 }
 
 fn with_fastest_sampler<T>(scenario: &Scenario<'_>, run: impl FnOnce(&dyn Sampler) -> T) -> T {

@@ -32,7 +32,7 @@ impl Lookup {
         Self::Searched(running.collect())
     }
 
-    #[inline]
+    #[inline(always)]
     fn draw(&self, generator: &mut Generator) -> usize {
         match self {
             Self::Listed(places) => places[generator.below(places.len() as u64) as usize] as usize,
@@ -55,7 +55,7 @@ impl<'a> PlainSampler<'a> {
         Self { scenario, lookups: scenario.game.table().distributions().map(Lookup::new).collect() }
     }
 
-    #[inline]
+    #[inline(always)]
     fn draw(&self, position: &Position, generator: &mut Generator) -> Outcome {
         let (game, state) = (self.scenario.game, position[position.mover].state);
         let places = self.scenario.profile.places(game, position, Seat::FIRST);
@@ -95,8 +95,11 @@ impl<'a> PlainSampler<'a> {
             if moves % MOVES_BETWEEN_WATCHES == 0 && watch.cancelled() {
                 return Err(Cancelled);
             }
-            let outcome = position.miss(scenario.game).is_none().then(|| self.draw(position, generator));
-            let advance = position.advance(scenario.game, outcome);
+            // Two calls, so that each is compiled for its own case.
+            let advance = match position.miss(scenario.game) {
+                Some(_) => position.advance(scenario.game, None),
+                None => position.advance(scenario.game, Some(self.draw(position, generator))),
+            };
             turns += u64::from(advance.turn_over);
             if advance.won {
                 tally.win(position.mover, turns);

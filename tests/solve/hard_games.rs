@@ -86,6 +86,20 @@ fn of_equal_actions_the_earliest_is_taken() {
 }
 
 #[test]
+fn best_play_on_a_long_board_is_the_same_with_or_without_the_estimate() {
+    let rules = "[board]\ngoal = 5000\novershoot = 'stay'\n\
+        [[actions]]\nname = 'step'\nmove = 2\n[[actions]]\nname = 'roll'\nmove = 'd8'\n\
+        [[rules]]\nname = 'slip'\nwhen = 'square % 11 == 0'\nto = 'square - 9'\n\
+        [[rules]]\nname = 'chute'\njumps = { 4001 = 7, 4990 = 2500 }\n";
+    // A variable that nothing reads changes no length, but such a game gets no estimate.
+    let plain = format!("{rules}[variables]\nidle = {{ max = 1 }}\n");
+    for hazard in ["", "[[rules]]\nname = 'pit'\non = [3001, 3003]\nlose = true\n"] {
+        let brief = |rules: &str| try_solve(&format!("{rules}{hazard}"), 1, Options::new().brief(true)).unwrap();
+        assert_mean(&brief(rules), brief(&plain).turns().unwrap().mean());
+    }
+}
+
+#[test]
 fn extra_moves_may_loop_all_but_for_ever() {
     let analysis =
         solve("[board]\ngoal = 3\n[[actions]]\nname = 'a'\nmove = { 0 = 1000000000000, 1 = 1 }\nagain = 'move == 0'");

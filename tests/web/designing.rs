@@ -62,6 +62,17 @@ fn squares_that_do_the_same_share_a_rule_which_goes_with_the_last() {
 }
 
 #[test]
+fn a_jump_aimed_anew_keeps_its_wording_and_is_all_that_its_square_does() {
+    let rule = |to| format!("[[rules]]\nname = 'ladder'\njumps = {{ 5 = {to} }}\nsays = 'Up!'\n");
+    let nap = |on| format!("[[rules]]\nname = 'nap'\non = {on}\nskip = 1\n");
+    let before = format!("{BOARD}safe = [2, 5]\n{}{}", rule(9), nap("[3, 5]"));
+    assert_eq!(
+        edited(&before, square(5, json!({ "jump": 20 }))),
+        format!("{BOARD}safe = [2]\n{}{}", rule(20), nap("[3]"))
+    );
+}
+
+#[test]
 fn what_a_square_cannot_do_is_refused_by_name() {
     let server = Server::start();
     let refusals = [

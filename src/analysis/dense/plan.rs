@@ -28,10 +28,18 @@ pub(super) struct Source {
     /// As in [`Moves`], or 0 where moves are not counted.
     pub times: f64,
     pub held: Option<(u32, usize)>,
-    /// Meetings with the last token that leave it where it is: the row that they lead to, and the chance in each lane.
-    pub stopped: Vec<(usize, Vec<Quad>)>,
+    /// Meetings with the last token that leave it where it is.
+    pub stopped: Vec<Stop>,
     /// Those that displace it.
     pub displacing: Vec<Displacement>,
+}
+
+/// Such meetings in one quad of the row.
+pub(super) struct Stop {
+    pub quad: usize,
+    /// The row that they lead to and that quad, as one place.
+    pub to: usize,
+    pub chances: Quad,
 }
 
 pub(super) struct Displacement {
@@ -86,11 +94,12 @@ impl Source {
                 self.displacing.push(Displacement { square: meeting.square, chance, lane, to });
                 continue;
             }
-            let place = self.stopped.iter().position(|(row, _)| *row == meeting.to).unwrap_or_else(|| {
-                self.stopped.push((meeting.to, vec![[0.0; LANES]; grid.width]));
+            let (quad, to) = (lane / LANES, meeting.to * grid.width + lane / LANES);
+            let place = self.stopped.iter().position(|stop| stop.to == to).unwrap_or_else(|| {
+                self.stopped.push(Stop { quad, to, chances: [0.0; LANES] });
                 self.stopped.len() - 1
             });
-            self.stopped[place].1.as_flattened_mut()[lane] += chance;
+            self.stopped[place].chances[lane % LANES] += chance;
         }
     }
 }

@@ -112,7 +112,8 @@ impl<'a, S: Simd> Workspace<'a, S> {
                 None => (&*turn.after, target.row * width),
                 Some(digit) => (turn.before.unwrap_or_default(), (digit * tiles + turn.tile + 1) * width),
             };
-            for line in (0..width).step_by(QUADS_A_CACHE_LINE) {
+            // A row need not begin on a line, and its first one came with the row before it.
+            for line in (1..=width.div_ceil(QUADS_A_CACHE_LINE)).map(|line| line * QUADS_A_CACHE_LINE) {
                 prefetch_index(cells, first + line);
             }
             self.gather(target);
@@ -190,11 +191,9 @@ impl<'a, S: Simd> Workspace<'a, S> {
         if source.times > 0.0 {
             self.given.moves[row] += source.times * sum(simd, self.row(row));
         }
-        for (to, chances) in &source.stopped {
-            let (own, later) = self.rows.split_at_mut(to * width);
-            for ((sum, &own), &chances) in later.iter_mut().zip(&own[row * width..]).zip(chances) {
-                *sum += own * f64x4::load_array(simd, chances);
-            }
+        for stop in &source.stopped {
+            let own = self.rows[row * width + stop.quad];
+            self.rows[stop.to] += own * f64x4::load_array(simd, stop.chances);
         }
         for moved in &source.displacing {
             if !self.is_taken(moved.square) {

@@ -36,7 +36,7 @@ pub(crate) struct Departure {
 /// One position, with the mover's token first, and the mover's chance by each of the two choices.
 #[derive(Clone, Debug)]
 pub(crate) struct Example {
-    #[cfg_attr(not(feature = "api"), allow(dead_code))]
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub position: Position,
     pub taken: (Decision, f64),
     pub passed: (Decision, f64),
@@ -84,7 +84,7 @@ impl Departures {
         }
     }
 
-    #[cfg(feature = "api")]
+    #[cfg(feature = "cli")]
     pub fn positions(&self) -> u64 {
         self.kinds.values().sum()
     }

@@ -19,7 +19,7 @@ use super::space::{Encoding, Nodes, Space};
 use crate::play::{Choice, Chooser, Race, Strategy};
 use crate::rules::{Game, Offer, Position, Seat, Watch};
 
-#[cfg(feature = "api")]
+#[cfg(feature = "cli")]
 pub(crate) use departures::Manner;
 pub(crate) use departures::{Departure, Departures};
 

@@ -4,6 +4,7 @@ use std::marker::PhantomData;
 
 use rayon::prelude::*;
 
+use super::estimate::estimate_choices;
 use super::{Fastest, Reachability};
 use crate::analysis::chain::Chain;
 use crate::analysis::error::AnalysisError;
@@ -19,9 +20,6 @@ const TIE: f64 = 1e-9;
 const NOISE: f64 = 1024.0;
 /// Rounds after which the search goes on only while the values still improve as a whole.
 const TRUSTED_ROUNDS: usize = 200;
-/// The last states, and the moves that are looked ahead there.
-const ENDGAME: usize = 2048;
-const ENDGAME_MOVES: usize = 32;
 
 const UNSOUND: AnalysisError =
     AnalysisError::TooHard("this game is too long, or too unlikely to finish, to find its best play");
@@ -49,7 +47,9 @@ impl<'a, N: Real> Search<'a, N> {
     }
 
     pub fn run(mut self) -> Result<Fastest, AnalysisError> {
-        let mut safest = self.reachability.first_guess(self.game);
+        let estimate = estimate_choices(self.game, self.reachability, self.solver.watch)?;
+        let mut safest = self.reachability.first_guess(self.game, estimate.as_deref());
+        drop(estimate);
         let finish = self.iterate(&mut safest, Aim::Finish, &[])?.ok_or(UNSOUND)?;
         let chances_are_close = std::mem::take(&mut self.unresolved) > 0.0;
 
@@ -149,35 +149,17 @@ impl<'a, N: Real> Search<'a, N> {
     /// and spares whole rounds. True if any choice changed.
     fn improve(&mut self, choices: &mut [u32], aim: Aim, values: &[N], finish: &[N]) -> bool {
         let mut ahead = values.to_vec();
-        let (changed, unresolved) = self.look_ahead(0, choices, aim, values, finish, &mut ahead);
+        let (changed, unresolved) = self.look_ahead(choices, aim, values, finish, &mut ahead);
         self.unresolved = unresolved;
-        if !changed {
-            return false;
+        if changed {
+            self.look_ahead(choices, aim, &ahead.clone(), finish, &mut ahead);
         }
-        let mut values = ahead.clone();
-        self.look_ahead(0, choices, aim, &values, finish, &mut ahead);
-        // Play is least regular near the goal, so on a long board that part is looked much further into.
-        if let Some(first) = choices.len().checked_sub(ENDGAME).filter(|&first| first > ENDGAME * ENDGAME_MOVES) {
-            values.clone_from(&ahead);
-            for _ in 0..ENDGAME_MOVES {
-                self.look_ahead(first, choices, aim, &values, finish, &mut ahead);
-                values[first..].clone_from_slice(&ahead[first..]);
-            }
-        }
-        true
+        changed
     }
 
-    /// From the `first` state on, writes each one's best choice by `values`, and its worth to `worths`. Gives whether
-    /// any choice changed, and the greatest share that one not taken might gain.
-    fn look_ahead(
-        &self,
-        first: usize,
-        choices: &mut [u32],
-        aim: Aim,
-        values: &[N],
-        finish: &[N],
-        worths: &mut [N],
-    ) -> (bool, f64) {
+    /// Writes each state's best choice by `values`, and its worth to `worths`. Gives whether any choice changed, and the
+    /// greatest share that one not taken might gain.
+    fn look_ahead(&self, choices: &mut [u32], aim: Aim, values: &[N], finish: &[N], worths: &mut [N]) -> (bool, f64) {
         const STATES_TO_A_TASK: usize = 1 << 14;
         let noise = N::rounding().scaled(NOISE);
         let least_doubt = 8.0 * N::rounding().to_f64();
@@ -201,8 +183,7 @@ impl<'a, N: Real> Search<'a, N> {
             }
             (*chosen != current, unresolved)
         };
-        let choices =
-            choices.par_iter_mut().zip(worths).enumerate().skip(first).with_min_len(STATES_TO_A_TASK).map(choose);
+        let choices = choices.par_iter_mut().zip(worths).enumerate().with_min_len(STATES_TO_A_TASK).map(choose);
         choices.reduce(|| (false, 0.0), |a, b| (a.0 || b.0, a.1.max(b.1)))
     }
 

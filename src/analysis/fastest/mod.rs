@@ -1,5 +1,6 @@
 //! The `fastest` strategy: the greatest chance of finishing alone, and then the fewest turns.
 
+mod estimate;
 mod improve;
 mod reachability;
 

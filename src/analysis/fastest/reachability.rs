@@ -60,8 +60,9 @@ impl Reachability {
         self.is_safe_everywhere || !self.is_sure[state.index()] || stays_within(&self.is_sure, game, offer)
     }
 
-    /// A first policy that finishes wherever that is possible, and surely wherever that is: go far, if that works.
-    pub fn first_guess(&self, game: &Game) -> Vec<u32> {
+    /// A first policy that finishes wherever that is possible, and surely wherever that is. It follows the `estimate`
+    /// or else goes far, if that works.
+    pub fn first_guess(&self, game: &Game, estimate: Option<&[u32]>) -> Vec<u32> {
         let allowed = |state, _, offer: Offer<'_>| self.keeps_certainty(game, state, offer);
         let allowed_offers = |state| {
             (0..).zip(game.table().offers(state)).filter(move |&(_, offer)| self.keeps_certainty(game, state, offer))
@@ -77,7 +78,11 @@ impl Reachability {
                 .reduce(|best, next| if next.0 > best.0 { next } else { best });
             best.map_or(0, |(_, choice)| choice)
         };
-        let mut choices: Vec<u32> = game.states().map(farthest).collect();
+        let guess = |state: State| match estimate.filter(|_| self.is_sure[state.index()]) {
+            Some(estimate) => estimate[state.index()],
+            None => farthest(state),
+        };
+        let mut choices: Vec<u32> = game.states().map(guess).collect();
 
         let mut finishes = only_the_win(game);
         spread_backwards(&mut finishes, |place| {

@@ -116,12 +116,18 @@ pub fn check(game: &Game, watch: &dyn Watch) -> Result<Vec<Finding>, AnalysisErr
     let states = || game.states().filter(|state| is_reached[state.index()]);
     let mut off_board = OffBoard::default();
     let mut rule_use = RuleUse::new(game, states().map(|state| game.square_of(state)));
-    for (done, moved) in states().flat_map(|state| game.moves_from(state)).enumerate() {
-        if done % 4096 == 0 {
+    let (mut done, mut next_report) = (0, 0);
+    for state in states() {
+        if done >= next_report {
+            next_report = done + 4096;
             watch.check("Checking every move", Some(done as f64 / game.table().len() as f64))?;
         }
-        off_board.add(game, &moved);
-        rule_use.add(&moved);
+        // A `for` loop would copy the whole nest of iterators at each move.
+        game.moves_from(state).for_each(|moved| {
+            off_board.add(game, &moved);
+            rule_use.add(&moved);
+            done += 1;
+        });
     }
     findings.extend(off_board.finding(game).into_iter().chain(rule_use.findings()));
     Ok(findings)

@@ -47,7 +47,7 @@ impl<'a> RuleUse<'a> {
                 self.applies_on.extend(self.game.rule(rule).listed_squares().next().map(|_| (rule, square)));
             }
         }
-        if self.steps < OVERLAP_BUDGET {
+        if self.steps < OVERLAP_BUDGET && !moved.steps().is_empty() {
             for (square, first, later) in self.game.overlaps_counted(moved, &mut self.steps) {
                 self.steps += 20;
                 self.overlaps.entry((first, later)).or_default().insert(square);

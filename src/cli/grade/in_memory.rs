@@ -7,7 +7,7 @@ use super::Args;
 use super::grader::{Grader, explain};
 use crate::cli::failure::Failure;
 use crate::grade::Coverage;
-pub use crate::grade::program::{CopyId, Ending, Exit, Heard, Program};
+pub use crate::grade::{CopyId, Ending, Exit, Heard, Program};
 use crate::play::{Event, Race};
 use crate::render::dialogue::Speaker;
 use crate::rules::{Game, Line, Unwatched};

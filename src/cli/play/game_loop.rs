@@ -11,7 +11,8 @@ use crate::cli::failure::{Failure, warn};
 use crate::cli::progress::Progress;
 use crate::play::{Choice, DiceSource, Event, Player, Race, RollError, move_allowance};
 use crate::render::dialogue::Speaker;
-use crate::render::words::{rules_in_words, wrap};
+use crate::render::terminal::wrap;
+use crate::render::words::rules_in_words;
 use crate::rules::text::{capitalised, printable};
 use crate::rules::{ActionId, Input, Line, Need};
 

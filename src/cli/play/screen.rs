@@ -11,7 +11,7 @@ use crate::cli::failure::Failure;
 use crate::cli::output::print_json;
 use crate::play::{Event, Player, Race};
 use crate::render::dialogue::Speaker;
-use crate::render::{recap, track};
+use crate::render::terminal::{recap, track};
 
 const USUAL_SIZE: (usize, usize) = (80, 24);
 const LEAST_BOARD_HEIGHT: usize = 9;

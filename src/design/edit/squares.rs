@@ -49,8 +49,7 @@ fn required<'de, D: serde::Deserializer<'de>>(purpose: D) -> Result<Option<Purpo
 impl SquareDesign {
     /// A square as it is, where `rule` is the one that marks it.
     pub fn of(game: &Game, at: Square, rule: Option<&Rule>) -> Self {
-        let is_safe =
-            game.safe_squares().binary_search(&at).is_ok() && game.safe_squares().len() < game.board().size() as usize;
+        let is_safe = game.safe_squares().contains(&at);
         let Some(rule) = rule else {
             let does = Some(if is_safe { Purpose::Safe } else { Purpose::Nothing });
             return Self { at, does, name: String::new(), icon: String::new() };
@@ -150,19 +149,16 @@ impl Purpose {
 pub(crate) fn set_square(game: &Game, design: &SquareDesign, watch: &dyn Watch) -> Result<String, EditError> {
     let (at, does) = (design.at, design.does.as_ref().unwrap_or(&Purpose::Nothing));
     does.check(game, at)?;
-    let cleared = reload(game, &cleared(game, at, *does == Purpose::Safe)?, watch)?;
+    let cleared = reload(game, &unlisted(game, game.source().text(), at, does, false)?, watch)?;
     let order = if cleared.rule_on(at).is_some() { Order::First } else { Order::Last };
     let is_usual = order == Order::Last && design.name.trim().is_empty() && design.icon.trim().is_empty();
     let text = match does {
         Purpose::Nothing | Purpose::Safe if is_usual => return Ok(cleared.source().text().to_owned()),
-        // The rule that it was in may have gone with it, and its wording should not.
+        // The new jump goes in before the old comes out, so that a rule keeps its wording.
         Purpose::Jump(to) if is_usual => {
             let old = Vec::from_iter(game.parts().filter(|part| part.jump.is_some_and(|(from, _)| from == at)));
-            replace_jumps(
-                if old.is_empty() { &cleared } else { game },
-                &old,
-                &[Jump { rule: None, from: at, to: *to }],
-            )?
+            let moved = replace_jumps(game, &old, &[Jump { rule: None, from: at, to: *to }])?;
+            unlisted(game, &moved, at, does, true)?
         }
         _ => edited(cleared.source().text(), |document| {
             let mut keys = design.keys(does);
@@ -177,19 +173,20 @@ pub(crate) fn set_square(game: &Game, design: &SquareDesign, watch: &dyn Watch) 
     reload(game, &text, watch).map(|_| text)
 }
 
-/// The file with the square in no rule's list, and safe or not.
-fn cleared(game: &Game, at: Square, is_safe: bool) -> Result<String, EditError> {
-    edited(game.source().text(), |document| {
+/// A version of the game's file with the square in no rule's list, unless it `keeps_jump`, and safe only if it is to be.
+fn unlisted(game: &Game, text: &str, at: Square, does: &Purpose, keeps_jump: bool) -> Result<String, EditError> {
+    let is_safe = *does == Purpose::Safe;
+    edited(text, |document| {
         let (names, square) = (Names::of(document), at.number());
         retain_rules(document, |_, rule| {
             let was_spent = is_spent(rule);
-            rule.get_mut("jumps").into_iter().for_each(|jumps| names.retain_jumps(jumps, |from, _| from != square));
+            if let Some(jumps) = rule.get_mut("jumps").filter(|_| !keeps_jump) {
+                names.retain_jumps(jumps, |from, _| from != square);
+            }
             rule.get_mut("on").into_iter().for_each(|on| names.retain_squares(on, |other| other != square));
             was_spent || !is_spent(rule)
         });
-        // Where every square is safe, that is how meetings were switched off, and nothing about this one.
-        let safe = game.safe_squares();
-        if safe.binary_search(&at).is_ok() == is_safe || safe.len() >= game.board().size() as usize {
+        if game.safe_squares().contains(&at) == is_safe {
             return Ok(());
         }
         let mut safe = document["board"].get("safe").cloned().unwrap_or(value(Array::new()));

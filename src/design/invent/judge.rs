@@ -25,8 +25,8 @@ pub(super) struct Judge<'a> {
     known_findings: FxHashSet<String>,
     judged: FxHashSet<Vec<Jump>>,
     spent: f64,
-    /// The length nearest the wish of any sound board so far.
-    pub nearest: Option<f64>,
+    /// The length nearest the wish of any sound board so far, and a bound on its error.
+    pub nearest: Option<(f64, f64)>,
     watch: &'a dyn Watch,
 }
 
@@ -92,8 +92,8 @@ impl<'a> Judge<'a> {
                     moved,
                 }));
             }
-        } else if self.nearest.is_none_or(|nearest| miss(mean) < miss(nearest)) {
-            self.nearest = Some(mean);
+        } else if self.nearest.is_none_or(|(nearest, _)| miss(mean) < miss(nearest)) {
+            self.nearest = Some((mean, error));
         }
         Ok(Verdict::Missed(Some(mean)))
     }

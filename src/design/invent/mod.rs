@@ -77,9 +77,9 @@ pub(crate) enum InventError {
     Analysis(#[from] AnalysisError),
     #[error("{0}")]
     Unsuitable(String),
-    /// With the nearest length reached.
+    /// With the nearest length reached, and a bound on its error.
     #[error("no board of that length was found")]
-    Impossible(f64),
+    Impossible((f64, f64)),
 }
 
 /// The game to work on, with its settings and players written in. What a smaller board has no room for is dropped.
@@ -141,9 +141,7 @@ fn begin(bare: &Game, wish: &Wish, old: &[Part], watch: &dyn Watch) -> Result<Se
         board.squares().map(|square| square > board.start() && surrogate.is_landed_on(board.index(square) as usize)),
     );
     is_open.push(false);
-    // Safe squares set nothing apart if all are.
-    let safe = Some(bare.safe_squares()).filter(|safe| safe.len() < board.size() as usize).unwrap_or_default();
-    let listed = bare.rules().iter().flat_map(|rule| rule.listed_squares()).chain(safe.iter().copied());
+    let listed = bare.rules().iter().flat_map(|rule| rule.listed_squares()).chain(bare.safe_squares().iter().copied());
     let reached = bare.parts().filter_map(|part| part.jump).map(|(_, to)| to);
     listed.chain(reached).for_each(|square| is_open[board.index(square) as usize] = false);
 

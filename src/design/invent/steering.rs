@@ -107,7 +107,7 @@ impl<'a> Steering<'a> {
         }
         match (self.judge.judge(&nearest.1)?, self.judge.nearest) {
             (Verdict::Granted(invention), _) => Ok(invention),
-            (_, Some(turns)) => Err(InventError::Impossible(turns)),
+            (_, Some(nearest)) => Err(InventError::Impossible(nearest)),
             (_, None) => {
                 Err(InventError::Unsuitable("no board was found that can be won and has no new fault".to_owned()))
             }

@@ -10,7 +10,7 @@ const LONGEST_SHOWN: usize = 160;
 
 /// Gathers bytes into lines, without colours or other escape sequences.
 #[derive(Debug, Default)]
-pub(crate) struct Lines {
+pub struct Lines {
     partial: Vec<u8>,
 }
 
@@ -41,7 +41,7 @@ impl Lines {
 }
 
 /// A sentence with lines of a program's output under it, each made printable, cut short and marked as a quotation.
-pub(crate) fn with_lines(sentence: &str, lines: &[impl AsRef<str>]) -> String {
+pub fn with_lines(sentence: &str, lines: &[impl AsRef<str>]) -> String {
     let quote = |line: &str| match line.char_indices().nth(LONGEST_SHOWN) {
         Some((end, _)) => format!("\n  | {}…", printable(&line[..end])),
         None => format!("\n  | {}", printable(line)),

@@ -14,8 +14,8 @@ mod story;
 mod view;
 mod wording;
 
-pub(crate) use lines::{Lines, with_lines};
-pub(crate) use wording::{OwnPattern, Wording};
+pub use lines::{Lines, with_lines};
+pub use wording::{OwnPattern, Wording};
 
 pub(super) use blanks::{Token, tokens};
 pub(super) use dialogue::Dialogue;

@@ -22,7 +22,7 @@ const OWN_KINDS: [(&str, Kind, &[Field]); 5] = [
 
 /// A line in a program's own wording, written `KIND=TEXT`.
 #[derive(Clone, Debug)]
-pub(crate) struct OwnPattern(Own);
+pub struct OwnPattern(Own);
 
 #[derive(Clone, Debug)]
 enum Own {
@@ -84,7 +84,7 @@ impl FromStr for OwnPattern {
     }
 }
 
-pub(crate) struct Wording {
+pub struct Wording {
     /// The weightiest first.
     patterns: Vec<(Kind, Pattern)>,
     has_several_players: bool,

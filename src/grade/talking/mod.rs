@@ -18,7 +18,7 @@ use rustc_hash::FxHashSet;
 use self::enough::Enough;
 use self::menu::{Finding, Menu};
 use self::offers::Answer;
-pub(crate) use self::plan::{Keys, Plan};
+pub use self::plan::{Keys, Plan};
 use self::run::Run;
 use self::steering::Steering;
 use self::tour::Tour;
@@ -57,7 +57,7 @@ const STALE_SEED: Duration = Duration::from_millis(2500);
 const SAME_MOVES: usize = 7;
 const BETWEEN_SEEDS: Duration = Duration::from_millis(500);
 
-pub(crate) fn grade_program(
+pub fn grade_program(
     coverage: &Coverage<'_>,
     wording: &Wording,
     plan: &Plan,

@@ -9,7 +9,7 @@ use crate::rules::{Action, ActionId, Game};
 const QUIT: &str = "0";
 
 #[derive(Clone, Debug)]
-pub(crate) struct Plan {
+pub struct Plan {
     pub keys: Keys,
     /// Typed in order for the questions that come before the game.
     pub answers: Vec<String>,
@@ -23,7 +23,7 @@ pub(crate) struct Plan {
 
 /// What a player types for each action, and to quit: what the user has given, or else the numbers of the menu.
 #[derive(Clone, Debug)]
-pub(crate) struct Keys {
+pub struct Keys {
     actions: Vec<Option<String>>,
     quit: Option<String>,
 }

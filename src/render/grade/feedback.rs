@@ -4,7 +4,7 @@ use super::class::Submission;
 use super::text::{check_lines, notes, verdict};
 use crate::grade::{Check, Status};
 use crate::render::handout::requirement;
-use crate::render::words::{WIDTH, wrap};
+use crate::render::terminal::{WIDTH, wrap};
 use crate::rules::Game;
 use crate::rules::text::{capitalised, printable, printable_lines};
 

@@ -4,7 +4,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::marks;
 use crate::grade::{Check, Report, Status, Unreadable, with_lines};
-use crate::render::words::wrap;
+use crate::render::terminal::wrap;
 use crate::rules::text::{counted, printable};
 
 const STATUS_WIDTH: usize = 11;

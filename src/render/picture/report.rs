@@ -9,11 +9,10 @@ use super::{DARK_STYLE, STYLE, markup};
 use crate::analysis::{Analysis, Finding, Level, Turns};
 use crate::design::questions::Questions;
 use crate::play::Race;
-use crate::render::analysis::heading;
-use crate::render::histogram;
 use crate::render::numbers::{bound, decimals, percent, within, without_rounding};
 use crate::render::questions::{ImpactRow, drama, fairness, head_start, impact_rows, won_within};
 use crate::render::strategy::best_play;
+use crate::render::summary::{heading, quantiles};
 use crate::render::words::rules_in_words;
 use crate::rules::Game;
 use crate::rules::text::{capitalised, grouped};
@@ -101,7 +100,7 @@ fn length_in_words(analysis: &Analysis, turns: &Turns) -> String {
     let sentences = [
         (analysis.wins().len() > 1).then(|| "Every player’s turns count, missed ones too.".to_owned()),
         (without_rounding(analysis.finish_chance()) < 1.0).then(|| "Only games with a winner count.".to_owned()),
-        turns.lengths().map(histogram::summary),
+        turns.lengths().map(quantiles),
         turns.sd().map(|sd| format!("The standard deviation is {}.", within(sd, turns.error(), 2))),
         Some(format!("The mean is solved, not sampled; its error is under {}.", bound(turns.error()))),
     ];

@@ -141,6 +141,7 @@ impl<'a> Sheet<'a> {
     }
 
     /// A whole SVG file.
+    #[cfg(feature = "cli")]
     pub fn file(self) -> String {
         markup(&Self { has_style: true, ..self })
     }

@@ -1,7 +1,6 @@
 //! A game's rules as plain sentences.
 
 mod expression;
-mod lines;
 
 use std::collections::BTreeSet;
 
@@ -9,8 +8,6 @@ use self::expression::Phrases;
 use crate::analysis::unchained_jumps;
 use crate::rules::text::{capitalised, counted, grouped, list, stretches};
 use crate::rules::{Action, Dice, Game, Labels, Occupied, Overshoot, Rule, Square, Swap, Variable};
-
-pub(crate) use lines::{WIDTH, pack, paragraph, wrap};
 
 /// Squares or jumps spelt out in one sentence before the rest are only counted.
 const MOST_LISTED: usize = 20;

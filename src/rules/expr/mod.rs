@@ -142,7 +142,7 @@ pub(crate) struct Expr {
     /// Its operators and operands, which is what one evaluation costs of the loading budget.
     size: u64,
     /// As written, with the constants' values in place of their names.
-    #[cfg_attr(not(feature = "api"), allow(dead_code))]
+    #[cfg_attr(not(feature = "api"), expect(dead_code))]
     shown: String,
     pub(super) span: Span,
 }

@@ -1,12 +1,12 @@
 //! Every key of a rules file: what the loader allows, what the page explains and what the schema describes.
 
-// Only the names are needed to load a file.
-#![cfg_attr(not(feature = "api"), allow(dead_code))]
-
+#[cfg(feature = "api")]
 use self::Shape::*;
 
 /// What a key's value looks like.
+#[cfg(feature = "api")]
 #[derive(Clone, Copy, Debug)]
+#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the schema reads it"))]
 pub(crate) enum Shape {
     Integer,
     Switch,
@@ -33,6 +33,15 @@ pub(crate) enum Shape {
 #[derive(Debug)]
 pub(crate) struct Key {
     pub name: &'static str,
+    #[cfg(feature = "api")]
+    pub guide: Guide,
+}
+
+/// What an author needs to know of a key. The loader needs none of it.
+#[cfg(feature = "api")]
+#[derive(Debug)]
+pub(crate) struct Guide {
+    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the schema reads it"))]
     pub shape: Shape,
     pub help: &'static str,
     /// TOML that uses it.
@@ -43,6 +52,8 @@ pub(crate) struct Key {
 pub(crate) struct Section {
     /// What stands between the brackets above its keys; nothing at the top of the file.
     pub heading: &'static str,
+    #[cfg(feature = "api")]
+    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the schema reads it"))]
     pub required: &'static [&'static str],
     pub keys: &'static [Key],
 }
@@ -59,7 +70,11 @@ impl Section {
 
 macro_rules! keys {
     ($($name:literal: $shape:expr, $example:literal, $help:literal;)*) => {
-        &[$(Key { name: $name, shape: $shape, help: $help, example: $example },)*]
+        &[$(Key {
+            name: $name,
+            #[cfg(feature = "api")]
+            guide: Guide { shape: $shape, help: $help, example: $example },
+        },)*]
     };
 }
 
@@ -67,6 +82,7 @@ pub(crate) static SECTIONS: [&Section; 5] = [&TOP, &BOARD, &VARIABLE, &ACTION, &
 
 pub(crate) static TOP: Section = Section {
     heading: "",
+    #[cfg(feature = "api")]
     required: &["board"],
     keys: keys! {
         "format": Integer, "format = 1", "The version of the file format.";
@@ -84,6 +100,7 @@ pub(crate) static TOP: Section = Section {
 
 pub(super) static BOARD: Section = Section {
     heading: "board",
+    #[cfg(feature = "api")]
     required: &["goal"],
     keys: keys! {
         "goal": Integer, "goal = 40", "The square that wins.";
@@ -97,6 +114,7 @@ pub(super) static BOARD: Section = Section {
 
 pub(super) static VARIABLE: Section = Section {
     heading: "variables",
+    #[cfg(feature = "api")]
     required: &["max"],
     keys: keys! {
         "min": Amount, "min = -2", "Its least value: 0 unless you say.";
@@ -109,6 +127,7 @@ pub(super) static VARIABLE: Section = Section {
 
 pub(super) static ACTION: Section = Section {
     heading: "actions",
+    #[cfg(feature = "api")]
     required: &["name", "move"],
     keys: keys! {
         "name": Text, r#"name = "hop""#, "What the action is called on its button.";
@@ -126,6 +145,7 @@ pub(super) static ACTION: Section = Section {
 
 pub(super) static RULE: Section = Section {
     heading: "rules",
+    #[cfg(feature = "api")]
     required: &["name"],
     keys: keys! {
         "name": Text, r#"name = "puddle""#, "What the rule is called, on the board and in play.";

@@ -6,6 +6,7 @@ mod endless;
 mod limits;
 mod notation;
 mod plain_rows;
+mod plain_squares;
 mod prune;
 mod rules;
 mod size;
@@ -66,6 +67,7 @@ fn complete(game: &mut Game, limits: &Limits, watch: &dyn Watch) -> Result<(), L
     }
     game.states.packing = Packing::new(&game.variables, size::seat_kinds(game));
     game.states.before_move = game.board.size() as usize * game.states.packing.count() as usize;
+    game.plain = plain_squares::plain_squares(game, limits);
     trial::try_every_move(game, limits, watch)?;
     endless::endless_turn(game).map_or(Ok(()), |problem| Err(Problems::from(problem)))?;
     prune::keep_playable_states(game);
@@ -152,6 +154,7 @@ fn assemble(source: &Source, settings: &[Setting], left_out: Option<Part>, probl
         actions,
         rules_tried: [tried(false), tried(true)],
         holding: Vec::new(),
+        plain: Vec::new(),
         rules,
         wording,
         detail: Detail::Total,

@@ -1,16 +1,16 @@
 //! An analysis as plain sentences that fit one screen.
 
-use super::duel::perfect_play;
+use super::departures::perfect_play;
 use super::histogram;
-use super::numbers::{bound, decimals, percent, within, without_rounding};
-use super::strategy::best_play;
-use super::words::paragraph;
+use super::lines::paragraph;
 use crate::analysis::{Analysis, Method, Turns};
-use crate::play::{Race, Strategy};
+use crate::play::Race;
+use crate::render::numbers::{bound, decimals, percent, within, without_rounding};
+use crate::render::strategy::best_play;
+use crate::render::summary::{few, heading, quantiles};
 use crate::rules::text::{counted, grouped, list};
 use crate::rules::{Game, Move, Square};
 
-const MOST_SEATS: usize = 8;
 const MOST_MOVES: usize = 10;
 
 pub(crate) fn text(race: &Race, analysis: &Analysis) -> String {
@@ -37,34 +37,6 @@ pub(crate) fn text(race: &Race, analysis: &Analysis) -> String {
     text.extend(analysis.exact_finish_chance().map(|chance| format!("Exact chance of finishing: {chance}\n")));
     text.extend(analysis.exact_mean().map(|mean| format!("Exact mean: {mean}\n")));
     text
-}
-
-/// What game this is about: its name and settings, and who plays how from where.
-pub(super) fn heading(race: &Race) -> String {
-    let game = race.game();
-    let settings =
-        if game.settings().is_empty() { String::new() } else { format!(" with {}", list(game.settings(), "and")) };
-    let mut heading = format!("{}{settings}, for {}", game.name(), counted(race.seats().len() as u64, "player"));
-    if race.seats().any(|seat| race.square(seat) != game.board().start()) {
-        heading += &format!(" on {}", few(race.seats().map(|seat| race.square(seat).to_string())));
-    }
-    let mut strategies: Vec<Strategy> = race.players().iter().map(|player| player.strategy()).collect();
-    if strategies.iter().all(|&strategy| strategy == strategies[0]) {
-        strategies.truncate(1);
-    }
-    if game.has_choices() {
-        heading += &format!(" playing {}", few(strategies.iter().map(|strategy| format!("`{}`", strategy.name(game)))));
-    }
-    heading
-}
-
-/// One item for each seat, with the middle left out of a crowd.
-fn few(items: impl Iterator<Item = String>) -> String {
-    let mut items: Vec<String> = items.collect();
-    if items.len() > MOST_SEATS {
-        items.splice(3..items.len() - 2, ["…".to_owned()]);
-    }
-    items.join(", ")
 }
 
 /// Each player's name with a figure for that seat's index.
@@ -102,7 +74,7 @@ fn length(race: &Race, analysis: &Analysis, turns: &Turns) -> String {
         bound(turns.error())
     );
     if let Some((lengths, mode)) = turns.lengths().zip(turns.mode()) {
-        text += &format!(" {} The likeliest length is {}.", histogram::summary(lengths), grouped(mode));
+        text += &format!(" {} The likeliest length is {}.", quantiles(lengths), grouped(mode));
     }
     if let Some(alone) = analysis.alone() {
         let alike = |seat| {

@@ -7,7 +7,7 @@ use unicode_width::UnicodeWidthStr;
 pub(crate) const WIDTH: usize = 80;
 
 /// `items` packed into lines no wider than `width`, where each item fits, with `gap` between them.
-pub(crate) fn pack<'a>(items: impl IntoIterator<Item = &'a str>, gap: &str, width: usize) -> Vec<String> {
+pub(super) fn pack<'a>(items: impl IntoIterator<Item = &'a str>, gap: &str, width: usize) -> Vec<String> {
     let mut lines: Vec<String> = Vec::new();
     for item in items {
         match lines.last_mut() {

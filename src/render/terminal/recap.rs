@@ -1,6 +1,6 @@
 //! Moves in a few words each, for a screen that has no room for their whole story.
 
-use super::words::pack;
+use super::lines::pack;
 use crate::play::{Event, Race};
 use crate::rules::Occupied;
 

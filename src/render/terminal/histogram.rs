@@ -1,16 +1,11 @@
-//! A distribution of lengths in a sentence and a few bars.
+//! A distribution of lengths in a few bars.
 
-use super::numbers::percent;
 use crate::analysis::Lengths;
+use crate::render::numbers::percent;
 use crate::rules::text::grouped;
 
 const MOST_BARS: u64 = 7;
 const LONGEST_BAR: f64 = 44.0;
-
-pub(super) fn summary(lengths: &Lengths) -> String {
-    let [half, most, nearly_all] = [0.5, 0.9, 0.99].map(|share| grouped(lengths.quantile(share)));
-    format!("Half are over by turn {half}, 9 in 10 by turn {most} and 99 in 100 by turn {nearly_all}.")
-}
 
 /// A line for each range of lengths. The thin tails are folded into the first and last.
 pub(super) fn bars(lengths: &Lengths) -> String {

@@ -5,9 +5,9 @@ use std::collections::BTreeSet;
 use anstyle::{AnsiColor, Style};
 use unicode_width::UnicodeWidthChar;
 
-use super::special::{Effect, SpecialSquare, is_safe};
-use super::words::pack;
+use super::lines::pack;
 use crate::play::Race;
+use crate::render::special::{Effect, SpecialSquare, is_safe};
 use crate::rules::text::stretches;
 use crate::rules::{Game, Seat, Square};
 

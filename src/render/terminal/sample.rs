@@ -1,10 +1,12 @@
 //! A sample as plain sentences.
 
-use super::analysis::{heading, seat_list};
-use super::numbers::{decimals, percent};
-use super::words::paragraph;
-use super::{histogram, questions};
+use super::analysis::seat_list;
+use super::histogram;
+use super::lines::paragraph;
 use crate::play::Race;
+use crate::render::numbers::{decimals, percent};
+use crate::render::questions;
+use crate::render::summary::{heading, quantiles};
 use crate::rules::text::{counted, grouped};
 use crate::simulate::Sample;
 
@@ -54,7 +56,7 @@ pub(crate) fn text(race: &Race, sample: &Sample) -> String {
     text += &paragraph(&format!(
         "A game lasted {} turns on average{together}{error}. {} {range}",
         decimals(mean, places),
-        histogram::summary(&lengths)
+        quantiles(&lengths)
     ));
     text += &histogram::bars(&lengths);
     text.extend(sample.drama().map(|drama| paragraph(&questions::drama(drama))));

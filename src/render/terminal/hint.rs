@@ -1,10 +1,10 @@
 //! A hint in words.
 
 use super::analysis::seat_list;
-use super::duel::win_percent;
-use super::numbers::{decimals, percent};
 use crate::analysis::{Hint, WinChance};
 use crate::play::Race;
+use crate::render::duel::win_percent;
+use crate::render::numbers::{decimals, percent};
 use crate::rules::text::{capitalised, counted, grouped};
 use crate::simulate::Sample;
 

@@ -5,10 +5,10 @@ use std::collections::BTreeSet;
 use comfy_table::{CellAlignment, Table, presets};
 use serde_json::Value;
 
-use super::grade::text_cell;
-use super::numbers::{percent, within, without_rounding};
 use crate::analysis::Turns;
 use crate::design::sweep::{Ranking, Row};
+use crate::render::grade::text_cell;
+use crate::render::numbers::{percent, within, without_rounding};
 use crate::rules::text::{counted, list};
 
 fn most_seats(rows: &[Row]) -> usize {
