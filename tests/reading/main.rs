@@ -101,6 +101,28 @@ fn faults_are_not_hidden_by_a_lenient_reading() {
 }
 
 #[test]
+fn a_win_past_the_goal_fails_that_rule_where_only_the_landing_is_told() {
+    let graded = graded("goose", NEUTRAL, Fault::Edit("\"bounce\"", "\"win\""));
+    assert!(graded.fails_only(&["past the goal"]), "{graded}");
+}
+
+#[test]
+fn a_learned_reading_remarks_on_the_wrong_winner() {
+    let misnames: Script = |console, mut game| {
+        Box::pin(async move {
+            while game.plays() {
+                let turn = game.roll();
+                console.say(format!("{} gets {} and stands on {}", ["Mira", "Otto"][turn.seat], turn.throw, turn.to));
+            }
+            console.say(format!("{} wins!", ["Otto", "Mira"][game.winner?]));
+            Some(())
+        })
+    };
+    let graded = graded(&ladders(2, "", "move = 'd6'"), misnames, Fault::None);
+    assert!(graded.result.as_ref().unwrap()["notes"].to_string().contains("as the winner"), "{graded}");
+}
+
+#[test]
 fn turns_and_meetings_are_followed_in_any_wording() {
     let goose = load("goose").source().text().replace("move = \"2d6\"", "move = \"2d6\"\nagain = \"doubles\"");
     for (occupied, script) in

@@ -16,6 +16,8 @@ pub(super) struct Account<'s> {
     /// The entries where what was told disagreed with the rules, and later play did not bear that out.
     pub mismatches: Vec<Mismatch>,
     pub early_end: Option<EarlyEnd>,
+    /// A sentence on something amiss that is too uncertain to be a finding.
+    pub remark: Option<String>,
 }
 
 pub(super) struct Followed<'s> {

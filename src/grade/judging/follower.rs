@@ -291,7 +291,11 @@ impl<'s> Follower<'s> {
         {
             let (winner, other) = (self.seating.name(winner), self.seating.name(other));
             let text = format!("{winner} made the last move; the program named {other} as the winner");
-            self.find_despite(&moved, Topic::Winning, "winner", text);
+            match self.manner.is_learned {
+                // Learned names may each have been taken for the next player's.
+                true => self.account.remark = Some(format!("Not marked, but worth a look: it seems that {text}.")),
+                false => self.find_despite(&moved, Topic::Winning, "winner", text),
+            }
         }
         self.events = &ahead[next_move.unwrap_or(ahead.len())..];
         if goes_on.is_some() { self.after_the_end(true) } else { Sequel::NextGame }

@@ -85,6 +85,7 @@ pub(super) fn judge<'s>(coverage: &'s Coverage<'s>, told: &[(&Recording, Story)]
         }
     }
     let unexplained_end = withdraw_unexplained_ends(coverage, &mut games, manner);
+    settle_ends_past_the_goal(coverage, &mut games);
     settle_early_ends(&mut games, manner);
     let lone = withdraw_lone_faults(coverage, &mut games, manner);
     let ((landings, by_action), moves) = (Default::default(), || told.iter().flat_map(|(_, story)| story.moves()));
@@ -105,6 +106,7 @@ pub(super) fn judge<'s>(coverage: &'s Coverage<'s>, told: &[(&Recording, Story)]
     for game in &games {
         judgement.enter(game, &mut sampler, manner);
     }
+    judgement.evidence.notes.extend(games.iter().find_map(|game| game.account.remark.clone()));
     let mut last_moves = LastMoves::default();
     games.iter().flat_map(|game| &game.account.moves).for_each(|followed| last_moves.enter(coverage.game, followed));
     last_moves.judge(&mut judgement.evidence);
@@ -136,6 +138,21 @@ fn withdraw_unexplained_ends(coverage: &Coverage<'_>, games: &mut [Played<'_>], 
     let lines = quoted_lines(recording, end.finding.entries.clone(), true);
     games.iter_mut().for_each(|game| game.account.early_end = None);
     Some(lines)
+}
+
+/// A program that ends the game whenever a token is told to be past the goal has left it there, whatever else it says.
+fn settle_ends_past_the_goal(coverage: &Coverage<'_>, games: &mut [Played<'_>]) {
+    let goal = coverage.game.board().goal().number();
+    let past = |followed: &Followed<'_>| followed.told?.last_square().filter(|&square| square > goal);
+    let plays_on = |game: &Played<'_>| game.account.moves.iter().rev().skip(1).any(|moved| past(moved).is_some());
+    if games.iter().any(plays_on) {
+        return;
+    }
+    for Played { account, .. } in games.iter_mut().filter(|game| game.account.early_end.is_some()) {
+        if let Some(last) = account.moves.last_mut().filter(|last| past(last).is_some()) {
+            (last.end, account.early_end) = (past(last), None);
+        }
+    }
 }
 
 /// Games that end short of the goal are faults, unless the program plainly never tells the move that wins.

@@ -82,7 +82,12 @@ pub(super) struct Said {
 
 enum Meaning {
     Worded(Vec<Said>),
-    Learned { claims: Vec<Claim>, is_ending: bool },
+    /// The `winner` is known only where the end is announced in the game's own wording.
+    Learned {
+        claims: Vec<Claim>,
+        is_ending: bool,
+        winner: Option<String>,
+    },
 }
 
 /// Reads one program's lines, by its own dialogue if that is given, and else by the wording.
@@ -133,7 +138,7 @@ impl<'w> Reader<'w> {
         let meaning = Rc::new(match &self.dialogue {
             Some(dialogue) => {
                 let (claims, is_ending) = dialogue.read(line);
-                Meaning::Learned { claims, is_ending }
+                Meaning::Learned { claims, is_ending, winner: is_ending.then(|| self.wording.winner(line)).flatten() }
             }
             None if self.is_transcript => {
                 let mut all = self.wording.read(without_comment(line));

@@ -57,11 +57,11 @@ impl<'g> Narrator<'g> {
                         self.has_unread_line |= all.is_empty();
                         all.iter().for_each(|said| self.said(reader, said));
                     }
-                    Meaning::Learned { claims, is_ending } => {
+                    Meaning::Learned { claims, is_ending, winner } => {
                         self.has_unread_line = true;
                         claims.iter().for_each(|claim| self.claimed(claim, reader.seats()));
                         if *is_ending {
-                            self.won(None);
+                            self.won(winner.clone());
                         }
                     }
                 },

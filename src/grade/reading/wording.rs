@@ -202,6 +202,12 @@ impl Wording {
         numbered.find(has_throw).unwrap_or_else(|| self.find(line))
     }
 
+    /// Whom a line names as the winner.
+    pub(super) fn winner(&self, line: &str) -> Option<String> {
+        let (line, endings) = (glyphs(line), self.patterns.iter().filter(|(kind, _)| *kind == Kind::Won));
+        endings.flat_map(|(_, pattern)| pattern.find_all(&line)).find_map(|(_, said)| said.player)
+    }
+
     fn find(&self, line: &str) -> Vec<Said> {
         let line = glyphs(line);
         let mut found: Vec<(Range<usize>, Said)> = Vec::new();

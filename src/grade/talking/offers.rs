@@ -11,12 +11,16 @@ const BRACKETS: [(char, char); 9] =
 const LINES_SEARCHED: usize = 24;
 const MOST_OF_A_KIND: usize = 8;
 const LONGEST_OFFER: usize = 24;
+/// A prompt names the mover within so many words of its end.
+const WORDS_BACK: usize = 6;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Answer {
     Text(String),
     /// This text and then a player's name, each player's in turn.
     WithName(String),
+    /// This text and then one of the last words printed, as where a prompt names the mover. The very last is 1.
+    WithWord(String, usize),
     /// A name that has not been typed yet.
     NewName,
     /// A throw of our choosing: its total, all its dice, or one of them.
@@ -30,12 +34,16 @@ impl Answer {
 
     /// From the way in which `--key` writes it.
     pub fn of_key(key: &str) -> Self {
+        let with_word = || {
+            let (command, place) = key.strip_suffix('}')?.rsplit_once("{word")?;
+            Some(Self::WithWord(command.to_owned(), place.parse().ok().filter(|&place| place > 0)?))
+        };
         match (key, key.strip_suffix("{name}")) {
             ("{move}", _) => Self::Throw,
             ("{dice}", _) => Self::Dice,
             ("{die}", _) => Self::Die,
             (_, Some(command)) => Self::WithName(command.to_owned()),
-            _ => Self::Text(key.to_owned()),
+            _ => with_word().unwrap_or_else(|| Self::Text(key.to_owned())),
         }
     }
 
@@ -43,6 +51,7 @@ impl Answer {
         match self {
             Self::Text(text) => text.clone(),
             Self::WithName(command) => format!("{command}{{name}}"),
+            Self::WithWord(command, place) => format!("{command}{{word{place}}}"),
             Self::NewName => "{name}".to_owned(),
             Self::Throw => "{move}".to_owned(),
             Self::Dice => "{dice}".to_owned(),
@@ -107,6 +116,7 @@ pub(super) fn offers(game: &Game, lines: &[&str]) -> Vec<Answer> {
     let dice =
         if dice_thrown(game, None).0 > 1 { &[Answer::Throw, Answer::Dice, Answer::Die][..] } else { &[Answer::Throw] };
     let names = &NAMES[..game.players().min(NAMES.len())];
+    let with_words = |command: String| (1..=WORDS_BACK).map(move |place| Answer::WithWord(command.clone(), place));
     let all = [Answer::ENTER]
         .into_iter()
         .chain(marked)
@@ -115,6 +125,7 @@ pub(super) fn offers(game: &Game, lines: &[&str]) -> Vec<Answer> {
         .chain(numbers.into_iter().chain(each(&|line| spelt(line, is_marked))).map(Answer::Text))
         .chain(actions.chain(initials).chain(["y", "1", "2"].map(str::to_owned)).map(Answer::Text))
         .chain(dice.iter().cloned())
+        .chain(each(&commands).take(2).flat_map(with_words))
         .chain([names.join(", "), names.join(" "), " ".to_owned()].map(Answer::Text))
         .chain(each(&|line| spelt(line, is_word)).flat_map(|word| [word.to_lowercase(), word]).map(Answer::Text));
     all.fold(Vec::new(), |mut offers, answer| {
@@ -142,6 +153,16 @@ pub(super) fn list_endings(lines: &[&str]) -> Vec<String> {
             .collect()
     };
     [String::new()].into_iter().chain(found(&searched(lines), &last_words).take(2)).collect()
+}
+
+/// The word of [`Answer::WithWord`], as it was printed.
+pub(super) fn word_back<'l>(lines: &[&'l str], place: usize) -> Option<&'l str> {
+    let words = |line: &&'l str| {
+        let (line, words) =
+            (*line, tokens(line).into_iter().rev().filter(|(token, _)| matches!(token, Token::Word(_))));
+        words.map(move |(_, span)| &line[span])
+    };
+    lines.iter().rev().flat_map(words).nth(place - 1)
 }
 
 /// Whether a line is like `2) Quit` or `[r] Roll`: one digit or letter, a mark, and no other number.

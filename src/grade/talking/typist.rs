@@ -8,7 +8,7 @@ use std::hash::BuildHasher;
 
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
-use super::offers::{Answer, NAMES, is_menu_entry, list_endings, marked_offers, offers};
+use super::offers::{Answer, NAMES, is_menu_entry, list_endings, marked_offers, offers, word_back};
 use super::plan::Plan;
 use crate::grade::positions::{fixed_total, has_choices};
 use crate::grade::reading::{Token, tokens};
@@ -145,10 +145,13 @@ impl<'s> Typist<'s> {
         }
         let kept = self.weigh_last_answer(talk, prompt);
         let trial = kept.or_else(|| self.next_trial(talk, prompt)).filter(|_| talk.idle < MOST_IDLE)?;
+        if self.trials[prompt][trial].answer == Answer::NewName {
+            self.begin_naming(talk);
+        }
         let tally = talk.tallies.entry((prompt, trial)).or_default();
         tally.typed += 1;
         self.trials[prompt][trial].typed += 1;
-        let (text, input) = self.spell(prompt, trial, tally.typed - 1, &mut talk.names);
+        let (text, input) = self.spell(prompt, trial, tally.typed - 1, &mut talk.names, &lines);
         let last_visit = talk.latest.insert(prompt, talk.exchanges.len());
         talk.exchanges.push(Exchange {
             prompt,
@@ -163,6 +166,18 @@ impl<'s> Typist<'s> {
             self.try_names(&talk.exchanges[last + 1..talk.exchanges.len() - 1], 2);
         }
         Some((text, input))
+    }
+
+    /// Another game in the same run gets the same names again, so that it reads like the first.
+    fn begin_naming(&self, talk: &mut Conversation) {
+        let is_naming = |prompt: usize, trial: usize| {
+            self.trials[prompt].get(trial).is_some_and(|trial| trial.answer == Answer::NewName)
+        };
+        let last = talk.exchanges.iter().rfind(|exchange| is_naming(exchange.prompt, exchange.trial));
+        if last.is_some_and(|last| talk.numbered > last.before.1 + REPLIES_TO_PROVE) {
+            talk.names = 0;
+            talk.tallies.retain(|&(prompt, trial), _| !is_naming(prompt, trial));
+        }
     }
 
     fn prompt(&mut self, reply: &[&str], recording: &Recording) -> usize {
@@ -256,7 +271,14 @@ impl<'s> Typist<'s> {
     }
 
     /// The line for an answer that has been typed `times` at its prompt.
-    fn spell(&mut self, prompt: usize, trial: usize, times: usize, names: &mut usize) -> (String, Input) {
+    fn spell(
+        &mut self,
+        prompt: usize,
+        trial: usize,
+        times: usize,
+        names: &mut usize,
+        reply: &[&str],
+    ) -> (String, Input) {
         let answer = self.trials[prompt][trial].answer.clone();
         let (action, players) = (self.game.action(self.main_action), self.game.players());
         let sides = action.dice.single_dice().map_or(vec![1], |(sides, _)| sides);
@@ -267,6 +289,7 @@ impl<'s> Typist<'s> {
         match answer {
             Answer::Text(text) => (text, Input::Other),
             Answer::WithName(command) => (command + NAMES[times % players.min(NAMES.len())], Input::Other),
+            Answer::WithWord(command, place) => (command + word_back(reply, place).unwrap_or_default(), Input::Other),
             // A list of names may be waiting for what ends it.
             Answer::NewName if ending.is_some() => (ending.cloned().unwrap_or_default(), Input::Other),
             Answer::NewName => {
@@ -336,7 +359,7 @@ impl<'s> Typist<'s> {
             let answer = |exchange: &Exchange| &self.trials[exchange.prompt][exchange.trial].answer;
             let is_refused = |exchange: &Exchange| {
                 !self.trials[exchange.prompt][exchange.trial].is_useful
-                    && talk.tallies[&(exchange.prompt, exchange.trial)].refused > 0
+                    && talk.tallies.get(&(exchange.prompt, exchange.trial)).is_some_and(|tally| tally.refused > 0)
             };
             let is_turn = |exchange: &Exchange| {
                 self.trials[exchange.prompt][exchange.trial].is_proven && Some(answer(exchange)) == main.as_ref()

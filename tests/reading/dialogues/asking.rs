@@ -389,3 +389,19 @@ pub async fn board_size(console: Console, mut game: Student) -> Option<()> {
     console.say("End of the track");
     Some(())
 }
+
+/// The players' names are the program's own, and a command must give the right one.
+pub async fn own_names(console: Console, mut game: Student) -> Option<()> {
+    console.say("To move, enter: advance <who>");
+    while game.plays() {
+        let name = super::NAMES[game.seat];
+        if console.ask(format!("{name} is up next\n? ")).await != format!("advance {name}") {
+            console.say("No.");
+            continue;
+        }
+        let Turn { throw, to, .. } = game.roll();
+        console.say(format!("{name} gets {throw} and stands on {to}"));
+    }
+    console.say(format!("{} wins!", super::NAMES[game.winner?]));
+    Some(())
+}

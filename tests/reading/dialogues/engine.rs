@@ -48,7 +48,8 @@ pub async fn by_the_engine(console: Console, mut game: Student, is_neutral: bool
 pub async fn in_its_wording(console: Console, mut game: Student, asks: bool) -> Option<()> {
     let mut race = Race::new(game.game.clone(), &Setup::new().seed(game.random.die(1 << 40))).ok()?;
     let asks = asks || game.game.actions().len() > 1;
-    while !race.status().is_over() {
+    // Tokens can block each other for good.
+    while !race.status().is_over() && race.turns() < 20_000 {
         let moves = race.must_miss().is_none();
         in_memory::announce(&race, asks).iter().filter(|_| moves).for_each(|line| console.say(line));
         let event = if moves && asks {

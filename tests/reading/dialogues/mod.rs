@@ -104,5 +104,6 @@ pub fn all() -> Vec<Dialogue> {
         dialogue!(misleading::totals, ladders(2, BOUNCE, D6), "so far {number}"),
         dialogue!(misleading::logged, ladders(2, BOUNCE, TWO), "({die}+{die})-{to}"),
         dialogue!(misleading::hidden_doubles, ladders(2, BOUNCE, "move = '2d6'\nagain = 'doubles'"), "scores {move}"),
+        dialogue!(asking::own_names, ladders(2, STAY, D6), "roll=advance {word4}"),
     ]
 }
