@@ -10,6 +10,8 @@ use crate::rules::Move;
 
 /// Past this many different moves, those that differ only in where they ended are counted together.
 const MOST_TOLD_APART: usize = 200_000;
+/// A slip that is made for only one of four players is still well short of this.
+const RIGHT_FOR_EACH_MISREADING: u64 = 5;
 
 /// The evidence for one check.
 #[derive(Default)]
@@ -50,6 +52,8 @@ pub(super) struct Evidence<'s> {
     pub dice: DiceLog<'s>,
     pub moves: u64,
     pub off_board: u64,
+    /// The moves that no throw comes near to explaining. They count as faults in ordinary moves.
+    pub unexplained: u64,
     pub went_below: bool,
     pub stopped_on_lowest: bool,
     /// Whether the program's own fault kept the checks from being finished.
@@ -68,6 +72,7 @@ impl<'s> Evidence<'s> {
             dice: DiceLog::new(coverage),
             moves: 0,
             off_board: 0,
+            unexplained: 0,
             went_below: false,
             stopped_on_lowest: false,
             broke_down: false,
@@ -111,6 +116,24 @@ impl<'s> Evidence<'s> {
     pub fn wrong_ordinary_moves(&self) -> u64 {
         let wrong = self.seen.values().filter(|seen| seen.is_plain && !seen.is_right).map(|seen| seen.times);
         wrong.sum::<u64>() + self.tallies.get(&Topic::Plain).map_or(0, |tally| tally.wrong)
+    }
+
+    /// Takes out the wrong moves that end otherwise at other times, and counts them. A program's slip is the same each
+    /// time, or at least for one of its players.
+    pub fn withdraw_erratic_moves(&mut self) -> u64 {
+        // By state and throw: the right moves, and the different wrong ends.
+        let mut others: BTreeMap<[i64; 5], (u64, u64)> = BTreeMap::new();
+        for ([thrown @ .., _], seen) in &self.seen {
+            let (right, wrong_ends) = others.entry(*thrown).or_default();
+            if seen.is_right { *right += seen.times } else { *wrong_ends += 1 }
+        }
+        let before = self.wrong_moves();
+        self.seen.retain(|[thrown @ .., _], seen| {
+            let (right, wrong_ends) = others[thrown];
+            let is_usual = right < RIGHT_FOR_EACH_MISREADING * seen.times;
+            seen.is_right || (is_usual && (right == 0 || wrong_ends == 1))
+        });
+        before - self.wrong_moves()
     }
 
     pub fn has_faults(&self) -> bool {

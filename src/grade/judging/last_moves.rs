@@ -12,6 +12,8 @@ pub(super) struct LastMoves {
     moves: u64,
     wins: u64,
     expected: f64,
+    /// How many would have won if passing the goal did.
+    if_passing_won: f64,
 }
 
 impl LastMoves {
@@ -36,23 +38,31 @@ impl LastMoves {
             within.iter().filter(|other| other.won()).map(weight).sum::<f64>(),
             within.iter().map(weight).sum::<f64>(),
         );
+        let total = game.action(moved.action()).total_weight() as f64;
         self.moves += 1;
+        self.if_passing_won += (winning + total - all) / total;
         self.wins += u64::from(followed.end.is_some_and(|end| is_home(game, end)));
         self.expected += if all > 0.0 { winning / all } else { 0.0 };
     }
 
-    /// By Hoeffding's bound, a right program wins so often with a chance below e⁻¹⁸.
+    /// By Hoeffding's bound, a count lies so far from its mean with a chance below e⁻¹⁸.
     pub fn judge(&self, evidence: &mut Evidence<'_>) {
-        if !evidence.has_evidence(Topic::PastGoal)
-            && self.wins as f64 - self.expected > 3.0 * (self.moves as f64).sqrt()
-        {
-            let Self { moves, wins, expected } = self;
+        let &Self { moves, wins, expected, if_passing_won } = self;
+        let is_far = |excess: f64| excess > 3.0 * (moves as f64).sqrt();
+        if evidence.has_evidence(Topic::PastGoal) {
+            return;
+        }
+        if is_far(wins as f64 - expected) {
             let example = || {
                 format!(
                     "of {moves} moves from near the goal, {wins} won, where exact throws win about {expected:.0}, as if going past the goal won"
                 )
             };
             evidence.fault(Topic::PastGoal, "wins", (0, 0), example);
+        } else if is_far(if_passing_won - wins as f64) && evidence.coverage.game.board().overshoot() == Overshoot::Stay
+        {
+            // A lone token that stays without a word leaves no other trace.
+            evidence.include(Topic::PastGoal).right += moves;
         }
     }
 }

@@ -3,6 +3,7 @@
 mod account;
 mod belief;
 mod departure;
+mod doubt;
 mod follower;
 mod last_moves;
 mod moves;
@@ -15,21 +16,19 @@ use std::ops::Range;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use self::account::{Account, Followed};
+pub(super) use self::doubt::Doubt;
 use self::last_moves::LastMoves;
 use self::moves::Sampler;
 use super::coverage::{Coverage, Topic};
 use super::evidence::Evidence;
-use super::positions::{can_throw_nothing, fixed_total};
-use super::reading::{Story, is_art, with_lines};
+use super::positions::fixed_total;
+use super::reading::{Story, ToldMove, is_art, with_lines};
 use super::recording::Recording;
-use super::report::Status;
 use crate::rules::{ActionId, Square};
 
 const LINES_QUOTED: usize = 6;
 /// Games that differ do so within this many moves.
 const OPENING_MOVES: usize = 12;
-/// So many different ordinary moves are not read rightly by chance.
-const MOVES_TO_PROVE: usize = 50;
 
 /// How a story was come by, which decides how far it can be trusted.
 #[derive(Clone, Copy)]
@@ -42,15 +41,6 @@ pub(super) struct Manner {
     pub is_prescribed: bool,
     /// Whether it may begin anywhere and be made of excerpts, and no more of it can be had.
     pub is_transcript: bool,
-}
-
-/// Why the evidence may rest on a misreading.
-pub(super) struct Doubt {
-    /// These words follow "because".
-    pub reason: &'static str,
-    pub lines: Vec<String>,
-    /// Whether more play may settle it.
-    pub is_passing: bool,
 }
 
 pub(super) struct Judgement<'s> {
@@ -85,7 +75,7 @@ pub(super) fn judge<'s>(coverage: &'s Coverage<'s>, told: &[(&Recording, Story)]
         }
     }
     let unexplained_end = withdraw_unexplained_ends(coverage, &mut games, manner);
-    settle_ends_past_the_goal(coverage, &mut games);
+    settle_ends_past_the_goal(coverage, &mut games, manner);
     settle_early_ends(&mut games, manner);
     let lone = withdraw_lone_faults(coverage, &mut games, manner);
     let ((landings, by_action), moves) = (Default::default(), || told.iter().flat_map(|(_, story)| story.moves()));
@@ -140,17 +130,31 @@ fn withdraw_unexplained_ends(coverage: &Coverage<'_>, games: &mut [Played<'_>], 
     Some(lines)
 }
 
-/// A program that ends the game whenever a token is told to be past the goal has left it there, whatever else it says.
-fn settle_ends_past_the_goal(coverage: &Coverage<'_>, games: &mut [Played<'_>]) {
-    let goal = coverage.game.board().goal().number();
-    let past = |followed: &Followed<'_>| followed.told?.last_square().filter(|&square| square > goal);
-    let plays_on = |game: &Played<'_>| game.account.moves.iter().rev().skip(1).any(|moved| past(moved).is_some());
-    if games.iter().any(plays_on) {
+/// A program that ends the game whenever a throw passes the goal has taken that for a win, whatever else it says.
+fn settle_ends_past_the_goal(coverage: &Coverage<'_>, games: &mut [Played<'_>], manner: Manner) {
+    let goal = coverage.game.board().goal();
+    let passes = |followed: &Followed<'_>| {
+        let moves = &followed.made.moves;
+        !moves.is_empty() && moves.iter().all(|moved| moved.landed() > goal && !moved.won())
+    };
+    let is_told_short = |followed: &Followed<'_>| {
+        followed
+            .told
+            .is_none_or(|told| told.distance.is_some() || told.last_square().is_some_and(|end| end < goal.number()))
+    };
+    let ends_so = |account: &Account<'_>| {
+        account.early_end.is_some() && account.moves.last().is_some_and(|last| passes(last) && !is_told_short(last))
+    };
+    let plays_on = |game: &Played<'_>| game.account.moves.iter().rev().skip(1).any(passes);
+    // In one game, a rival's winning move may have gone untold.
+    let fewest = if manner.is_learned { 2 } else { 1 };
+    if games.iter().any(plays_on) || games.iter().filter(|game| ends_so(&game.account)).count() < fewest {
         return;
     }
-    for Played { account, .. } in games.iter_mut().filter(|game| game.account.early_end.is_some()) {
-        if let Some(last) = account.moves.last_mut().filter(|last| past(last).is_some()) {
-            (last.end, account.early_end) = (past(last), None);
+    for Played { account, .. } in games.iter_mut().filter(|game| ends_so(&game.account)) {
+        account.early_end = None;
+        if let Some(last) = account.moves.last_mut() {
+            last.end = last.told.and_then(ToldMove::last_square).or(Some(goal.number()));
         }
     }
 }
@@ -239,81 +243,6 @@ impl Judgement<'_> {
             evidence.broke_down |= finding.kind == "unfinished" && account.moves.is_empty();
         }
         self.mismatches += account.mismatches.len();
-    }
-
-    /// Whether the reading has proved itself, however often a token that is stuck near the goal goes wrong there.
-    fn fits_ordinary_moves(&self) -> bool {
-        let ordinary = || self.evidence.seen.values().filter(|seen| seen.is_plain);
-        let right = ordinary().filter(|seen| seen.is_right).count();
-        right >= MOVES_TO_PROVE && 10 * (ordinary().count() - right) <= right
-    }
-
-    fn has_many_wrong_ordinary_moves(&self) -> bool {
-        let right = self.evidence.tallies.get(&Topic::Plain).map_or(0, |plain| plain.right);
-        self.evidence.wrong_ordinary_moves() > (right / 20).max(2)
-    }
-
-    /// Whether the dice seem unfair only because their throws are inferred from moves.
-    fn may_miscount_throws_of_nothing(&self) -> bool {
-        let evidence = &self.evidence;
-        !self.has_throws
-            && can_throw_nothing(evidence.coverage.game)
-            && evidence.dice.fairness().0 == Status::Failed
-            && evidence.dice.is_far_from_its_share(0)
-    }
-
-    fn doubt(
-        &self,
-        games: &[Played<'_>],
-        unexplained_end: Option<Vec<String>>,
-        lone: Option<Vec<String>>,
-        manner: Manner,
-    ) -> Option<Doubt> {
-        let (evidence, game) = (&self.evidence, self.evidence.coverage.game);
-        let around = |played: &Played<'_>, entry: usize| {
-            quoted_lines(played.recording, entry.saturating_sub(3)..entry + 4, false)
-        };
-        let mismatch = |is_meant: fn(bool) -> bool| {
-            let mut all =
-                games.iter().flat_map(|played| played.account.mismatches.iter().map(move |one| (played, one)));
-            all.find(|(_, one)| is_meant(one.has_healed)).map(|(played, one)| around(played, one.entry))
-        };
-        let wrong_move = || {
-            let mut all = games.iter().flat_map(|played| played.account.moves.iter().map(move |one| (played, one)));
-            all.find(|(_, one)| one.is_wrong(game)).map(|(played, one)| around(played, one.entries.start))
-        };
-        let moves = || games.iter().flat_map(|played| &played.account.moves);
-        let has_names = moves().any(|followed| followed.told.is_some_and(|told| told.player.is_some()));
-        let has_dice = game.action_ids().any(|action| fixed_total(game, action).is_none());
-        // A known wording can be misread only where several players' moves are taken for one's, or throws are missed.
-        let may_mislead = manner.is_learned || (game.players() > 1 && !has_names) || (has_dice && !self.has_throws);
-        let is_weak = manner.is_learned && (!self.has_throws || manner.seats > game.players());
-        let (judged, has_faults) = (evidence.moves as usize, evidence.has_faults());
-        let doubt = |reason, is_passing, lines: Option<Vec<String>>| Some(Doubt { reason, lines: lines?, is_passing });
-        // Where faults come thick and fast, each hides what the last one led to.
-        let healed = games.iter().flat_map(|played| &played.account.mismatches).filter(|one| one.has_healed).count();
-        let (mismatches, allowed) = if has_faults { (healed, judged / 5) } else { (self.mismatches, judged / 25) };
-        if may_mislead && 3 * evidence.wrong_moves() > evidence.moves && judged > 2 && !self.fits_ordinary_moves() {
-            doubt("the reading makes too many of its moves wrong", false, wrong_move())
-        } else if is_weak && self.has_many_wrong_ordinary_moves() {
-            doubt("too many of its ordinary moves go wrong for so uncertain a reading", false, wrong_move())
-        } else if self.may_miscount_throws_of_nothing() {
-            doubt(
-                "throws that go nowhere may have been miscounted",
-                false,
-                games.first().map(|played| around(played, 4)),
-            )
-        } else if mismatches > allowed.max(1) {
-            doubt("too many of its lines disagree with the reading", false, mismatch(|_| true))
-        } else if has_faults {
-            None
-        } else if unexplained_end.is_some() {
-            doubt("its games end far from the goal, so the reading may have missed moves", false, unexplained_end)
-        } else if manner.is_transcript {
-            doubt("a line disagrees with the rules, and nothing after it shows why", false, mismatch(|healed| !healed))
-        } else {
-            doubt("what looks like a fault came in only one game", true, lone)
-        }
     }
 }
 

@@ -108,6 +108,7 @@ fn enter_wrong_end_of_unknown_throw(
         Some(moved) => evidence.judge(std::slice::from_ref(moved), end, lines),
         None => {
             let example = || with_lines(&format!("no throw leads from {} to {end}", first.from()), &lines());
+            evidence.unexplained += u64::from(!is_just_outside);
             evidence.fault(if is_just_outside { Topic::Range } else { Topic::Plain }, "no throw", size(first), example);
         }
     }

@@ -26,6 +26,8 @@ pub(in crate::grade) struct Narrator<'g> {
     has_unread_line: bool,
     /// The last number in each blank of [`Role::Changed`].
     listed: FxHashMap<(String, Option<String>), i64>,
+    /// The name beside the last square that came without a throw.
+    last_named: Option<String>,
     /// The blank that gave the size of the coming move's throw.
     sized_by: Option<String>,
 }
@@ -42,6 +44,7 @@ impl<'g> Narrator<'g> {
             is_asking: false,
             has_unread_line: false,
             listed,
+            last_named: None,
             sized_by: None,
         }
     }
@@ -177,17 +180,7 @@ impl<'g> Narrator<'g> {
             }
             Role::Die => self.die(number, false),
             Role::New if self.open.is_none() && number == board.start().number() => {}
-            Role::New | Role::Changed => {
-                let last = self.listed.insert((claim.key.clone(), claim.name.clone()), number);
-                let is_alone = seats == 1 || claim.name.is_some();
-                let last_told = self.open().and_then(|open| open.last_square()).filter(|&square| last == Some(square));
-                if last_told.is_some_and(|last| positions::leads_on(self.game, last, number, is_alone)) {
-                    self.reached(number, false);
-                } else if claim.role == Role::New || last.unwrap_or(board.start().number()) != number {
-                    self.begin_or_join(None);
-                    self.reached(number, false);
-                }
-            }
+            Role::New | Role::Changed => self.square_without_throw(claim, seats),
             Role::Size => self.open().into_iter().for_each(|open| open.thrown.size = open.thrown.size.or(Some(number))),
             Role::NextSize => {
                 let is_again = self.sized_by.replace(claim.key.clone()).is_some_and(|key| key == claim.key);
@@ -220,6 +213,22 @@ impl<'g> Narrator<'g> {
                     open.player.clone_from(&claim.name);
                 }
             }
+        }
+    }
+
+    /// A square begins a move, unless it is where the last one's jump leads, or is listed as it was.
+    fn square_without_throw(&mut self, Claim { role, number, name, key }: &Claim, seats: usize) {
+        let (game, is_alone) = (self.game, seats == 1 || name.is_some());
+        let last = self.listed.insert((key.clone(), name.clone()), *number);
+        let has_same_name = std::mem::replace(&mut self.last_named, name.clone()) == *name;
+        let is_own = |&square: &i64| last == Some(square) || (*role == Role::New && is_alone && has_same_name);
+        let last_told = self.open().and_then(|open| open.last_square()).filter(is_own);
+        if last_told.is_some_and(|last| positions::leads_on(game, last, *number, is_alone)) {
+            self.coming = ToldMove::default();
+            self.reached(*number, false);
+        } else if *role == Role::New || last.unwrap_or(game.board().start().number()) != *number {
+            self.begin_or_join(None);
+            self.reached(*number, false);
         }
     }
 

@@ -16,6 +16,8 @@ const MOST_SLOTS: usize = 5_000;
 const TURNS_OF_AN_OPENING: usize = 20;
 /// A square seldom goes up by the same throw so many times.
 const STEPS_OF_A_COUNTER: usize = 5;
+/// So many runs seldom open with the same throw.
+const RUNS_TO_DIFFER: usize = 5;
 
 /// All the blanks that have one key.
 pub(super) struct Slot<'r> {
@@ -85,12 +87,30 @@ impl<'r> Corpus<'r> {
             room = room.saturating_sub(recording.entries.len());
             corpus.runs.push(run);
         }
+        corpus.find_instructions();
         for run in &mut corpus.runs {
             run.items.retain(|(item, _)| !matches!(item, Item::Blank { slot, .. } if corpus.slots[*slot].is_art()));
         }
         corpus.runs.retain(|run| !run.items.is_empty());
         corpus.find_counters();
         corpus
+    }
+
+    /// A number that never changes, in the lines with which every run opens, tells no more than a drawing does.
+    fn find_instructions(&mut self) {
+        let Some((first, others)) = self.runs.split_first().filter(|_| self.runs.len() >= RUNS_TO_DIFFER) else {
+            return;
+        };
+        let shared = |run: &Run<'_>| run.lines.iter().zip(&first.lines).take_while(|(own, other)| own == other).count();
+        let opening = others.iter().map(shared).min().unwrap_or(0);
+        for &(item, _) in first.items.iter().take_while(|(_, line)| *line < opening) {
+            if let Item::Blank { slot, .. } = item
+                && let slot @ Slot { is_name: false, .. } = &mut self.slots[slot]
+                && slot.values.len() == 1
+            {
+                slot.in_art = slot.count;
+            }
+        }
     }
 
     fn find_counters(&mut self) {
@@ -107,7 +127,9 @@ impl<'r> Corpus<'r> {
         }
         for (slot, steps) in self.slots.iter_mut().zip(steps) {
             let all: usize = steps.values().sum();
-            slot.is_counter = all >= STEPS_OF_A_COUNTER && steps.values().any(|&same| 10 * same >= 9 * all);
+            // The tops of two ladders are the same step apart in every game.
+            slot.is_counter =
+                all.min(slot.values.len()) >= STEPS_OF_A_COUNTER && steps.values().any(|&same| 10 * same >= 9 * all);
         }
     }
 

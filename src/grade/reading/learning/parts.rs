@@ -38,9 +38,13 @@ pub(super) fn parts(game: &Game, run: &Run<'_>, guess: &Guess, tells: &[bool], m
             Item::Typed(Input::Quit) => break,
             &Item::Blank { slot, value, named } if tells[slot] => {
                 let last = role.infers_throws().then(|| listed.insert((slot, named), value)).flatten();
+                let has_same_name = parts.last().and_then(|part| part.teller).is_some_and(|(_, own)| own == named);
                 let reached = parts.last_mut().and_then(|part| part.reached.as_mut());
                 let is_alone = guess.seats == 1 || named.is_some();
-                let goes_on = |square: i64| last == Some(square) && positions::leads_on(game, square, value, is_alone);
+                let goes_on = |square: i64| {
+                    (last == Some(square) || (role == Role::New && is_alone && has_same_name))
+                        && positions::leads_on(game, square, value, is_alone)
+                };
                 let is_same_move = reached.filter(|square| goes_on(**square)).map(|square| *square = value).is_some();
                 let is_unchanged = match role {
                     _ if is_same_move => true,

@@ -44,7 +44,14 @@ pub(super) fn best_of_any_count(game: &Game, corpus: &Corpus<'_>) -> Option<Fit>
                 let times = if own.guess.role.infers_throws() { 1 } else { 3 };
                 4.0 * misfit(other) < misfit(&own) && borne_out(other) > times * borne_out(&own)
             }
-            false => misfit(other) <= misfit(&own) + 0.05 && borne_out(other) > borne_out(&own),
+            false => {
+                // Squares that are told twice would otherwise pass for the moves of one more player.
+                let news = Vec::from_iter(other.guess.slots.iter().copied().filter(|&slot| !own.explains(slot)));
+                let has_news = 10 * corpus.count(&news) > corpus.count(&other.guess.slots);
+                (has_news || misfit(&own) > 0.02)
+                    && misfit(other) <= misfit(&own) + 0.05
+                    && borne_out(other) > borne_out(&own)
+            }
         };
         fits_better && unexplained_die(game, corpus, other).is_none()
     };
