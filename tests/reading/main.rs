@@ -123,6 +123,30 @@ fn a_learned_reading_remarks_on_the_wrong_winner() {
 }
 
 #[test]
+fn a_right_program_whose_moves_are_partly_read_is_not_accused() {
+    let rules = ladders(2, "overshoot = 'bounce'", "move = '2d6'\nagain = 'doubles'");
+    let bounces_apart: Script = |console, mut game| {
+        Box::pin(async move {
+            while game.plays() {
+                let turn = game.roll();
+                let name = ["Mira", "Otto"][turn.seat];
+                console.say(match turn.from + turn.throw > 40 {
+                    true => {
+                        format!("{name} is on {}\nIt is {} so {name} recoils to {}", turn.from, turn.throw, turn.to)
+                    }
+                    false => format!("{name} is on {}\nIt is {} and then {}", turn.from, turn.throw, turn.to),
+                });
+            }
+            Some(())
+        })
+    };
+    for seed in 0..3 {
+        let graded = grade(&rules, program(&rules, bounces_apart, Fault::None, Seeding::Fresh, seed), &[]);
+        assert!(graded.checks("failed").is_empty(), "{graded}");
+    }
+}
+
+#[test]
 fn turns_and_meetings_are_followed_in_any_wording() {
     let goose = load("goose").source().text().replace("move = \"2d6\"", "move = \"2d6\"\nagain = \"doubles\"");
     for (occupied, script) in

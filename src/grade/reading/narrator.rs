@@ -120,6 +120,7 @@ impl<'g> Narrator<'g> {
     fn won(&mut self, winner: Option<String>) {
         // Before any move, such words are part of the instructions.
         if self.open.is_some() || self.story.events.last().is_some_and(|last| last.told == Told::Quit) {
+            self.story.wins += 1;
             self.close(Told::Won(winner));
         }
     }

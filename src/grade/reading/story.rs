@@ -68,6 +68,8 @@ pub(in crate::grade) struct Story {
     /// The throws and the squares that were read.
     pub throws: usize,
     pub squares: usize,
+    /// The wins that were announced.
+    pub wins: usize,
     /// Whether a square was given with no player to it, as in a game for one.
     pub has_nameless_square: bool,
     pub offers_quit: bool,

@@ -14,7 +14,9 @@ use crate::rules::{ActionId, Game};
 /// A run may print no more than this without asking anything.
 const MOST_BYTES: usize = 1 << 20;
 const MOST_LINES: usize = 10_000;
-/// A run that plays game after game, or never ends, is started afresh after so many answers.
+/// A fault early in a later game looks like a misreading, so first games must be common.
+const MOST_GAMES: usize = 3;
+/// A run whose games never end, or are not seen to, is started afresh after so many answers.
 const MOST_ANSWERS: usize = 1500;
 /// Moves in a row from off the board, before the run is given up.
 const MOST_OFF_BOARD: u32 = 40;
@@ -132,6 +134,9 @@ impl<'s> Session<'s> {
             return Err(End::Cut);
         }
         run.narrator.catch_up(self.assessor.reader(self.manner.is_learned), &run.recording);
+        if run.narrator.story.wins >= MOST_GAMES && self.pace.repeats == 0 && !self.steering.is_repeating {
+            return Err(End::Cut);
+        }
         let mut since_win = run.narrator.story.events.iter().rev().take(8 * MOVES_AFTER_A_WIN);
         let mut moves = 0;
         let has_won = since_win.any(|event| {

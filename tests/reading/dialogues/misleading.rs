@@ -113,3 +113,29 @@ pub async fn hidden_doubles(console: Console, mut game: Student) -> Option<()> {
     console.say("Full time");
     Some(())
 }
+
+/// No throw is printed, a jump is told in place of its move, and a throw past the goal in no numbers at all.
+pub async fn jumps_instead(console: Console, mut game: Student) -> Option<()> {
+    console.say("Ladders: 7 to 19, 12 to 24, 24 to 33");
+    while game.plays() {
+        let turn = game.roll();
+        console.say(match turn.to - turn.from {
+            0 => "Too far".to_owned(),
+            distance if distance == turn.throw => format!("You walk to {}", turn.to),
+            ..0 => format!("A snake drags you to {}", turn.to),
+            _ => format!("You climb from {} to {}", turn.from + turn.throw, turn.to),
+        });
+    }
+    console.say("Home at last");
+    Some(())
+}
+
+/// No throw is printed, and the old square follows the same word as the new one.
+pub async fn on_and_on(console: Console, mut game: Student) -> Option<()> {
+    while game.plays() {
+        console.ask(format!("{} waits on {}. Ready? ", super::NAMES[game.seat], game.square())).await;
+        console.say(format!("Stopped on {}", game.roll().to));
+    }
+    console.say("That is the end");
+    Some(())
+}

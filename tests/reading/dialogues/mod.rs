@@ -105,5 +105,7 @@ pub fn all() -> Vec<Dialogue> {
         dialogue!(misleading::logged, ladders(2, BOUNCE, TWO), "({die}+{die})-{to}"),
         dialogue!(misleading::hidden_doubles, ladders(2, BOUNCE, "move = '2d6'\nagain = 'doubles'"), "scores {move}"),
         dialogue!(asking::own_names, ladders(2, STAY, D6), "roll=advance {word4}"),
+        dialogue!(misleading::jumps_instead, ladders(1, STAY, D6), "walk to {new}", "You climb from"),
+        dialogue!(misleading::on_and_on, ladders(2, WIN, D6), "players=2", "Stopped on {new}"),
     ]
 }

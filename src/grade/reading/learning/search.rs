@@ -158,6 +158,10 @@ impl Search<'_> {
         let joined = |families: &[&Vec<usize>]| families.iter().flat_map(|family| family.iter().copied()).collect();
         let mut starts: Vec<Vec<usize>> = families.iter().map(|&family| family.clone()).collect();
         starts.extend((2..=families.len()).map(|count| joined(&families[..count])));
+        // The old square and the new may follow the same word.
+        let commonest = |family: &&Vec<usize>| family.iter().copied().max_by_key(|&slot| self.corpus.slots[slot].count);
+        let mixed = families.iter().take(2).filter(|family| family.len() > 1 && role == Role::New);
+        starts.extend(mixed.filter_map(commonest).map(|slot| vec![slot]));
         let is_die = |family: &&Vec<usize>| family.iter().all(|&slot| self.has_only_faces(slot, role));
         starts.push(joined(&families.iter().copied().filter(is_die).collect::<Vec<_>>()));
         // Lines that differ in a word, such as the direction, mostly keep their numbers in the same order.
