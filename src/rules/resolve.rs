@@ -184,6 +184,24 @@ impl Game {
         self.cell_moves(state).flatten()
     }
 
+    /// [`Self::moves_from`] for a pass over a whole board, which would spend a third of its time handing moves on.
+    pub(crate) fn visit_moves(&self, state: State, mut visit: impl FnMut(&Move)) {
+        let mut visit_ended = |moved: &Move| {
+            if moved.need.is_none() {
+                visit(moved);
+            }
+        };
+        for offer in self.table.offers(state) {
+            match offer.decision {
+                Decision::Action(action) if offer.distribution.id == action.index() => {
+                    let throws = self.action(action).throws.iter();
+                    throws.for_each(|&throw| visit_ended(&self.trace(state, action, throw, &[]).0));
+                }
+                _ => self.offer_moves(state, offer).for_each(|moved| visit_ended(&moved)),
+            }
+        }
+    }
+
     /// Every move of the game, by state.
     #[cfg(feature = "grade")]
     pub(crate) fn moves(&self) -> impl Iterator<Item = Move> {

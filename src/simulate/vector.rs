@@ -56,10 +56,28 @@ fn blend(mask: &Bytes, usual: &Bytes, chosen: &Bytes) -> Bytes {
     each(|lane| select(mask[lane], chosen[lane], usual[lane]))
 }
 
-/// Out of line, so that it stays plain loads and stores. Picking lanes out of vectors takes twice as long.
+/// One seat's next move in every game: from its random bytes and squares to places in the table, and their entries.
+#[repr(C, align(64))]
+struct Draw<'a> {
+    random: Bytes,
+    cells: [u16; WIDTH],
+    entries: [u16; WIDTH],
+    table: &'a Table,
+}
+
+/// Out of line, so that it stays plain loads and stores. Picking lanes out of vectors takes twice as long. Those leave
+/// the arithmetic units idle, so the next round's random bytes come free.
 #[inline(never)]
-fn look_up(table: &Table, cells: &[u16; WIDTH], entries: &mut [u16; WIDTH]) {
-    entries.iter_mut().zip(cells).for_each(|(entry, &cell)| *entry = table[usize::from(cell)]);
+fn look_up(draws: &mut [Draw<'_>], generator: &mut Generator) {
+    let mut stream = generator.clone();
+    for &mut Draw { table, ref mut random, ref cells, ref mut entries } in draws {
+        let lanes = entries.as_chunks_mut::<8>().0.iter_mut().zip(cells.as_chunks::<8>().0);
+        for ((entries, cells), random) in lanes.zip(random.as_chunks_mut::<8>().0) {
+            *random = stream.bits().to_le_bytes();
+            entries.iter_mut().zip(cells).for_each(|(entry, &cell)| *entry = table[usize::from(cell)]);
+        }
+    }
+    *generator = stream;
 }
 
 fn holds(game: &Game, state: State) -> bool {
@@ -128,8 +146,13 @@ impl<'a> Games<'a> {
     /// A mask of the games in which a token other than this seat's is on the given square.
     #[inline(always)]
     fn has_other(&self, seat: usize, squares: &Bytes) -> Bytes {
-        let others = self.seats[..seat].iter().chain(&self.seats[seat + 1..]);
-        others.fold([0; WIDTH], |found, other| each(|lane| found[lane] | mask(other.square[lane] == squares[lane])))
+        // Counting every token and leaving out its own makes one loop, of the same length for each seat.
+        let is_there = |tokens: &Tokens| each(|lane| mask(tokens.square[lane] == squares[lane]));
+        let others =
+            self.seats.iter().map(is_there).fold(is_there(&self.seats[seat]), |count, is_there| {
+                each(|lane| count[lane].wrapping_sub(is_there[lane]))
+            });
+        each(|lane| mask(others[lane] != 0))
     }
 
     /// Where it is this seat's go, makes the move in `entries` or misses the turn. Gives a mask of the turns that ended.
@@ -245,16 +268,21 @@ impl<'a> VectorSampler<'a> {
 
     /// Offers the go to every seat once, and gives the turns that ended in each game.
     #[inline(always)]
-    fn round(&self, games: &mut Games<'_>, random: &[Bytes]) -> Bytes {
-        let mut turns = [0; WIDTH];
-        for (seat, bytes) in random.iter().enumerate() {
-            let policy = self.scenario.profile.place_of(Seat::new(seat));
-            let (table, squares) = (&self.tables[policy], &games.seats[seat].square);
-            let cells: [u16; WIDTH] = array::from_fn(|lane| u16::from_le_bytes([bytes[lane], squares[lane]]));
-            let mut entries = [0; WIDTH];
-            look_up(table, &cells, &mut entries);
-            let turn_over = games.advance(seat, &entries);
-            turns = each(|lane| turns[lane] + (turn_over[lane] & 1));
+    fn round(&self, games: &mut Games<'_>, draws: &mut [Draw<'_>], generator: &mut Generator) -> Bytes {
+        // Looking up several seats' moves together lets the stores settle, but a displaced token's would be stale.
+        let displaces = matches!(self.scenario.game.board().occupied(), Occupied::Bump | Occupied::Swap);
+        let (mut turns, together) = ([0; WIDTH], if displaces { 1 } else { draws.len() });
+        for (group, draws) in draws.chunks_mut(together).enumerate() {
+            let seats = group * together..;
+            for (seat, draw) in seats.clone().zip(&mut *draws) {
+                let squares = &games.seats[seat].square;
+                draw.cells = array::from_fn(|lane| u16::from_le_bytes([draw.random[lane], squares[lane]]));
+            }
+            look_up(draws, generator);
+            for (seat, draw) in seats.zip(&*draws) {
+                let turn_over = games.advance(seat, &draw.entries);
+                turns = each(|lane| turns[lane] + (turn_over[lane] & 1));
+            }
         }
         turns
     }
@@ -290,12 +318,13 @@ impl Batch<'_> {
     #[inline(always)]
     fn replace_won(&mut self, simd: impl Simd, openings: &Games<'_>, round: u64, tally: &mut Tally) {
         let (mut won, has_plenty) = (self.games.won(simd), self.unstarted >= WIDTH as u64);
+        self.unstarted -= if has_plenty { won.count_ones().into() } else { 0 };
         while won != 0 {
             let lane = won.trailing_zeros() as usize % WIDTH;
             won &= won - 1;
             tally.win(self.games.mover_of(lane), self.turns[lane] + u64::from(self.recent_turns[lane]));
             if has_plenty {
-                (self.turns[lane], self.first_round[lane], self.unstarted) = (0, round, self.unstarted - 1);
+                (self.turns[lane], self.first_round[lane]) = (0, round);
             } else {
                 self.restart(lane, round);
             }
@@ -345,20 +374,32 @@ impl VectorSampler<'_> {
         let mut openings = Games::new(scenario.game, scenario.seats());
         (0..WIDTH).for_each(|lane| openings.set(lane, opening));
         let (mut position, mut round) = (opening.clone(), 0);
-        let mut random = vec![[0; WIDTH]; ROUNDS_BETWEEN_CHECKS as usize * scenario.seats()];
+        let draw = |seat| {
+            let table = &self.tables[scenario.profile.place_of(seat)];
+            Draw { random: [0; WIDTH], cells: [0; WIDTH], entries: [0; WIDTH], table }
+        };
+        let mut draws = Vec::from_iter(opening.seats().map(draw));
+        draws.iter_mut().for_each(|draw| generator.fill(&mut draw.random));
         while batch.running > 0 {
-            generator.fill(random.as_flattened_mut());
-            for random in random.chunks_exact(scenario.seats()) {
+            for _ in 0..ROUNDS_BETWEEN_CHECKS {
                 round += 1;
-                let turns = self.round(&mut batch.games, random);
+                let turns = self.round(&mut batch.games, &mut draws, generator);
                 batch.recent_turns.iter_mut().zip(turns).for_each(|(recent, turns)| *recent += u16::from(turns));
                 batch.replace_won(simd, &openings, round, tally);
             }
             if watch.cancelled() {
                 return Err(Cancelled);
             }
+            for (turns, recent) in batch.turns.iter_mut().zip(&mut batch.recent_turns) {
+                *turns += u64::from(std::mem::take(recent));
+            }
+            // Bitwise sums bound the greatest, and take a few vector instructions where a look at each game takes hundreds.
+            let most_turns = batch.turns.iter().fold(0, |bound, turns| bound | turns);
+            let most_rounds = batch.first_round.iter().fold(0, |bound, first| bound | (round - first));
+            if !self.can_become_hopeless && most_turns < scenario.max_turns && most_rounds <= scenario.max_moves {
+                continue;
+            }
             for lane in 0..WIDTH {
-                batch.turns[lane] += u64::from(std::mem::take(&mut batch.recent_turns[lane]));
                 let is_too_long =
                     batch.turns[lane] >= scenario.max_turns || round - batch.first_round[lane] > scenario.max_moves;
                 if (is_too_long || self.can_become_hopeless) && batch.games.mover[lane] != IDLE {

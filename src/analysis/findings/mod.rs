@@ -122,10 +122,9 @@ pub fn check(game: &Game, watch: &dyn Watch) -> Result<Vec<Finding>, AnalysisErr
             next_report = done + 4096;
             watch.check("Checking every move", Some(done as f64 / game.table().len() as f64))?;
         }
-        // A `for` loop would copy the whole nest of iterators at each move.
-        game.moves_from(state).for_each(|moved| {
-            off_board.add(game, &moved);
-            rule_use.add(&moved);
+        game.visit_moves(state, |moved| {
+            off_board.add(game, moved);
+            rule_use.add(moved);
             done += 1;
         });
     }
