@@ -56,13 +56,25 @@ pub(super) fn is_near_goal(game: &Game, square: i64) -> bool {
     throws.any(|throw| square.saturating_add(throw.total()) >= game.board().goal().number())
 }
 
+fn jumps(game: &Game) -> impl Iterator<Item = (i64, i64)> {
+    game.rules()
+        .iter()
+        .filter_map(|rule| rule.jumps.as_ref())
+        .flatten()
+        .map(|(foot, end)| (foot.number(), end.number()))
+}
+
+/// Whether a jump leads from `square`, and none to it.
+pub(super) fn is_foot_of_a_jump(game: &Game, square: i64) -> bool {
+    jumps(game).any(|(foot, _)| foot == square) && jumps(game).all(|(_, end)| end != square)
+}
+
 /// Whether a token said to be on `square` and then on `next` has made one move, since it could not rest there.
 /// `is_alone` if the two cannot be different players' squares.
 pub(super) fn leads_on(game: &Game, square: i64, next: i64, is_alone: bool) -> bool {
     let (board, step) = (game.board(), next.saturating_sub(square));
-    let jumps = || game.rules().iter().filter_map(|rule| rule.jumps.as_ref()).flatten();
-    let is_jump = jumps().any(|(foot, end)| (foot.number(), end.number()) == (square, next));
-    let may_rest = jumps().any(|(_, end)| end.number() == square) && (!is_alone || is_throw(game, step));
+    let is_jump = jumps(game).any(|jump| jump == (square, next));
+    let may_rest = jumps(game).any(|(_, end)| end == square) && (!is_alone || is_throw(game, step));
     let (goal, lowest) = (board.goal().number(), board.lowest().number());
     (is_jump && !may_rest)
         || (square > goal && next <= goal && board.overshoot() != Overshoot::Win)

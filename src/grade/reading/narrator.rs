@@ -224,7 +224,10 @@ impl<'g> Narrator<'g> {
         let has_same_name = std::mem::replace(&mut self.last_named, name.clone()) == *name;
         let is_own = |&square: &i64| last == Some(square) || (*role == Role::New && is_alone && has_same_name);
         let last_told = self.open().and_then(|open| open.last_square()).filter(is_own);
-        if last_told.is_some_and(|last| positions::leads_on(game, last, *number, is_alone)) {
+        // On the line of its landing, a jump is known for one even if it leads to the wrong square.
+        let is_same_line = self.open.is_some_and(|open| self.story.events[open].entry == self.read);
+        let is_jump = |last: i64| is_same_line && is_alone && positions::is_foot_of_a_jump(game, last);
+        if last_told.is_some_and(|last| positions::leads_on(game, last, *number, is_alone) || is_jump(last)) {
             self.coming = ToldMove::default();
             self.reached(*number, false);
         } else if *role == Role::New || last.unwrap_or(game.board().start().number()) != *number {

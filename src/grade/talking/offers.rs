@@ -90,9 +90,16 @@ fn found(lines: &[&str], find: &dyn Fn(&str) -> Vec<String>) -> std::vec::IntoIt
 
 /// The answers that `lines` mark as such, with a placeholder, quotes, brackets or a slash.
 pub(super) fn marked_offers(lines: &[&str]) -> Vec<Answer> {
+    // A command that is spelt out with one of our names will have another's next time.
+    let with_name = |text: &str| {
+        let (command, name) = text.rsplit_once(' ').filter(|(_, name)| NAMES.contains(name))?;
+        let place = (1..=2 * WORDS_BACK).find(|&place| word_back(lines, place) == Some(name))?;
+        Some(Answer::WithWord(format!("{command} "), place))
+    };
     let lines = searched(lines);
     let texts = found(&lines, &bracketed).chain(found(&lines, &slashed));
-    found(&lines, &commands).map(Answer::WithName).chain(texts.map(Answer::Text)).collect()
+    let texts = texts.map(|text| with_name(&text).unwrap_or(Answer::Text(text)));
+    found(&lines, &commands).map(Answer::WithName).chain(texts).collect()
 }
 
 /// The answers to try at the end of `lines`, the likeliest first.
@@ -235,6 +242,7 @@ mod tests {
     #[test]
     fn keys_and_commands_are_found_by_their_punctuation() {
         assert_eq!(bracketed("Ann's go: (w)erfen, [j/n] or 'lancer' (1-6)"), ["w", "j", "n", "lancer"]);
+        assert_eq!(marked_offers(&["Say 'go Bob' to move"]), [Answer::of_key("go {word3}")]);
         assert_eq!(commands("Use: add player <name>, 'move NAME' or stop"), ["player ", "add player ", "move "]);
         assert_eq!(
             (slashed("/add NAME, :go or y/n"), commands("/add NAME")),
