@@ -91,17 +91,17 @@ impl Usage {
             board.squares().chain([board.goal()]).map(|square| (square, 0.0)).collect();
         let mut past_goal = BTreeMap::new();
         let mut rules = vec![0.0; game.rules().len()];
-        let used = game.states().map(|state| (state, &self.0[game.table().cells(state)]));
-        let used = used.filter(|(_, times)| times.iter().any(|&times| times > 0.0));
-        // A cell that leads to a question has no move: the cells after the answer count all of it.
-        let moves = used.flat_map(|(state, times)| game.cell_moves(state).zip(times));
-        for (moved, &times) in moves.filter_map(|(moved, times)| moved.zip((*times > 0.0).then_some(times))) {
+        let mut count = |moved: &Move, times: f64| {
             match moved.first_landing() {
                 Some(square) if board.contains(square) => landings[board.index(square) as usize].1 += times,
-                Some(square) => *past_goal.entry(square).or_insert(0.0) += times,
-                None => {}
+                Some(square) if times > 0.0 => *past_goal.entry(square).or_insert(0.0) += times,
+                _ => {}
             }
             moved.rules().for_each(|rule| rules[rule.index()] += times);
+        };
+        // A cell that leads to a question has no move: the cells after the answer count all of it.
+        for state in game.states().filter(|&state| self.0[game.table().cells(state)].iter().any(|&times| times > 0.0)) {
+            game.visit_moves(state, |cell, moved| count(moved, self.0[cell].max(0.0)));
         }
         landings.extend(past_goal);
         Counts { landings, rules }

@@ -22,7 +22,7 @@ pub(super) fn visits(race: &Race, watch: &dyn Watch) -> Result<Vec<(Square, f64)
     }
     let profile = Profile::alone(race, watch)?;
     let (policy, token) = (&profile.policies[0], race.position()[race.mover()]);
-    let start = game.when_alone(token.ending.map_or(Next::State(token.state), Next::End)).state();
+    let start = game.when_alone(token.next()).state();
     // A cell that leads to a question has no move: the cells after the answer have its landing.
     let moves = game.states().flat_map(|state| game.cell_moves(state));
     let landings = Vec::from_iter(moves.map(|moved| moved?.first_landing()));

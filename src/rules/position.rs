@@ -23,6 +23,11 @@ impl Token {
         Self { state, skip: 0, ending: None }
     }
 
+    /// Its state, or how its race has ended.
+    pub fn next(self) -> Next {
+        self.ending.map_or(Next::State(self.state), Next::End)
+    }
+
     /// Where it is shown.
     pub fn square(self, game: &Game) -> Square {
         if self.ending == Some(Ending::Won) { game.board().goal } else { game.square_of(self.state) }

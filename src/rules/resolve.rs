@@ -184,12 +184,15 @@ impl Game {
         self.cell_moves(state).flatten()
     }
 
-    /// [`Self::moves_from`] for a pass over a whole board, which would spend a third of its time handing moves on.
-    pub(crate) fn visit_moves(&self, state: State, mut visit: impl FnMut(&Move)) {
+    /// [`Self::moves_from`] with each one's cell, for a pass over a whole board, which would otherwise spend a third of its
+    /// time handing moves on.
+    pub(crate) fn visit_moves(&self, state: State, mut visit: impl FnMut(usize, &Move)) {
+        let mut cell = self.table.cells(state).start;
         let mut visit_ended = |moved: &Move| {
             if moved.need.is_none() {
-                visit(moved);
+                visit(cell, moved);
             }
+            cell += 1;
         };
         for offer in self.table.offers(state) {
             match offer.decision {

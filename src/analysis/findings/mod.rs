@@ -122,7 +122,7 @@ pub fn check(game: &Game, watch: &dyn Watch) -> Result<Vec<Finding>, AnalysisErr
             next_report = done + 4096;
             watch.check("Checking every move", Some(done as f64 / game.table().len() as f64))?;
         }
-        game.visit_moves(state, |moved| {
+        game.visit_moves(state, |_, moved| {
             off_board.add(game, moved);
             rule_use.add(moved);
             done += 1;

@@ -15,7 +15,7 @@ use super::lone::lone_place;
 use super::profile::Profile;
 use super::result::{Analysis, Method, SeatMove};
 use crate::play::Race;
-use crate::rules::{Move, Next, Seat, Status, Watch};
+use crate::rules::{Move, Seat, Status, Watch};
 
 const TOO_LONG: AnalysisError =
     AnalysisError::TooHard("this game is too long to follow turn by turn for several players");
@@ -206,8 +206,7 @@ impl Job<'_> {
     /// Where a seat's token begins in its own chain.
     fn lone_start(&self, seat: Seat) -> Start {
         let token = self.race.position()[seat];
-        let next = token.ending.map_or(Next::State(token.state), Next::End);
-        Start { place: lone_place(self.race.game(), next) as u32, delay: token.skip }
+        Start { place: lone_place(self.race.game(), token.next()) as u32, delay: token.skip }
     }
 
     /// `None` if settling them would cost too much.
