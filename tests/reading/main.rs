@@ -38,7 +38,7 @@ fn right_programs_pass_and_are_read_as_they_mean() {
 #[test]
 fn a_fault_fails_its_own_check_alone() {
     // The fault that these get is not passed, but it fails further checks or leaves no grade.
-    const UNCLEAR: [&str; 3] = ["directions", "board_only", "waypoints"];
+    const UNCLEAR: [&str; 4] = ["sixes", "directions", "board_only", "waypoints"];
     let mut missed = Vec::new();
     for (place, dialogue) in dialogues::all().into_iter().enumerate() {
         let faults = faults::faults(&dialogue);

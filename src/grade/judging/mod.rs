@@ -21,7 +21,7 @@ use self::last_moves::LastMoves;
 use self::moves::Sampler;
 use super::coverage::{Coverage, Topic};
 use super::evidence::Evidence;
-use super::positions::fixed_total;
+use super::positions::{fixed_total, path};
 use super::reading::{Story, ToldMove, is_art, with_lines};
 use super::recording::Recording;
 use crate::rules::{ActionId, Square};
@@ -132,16 +132,13 @@ fn withdraw_unexplained_ends(coverage: &Coverage<'_>, games: &mut [Played<'_>], 
 
 /// A program that ends the game whenever a throw passes the goal has taken that for a win, whatever else it says.
 fn settle_ends_past_the_goal(coverage: &Coverage<'_>, games: &mut [Played<'_>], manner: Manner) {
-    let goal = coverage.game.board().goal();
+    let goal = coverage.game.board().goal().number();
     let passes = |followed: &Followed<'_>| {
         let moves = &followed.made.moves;
-        !moves.is_empty() && moves.iter().all(|moved| moved.landed() > goal && !moved.won())
+        !moves.is_empty() && moves.iter().all(|moved| !moved.won() && path(moved).any(|square| square > goal))
     };
-    let is_told_short = |followed: &Followed<'_>| {
-        followed
-            .told
-            .is_none_or(|told| told.distance.is_some() || told.last_square().is_some_and(|end| end < goal.number()))
-    };
+    let is_told_short =
+        |followed: &Followed<'_>| followed.end.is_some() || followed.told.is_none_or(|told| told.distance.is_some());
     let ends_so = |account: &Account<'_>| {
         account.early_end.is_some() && account.moves.last().is_some_and(|last| passes(last) && !is_told_short(last))
     };
@@ -154,7 +151,7 @@ fn settle_ends_past_the_goal(coverage: &Coverage<'_>, games: &mut [Played<'_>], 
     for Played { account, .. } in games.iter_mut().filter(|game| ends_so(&game.account)) {
         account.early_end = None;
         if let Some(last) = account.moves.last_mut() {
-            last.end = last.told.and_then(ToldMove::last_square).or(Some(goal.number()));
+            last.end = Some(last.told.and_then(ToldMove::last_square).map_or(goal, |square| square.max(goal)));
         }
     }
 }
