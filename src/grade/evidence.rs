@@ -130,7 +130,7 @@ impl<'s> Evidence<'s> {
         let before = self.wrong_moves();
         self.seen.retain(|[thrown @ .., _], seen| {
             let (right, wrong_ends) = others[thrown];
-            let is_usual = right < RIGHT_FOR_EACH_MISREADING * seen.times;
+            let is_usual = right < if seen.times == 1 { 2 } else { RIGHT_FOR_EACH_MISREADING * seen.times };
             seen.is_right || (is_usual && (right == 0 || wrong_ends == 1))
         });
         before - self.wrong_moves()

@@ -40,12 +40,12 @@ impl Judgement<'_> {
             && evidence.dice.is_far_from_its_share(0)
     }
 
-    /// Withdraws the faults that look like misreadings, and says whether they were the greater part.
+    /// Withdraws the faults that look like misreadings, and says whether they were half or more.
     fn sets_aside_most_faults(&mut self) -> bool {
         let evidence = &mut self.evidence;
         let erratic = evidence.withdraw_erratic_moves() + evidence.unexplained;
         let filed: u64 = evidence.tallies.values().map(|tally| tally.wrong).sum();
-        erratic > evidence.wrong_moves() + filed - evidence.unexplained
+        erratic > 0 && erratic >= evidence.wrong_moves() + filed - evidence.unexplained
     }
 
     pub(super) fn doubt(
