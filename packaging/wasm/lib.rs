@@ -7,13 +7,13 @@ use std::sync::{LazyLock, Mutex, MutexGuard};
 use std::{mem, panic};
 
 use dicerace::Unwatched;
-use dicerace::api::{Answer, Api, ApiError, Budget, Catalog, Code, Resources, Route};
+use dicerace::api::{Answer, Api, ApiError, Budget, Catalog, ErrorCode, Resources, Route};
 
 static BUFFER: Mutex<Vec<u8>> = Mutex::new(Vec::new());
 
 static API: LazyLock<Api> = LazyLock::new(|| {
     // A panic traps, and so does a failed allocation. Only the panic leaves an error in the buffer.
-    panic::set_hook(Box::new(|panic| *buffer() = ApiError::new(Code::Internal, panic).to_json().into()));
+    panic::set_hook(Box::new(|panic| *buffer() = ApiError::new(ErrorCode::Internal, panic).to_json().into()));
     Api::new(Catalog::new(None).expect("the built-ins fit the page"))
 });
 
@@ -50,7 +50,7 @@ extern "C" fn answer(entropy: u64, is_quick: bool) -> bool {
 fn respond(message: &[u8], resources: Resources) -> Answer {
     let split =
         |(name, route): (&str, Route)| Some((route, message.strip_prefix(name.as_bytes())?.strip_prefix(b"\n")?));
-    let unknown = || ApiError::new(Code::NotFound, "there is no such route");
+    let unknown = || ApiError::new(ErrorCode::NotFound, "there is no such route");
     let (route, request) = Route::ALL.into_iter().find_map(split).ok_or_else(unknown)?;
     API.answer(route, request, resources)
 }

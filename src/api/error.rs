@@ -13,7 +13,7 @@ use crate::rules::{Fault, RulesError};
 /// The kind of an error, for programs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Code {
+pub enum ErrorCode {
     /// Not JSON, or not this route's fields.
     BadRequest,
     /// From another site, or to another host name.
@@ -37,7 +37,7 @@ pub enum Code {
 /// Why a request gets no answer.
 #[derive(Debug, Serialize)]
 pub struct ApiError {
-    code: Code,
+    code: ErrorCode,
     pub(super) message: String,
     faults: Vec<Fault>,
     #[serde(skip)]
@@ -46,12 +46,12 @@ pub struct ApiError {
 
 impl ApiError {
     /// An error with no faults of a rules file.
-    pub fn new(code: Code, message: impl Display) -> Self {
+    pub fn new(code: ErrorCode, message: impl Display) -> Self {
         Self { code, message: message.to_string(), faults: Vec::new(), is_over_budget: false }
     }
 
     pub(super) fn refused(message: impl Display) -> Self {
-        Self::new(Code::Refused, message)
+        Self::new(ErrorCode::Refused, message)
     }
 
     pub(super) fn over_budget(message: impl Display) -> Self {
@@ -65,7 +65,7 @@ impl ApiError {
     }
 
     /// Its kind.
-    pub fn code(&self) -> Code {
+    pub fn code(&self) -> ErrorCode {
         self.code
     }
 
@@ -83,7 +83,10 @@ impl ApiError {
 impl From<RulesError> for ApiError {
     fn from(error: RulesError) -> Self {
         let first = error.faults().first().map_or("", Fault::message);
-        Self { faults: error.faults().into(), ..Self::new(Code::BadRules, format!("the rules do not load: {first}")) }
+        Self {
+            faults: error.faults().into(),
+            ..Self::new(ErrorCode::BadRules, format!("the rules do not load: {first}"))
+        }
     }
 }
 

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Context;
 use super::cache::{Loaded, Purpose};
-use super::error::{ApiError, Code};
+use super::error::{ApiError, ErrorCode};
 use crate::design::edit::with_settings;
 use crate::play::{Race, SaveError};
 use crate::rules::text::grouped;
@@ -99,7 +99,7 @@ pub(super) fn check_fits(game: &Game) -> Result<(), ApiError> {
 pub(super) fn check_length(text: &str) -> Result<(), ApiError> {
     if text.len() > MAX_RULES_BYTES {
         let message = format!("the rules file is over the page's limit of {} MiB", MAX_RULES_BYTES >> 20);
-        return Err(ApiError::new(Code::TooLarge, message));
+        return Err(ApiError::new(ErrorCode::TooLarge, message));
     }
     Ok(())
 }

@@ -21,7 +21,7 @@ use serde_json::json;
 
 pub use budget::Budget;
 pub use catalog::Catalog;
-pub use error::{ApiError, Code};
+pub use error::{ApiError, ErrorCode};
 
 use self::cache::Caches;
 use crate::render::keys;
@@ -168,12 +168,12 @@ impl Api {
 fn read<Request: DeserializeOwned>(request: &[u8]) -> Result<Request, ApiError> {
     serde_json::from_slice(request).map_err(|error| {
         let fault = if error.is_data() { "does not have this route's fields" } else { "is not JSON" };
-        ApiError::new(Code::BadRequest, format!("the request {fault}: {error}"))
+        ApiError::new(ErrorCode::BadRequest, format!("the request {fault}: {error}"))
     })
 }
 
 fn written(answer: &impl serde::Serialize) -> Answer {
-    serde_json::to_string(answer).map_err(|error| ApiError::new(Code::Internal, error))
+    serde_json::to_string(answer).map_err(|error| ApiError::new(ErrorCode::Internal, error))
 }
 
 #[cfg(test)]

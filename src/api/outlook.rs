@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::cache::Purpose;
 use super::design::RulesRequest;
-use super::error::{ApiError, Code};
+use super::error::{ApiError, ErrorCode};
 use super::input::RulesText;
 use super::play::SaveRequest;
 use super::{Answer, Budget, Context, written};
@@ -30,7 +30,7 @@ impl Question {
         let race = match (&self.rules, &self.save) {
             (Some(rules), None) => Race::new(context.load(rules, Purpose::Design)?, &Setup::new())?,
             (None, Some(save)) => context.resume(save)?.0,
-            _ => return Err(ApiError::new(Code::BadRequest, "give either `rules` or `save`")),
+            _ => return Err(ApiError::new(ErrorCode::BadRequest, "give either `rules` or `save`")),
         };
         context.budget.allow_solving(race.game())?;
         Ok(race)

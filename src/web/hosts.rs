@@ -10,7 +10,7 @@ use axum::http::{HeaderMap, HeaderName, HeaderValue, Uri, header};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 
-use crate::api::{ApiError, Code};
+use crate::api::{ApiError, ErrorCode};
 use crate::rules::text::quoted;
 
 /// No script, style or request but our own, so that even markup that slipped through could do nothing.
@@ -113,7 +113,7 @@ impl Hosts {
 pub(super) async fn admit(State(hosts): State<Arc<Hosts>>, request: Request, next: Next) -> Response {
     let mut response = match hosts.check(request.headers()) {
         Ok(()) => next.run(request).await,
-        Err(reason) => ApiError::new(Code::Forbidden, reason).into_response(),
+        Err(reason) => ApiError::new(ErrorCode::Forbidden, reason).into_response(),
     };
     response.headers_mut().extend(SAFETY_HEADERS.map(|(name, value)| (name, HeaderValue::from_static(value))));
     response

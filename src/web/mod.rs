@@ -15,7 +15,7 @@ use axum::{Router, middleware};
 
 pub(crate) use hosts::{AllowedHost, Hosts};
 
-use crate::api::{Api, ApiError, Catalog, Code};
+use crate::api::{Api, ApiError, Catalog, ErrorCode};
 
 /// What a server is started with.
 pub(crate) struct Options {
@@ -40,7 +40,9 @@ pub(crate) fn serve(listener: TcpListener, options: Options) -> io::Result<()> {
 fn router(Options { catalog, hosts, time_limit }: Options) -> Router {
     assets::routes()
         .nest("/api/v1", routes::routes(Api::new(catalog), time_limit))
-        .fallback(async || ApiError::new(Code::NotFound, "there is nothing at this address"))
-        .method_not_allowed_fallback(async || ApiError::new(Code::WrongMethod, "this address takes another method"))
+        .fallback(async || ApiError::new(ErrorCode::NotFound, "there is nothing at this address"))
+        .method_not_allowed_fallback(async || {
+            ApiError::new(ErrorCode::WrongMethod, "this address takes another method")
+        })
         .layer(middleware::from_fn_with_state(Arc::new(hosts), hosts::admit))
 }

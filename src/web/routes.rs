@@ -14,7 +14,7 @@ use tokio::time::timeout;
 
 use super::connection::BODY_TIME;
 use super::scheduler::{Priority, Scheduler};
-use crate::api::{Api, ApiError, Code, Resources, Route};
+use crate::api::{Api, ApiError, ErrorCode, Resources, Route};
 use crate::rules::Watch;
 use crate::rules::text::counted;
 
@@ -62,17 +62,17 @@ impl Server {
         request: Request,
     ) -> Result<Response, ApiError> {
         if route.takes_request() && !is_json(request.headers()) {
-            return Err(ApiError::new(Code::BadRequest, "a request needs `Content-Type: application/json`"));
+            return Err(ApiError::new(ErrorCode::BadRequest, "a request needs `Content-Type: application/json`"));
         }
         let answer = timeout(self.time_limit, self.answer(route, room, request)).await.map_err(|_| {
             let limit = counted(self.time_limit.as_secs(), "second");
-            ApiError::new(Code::TooSlow, format!("this took over the limit of {limit}; --time-limit raises it"))
+            ApiError::new(ErrorCode::TooSlow, format!("this took over the limit of {limit}; --time-limit raises it"))
         })?;
         // An error can be large too, since it may quote the request.
         let (status, text) =
             answer.map_or_else(|error| (status(&error), error.to_json()), |text| (StatusCode::OK, text));
 
-        let busy = |_| ApiError::new(Code::TooSlow, "the server has no room to send so large an answer");
+        let busy = |_| ApiError::new(ErrorCode::TooSlow, "the server has no room to send so large an answer");
         let room = Arc::clone(&self.answer_room).try_acquire_many_owned(room_for(text.len())).map_err(busy)?;
         Ok(json_response(status, Bytes::from_owner(Counted { bytes: text.into(), _room: room })))
     }
@@ -84,8 +84,8 @@ impl Server {
         request: Request,
     ) -> Result<String, ApiError> {
         let (server, body) = (Arc::clone(self), read_body(request, room).await?);
-        let entropy =
-            getrandom::u64().map_err(|error| ApiError::new(Code::Internal, format!("cannot pick a seed: {error}")))?;
+        let entropy = getrandom::u64()
+            .map_err(|error| ApiError::new(ErrorCode::Internal, format!("cannot pick a seed: {error}")))?;
         let job = move |budget: &_, watch: &dyn Watch| {
             server.api.answer(route, body.as_ref(), Resources { budget, watch, entropy })
         };
@@ -116,12 +116,12 @@ async fn read_body(request: Request, room: Arc<Semaphore>) -> Result<Counted, Ap
         Ok(Ok(bytes)) => Ok(Counted { bytes, _room: room }),
         Ok(Err(rejection)) if rejection.status() == StatusCode::PAYLOAD_TOO_LARGE => {
             let message = format!("the request is over the limit of {} MiB", MAX_REQUEST_BYTES >> 20);
-            Err(ApiError::new(Code::TooLarge, message))
+            Err(ApiError::new(ErrorCode::TooLarge, message))
         }
-        Ok(Err(rejection)) => Err(ApiError::new(Code::BadRequest, rejection.body_text())),
+        Ok(Err(rejection)) => Err(ApiError::new(ErrorCode::BadRequest, rejection.body_text())),
         Err(_) => {
             let message = format!("the request did not arrive within {} seconds", BODY_TIME.as_secs());
-            Err(ApiError::new(Code::TooSlow, message))
+            Err(ApiError::new(ErrorCode::TooSlow, message))
         }
     }
 }
@@ -140,14 +140,14 @@ fn json_response(status: StatusCode, body: Bytes) -> Response {
 
 fn status(error: &ApiError) -> StatusCode {
     match error.code() {
-        Code::BadRequest => StatusCode::BAD_REQUEST,
-        Code::Forbidden => StatusCode::FORBIDDEN,
-        Code::NotFound => StatusCode::NOT_FOUND,
-        Code::WrongMethod => StatusCode::METHOD_NOT_ALLOWED,
-        Code::TooLarge => StatusCode::PAYLOAD_TOO_LARGE,
-        Code::BadRules | Code::Refused => StatusCode::UNPROCESSABLE_ENTITY,
-        Code::TooSlow => StatusCode::SERVICE_UNAVAILABLE,
-        Code::Internal => StatusCode::INTERNAL_SERVER_ERROR,
+        ErrorCode::BadRequest => StatusCode::BAD_REQUEST,
+        ErrorCode::Forbidden => StatusCode::FORBIDDEN,
+        ErrorCode::NotFound => StatusCode::NOT_FOUND,
+        ErrorCode::WrongMethod => StatusCode::METHOD_NOT_ALLOWED,
+        ErrorCode::TooLarge => StatusCode::PAYLOAD_TOO_LARGE,
+        ErrorCode::BadRules | ErrorCode::Refused => StatusCode::UNPROCESSABLE_ENTITY,
+        ErrorCode::TooSlow => StatusCode::SERVICE_UNAVAILABLE,
+        ErrorCode::Internal => StatusCode::INTERNAL_SERVER_ERROR,
     }
 }
 

@@ -11,7 +11,7 @@ use std::time::Duration;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio::time::{Instant, timeout};
 
-use crate::api::{Answer, ApiError, Budget, Code};
+use crate::api::{Answer, ApiError, Budget, ErrorCode};
 use crate::rules::Watch;
 
 /// How often a running job is considered for stopping.
@@ -115,7 +115,7 @@ impl Scheduler {
         attempt(job, &Budget::FULL, slot, must_stop).await.or_else(|| {
             let message =
                 "this needs more memory than the page's server may use; the `dicerace` command has no such limit";
-            is_too_large.then(|| Err(ApiError::new(Code::Refused, message)))
+            is_too_large.then(|| Err(ApiError::new(ErrorCode::Refused, message)))
         })
     }
 }
@@ -145,7 +145,8 @@ async fn attempt(
             Err(_) => {}
         }
     };
-    let panicked = |_| Err(ApiError::new(Code::Internal, "dicerace failed on this request; its terminal says why"));
+    let panicked =
+        |_| Err(ApiError::new(ErrorCode::Internal, "dicerace failed on this request; its terminal says why"));
     Some(ended.unwrap_or_else(panicked))
 }
 

@@ -17,7 +17,7 @@ fn work(watch: &dyn Watch) -> Answer {
     while !watch.cancelled() {
         std::thread::sleep(Duration::from_millis(1));
     }
-    Err(ApiError::new(Code::Refused, "stopped"))
+    Err(ApiError::new(ErrorCode::Refused, "stopped"))
 }
 
 /// A job that never finishes, and reports both ends of each run with the full budget.
@@ -86,6 +86,6 @@ async fn a_job_that_keeps_taking_memory_is_stopped_and_refused() {
 async fn a_panic_fails_only_its_own_request() {
     let scheduler = Scheduler::new();
     let error = scheduler.run(Priority::Move, Arc::new(|_, _| panic!("on purpose"))).await.unwrap_err();
-    assert_eq!(error.code(), Code::Internal);
+    assert_eq!(error.code(), ErrorCode::Internal);
     assert_eq!(scheduler.full_slot.available_permits(), 1);
 }
