@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::analysis::check;
 use crate::design::duration::{Duration, Pace};
-use crate::grade::{Coverage, Keys, Report, Ungraded, Wording, grade_table, grade_transcript};
+use crate::grade::{Coverage, Keys, Report, Rubric, TableTask, Ungraded, Wording, grade_table, grade_transcript};
 use crate::play::{AtRandom, Race, SaveError, Setup};
 use crate::render::dialogue::Speaker;
 use crate::render::grade::text;
@@ -54,16 +54,17 @@ pub fn save(bytes: &[u8]) {
 pub fn transcript(bytes: &[u8]) {
     let text = decode(bytes);
     BUILT_INS.with(|games| {
-        games
-            .iter()
-            .for_each(|(coverage, wording, keys)| assert_sound(grade_transcript(coverage, wording, keys, &text)));
+        games.iter().for_each(|(coverage, wording, keys)| {
+            assert_sound(grade_transcript(coverage, wording, keys, &Rubric::default(), &text))
+        });
     });
 }
 
 /// A table of moves is graded as several games, or refused with a reason.
 pub fn table(bytes: &[u8]) {
     let text = decode(bytes);
-    BUILT_INS.with(|games| games.iter().for_each(|(coverage, ..)| assert_sound(grade_table(coverage, &text))));
+    let task = TableTask { rubric: &Rubric::default(), is_cover: false, is_alone: true };
+    BUILT_INS.with(|games| games.iter().for_each(|(coverage, ..)| assert_sound(grade_table(coverage, task, &text))));
 }
 
 thread_local! {

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::args::{MemoryArgs, RaceArgs};
 use super::failure::{Failure, Verdict};
-use super::files::{Destination, Kind};
+use super::files::{Destination, Force, Format};
 use super::interrupt::catch_interrupts;
 use super::output::{print, print_json};
 use super::progress::Progress;
@@ -40,6 +40,8 @@ pub(super) struct Args {
     #[arg(long, value_name = "FILE.html")]
     report: Option<PathBuf>,
     #[command(flatten)]
+    force: Force,
+    #[command(flatten)]
     budget: MemoryArgs,
     /// Print every figure as JSON
     #[arg(long)]
@@ -67,7 +69,11 @@ struct Within {
 
 pub(super) fn run(args: &Args) -> Result<Verdict, Failure> {
     let race = args.race.race(args.exact)?;
-    let report = args.report.as_ref().map(|path| Destination::new(path, Kind::Page, args.race.input())).transpose()?;
+    let report = args
+        .report
+        .as_ref()
+        .map(|path| Destination::new(path, Format::Html, args.race.input(), args.force))
+        .transpose()?;
     let options = Options::new().brief(args.brief).exact(args.exact).memory(args.budget.memory);
     catch_interrupts();
     let answers = answer(args, &race, &options).map_err(|error| refusal(args, &race, error))?;

@@ -9,7 +9,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::args::{DEFAULT_GAME, GameArgs, pace};
 use super::failure::{Failure, Verdict};
-use super::files::{Destination, Kind};
+use super::files::{Destination, Force, Format};
 use super::output::{WIDTH, print, print_json};
 use super::progress::Progress;
 use crate::design::duration::{Duration, Pace};
@@ -45,6 +45,8 @@ pub(super) struct ShowArgs {
     /// Write to this file, as UTF-8 whatever the shell
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
+    #[command(flatten)]
+    force: Force,
 }
 
 #[derive(Debug, clap::Args)]
@@ -52,6 +54,8 @@ pub(super) struct SchemaArgs {
     /// Write to this file, as UTF-8 whatever the shell
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
+    #[command(flatten)]
+    force: Force,
 }
 
 fn built_ins() -> impl Iterator<Item = (&'static str, Game)> {
@@ -88,22 +92,22 @@ pub(super) fn welcome() -> Result<Verdict, Failure> {
 
 pub(super) fn show(args: &ShowArgs) -> Result<Verdict, Failure> {
     let game = Arc::new(args.game.load()?);
-    let (kind, text) = if args.svg {
+    let (format, text) = if args.svg {
         let duration = Duration::of(&Race::new(Arc::clone(&game), &Setup::new())?, &Progress::new())?;
-        (Kind::Picture, Sheet::new(&game, duration, args.pace.unwrap_or_default()).file())
+        (Format::Svg, Sheet::new(&game, duration, args.pace.unwrap_or_default()).file())
     } else if args.json {
         let (words, text) = (rules_in_words(&game), rules_file(&game));
         let description = json!({ "name": game.name(), "about": game.about(), "words": words, "text": text });
-        (Kind::Description, format!("{description}\n"))
+        (Format::Json, format!("{description}\n"))
     } else {
-        (Kind::Rules, rules_file(&game))
+        (Format::Rules, rules_file(&game))
     };
     let Some(path) = &args.output else { return print(&text) };
-    // A rules file is never replaced, but a script that is run twice should not fail for that.
+    // Replacing a rules file needs --force, but a script that is run twice should not fail for that.
     let is_written = fs::metadata(path).is_ok_and(|file| file.is_file() && file.len() == text.len() as u64)
         && fs::read(path).is_ok_and(|bytes| bytes == text.as_bytes());
     if !is_written {
-        Destination::new(path, kind, args.game.input())?.write(text)?;
+        Destination::new(path, format, args.game.input(), args.force)?.write(text)?;
     }
     Ok(Verdict::Done)
 }
@@ -111,7 +115,7 @@ pub(super) fn show(args: &ShowArgs) -> Result<Verdict, Failure> {
 pub(super) fn schema(args: &SchemaArgs) -> Result<Verdict, Failure> {
     let text = format!("{:#}\n", render::schema::schema());
     let Some(path) = &args.output else { return print(&text) };
-    Destination::new(path, Kind::Schema, None)?.write(text)?;
+    Destination::new(path, Format::Json, None, args.force)?.write(text)?;
     Ok(Verdict::Done)
 }
 

@@ -25,8 +25,7 @@ pub(super) fn was_interrupted() -> bool {
 fn install_handler() {
     static INSTALLED: Once = Once::new();
     INSTALLED.call_once(|| {
-        // Should the handler not install, Ctrl-C still ends the process, only less tidily.
-        let _ = ctrlc::set_handler(|| {
+        on_signal(|| {
             if !CANCELS_FIRST.load(Ordering::Relaxed) || INTERRUPTED.swap(true, Ordering::Relaxed) {
                 // The lock is never released, so that no other file is begun.
                 let files = unfinished_files();
@@ -35,6 +34,29 @@ fn install_handler() {
             }
         });
     });
+}
+
+/// Calls `handler` on Ctrl-C, a kill or a hang-up. Should it not install, those still end the process, only less tidily.
+pub(super) fn on_signal(handler: impl Fn() + Clone + Send + 'static) {
+    let _ = ctrlc::set_handler(handler.clone());
+    #[cfg(unix)]
+    {
+        use signal_hook::consts::{SIGHUP, SIGTERM};
+        let signals = [SIGTERM].into_iter().chain(ends_on_hang_up().then_some(SIGHUP));
+        if let Ok(mut signals) = signal_hook::iterator::Signals::new(signals) {
+            std::thread::spawn(move || signals.forever().for_each(|_| handler()));
+        }
+    }
+}
+
+/// Under `nohup` a hang-up is ignored, and a handler would undo that. Only Linux shows whether it is.
+#[cfg(unix)]
+fn ends_on_hang_up() -> bool {
+    #[cfg(target_os = "linux")]
+    if let Ok(status) = procfs::process::Process::myself().and_then(|process| process.status()) {
+        return status.sigign & (1 << (signal_hook::consts::SIGHUP - 1)) == 0;
+    }
+    false
 }
 
 fn unfinished_files() -> MutexGuard<'static, Vec<PathBuf>> {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::args::{MemoryArgs, SettingArgs, pace, rules_path, seed_or_fresh, source};
 use super::failure::{Failure, Verdict, warn};
-use super::files::{Destination, Kind};
+use super::files::{Destination, Force, Format};
 use super::games::harmless;
 use super::interrupt::catch_interrupts;
 use super::output::print;
@@ -56,6 +56,8 @@ pub(super) struct Args {
     /// Write to this file, as UTF-8 whatever the shell
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
+    #[command(flatten)]
+    force: Force,
 }
 
 fn positive(text: &str) -> Result<f64, &'static str> {
@@ -65,7 +67,8 @@ fn positive(text: &str) -> Result<f64, &'static str> {
 pub(super) fn run(args: &Args) -> Result<Verdict, Failure> {
     let source = args.game.as_deref().map_or_else(|| Ok(blank()), source)?;
     let input = args.game.as_deref().and_then(rules_path);
-    let output = args.output.as_ref().map(|path| Destination::new(path, Kind::Rules, input)).transpose()?;
+    let output =
+        args.output.as_ref().map(|path| Destination::new(path, Format::Rules, input, args.force)).transpose()?;
     let pace = args.pace.or(args.minutes.map(|_| Pace::default()));
     let wish = Wish {
         task: if args.tune { Task::Tune } else { Task::Place { ladders: args.ladders, chutes: args.chutes } },

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use super::args::GameArgs;
 use super::failure::{Failure, Verdict, warn};
-use super::files::{Destination, Kind};
+use super::files::{Destination, Force, Format};
 use crate::grade::{cover, table_moves};
 use crate::render::grade::table;
 use crate::rules::text::quoted;
@@ -21,6 +21,8 @@ pub(super) struct Args {
     /// Write the table to this file, as UTF-8 whatever the shell
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
+    #[command(flatten)]
+    force: Force,
 }
 
 pub(super) fn run(args: &Args) -> Result<Verdict, Failure> {
@@ -33,7 +35,7 @@ pub(super) fn run(args: &Args) -> Result<Verdict, Failure> {
         }
     };
     match &args.output {
-        Some(path) => Destination::new(path, Kind::Moves, args.game.input())?.write_with(write)?,
+        Some(path) => Destination::new(path, Format::Csv, args.game.input(), args.force)?.write_with(write)?,
         None => write(&mut io::stdout().lock())?,
     }
     Ok(Verdict::Done)

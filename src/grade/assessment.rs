@@ -1,11 +1,11 @@
 //! Choosing how to read a program, and deciding whether what has been judged can bear a grade.
 
-use super::coverage::{Coverage, Topic};
+use super::coverage::Coverage;
 use super::judging::{Doubt, Judgement, Manner, judge, quoted_lines};
-use super::positions::has_choices;
 use super::reading::{Learned, Miscount, Reader, Story, View, Wording, learn};
 use super::recording::{End, Entry, Recording};
 use super::report::{Report, Ungraded, Unreadable};
+use super::rubric::Checklist;
 
 const NOTHING_FITS: &str = "no reading of its numbers as throws and squares fits the rules";
 /// A learned reading that fits is kept, and not learned again, once it has explained this many moves.
@@ -119,11 +119,8 @@ impl<'s> Assessor<'s> {
             is_prescribed: self.wording.is_prescribed,
             is_transcript: self.worded.is_transcript,
         };
-        let mut judgement = judge(self.coverage, &told, manner);
-        let evidence = &mut judgement.evidence;
-        let offers_quit = has_choices(game) || (any(|story| story.offers_quit) && !manner.is_transcript);
-        let checks = [(Topic::Distance, self.wording.tells_distance()), (Topic::Quitting, offers_quit)];
-        checks.into_iter().filter(|(_, applies)| *applies).for_each(|(topic, _)| _ = evidence.include(topic));
+        let judgement = judge(self.coverage, &told, manner);
+        let evidence = &judgement.evidence;
         // A program that breaks down before it has said anything of the game has failed in any wording.
         let is_mute =
             |recording: &Recording| recording.end != End::Overflowed || !recording.entries.iter().any(has_digit);
@@ -165,6 +162,7 @@ impl<'s> Assessor<'s> {
         assessment: Assessment<'s>,
         sample: Option<&Recording>,
         typing: Vec<String>,
+        checklist: &Checklist<'_>,
     ) -> Result<Report, Ungraded> {
         let Assessment { judgement: Judgement { mut evidence, doubt, .. }, manner, is_understood } = assessment;
         let dialogue =
@@ -177,8 +175,12 @@ impl<'s> Assessor<'s> {
             _ if !is_understood => (NOTHING_FITS, sample.map(telling_lines).unwrap_or_default()),
             Some(Doubt { reason, lines, .. }) => (reason, lines),
             None => {
-                evidence.include(Topic::Winning);
-                return Ok(Report { reading, ..evidence.report() });
+                if manner.is_learned && manner.seats > 1 {
+                    evidence
+                        .notes
+                        .push("Not checked, since the program has its own words: the winner's name.".to_owned());
+                }
+                return Ok(Report { reading, ..evidence.report(checklist) });
             }
         };
         Err(Ungraded::Unreadable(Unreadable { reason, lines, tried, reading }))

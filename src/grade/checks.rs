@@ -6,6 +6,7 @@ use super::dice::Judgement;
 use super::evidence::{Evidence, Tally};
 use super::findings;
 use super::report::{Check, Gap, Report, Status};
+use super::rubric::Checklist;
 use super::topic::Topic;
 use crate::rules::text::{counted, grouped};
 
@@ -14,22 +15,29 @@ const MOST_EXAMPLES: usize = 3;
 const FEWEST_TO_LACK_MOVES: u64 = 3;
 
 impl Evidence<'_> {
-    /// The rules that play can reach and no judged move has tested, unless the program's own faults explain that.
-    pub fn unreached(&self) -> Vec<String> {
-        let is_rule = |topic: &Topic| matches!(topic, Topic::Rule(_) | Topic::PastGoal | Topic::Winning);
-        let is_tested = |topic: &Topic| self.has_evidence(*topic) || self.tested_wrongly.contains(topic);
-        let mut untested: Vec<Topic> = self
-            .coverage
-            .reachable_topics
-            .iter()
-            .copied()
-            .filter(|topic| is_rule(topic) && !is_tested(topic))
-            .collect();
-        if !untested.is_empty() {
-            let blocked = self.blocked();
-            untested.retain(|topic| !blocked.contains(topic));
+    /// The checks that count and are still undecided, though nothing about the program explains that.
+    pub fn unreached(&self, checklist: &Checklist<'_>) -> Vec<Topic> {
+        let is_open = |&topic: &Topic| checklist.weight(topic) > 0.0 && !self.is_tested(topic);
+        let mut open: Vec<Topic> = checklist.topics.iter().copied().filter(is_open).collect();
+        open.retain(|topic| !self.out_of_sight.contains_key(topic));
+        if !open.is_empty() {
+            let blocked = self.blocked(checklist);
+            open.retain(|topic| !blocked.contains(topic));
         }
-        untested.into_iter().map(|topic| topic.name(self.coverage.game)).collect()
+        open
+    }
+
+    fn is_tested(&self, topic: Topic) -> bool {
+        match topic {
+            Topic::Range | Topic::Fairness if self.has_wrong_range() => true,
+            Topic::Range => self.dice.range().0 != Status::Undecided,
+            Topic::Fairness => self.dice.fairness().0 != Status::Undecided,
+            _ => self.has_evidence(topic) || self.tested_wrongly.contains(&topic),
+        }
+    }
+
+    fn has_wrong_range(&self) -> bool {
+        self.has_fault(Topic::Range) || self.dice.range().0 == Status::Failed
     }
 
     /// Whether most of the different ordinary moves were wrong, or most of all where none was ordinary. Moves that go
@@ -42,40 +50,53 @@ impl Evidence<'_> {
         wrong.len() > right.len() && wrong.iter().map(|seen| seen.times).sum::<u64>() >= FEWEST_TO_LACK_MOVES
     }
 
-    /// The topics of moves that, if they never came up, were kept away by the program's own faults.
-    fn blocked(&self) -> BTreeSet<Topic> {
-        let reachable = &self.coverage.reachable_topics;
-        let has_wrong_dice = self.has_fault(Topic::Range) || self.dice.range().0 == Status::Failed;
+    /// The checks that, if they never came up, were kept away by the program's own faults.
+    fn blocked(&self, checklist: &Checklist<'_>) -> BTreeSet<Topic> {
         let is_astray = !self.tested_wrongly.is_empty() || self.has_fault(Topic::Winning);
         // Play that keeps making the same moves has gone wherever it can go.
         let is_exhausted = self.moves >= 2 * self.seen.len() as u64 && !self.dice.repeats_itself();
-        if self.broke_down || (is_astray && self.lacks_moves()) || (has_wrong_dice && is_exhausted) {
-            reachable.clone()
+        if self.broke_down || (is_astray && self.lacks_moves()) || (self.has_wrong_range() && is_exhausted) {
+            checklist.topics.clone()
         } else if is_astray && is_exhausted {
-            reachable - &self.coverage.topics_beside(|cell| self.ends[cell].is_some())
+            &self.coverage.reachable_topics - &self.coverage.topics_beside(|cell| self.ends[cell].is_some())
         } else {
             BTreeSet::new()
         }
     }
 
-    pub fn report(mut self) -> Report {
+    pub fn report(mut self, checklist: &Checklist<'_>) -> Report {
         let (coverage, game) = (self.coverage, self.coverage.game);
-        let (blocked, lacks_moves) = (self.blocked(), self.lacks_moves());
+        let (blocked, lacks_moves) = (self.blocked(checklist), self.lacks_moves());
         findings::file(coverage, &self.seen.values().collect::<Vec<_>>(), &mut self.tallies);
-        let unreachable = &coverage.move_topics() - &coverage.reachable_topics;
+        checklist.topics.iter().for_each(|&topic| _ = self.include(topic));
+        // Where the game has no turns or meetings to check, a program that makes some up has moved a token wrongly.
+        for topic in [Topic::Meeting, Topic::Turns].into_iter().filter(|topic| !checklist.topics.contains(topic)) {
+            if let Some(tally) = self.tallies.remove(&topic).filter(|tally| tally.wrong > 0) {
+                let plain = self.include(Topic::Plain);
+                plain.wrong += tally.wrong;
+                plain.examples.extend(tally.examples);
+            }
+        }
         let check = |(&topic, tally): (&Topic, &Tally)| {
             let (status, summary, examples) = self.judgement(topic, tally);
-            let (gap, summary) = match self.hidden_by(topic, tally) {
+            let (gap, summary) = match (self.out_of_sight.get(&topic), self.hidden_by(topic, tally)) {
                 _ if status != Status::Undecided => (None, summary),
-                _ if unreachable.contains(&topic) => {
-                    (Some(Gap::Unreachable), "play from the start cannot reach it".to_owned())
+                _ if !checklist.topics.contains(&topic) => (Some(Gap::Unreachable), "play cannot reach it".to_owned()),
+                (Some(&(gap, reason)), _) => (
+                    Some(if checklist.insists_on(topic) { Gap::Forfeit } else { gap }),
+                    format!("not checked: {reason}"),
+                ),
+                (_, Some(cause)) => (Some(Gap::Forfeit), format!("hidden by the fault in {}", cause.heading(game))),
+                _ if self.broke_down => (Some(Gap::Forfeit), format!("{summary} before the program broke down")),
+                _ if self.missing_rows.contains_key(&topic) => (Some(Gap::Unseen), summary),
+                _ if blocked.contains(&topic) || self.tested_wrongly.contains(&topic) => {
+                    (Some(Gap::Forfeit), format!("{summary}, because of other faults"))
                 }
-                Some(cause) => (Some(Gap::Forfeit), format!("hidden by the fault in {}", cause.heading(game))),
-                None if self.broke_down => (Some(Gap::Forfeit), format!("{summary} before the program broke down")),
-                None if blocked.contains(&topic) => (Some(Gap::Forfeit), format!("{summary}, because of other faults")),
-                None => (Some(Gap::Unseen), summary),
+                _ => (Some(Gap::Unseen), summary),
             };
-            Check { gap, ..Check::new(game, topic, status, summary, examples) }
+            let weight = checklist.weight(topic);
+            let scored = weight > 0.0 && gap != Some(Gap::Waived);
+            Check { gap, weight, scored, ..Check::new(game, topic, status, summary, examples) }
         };
         let checks = self.tallies.iter().map(check).collect();
         Report::new(game, self.moves, checks, self.remarks().into_iter().chain(self.notes).collect(), lacks_moves)
@@ -84,8 +105,11 @@ impl Evidence<'_> {
     /// The check whose fault leaves too little to judge this one by.
     fn hidden_by(&self, topic: Topic, tally: &Tally) -> Option<Topic> {
         if topic == Topic::Fairness {
-            let has_wrong_range = self.has_fault(Topic::Range) || self.dice.range().0 == Status::Failed;
-            return has_wrong_range.then_some(Topic::Range);
+            return self.has_wrong_range().then_some(Topic::Range);
+        } else if topic == Topic::Running {
+            // A program that gives up every game has not shown that it can run to the end of one.
+            let never_wins = self.tallies.get(&Topic::Winning).is_some_and(|wins| wins.right == 0 && wins.wrong > 0);
+            return (self.broke_down && never_wins).then_some(Topic::Winning);
         }
         // Ordinary moves test nothing else, so they need more to their credit than one right move.
         let enough = if topic == Topic::Plain { tally.excused } else { 0 };
@@ -96,6 +120,9 @@ impl Evidence<'_> {
         match topic {
             _ if tally.wrong == 0 && self.hidden_by(topic, tally).is_some() => {
                 (Status::Undecided, String::new(), Vec::new())
+            }
+            _ if tally.wrong == 0 && self.missing_rows.contains_key(&topic) => {
+                (Status::Undecided, self.missing_rows[&topic].clone(), Vec::new())
             }
             Topic::Range if tally.wrong == 0 => self.dice.range(),
             Topic::Range => count(tally, "throw"),

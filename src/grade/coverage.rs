@@ -25,6 +25,8 @@ pub struct Coverage<'g> {
     pub(super) reachable: Vec<bool>,
     /// What the moves from those states test.
     pub(super) reachable_topics: BTreeSet<Topic>,
+    /// Whether one of them goes another distance than its throw, without winning.
+    pub(super) has_detours: bool,
 }
 
 impl<'g> Coverage<'g> {
@@ -43,12 +45,17 @@ impl<'g> Coverage<'g> {
             case_of_cell: Vec::new(),
             reachable: game.reachable_from_start(&[]),
             reachable_topics: BTreeSet::new(),
+            has_detours: false,
         };
         let mut numbers = FxHashMap::default();
         for (cell, moved) in game.states().flat_map(|state| game.cell_moves(state)).enumerate() {
             if cell.is_multiple_of(4096) {
                 watch.check("listing the moves", Some(cell as f64 / size as f64))?;
             }
+            coverage.has_detours |= moved.as_ref().is_some_and(|moved| {
+                let distance = moved.to().number().saturating_sub(moved.from().number());
+                coverage.can_reach(moved) && !moved.won() && distance != moved.throw().total()
+            });
             // A move that stops at a question is tested in the cells of the answers.
             let topics = moved.map_or(Vec::new(), |moved| coverage.topics_of(&moved));
             let number = numbers.entry(topics).or_insert_with_key(|topics| {

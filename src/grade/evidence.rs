@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::coverage::{Coverage, may_end_on};
 use super::dice::DiceLog;
 use super::findings::{self, Seen};
+use super::report::Gap;
 use super::topic::Topic;
 use crate::rules::Move;
 
@@ -58,6 +59,10 @@ pub(super) struct Evidence<'s> {
     pub stopped_on_lowest: bool,
     /// Whether the program's own fault kept the checks from being finished.
     pub broke_down: bool,
+    /// The checks that this kind of program does not let us make: what that costs, and why.
+    pub out_of_sight: BTreeMap<Topic, (Gap, &'static str)>,
+    /// The checks that a table lacks some rows for, in words.
+    pub missing_rows: BTreeMap<Topic, String>,
     pub notes: Vec<String>,
 }
 
@@ -76,6 +81,8 @@ impl<'s> Evidence<'s> {
             went_below: false,
             stopped_on_lowest: false,
             broke_down: false,
+            out_of_sight: BTreeMap::new(),
+            missing_rows: BTreeMap::new(),
             notes: Vec::new(),
         }
     }

@@ -47,6 +47,16 @@ impl Extra {
         matches!(self, Self::After(_) | Self::Swap | Self::Out)
     }
 
+    /// Whether this column is needed to show what comes of a move.
+    pub(super) fn is_changed_by(self, game: &Game, moved: &Move) -> bool {
+        match self {
+            Self::After(place) => moved.variables()[place] != game.values_of(moved.state())[place],
+            Self::Swap => moved.outcome().swap.is_some(),
+            Self::Out => moved.lost(),
+            _ => false,
+        }
+    }
+
     pub fn heading(self, game: &Game) -> String {
         const OTHERS: [&str; 6] = ["seat", "chance", "answer", "rolled", "swap", "out"];
         match self {

@@ -6,6 +6,7 @@
 
 mod assessment;
 mod checks;
+mod completeness;
 mod cover;
 mod coverage;
 mod dice;
@@ -33,7 +34,7 @@ pub use extras::{COLUMNS, Extra};
 pub use program::{CopyId, Ending, Exit, Heard, Program};
 pub use reading::{Lines, OwnPattern, Wording, with_lines};
 pub use report::{Check, Report, Status, Ungraded, Unreadable};
-pub use rows::grade_table;
+pub use rows::{TableTask, grade_table};
 pub use rubric::Rubric;
 pub use talking::{Keys, Plan, grade_program};
 pub use topic::Topic;

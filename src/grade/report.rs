@@ -20,9 +20,11 @@ pub enum Status {
 /// Why a check is undecided, from the least costly reason to the most.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Gap {
-    /// Play from the start cannot come to it.
+    /// Nothing that was asked for can come to it, so it is left out of the score.
     Unreachable,
-    /// It did not come up, or not often enough.
+    /// The program has its own words, or leaves the dice to its user. Both are allowed, so it is left out too.
+    Waived,
+    /// It did not come up, or not often enough, so it earns nothing.
     Unseen,
     /// The program's own faults hid it or put it out of reach, so it earns nothing.
     Forfeit,
@@ -50,26 +52,26 @@ impl Check {
     pub(super) fn new(game: &Game, topic: Topic, status: Status, summary: String, examples: Vec<String>) -> Self {
         let (name, heading) = (topic.name(game), topic.heading(game));
         let gap = (status == Status::Undecided).then_some(Gap::Unseen);
-        Self { topic, name, heading, status, gap, summary, examples, scored: gap.is_none(), weight: 1.0 }
+        Self { topic, name, heading, status, gap, summary, examples, scored: true, weight: 1.0 }
     }
 
-    /// Of two findings on one topic, the greater stands.
-    fn precedence(&self) -> (bool, bool, Option<Gap>) {
-        (self.status == Status::Failed, self.status == Status::Passed, self.gap)
+    /// Of two findings on one topic, the worse stands. One that counts comes before one that does not.
+    fn severity(&self) -> (bool, bool, Option<Gap>) {
+        (self.scored, self.status == Status::Failed, self.gap)
     }
 }
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Report {
     pub game: String,
-    /// Whether no check failed.
+    /// Whether no check failed, and every one that counts was made.
     pub passed: bool,
     /// The share of the scored checks' weight that was earned.
     pub score: f64,
     /// The moves that were judged.
     pub moves: u64,
     pub checks: Vec<Check>,
-    /// The names of the checks that did not come up.
+    /// The names of the checks that did not come up, or could not be made.
     pub unseen: Vec<String>,
     pub notes: Vec<String>,
     /// Options and their values that repeat how a program was read and answered, where that had to be learned.
@@ -93,7 +95,7 @@ impl Report {
             reading: Vec::new(),
             lacks_moves,
         }
-        .scored(|_| 1.0, Gap::Forfeit)
+        .scored()
     }
 
     /// The report on a program that never came to be run.
@@ -108,26 +110,21 @@ impl Report {
         )
     }
 
-    /// The report with these weights, where an undecided check counts against it from `costly` on.
-    pub(super) fn scored(mut self, weight: impl Fn(Topic) -> f64, costly: Gap) -> Self {
-        for check in &mut self.checks {
-            check.weight = weight(check.topic);
-            check.scored = check.weight > 0.0 && check.gap.is_none_or(|gap| gap >= costly);
-        }
-        self.passed = self.count(Status::Failed) == 0;
+    fn scored(mut self) -> Self {
+        let is_lacking = |check: &Check| check.scored && check.status == Status::Undecided;
+        self.passed = self.count(Status::Failed) == 0 && !self.checks.iter().any(is_lacking);
         self.unseen = self.unseen_checks().map(|check| check.name.clone()).collect();
         let earned = self.checks.iter().filter(|check| check.status == Status::Passed).map(|check| check.weight);
         self.score = self.share(earned.fold(0.0, |sum, weight| sum + weight)) * self.credit();
         self
     }
 
-    /// This report with that on the same submission's table. A check fails if it fails in either, and else passes
-    /// likewise.
+    /// This report with that on the same submission's table. A check passes only if it passes in both.
     pub fn with_table(mut self, table: Self) -> Self {
         for mut check in table.checks {
             check.summary = format!("table: {}", check.summary);
             match self.checks.iter_mut().find(|known| known.topic == check.topic) {
-                Some(known) if check.precedence() > known.precedence() => *known = check,
+                Some(known) if check.severity() > known.severity() => *known = check,
                 Some(known) if known.status == check.status && check.gap.is_none() => {
                     known.summary += &format!("; {}", check.summary);
                 }
@@ -140,7 +137,7 @@ impl Report {
         self.notes.extend(notes);
         self.moves += table.moves;
         self.lacks_moves |= table.lacks_moves;
-        self.scored(|_| 1.0, Gap::Forfeit)
+        self.scored()
     }
 
     pub fn count(&self, status: Status) -> usize {
@@ -148,7 +145,7 @@ impl Report {
     }
 
     pub fn unseen_checks(&self) -> impl Iterator<Item = &Check> {
-        self.checks.iter().filter(|check| check.gap == Some(Gap::Unseen))
+        self.checks.iter().filter(|check| matches!(check.gap, Some(Gap::Unseen | Gap::Waived)))
     }
 
     /// The share of the whole score that a check is worth.

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::completeness::Completeness;
 use super::coverage::{Coverage, may_end_on, splits};
 use super::dice::impossible;
 use super::evidence::Evidence;
@@ -9,6 +10,7 @@ use super::extras::Extra;
 use super::findings::the_move;
 use super::reading::with_lines;
 use super::report::{Report, Ungraded};
+use super::rubric::Rubric;
 use super::sheet::{Entry, Row, Sheet};
 use super::topic::Topic;
 use crate::rules::text::{counted, list, quoted, suggestion};
@@ -17,16 +19,31 @@ use crate::rules::{Action, ActionId, Detail, Game, Move, RuleId, Seat, Square, S
 /// The rows that are tried in other orders, where the headings are unknown.
 const ROWS_TRIED: usize = 500;
 
-pub fn grade_table(coverage: &Coverage<'_>, text: &str) -> Result<Report, Ungraded> {
-    judge_table(coverage, text).map_err(Ungraded::Refused)
+/// What the teacher asks of every table.
+#[derive(Clone, Copy)]
+pub struct TableTask<'t> {
+    pub rubric: &'t Rubric,
+    /// Whether it needs only the rows of `table --cover`.
+    pub is_cover: bool,
+    /// Whether there is no program or transcript beside it.
+    pub is_alone: bool,
 }
 
-fn judge_table(coverage: &Coverage<'_>, text: &str) -> Result<Report, String> {
+pub fn grade_table(coverage: &Coverage<'_>, task: TableTask<'_>, text: &str) -> Result<Report, Ungraded> {
+    judge_table(coverage, task, text).map_err(Ungraded::Refused)
+}
+
+fn judge_table(coverage: &Coverage<'_>, task: TableTask<'_>, text: &str) -> Result<Report, String> {
     let board = coverage.game.board();
     let extras = Extra::of(coverage.game);
     let headings: Vec<String> = extras.iter().map(|extra| extra.heading(coverage.game)).collect();
     let sheet = Sheet::new(text, &headings, board.lowest().number() > -900 && board.goal().number() < 900)?;
     check_order(coverage, &sheet)?;
+    let absent: Vec<Extra> =
+        (0..extras.len()).filter(|&place| !sheet.has_extra(place)).map(|place| extras[place]).collect();
+    let mut completeness = Completeness::new(coverage, task.is_cover, &absent);
+    let checklist = task.rubric.for_table(coverage, completeness.topics(), task.is_alone);
+    let asks_for_dice = [Topic::Range, Topic::Fairness].iter().any(|topic| checklist.topics.contains(topic));
     let mut evidence = Evidence::new(coverage);
     let is_missing = |place: &usize| !sheet.has_extra(*place) && !extras[*place].is_result();
     let missing = list((0..extras.len()).filter(is_missing).map(|place| quoted(&headings[place])), "or");
@@ -40,14 +57,19 @@ fn judge_table(coverage: &Coverage<'_>, text: &str) -> Result<Report, String> {
             && !known.insert((row.from, row.total, row.to, row.extremes, row.action.clone(), row.extras.clone()))
     };
     let (mut faces, mut bad_row, mut unthrowable) = (Vec::new(), None, Vec::new());
+    let (mut unasked_moves, mut unasked_dice) = (0, 0);
     for entry in sheet.entries() {
         match entry {
             Ok(Entry::Move(row)) if is_repeat(&row) => {}
             Ok(Entry::Move(row)) => match readings(coverage, &extras, &row)? {
-                Some(readings) => judge_move(&mut evidence, &extras, &row, &readings),
+                Some(readings) if completeness.enter(&readings, row.to) => {
+                    judge_move(&mut evidence, &extras, &row, &readings);
+                }
+                Some(_) => unasked_moves += 1,
                 None => unthrowable.push(row.line),
             },
-            Ok(Entry::Die(face)) => judge_die(&mut evidence, &mut faces, face),
+            Ok(Entry::Die(face)) if asks_for_dice => judge_die(&mut evidence, &mut faces, face),
+            Ok(Entry::Die(_)) => unasked_dice += 1,
             Ok(Entry::Crash(line)) if !evidence.broke_down => {
                 let example = || with_lines("the program crashed while the table was made:", &sheet.trace(line));
                 evidence.fault(Topic::Running, "crash", (0, 0), example);
@@ -60,7 +82,7 @@ fn judge_table(coverage: &Coverage<'_>, text: &str) -> Result<Report, String> {
     // A crash may cut a row short, and the lines of its trace may look like broken rows.
     if !evidence.broke_down {
         bad_row.map_or(Ok(()), Err)?;
-        match (evidence.moves, evidence.off_board, unthrowable.first()) {
+        match (evidence.moves + unasked_moves, evidence.off_board, unthrowable.first()) {
             (1.., ..) => {}
             (_, _, Some(line)) => {
                 return Err(format!("none of its moves is possible: no action can make the one on line {line}"));
@@ -76,7 +98,16 @@ fn judge_table(coverage: &Coverage<'_>, text: &str) -> Result<Report, String> {
         let rows = counted(unthrowable.len() as u64, "row");
         evidence.notes.push(format!("Not judged: {rows} with a move that no action can make, as on line {line}."));
     }
-    Ok(evidence.report())
+    if unasked_moves > 0 {
+        evidence.notes.push(format!("Not judged: {} beyond those of `table --cover`.", counted(unasked_moves, "row")));
+    }
+    if unasked_dice > 0 && task.is_alone {
+        evidence
+            .notes
+            .push(format!("Not judged: {} of dice. --weight dice=1 asks for them.", counted(unasked_dice, "row")));
+    }
+    evidence.missing_rows = completeness.missing();
+    Ok(evidence.report(&checklist))
 }
 
 /// Refuses a table with unknown headings whose rows make sense only in another order than the usual one.
@@ -145,7 +176,6 @@ fn judge_die(evidence: &mut Evidence<'_>, faces: &mut Vec<i64>, face: i64) {
         Some((_, bonus)) => (faces.iter().fold(bonus, |sum, &face| sum.saturating_add(face)), &faces[..]),
         None => (face, &[][..]),
     };
-    evidence.include(Topic::Fairness);
     match impossible(game, action, total, shown) {
         Some(example) => evidence.fault(Topic::Range, "", (0, total.unsigned_abs()), || example),
         None => {

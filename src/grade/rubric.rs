@@ -1,27 +1,50 @@
-//! How much each check counts, as a teacher sets it.
+//! Which checks count, and how much. The game and the teacher's options settle that, the same for every student.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::coverage::Coverage;
-use super::report::{Gap, Report, Ungraded};
 use super::topic::Topic;
-use crate::rules::Game;
 use crate::rules::text::{quoted, same_word, suggestion};
+use crate::rules::{Game, Occupied};
 
 const MOST_WEIGHT: f64 = 1e6;
 
+/// The weights that the teacher has given. Any other check weighs 1.
+#[derive(Default)]
 pub struct Rubric {
-    /// A check that is not here weighs 1.
     weights: BTreeMap<Topic, f64>,
-    /// Whether a check that never came up earns nothing, instead of being left out of the score.
-    is_strict: bool,
+}
+
+/// The checks that one table, transcript or program is held to.
+pub(super) struct Checklist<'r> {
+    rubric: &'r Rubric,
+    pub topics: BTreeSet<Topic>,
+}
+
+impl Checklist<'_> {
+    pub fn weight(&self, topic: Topic) -> f64 {
+        if self.topics.contains(&topic) { self.rubric.weights.get(&topic).copied().unwrap_or(1.0) } else { 0.0 }
+    }
+
+    /// Whether the teacher has asked for it by name, so that a program's own words or typed dice are no excuse.
+    pub fn insists_on(&self, topic: Topic) -> bool {
+        self.rubric.asks_for(topic)
+    }
+}
+
+/// What there is to check in play, beside the game's moves.
+#[derive(Clone, Copy)]
+pub(super) struct PlayChecks {
+    pub distance: bool,
+    pub quitting: bool,
+    pub running: bool,
 }
 
 impl Rubric {
     /// Each of `weights` is `CHECK=N`, and a later one overrides an earlier.
-    pub fn new(coverage: &Coverage<'_>, weights: &[String], is_strict: bool) -> Result<Self, String> {
+    pub fn new(coverage: &Coverage<'_>, weights: &[String]) -> Result<Self, String> {
         let topics: BTreeSet<Topic> = coverage.move_topics().into_iter().chain(Topic::COMMON).collect();
-        let mut rubric = Self { weights: BTreeMap::new(), is_strict };
+        let mut rubric = Self::default();
         for text in weights {
             let form = || format!("a weight is written CHECK=N, as in winning=2, and not {}", quoted(text));
             let (name, number) = text.rsplit_once('=').ok_or_else(form)?;
@@ -33,16 +56,38 @@ impl Rubric {
         Ok(rubric)
     }
 
-    pub fn apply(&self, report: Report) -> Result<Report, Ungraded> {
-        // Whatever its weight, a failed build leaves nothing to earn.
-        let weight = |topic| self.weights.get(&topic).copied().filter(|_| topic != Topic::Building).unwrap_or(1.0);
-        let report = report.scored(weight, if self.is_strict { Gap::Unseen } else { Gap::Forfeit });
-        if report.checks.iter().any(|check| check.scored) {
-            Ok(report)
-        } else {
-            Err(Ungraded::Refused("there is no score, since every check that came up has weight 0".to_owned()))
-        }
+    fn asks_for(&self, topic: Topic) -> bool {
+        self.weights.get(&topic).is_some_and(|&weight| weight > 0.0)
     }
+
+    /// For a table whose rows test `topics`. Its dice count only if the teacher asks, and no play will show them.
+    pub(super) fn for_table(
+        &self,
+        coverage: &Coverage<'_>,
+        mut topics: BTreeSet<Topic>,
+        is_alone: bool,
+    ) -> Checklist<'_> {
+        topics.extend(dice_topics(coverage).filter(|&topic| is_alone && self.asks_for(topic)));
+        Checklist { rubric: self, topics }
+    }
+
+    pub(super) fn for_play(&self, coverage: &Coverage<'_>, checks: PlayChecks) -> Checklist<'_> {
+        let game = coverage.game;
+        let others = [
+            (Topic::Meeting, game.players() > 1 && game.board().occupied() != Occupied::Share),
+            (Topic::Turns, game.players() > 1),
+            (Topic::Distance, checks.distance),
+            (Topic::Quitting, checks.quitting || self.asks_for(Topic::Quitting)),
+            (Topic::Running, checks.running),
+        ];
+        let others = others.into_iter().filter_map(|(topic, applies)| applies.then_some(topic));
+        let topics = coverage.reachable_topics.iter().copied().chain(others).chain(dice_topics(coverage));
+        Checklist { rubric: self, topics: topics.collect() }
+    }
+}
+
+fn dice_topics(coverage: &Coverage<'_>) -> impl Iterator<Item = Topic> {
+    coverage.dice_actions().take(1).flat_map(|_| [Topic::Range, Topic::Fairness])
 }
 
 /// The checks that a name stands for: one by its name or heading, or else by its rule's name, or else a group.

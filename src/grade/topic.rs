@@ -42,9 +42,25 @@ impl Topic {
     /// Its name in JSON and CSV, which scripts rely on.
     pub fn name(self, game: &Game) -> String {
         let rule = |id| game.rule(id).name();
-        let name = match self {
-            Self::Rule(id) => return format!("rule {}", rule(id)),
-            Self::Overlap(first, later) => return format!("overlap of {} and {}", rule(first), rule(later)),
+        match self {
+            Self::Rule(id) => format!("{} {}", self.stem(), rule(id)),
+            Self::Overlap(first, later) => format!("{} {} and {}", self.stem(), rule(first), rule(later)),
+            _ => self.stem().to_owned(),
+        }
+    }
+
+    /// Whether some game has a check of this name.
+    pub fn is_name(text: &str) -> bool {
+        text.starts_with("rule ")
+            || text.starts_with("overlap of ")
+            || Self::COMMON.iter().any(|topic| topic.stem() == text)
+    }
+
+    /// Its name, as far as that is the same in every game.
+    fn stem(self) -> &'static str {
+        match self {
+            Self::Rule(_) => "rule",
+            Self::Overlap(..) => "overlap of",
             Self::Building => "building",
             Self::Plain => "plain moves",
             Self::PastGoal => "past the goal",
@@ -57,8 +73,7 @@ impl Topic {
             Self::Range => "dice range",
             Self::Fairness => "dice fairness",
             Self::Running => "running cleanly",
-        };
-        name.to_owned()
+        }
     }
 
     /// Its name for a beginner.

@@ -2,10 +2,11 @@
 
 use super::assessment::Assessor;
 use super::coverage::Coverage;
-use super::positions::check_followable;
+use super::positions::{check_followable, has_choices};
 use super::reading::{Kind, Lines, Reader, Wording, without_comment};
 use super::recording::{Entry, Input, Recording};
 use super::report::{Report, Ungraded};
+use super::rubric::{Checklist, PlayChecks, Rubric};
 use super::talking::Keys;
 
 /// The first release promised to read this sentence, however short the transcript. Learning needs several moves.
@@ -15,25 +16,35 @@ pub fn grade_transcript(
     coverage: &Coverage<'_>,
     wording: &Wording,
     keys: &Keys,
+    rubric: &Rubric,
     text: &str,
 ) -> Result<Report, Ungraded> {
     check_followable(coverage.game)?;
     if text.trim().is_empty() {
         return Err(Ungraded::Refused("it is empty".to_owned()));
     }
-    let graded = grade(coverage, wording, keys, text);
+    let checks =
+        PlayChecks { distance: wording.tells_distance(), quitting: has_choices(coverage.game), running: false };
+    let checklist = &rubric.for_play(coverage, checks);
+    let graded = grade(coverage, wording, keys, checklist, text);
     if graded.is_ok() || wording.is_prescribed || wording.dialogue.is_some() {
         return graded;
     }
     let everyday = EVERYDAY_THROW.parse().and_then(|pattern| Wording::new(coverage.game, &[pattern]));
-    everyday.ok().and_then(|wording| grade(coverage, &wording, keys, text).ok()).map_or(graded, Ok)
+    everyday.ok().and_then(|wording| grade(coverage, &wording, keys, checklist, text).ok()).map_or(graded, Ok)
 }
 
-fn grade(coverage: &Coverage<'_>, wording: &Wording, keys: &Keys, text: &str) -> Result<Report, Ungraded> {
+fn grade(
+    coverage: &Coverage<'_>,
+    wording: &Wording,
+    keys: &Keys,
+    checklist: &Checklist<'_>,
+    text: &str,
+) -> Result<Report, Ungraded> {
     let mut assessor = Assessor::new(coverage, wording, true);
     let recording = recording(assessor.reader(false), keys, text);
     let assessment = assessor.assess(&[&recording]);
-    assessor.conclude(assessment, Some(&recording), Vec::new())
+    assessor.conclude(assessment, Some(&recording), Vec::new(), checklist)
 }
 
 /// Finds what was typed at the game's own menu, which only its wording can show.
@@ -95,7 +106,8 @@ mod tests {
                 let kinds = [(); 6].map(|()| pick(&all));
                 let lines = [(); 30].map(|()| pick(&kinds)).join("\n");
                 let text: String = lines.split('N').map(|part| part.to_owned() + pick(&NUMBERS)).collect();
-                match grade_transcript(&coverage, &wording, &Keys::new(&game, &[]).unwrap(), &text) {
+                match grade_transcript(&coverage, &wording, &Keys::new(&game, &[]).unwrap(), &Rubric::default(), &text)
+                {
                     Ok(report) => reports += u32::from((0.0..=1.0).contains(&report.score)),
                     Err(ungraded) => assert!(matches!(ungraded, Ungraded::Unreadable(_)), "{text}"),
                 }

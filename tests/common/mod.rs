@@ -75,6 +75,7 @@ impl Folder {
         command
             .args(args)
             .current_dir(self.0.path())
+            .env("XDG_CACHE_HOME", concat!(env!("CARGO_TARGET_TMPDIR"), "/cache"))
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .stderr(Stdio::piped());

@@ -12,7 +12,7 @@ fn grade(submissions: &[(&str, Option<&str>)], options: &[&str]) -> (Folder, Run
         fs::create_dir(folder.path(name)).unwrap();
         habits.iter().for_each(|habits| folder.write(&format!("{name}/work.txt"), habits));
     }
-    let limits = ["grade", "hundred", "--timeout=60", "--time-limit=600", "--max-moves=600", "--csv=marks.csv"];
+    let limits = ["grade", "hundred", "--timeout=60", "--time-limit=600", "--max-moves=6000", "--csv=marks.csv"];
     let names: Vec<&str> = submissions.iter().map(|(name, _)| *name).collect();
     let args =
         [&limits, options, &["--build", "cp *.txt draft && mv draft habits", "--each"], &names, &["--", pupil()]]
@@ -69,10 +69,39 @@ fn a_build_that_hangs_is_a_failed_check() {
 fn a_build_expands_stars_and_a_missing_tool_is_no_fault_of_the_student() {
     let folder = Folder::new();
     fs::create_dir_all(folder.path("a[1]/src/deep")).unwrap();
-    folder.write("a[1]/src/deep/-moves.txt", "1,2,3\n");
+    folder.write("a[1]/src/deep/-moves.txt", folder.run("table hundred").stdout);
     folder.write("a[1]/src/.hidden.txt", "");
     let grade =
         |build| folder.run_with(&["grade", "hundred", "--each=a[1]", "--table=moves.csv", "--build", build], "");
     assert_eq!(grade("cp **/*.txt moves.csv").status, Some(0));
     assert!(grade("no-such-compiler *.c").stdout.contains("ungraded"));
+}
+
+#[test]
+fn a_build_is_made_in_a_copy() {
+    let folder = Folder::new();
+    fs::create_dir(folder.path("ann")).unwrap();
+    for (prefix, options) in [("", &[][..]), ("ann/", &["--each=ann"]), ("ann/", &["--submission=ann"])] {
+        folder.write(&format!("{prefix}all.txt"), folder.run("table hundred").stdout);
+        folder.write(&format!("{prefix}moves.csv"), "my notes");
+        let line = ["grade", "hundred", "--table=moves.csv", "--build=cp all.txt moves.csv"];
+        assert_eq!(folder.run_with(&[&line, options].concat(), "").status, Some(0), "{options:?}");
+        assert_eq!(folder.read(&format!("{prefix}moves.csv")), "my notes");
+    }
+}
+
+#[test]
+fn how_well_a_program_does_never_makes_it_the_one_that_is_graded() {
+    let right = include_str!("../../examples/grading/python/game.py");
+    let wrong = &right.replace("square - 2 * movement", "square - movement");
+    let grade = |files: [(&str, &str); 2]| {
+        let folder = Folder::new();
+        files.iter().for_each(|(name, text)| folder.write(name, text));
+        folder.run("grade hundred --json --timeout=60 --time-limit=600 --max-moves=6000 --submission .")
+    };
+    crate::assert_fails(&grade([("game.py", wrong), ("lecture_demo.py", right)]), &["rule setback"], "");
+    grade([("game.py", &format!("{right}\nif")), ("lecture_demo.py", right)])
+        .assert_refused(&["`game.py`", "SyntaxError"]);
+    grade([("lab3.py", wrong), ("hundred_demo.py", right)]).assert_refused(&["which program is meant", "`lab3.py`"]);
+    crate::assert_passes(&grade([("main.py", "print('Hi')"), ("lab3.py", right)]));
 }

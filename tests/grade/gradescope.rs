@@ -4,7 +4,11 @@ use serde_json::Value;
 
 use crate::common::Folder;
 
-const OLD: &str = r#"{"score": 100}"#;
+/// Leaves the results of an earlier submission, which passed.
+fn grade_earlier(folder: &Folder) {
+    folder.typed("grade hundred --table - --gradescope results.json", &folder.run("table hundred").stdout);
+    assert_eq!(results(folder)["score"], 100.0);
+}
 
 fn results(folder: &Folder) -> Value {
     serde_json::from_str(&folder.read("results.json")).unwrap()
@@ -13,22 +17,25 @@ fn results(folder: &Folder) -> Value {
 #[test]
 fn tests_add_up_to_the_score_and_a_failed_one_gives_its_rule() {
     let folder = Folder::new();
-    folder.typed(
-        "grade hundred --table - --gradescope results.json --points 10 --weight boost=3",
-        "1,2,3\n33,2,40\n94,7,9",
-    );
+    let cover = folder
+        .run("table hundred --cover")
+        .stdout
+        .replace("101,1,wrap", "101,9,wrap")
+        .replace("53,roll,12,65,70", "0,roll,2,2,2");
+    folder.typed("grade hundred --table - --cover --gradescope results.json --points 20 --weight boost=3", &cover);
     let results = results(&folder);
     let field =
         |name: &str| results["tests"].as_array().unwrap().iter().map(|test| test[name].clone()).collect::<Vec<_>>();
-    assert_eq!(results["score"], 8.0);
-    assert_eq!(field("name"), ["plain moves", "rule wrap", "rule boost"]);
-    assert_eq!(field("status"), ["passed", "failed", "passed"]);
-    assert!(field("score") == [2.0, 0.0, 6.0] && field("max_score") == [2.0, 2.0, 6.0], "{results:#}");
+    assert_eq!(results["score"], 16.0);
+    assert_eq!(field("name")[..3], ["plain moves", "rule wrap", "rule boost"]);
+    assert_eq!(field("status")[..3], ["passed", "failed", "passed"]);
+    assert_eq!(field("score"), [2.0, 0.0, 6.0, 2.0, 2.0, 2.0, 0.0, 2.0]);
+    assert_eq!(field("max_score"), [2.0, 2.0, 6.0, 2.0, 2.0, 2.0, 2.0, 2.0]);
     assert!(
         field("output")[1].as_str().unwrap().contains("Past 100: subtract 100.")
-            && field("output_format") == ["text"; 3]
+            && field("output_format") == ["text"; 8]
     );
-    assert!(results["output"].as_str().unwrap().contains("Not seen: the setback rule"), "{results:#}");
+    assert!(results["output"].as_str().unwrap().contains("no marks for: when boost and setback"), "{results:#}");
 }
 
 #[test]
@@ -43,7 +50,7 @@ fn results_are_written_whatever_goes_wrong() {
     ];
     for (options, words) in cases {
         let folder = Folder::with_rules("[board]");
-        folder.write("results.json", OLD);
+        grade_earlier(&folder);
         assert_eq!(folder.run(&format!("grade --gradescope results.json {options}")).status, Some(2), "{options}");
         let results = results(&folder);
         assert!(results["score"] == 0.0 && results["output"].as_str().unwrap().contains(words), "{results:#}");
@@ -53,11 +60,9 @@ fn results_are_written_whatever_goes_wrong() {
 #[test]
 fn old_results_are_gone_before_the_work_begins() {
     let folder = Folder::new();
-    folder.write("results.json", OLD);
-    folder.run_with(
-        &["grade", "hundred", "--gradescope=results.json", "--build=cp results.json meanwhile", "--table=none"],
-        "",
-    );
+    grade_earlier(&folder);
+    let build = format!("--build=cp results.json {}", folder.path("meanwhile").display());
+    folder.run_with(&["grade", "hundred", "--gradescope=results.json", &build, "--table=none"], "");
     assert!(folder.read("meanwhile").contains("stopped before it finished"));
     assert_eq!(folder.run("grade hundred --gradescope /dev/stdout --table none").json()["score"], 0.0);
 }

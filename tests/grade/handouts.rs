@@ -41,8 +41,19 @@ fn worked_moves_follow_the_variant_and_show_every_check() {
         .skip(1)
         .map(|row| format!("{},{},{}\n", row[1], row[2].trim_start_matches(char::is_alphabetic), row[3]))
         .collect();
-    let report = crate::assert_passes(&Folder::new().typed(&format!("grade {variant} --json --table -"), &table));
-    assert_eq!(crate::named(&report, "undecided"), [""; 0], "{handout}");
+    let grade = |table: &str| {
+        crate::assert_right_so_far(&Folder::new().typed(&format!("grade {variant} --json --table -"), table))
+    };
+    grade(&table);
+    // Without the worked moves, a whole table lacks a row of each check's own.
+    let whole = run(&format!("table {variant}")).stdout;
+    let rows = whole
+        .lines()
+        .map(|row| row.split(',').collect::<Vec<_>>())
+        .map(|row| format!("{},{},{}\n", row[0], row[2], row[4]));
+    let others = grade(&rows.filter(|row| !table.lines().any(|worked| worked == row.trim_end())).collect::<String>());
+    let lacks_a_row = |check: &serde_json::Value| check["summary"].as_str().unwrap().contains("such as");
+    assert!(others["checks"].as_array().unwrap().iter().all(lacks_a_row), "{others:#}");
 }
 
 #[test]

@@ -4,8 +4,10 @@
 #[path = "../common/mod.rs"]
 mod common;
 
-#[cfg(unix)]
+#[cfg(target_os = "linux")]
 mod classes;
+#[cfg(target_os = "linux")]
+mod confinement;
 #[cfg(unix)]
 mod downloads;
 #[cfg(unix)]
@@ -14,6 +16,8 @@ mod handouts;
 mod marks;
 #[cfg(unix)]
 mod programs;
+#[cfg(target_os = "linux")]
+mod records;
 mod sheets;
 mod tables;
 mod transcripts;
@@ -38,6 +42,16 @@ fn assert_passes(run: &Run) -> Value {
     assert_eq!(run.status, Some(0), "{run:?}");
     let report = run.json();
     assert_eq!((&report["passed"], &report["score"]), (&true.into(), &1.0.into()), "{report:#}");
+    report
+}
+
+/// Asserts that a short table or transcript had no fault, and so lost only the marks for what it did not show.
+#[track_caller]
+fn assert_right_so_far(run: &Run) -> Value {
+    let report = run.json();
+    assert_eq!(named(&report, "failed"), [""; 0], "{report:#}");
+    assert!(run.status == Some(1) && report["score"].as_f64() < Some(1.0), "{report:#}");
+    assert!(report["moves"].as_u64() > Some(0) && report["unseen"][0].is_string(), "{report:#}");
     report
 }
 

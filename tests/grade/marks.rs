@@ -91,13 +91,39 @@ fn a_token_that_never_moves_scores_under_30() {
 }
 
 #[test]
-fn what_was_not_seen_is_in_the_headline_and_costs_marks_only_if_asked() {
-    let (folder, rows) = (Folder::new(), "1,2,3\n33,2,40\n");
-    let text = folder.typed("grade hundred --table -", rows).stdout;
-    assert!(text.starts_with("Hundred: 2 moves judged, 6 checks not seen\n"), "{text}");
-    assert!(text.contains("Score: 100 of 100, on what was seen. Not seen: the wrap rule, the setback rule,"), "{text}");
-    let strict = folder.typed("grade hundred --table - --strict --json", rows).json();
-    assert_eq!((score(&strict), &strict["unseen"][0]), (0.25, &"rule wrap".into()));
+fn what_was_not_seen_is_in_the_headline_and_earns_nothing() {
+    let run = Folder::new().typed("grade hundred --table -", "0,1,1\n");
+    assert!(run.stdout.starts_with("Hundred: 1 move judged, 8 checks not seen\n") && run.status == Some(1), "{run:?}");
+    assert!(
+        run.stdout.contains("Score: 0 of 100. Not seen, so no marks for: ordinary moves, the wrap rule,"),
+        "{run:?}"
+    );
+    assert!(run.stdout.contains("such as: from 0, a throw of 2"), "{run:?}");
+}
+
+#[test]
+fn leaving_out_wrong_rows_never_earns_more() {
+    for set in 1..1 << BUGS.len() {
+        let bugs: Vec<&str> = (0..BUGS.len()).filter(|bit| set >> bit & 1 == 1).map(|bit| BUGS[bit]).collect();
+        let (whole, right) =
+            (table(100, 12, |from, by| end(&bugs, from, by)), table(100, 12, |from, by| end(&[], from, by)));
+        let kept: String = whole
+            .lines()
+            .zip(right.lines())
+            .filter(|(own, right)| own == right)
+            .map(|(row, _)| format!("{row}\n"))
+            .collect();
+        let [whole, kept] =
+            [whole, kept].map(|table| Folder::new().typed("grade hundred --json --table -", &table).json());
+        assert!(score(&kept) <= score(&whole) && kept["passed"] == false, "{bugs:?}: {whole:#}\n{kept:#}");
+    }
+}
+
+#[test]
+fn with_cover_the_other_rows_neither_earn_nor_cost() {
+    let slip = table(100, 12, |from, by| end(&[], from, by) + i64::from((from, by) == (40, 2)));
+    let report = assert_passes(&Folder::new().typed("grade hundred --json --cover --table -", &slip));
+    assert!(report["notes"].to_string().contains("beyond those of `table --cover`"), "{report:#}");
 }
 
 #[test]
@@ -110,7 +136,9 @@ fn checks_can_be_weighted() {
     grade("--weight bost=2", &[]).assert_refused(&["did you mean `boost`"]);
     grade("--weight boost=-1", &[]).assert_refused(&["from 0"]);
     grade("--weight boost", &[]).assert_refused(&["CHECK=N"]);
-    Folder::new().typed("grade hundred --table - --weight boost=0", "33,2,40").assert_refused(&["weight 0"]);
+    Folder::with_rules("[board]\ngoal = 1")
+        .typed("grade game.toml --table - --weight winning=0", "0,1,1")
+        .assert_refused(&["weight 0"]);
 }
 
 #[test]
@@ -125,4 +153,8 @@ fn a_table_and_a_program_make_one_grade() {
     assert_eq!(named(&assert_passes(&grade(&[], "")), "passed").len(), 13);
     let report = assert_fails(&grade(&["sets back once"], "reports-throw"), &["rule setback", "reported distance"], "");
     assert_eq!(score(&report), 11.0 / 13.0);
+    folder.write("moves.csv", "0,1,1");
+    let short =
+        folder.run_with(&["grade", "hundred", "--json", "--table=moves.csv", "--timeout=60", "--", crate::pupil()], "");
+    assert_eq!(score(&crate::assert_right_so_far(&short)), 5.0 / 13.0);
 }

@@ -20,7 +20,7 @@ fn grade(habits: &str) -> Run {
 
 #[test]
 fn correct_programs_pass_every_check() {
-    for habits in ["", "stops-on-0 shouts", "chats"] {
+    for habits in ["", "stops-on-0 shouts", "chats", "reads-keys"] {
         let report = assert_passes(&grade(habits));
         assert_eq!(named(&report, "passed").len(), 13, "{habits}: {report:#}");
     }
@@ -38,7 +38,7 @@ fn play_passes_its_own_grading() {
     for (game, seats) in rules {
         let options = [game, seats].into_iter().flat_map(str::split_whitespace);
         let command: Vec<&str> = [BINARY, "play", "--plain"].into_iter().chain(options).collect();
-        let line = format!("grade {game} --timeout 60 --time-limit 600 --max-moves 1200 --json --");
+        let line = format!("grade {game} --timeout 60 --time-limit 600 --max-moves 6000 --json --");
         let report =
             assert_passes(&Folder::new().run_with(&line.split_whitespace().chain(command).collect::<Vec<_>>(), ""));
         assert!(named(&report, "passed").contains(&"winning".to_owned()), "{report:#}");
@@ -89,6 +89,49 @@ fn a_breakdown_is_a_finding_and_forfeits_what_it_hid() {
 }
 
 #[test]
+fn ending_silently_earns_no_more_than_crashing() {
+    let [silent, crash] = [("exits-on-104", "ended with the token on"), ("crashes-on-104", "exit status 1")]
+        .map(|(habit, words)| assert_fails(&grade(habit), &["running cleanly"], words));
+    assert!(named(&silent, "undecided").contains(&"overlap of wrap and setback".to_owned()), "{silent:#}");
+    assert!(silent["score"] == 11.0 / 13.0 && crash["score"] == 11.0 / 13.0, "{silent:#}\n{crash:#}");
+}
+
+#[test]
+fn own_words_are_allowed_and_the_report_says_what_they_hide() {
+    let (folder, command) = (Folder::new(), [pupil(), "own-words", "reports-throw"]);
+    let report = assert_passes(&grade_in(&folder, "hundred", &command));
+    assert_eq!(report["unseen"], serde_json::json!(["reported distance"]));
+    assert!(report["checks"].to_string().contains("not checked: the program has its own words"));
+    let text = folder.run_with(&[&["grade", "hundred", "--timeout=60", "--"][..], &command].concat(), "").stdout;
+    assert!(text.ends_with("Not checked, and left out of the score: saying how far you moved.\n"), "{text}");
+    let line = ["grade", "hundred", "--timeout=60", "--weight", "reported distance=1", "--"];
+    let insisting = folder.run_with(&[&line[..], &command].concat(), "");
+    let verdict = "Score: 92.31 of 100. Not seen, so no marks for: saying how far you moved.";
+    assert!(insisting.status == Some(1) && insisting.stdout.contains(verdict), "{insisting:?}");
+}
+
+#[test]
+fn a_lone_player_earns_nothing_for_taking_turns() {
+    let folder = Folder::new();
+    let report =
+        grade_in(&folder, "shots-and-lattes", &[BINARY, "play", "shots-and-lattes", "--plain", "--players=1"]).json();
+    assert!(report["passed"] == false && named(&report, "undecided") == ["turn order"], "{report:#}");
+}
+
+#[test]
+fn each_copy_has_a_folder_of_its_own() {
+    let folder = Folder::new();
+    folder.write("square", "7");
+    assert_passes(&grade_in(&folder, "hundred", &[pupil(), "keeps-a-file"]));
+    assert_eq!(folder.read("square"), "7");
+
+    fs::create_dir(folder.path("inner")).unwrap();
+    fs::copy(pupil(), folder.path("pupil")).unwrap();
+    let mut command = folder.command(&["grade", "hundred", "--timeout=60", "--", "../pupil"]);
+    assert!(command.current_dir(folder.path("inner")).output().unwrap().status.success());
+}
+
+#[test]
 fn a_hang_in_the_middle_of_a_game_is_found() {
     let run = grade_in(&Folder::new(), "hundred --timeout 1", &[pupil(), "hangs"]);
     assert!(run.status == Some(1) && examples(&run.json()).concat().contains("hung"), "{run:?}");
@@ -98,8 +141,9 @@ fn a_hang_in_the_middle_of_a_game_is_found() {
 #[cfg(target_os = "linux")]
 fn memory_is_limited_and_no_child_remains() {
     let folder = Folder::new();
-    let options = "grade hundred --timeout 60 --time-limit 600 --max-moves 1500 --memory 40 --json --";
-    let grade = |habit| folder.run_with(&options.split(' ').chain([pupil(), habit]).collect::<Vec<_>>(), "");
+    let options = "grade hundred --timeout 60 --time-limit 600 --max-moves 6000 --memory 40 --json --";
+    let children = folder.path("children").display().to_string();
+    let grade = |habit| folder.run_with(&options.split(' ').chain([pupil(), habit, &children]).collect::<Vec<_>>(), "");
     assert_fails(&grade("hoards"), &["running cleanly"], "40 MiB");
     assert_fails(&grade("leaves-a-child"), &["running cleanly"], "left a child process running");
     for child in folder.read("children").lines() {
@@ -121,13 +165,15 @@ fn a_programs_own_wording_is_learned_or_can_be_described() {
 fn a_program_that_was_not_played_to_every_rule_has_no_grade() {
     let line = ["grade", "hundred", "--timeout", "60", "--max-moves", "2", "--copies", "1", "--", pupil()];
     Folder::new().run_with(&line, "").assert_refused(&["never reached", "`winning`", "--max-moves"]);
+    let line = ["grade", "hundred", "--timeout", "60", "--max-moves", "500", "--", pupil()];
+    Folder::new().run_with(&line, "").assert_refused(&["never reached", "`dice fairness`"]);
 }
 
 #[test]
 fn a_program_has_its_own_terminal_and_a_locale_for_accents() {
     let check = format!("echo > /dev/tty && locale charmap | grep -q UTF-8 && exec {}", pupil());
     let mut command = std::process::Command::new(BINARY);
-    command.args("grade hundred --timeout 60 --time-limit 600 --max-moves 1500 -- sh -c".split(' ')).arg(check);
+    command.args("grade hundred --timeout 60 --time-limit 600 -- sh -c".split(' ')).arg(check);
     let folder = Folder::new();
     let output = command.current_dir(folder.path("")).env("LC_ALL", "C").output().unwrap();
     assert!(output.status.success(), "{output:?}");

@@ -1,6 +1,7 @@
 //! A beginner's Hundred, with whichever faults its arguments name. The tests compile it on its own.
 
-use std::io::{self, Seek, Write};
+use std::hash::{BuildHasher, RandomState};
+use std::io::{self, Write};
 use std::process::{Command, exit};
 use std::time::Duration;
 use std::{env, fs, thread};
@@ -93,6 +94,9 @@ impl Pupil {
         let mut position = i64::from(self.has("starts-on-1"));
         while position != 100 || self.has("never-wins") {
             self.misbehave(position);
+            if self.has("keeps-a-file") {
+                fs::write("square", position.to_string()).unwrap();
+            }
             self.say(&format!("You are now at position {position}"));
             let movement = match self.ask().as_str() {
                 "0" if self.has("cannot-quit") => continue,
@@ -101,6 +105,12 @@ impl Pupil {
                 "1" => 1,
                 _ => self.die() + self.die(),
             };
+            if self.has("keeps-a-file") {
+                position = fs::read_to_string("square").unwrap().parse().unwrap();
+            }
+            if position + movement == 104 && (self.has("exits-on-104") || self.has("crashes-on-104")) {
+                exit(self.has("crashes-on-104").into());
+            }
             let is_plain = movement == 1 && position == 94 && self.has("steps-to-95");
             let end = if is_plain { 95 } else { self.end_of_move(position + movement, movement) };
             let distance = if self.has("reports-throw") { movement } else { end - position };
@@ -121,6 +131,9 @@ impl Pupil {
 
 fn read_line() -> String {
     io::stdout().flush().unwrap();
+    if env::args().any(|habit| habit == "reads-keys") {
+        return read_keys();
+    }
     let mut line = String::new();
     if io::stdin().read_line(&mut line).unwrap_or(0) == 0 {
         exit(0);
@@ -128,19 +141,25 @@ fn read_line() -> String {
     line.trim().to_owned()
 }
 
-/// A seed that differs from run to run and is the same in every test, from a count kept in the folder.
-fn next_seed() -> u64 {
-    // Copies run at once, and each append is atomic.
-    let mut count = fs::OpenOptions::new().create(true).append(true).open("runs").unwrap();
-    count.write_all(b".").unwrap();
-    let runs = count.stream_position().unwrap();
-    (runs.wrapping_mul(0x9e3779b97f4a7c15) >> 7).wrapping_mul(0xbf58476d1ce4e5b9)
+/// As Node's prompt-sync does: several bytes at once are an arrow key, only CR is Enter, and each key redraws the line.
+fn read_keys() -> String {
+    let (mut line, mut keys) = (String::new(), [0; 3]);
+    loop {
+        match (io::Read::read(&mut io::stdin(), &mut keys).unwrap(), keys[0]) {
+            (1, b'\r') => return line,
+            (1, key @ 32..) => line.push(key.into()),
+            (0, _) => exit(0),
+            _ => {}
+        }
+        print!("\x1b[2K\x1b[0G{line} ");
+        io::stdout().flush().unwrap();
+    }
 }
 
 fn main() {
     let written = fs::read_to_string("habits").unwrap_or_default();
     let habits = env::args().skip(1).chain(written.split_whitespace().map(str::to_owned)).collect();
-    let mut pupil = Pupil { habits, state: next_seed() };
+    let mut pupil = Pupil { habits, state: RandomState::new().hash_one(0) };
     if pupil.has("lingers") {
         return thread::sleep(Duration::from_secs(600));
     }
@@ -148,8 +167,12 @@ fn main() {
         // In a process group of its own, so that killing its parent's group does not reach it.
         let mut command = Command::new(env::current_exe().unwrap());
         let child = std::os::unix::process::CommandExt::process_group(&mut command, 0).arg("lingers").spawn().unwrap();
-        let mut record = fs::OpenOptions::new().create(true).append(true).open("children").unwrap();
+        let path = env::args().next_back().unwrap();
+        let mut record = fs::OpenOptions::new().create(true).append(true).open(path).unwrap();
         writeln!(record, "{}", child.id()).unwrap();
+    }
+    if pupil.has("reads-keys") {
+        Command::new("stty").args(["raw", "-echo"]).status().unwrap();
     }
     pupil.play();
 }

@@ -1,7 +1,7 @@
 //! `grade --table`.
 
 use crate::common::{Folder, Run};
-use crate::{assert_fails, assert_passes, examples, named};
+use crate::{assert_fails, assert_passes, assert_right_so_far, examples, named};
 
 fn grade(options: &str, table: impl AsRef<[u8]>) -> Run {
     let folder = Folder::new();
@@ -58,7 +58,7 @@ fn one_bug_is_one_finding_and_two_are_two() {
 
 #[test]
 fn a_total_passes_if_any_split_of_the_dice_explains_it() {
-    assert_passes(&grade("goose", "0,9,53\n0,9,26\n"));
+    assert_right_so_far(&grade("goose", "0,9,53\n0,9,26\n"));
     assert_fails(
         &grade("goose", "from,move,to,low,high\n0,9,53,3,6\n"),
         &["overlap of opening 3 and 6 and goose"],
@@ -77,7 +77,7 @@ fn a_table_is_read_however_it_was_saved() {
         " 94  10   4\r  1  12 -11\r",
     ];
     for table in texts.map(|text| text.as_bytes().to_vec()).into_iter().chain([utf16]) {
-        assert_eq!(assert_passes(&grade("hundred", &table))["moves"], 2, "{}", String::from_utf8_lossy(&table));
+        assert_eq!(assert_right_so_far(&grade("hundred", &table))["moves"], 2, "{}", String::from_utf8_lossy(&table));
     }
 }
 
@@ -95,17 +95,17 @@ fn a_bad_table_is_refused_with_its_line() {
 #[test]
 fn headings_may_be_in_other_words_and_any_order() {
     for headings in ["roll,start,end", "Dice roll,Old position,New position", "steps,startPos,final_square"] {
-        assert_eq!(assert_passes(&grade("hundred", format!("{headings}\n10,94,4\n2,33,40\n")))["moves"], 2);
+        assert_eq!(assert_right_so_far(&grade("hundred", format!("{headings}\n10,94,4\n2,33,40\n")))["moves"], 2);
     }
-    assert_passes(&grade("hundred", "von,Wurf,nach\n94,10,4\n33,2,40\n"));
+    assert_right_so_far(&grade("hundred", "von,Wurf,nach\n94,10,4\n33,2,40\n"));
     grade("hundred", "Wurf,von,nach\n10,94,4\n2,33,40\n").assert_refused(&["`Wurf,von,nach`", "move,from,to"]);
 }
 
 #[test]
 fn moves_that_no_action_can_make_earn_nothing() {
     grade("hundred", "0,0,0\n1,99,100\n").assert_refused(&["none of its moves is possible", "line 1"]);
-    let report = assert_passes(&grade("hundred", "0,0,0\n1,2,3\n1,99,100\n"));
-    assert!(report["moves"] == 1 && named(&report, "passed") == ["plain moves"], "{report:#}");
+    let report = assert_right_so_far(&grade("hundred", "0,0,0\n1,2,3\n1,99,100\n"));
+    assert!(report["moves"] == 1 && report["score"] == 0.0, "{report:#}");
     assert!(report["notes"].to_string().contains("2 rows with a move that no action can make"), "{report:#}");
 }
 
@@ -120,7 +120,7 @@ fn a_stack_trace_is_a_crash_that_forfeits_the_rest() {
     for trace in traces {
         for table in [format!("from,move,to\n1,2,3\n{trace}"), format!("{trace}from,move,to\n1,2,3\n")] {
             let report = assert_fails(&grade("hundred", table), &["running cleanly"], "by zero");
-            assert_eq!(report["score"], 1.0 / 9.0, "{report:#}");
+            assert_eq!(report["score"], 0.0, "{report:#}");
         }
     }
     let folder = Folder::with_rules("[board]\ngoal = 9\n[[rules]]\nname = 'Segmentation fault'\njumps = { 3 = 1 }");
@@ -128,12 +128,17 @@ fn a_stack_trace_is_a_crash_that_forfeits_the_rest() {
 }
 
 #[test]
-fn single_dice_in_a_table_are_judged() {
-    let with_die = |faces: &[i64]| {
+fn single_dice_in_a_table_count_only_if_the_teacher_asks() {
+    let table = |faces: &[i64]| {
         let mut generator = dicerace::Generator::new(1);
         let rows = (0..20_000).map(|_| format!("die,{}\n", faces[generator.die(faces.len() as u64) as usize - 1]));
-        grade("hundred", harness(to_the_letter) + &rows.collect::<String>())
+        harness(to_the_letter) + &rows.collect::<String>()
     };
+    let unasked = assert_passes(&grade("hundred", table(&[0, 1, 2, 3, 4, 5])));
+    assert!(unasked["notes"].to_string().contains("20,000 rows of dice. --weight dice=1"), "{unasked:#}");
+    let with_die = |faces: &[i64]| grade("hundred --weight dice=1", table(faces));
+    let without = assert_right_so_far(&grade("hundred --weight dice=1", harness(to_the_letter)));
+    assert_eq!([&without["score"], &with_die(&[1, 2, 3, 4, 5]).json()["score"]], [0.8; 2]);
     assert_eq!(named(&assert_passes(&with_die(&[1, 2, 3, 4, 5, 6])), "passed").len(), 10);
     assert_fails(&with_die(&[0, 1, 2, 3, 4, 5]), &["dice range"], "not a throw of 2d6");
     assert_fails(&with_die(&[1, 2, 3, 4, 5]), &["dice range"], "12 never came");

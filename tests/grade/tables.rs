@@ -29,8 +29,10 @@ fn a_cover_is_a_few_rows_of_the_table_that_decide_every_check() {
         for row in cover.lines().skip(1) {
             assert!(whole.lines().any(|known| known == row) && row.split(',').nth(6) == Some(""), "{row}");
         }
-        let report = crate::assert_passes(&Folder::new().typed(&format!("grade {game} --json --table -"), &cover));
+        let report =
+            crate::assert_passes(&Folder::new().typed(&format!("grade {game} --json --cover --table -"), &cover));
         assert_eq!(crate::named(&report, "undecided"), [""; 0], "{game}");
+        crate::assert_right_so_far(&Folder::new().typed(&format!("grade {game} --json --table -"), &cover));
     }
 }
 
@@ -107,17 +109,25 @@ fn further_columns_tell_rows_apart_only_where_a_game_needs_them() {
 fn tables_with_further_columns_are_read_back() {
     let folder = Folder::with_rules(EVERY_MECHANIC);
     for game in ["game.toml", "pig --set goal=20", "tortoise-and-hare", "snakes-house-rules"] {
-        let grade = |table: &str| crate::assert_passes(&folder.typed(&format!("grade {game} --json --table -"), table));
+        let grade = |options, table: &str| folder.typed(&format!("grade {game} {options} --json --table -"), table);
         let (whole, cover) =
             (folder.run(&format!("table {game}")).stdout, folder.run(&format!("table {game} --cover")).stdout);
-        assert_eq!(grade(&whole)["moves"], whole.lines().count() - 1, "{game}");
-        // A cover has no row that leaves the board.
-        let unseen = grade(&cover)["unseen"].as_array().unwrap().clone();
-        assert!(cover.lines().count() < 40 && unseen.iter().all(|name| name == "lowest square"), "{cover}");
+        assert_eq!(crate::assert_passes(&grade("", &whole))["moves"], whole.lines().count() - 1, "{game}");
+        assert!(cover.lines().count() < 40, "{cover}");
+        crate::assert_passes(&grade("--cover", &cover));
         let bare: String =
             cover.lines().map(|row| row.split(',').take(5).collect::<Vec<_>>().join(",") + "\n").collect();
-        assert!(grade(&bare)["notes"].to_string().contains("With no column for"), "{game}");
+        let report = crate::assert_right_so_far(&grade("", &bare));
+        assert!(report["notes"].to_string().contains("With no column for"), "{game}");
     }
+}
+
+#[test]
+fn a_column_that_is_left_out_earns_nothing() {
+    let whole = run("table pig --set goal=20").stdout;
+    let without: String = whole.lines().map(|row| row.rsplit_once(',').unwrap().0.to_owned() + "\n").collect();
+    let report = crate::assert_right_so_far(&Folder::new().typed("grade pig --set goal=20 --json --table -", &without));
+    assert_eq!(report["checks"][0]["summary"], "no column `new_pot`");
 }
 
 #[test]
@@ -126,7 +136,7 @@ fn further_columns_are_judged() {
     let grade = |game: &str, table| folder.typed(&format!("grade {game} --json --table -"), table);
     let words = "from 10 with pot = 5, a move of 0 by hold should end on 15; the program went to 10";
     crate::assert_fails(&grade("pig", "from,move,to,pot\n10,0,10,5"), &["plain moves"], words);
-    crate::assert_passes(&grade("pig", "from,move,to,pot,new_pot\n10,0,15,5,5\n10,0,15,5,0"));
+    crate::assert_right_so_far(&grade("pig", "from,move,to,pot,new_pot\n10,0,15,5,5\n10,0,15,5,0"));
     let words = "should give `0` for new_pot; the table has `6`";
     crate::assert_fails(&grade("pig", "from,move,to,pot,new_pot\n10,1,10,5,6"), &["plain moves"], words);
     crate::assert_fails(&grade("game.toml", "from,move,to,rolled\n0,3,4,5"), &["rule card"], "which threw 5");

@@ -1,7 +1,7 @@
 //! `grade --transcript`.
 
 use crate::common::{Folder, Run, run};
-use crate::{assert_fails, assert_passes, named};
+use crate::{assert_fails, assert_right_so_far, named};
 
 const MENU: &str = "What do you want to do?\n0 to exit\n1 to move 1 space,\n2 to roll\n";
 
@@ -24,7 +24,7 @@ fn typed_choices_and_commentary_are_told_from_the_dialogue() {
         &at(10),
         "0\nBye\n",
     ];
-    let report = assert_passes(&grade("hundred", &transcript.concat()));
+    let report = assert_right_so_far(&grade("hundred", &transcript.concat()));
     assert_eq!(
         (&report["moves"], named(&report, "passed")),
         (&2.into(), ["plain moves", "rule boost", "quitting"].map(String::from).to_vec())
@@ -35,7 +35,7 @@ fn typed_choices_and_commentary_are_told_from_the_dialogue() {
 #[test]
 fn steps_are_inferred_where_no_choices_were_recorded() {
     let games = [at(24), at(30), at(31), at(0), at(1), "Bye\n".to_owned(), at(94), "You won\n".to_owned()];
-    assert_eq!(assert_passes(&grade("hundred", &games.concat()))["moves"], 4);
+    assert_eq!(assert_right_so_far(&grade("hundred", &games.concat()))["moves"], 4);
     assert_fails(&grade("hundred", &[at(25), at(26), at(27), at(28)].concat()), &["rule setback"], "should end on 24");
 }
 
@@ -45,7 +45,7 @@ fn positions_with_no_menu_between_them_are_not_a_step() {
         format!("{}You rolled {throw} and moved {} spaces\nYou are now at position {to}\n", at(from), to - from)
     };
     let excerpts = [excerpt(94, 10, 4), excerpt(33, 2, 40), excerpt(29, 10, 19)];
-    assert_eq!(assert_passes(&grade("hundred", &excerpts.concat()))["moves"], 3);
+    assert_eq!(assert_right_so_far(&grade("hundred", &excerpts.concat()))["moves"], 3);
 }
 
 #[test]
@@ -74,7 +74,10 @@ fn a_win_is_right_on_the_goal_alone() {
 fn what_play_prints_passes_and_a_changed_game_does_not() {
     for game in ["hundred", "shots-and-lattes", "chutes-and-ladders", "goose"] {
         let played = run(&format!("play {game} --auto --plain --seed 1")).stdout;
-        assert!(named(&assert_passes(&grade(game, &played)), "passed").contains(&"winning".to_owned()), "{played}");
+        assert!(
+            named(&assert_right_so_far(&grade(game, &played)), "passed").contains(&"winning".to_owned()),
+            "{played}"
+        );
     }
     let changed = run("play shots-and-lattes --auto --plain --dice 6,6,1,4,1,1 --set shot_back=4").stdout;
     assert_fails(&grade("shots-and-lattes", &changed), &["rule shot"], "from 6, a throw of 4 should end on 5");
@@ -85,7 +88,7 @@ fn a_game_without_set_wording_is_read_by_its_numbers() {
     let story = "First to 35 wins!\nAnn rolled a 6 and is on square 6\nBob rolled a 2 and is on square 2\n\
                  Ann rolled a 1 and lands on 7\nA latte! Go forward 5.\nBob rolled a 1 and is on square 3\n\
                  Ann rolled a 1 and is on square 13\n";
-    assert_eq!(assert_passes(&grade("shots-and-lattes", story))["moves"], 5);
+    assert_eq!(assert_right_so_far(&grade("shots-and-lattes", story))["moves"], 5);
     let out_of_turn = format!("{story}Ann rolled a 2 and is on square 15\n");
     assert_fails(&grade("shots-and-lattes", &out_of_turn), &["turn order"], "Bob, on 3, should be next");
     let wrong_at_the_end = format!("{story}Bob rolled a 4 and is on square 11\n");
@@ -95,7 +98,7 @@ fn a_game_without_set_wording_is_read_by_its_numbers() {
 #[test]
 fn the_sentence_that_the_first_release_promised_is_read_however_short_the_transcript() {
     let first = "Player 1 rolled 4 and moved from 0 to 4\n";
-    assert_eq!(assert_passes(&grade("shots-and-lattes", first))["moves"], 1);
+    assert_eq!(assert_right_so_far(&grade("shots-and-lattes", first))["moves"], 1);
     let wrong = format!("{first}Player 2 rolled 3 and moved from 0 to 2\n");
     assert_fails(&grade("shots-and-lattes", &wrong), &["plain moves"], "should end on 3");
 }
@@ -106,9 +109,18 @@ fn other_wording_is_no_wrong_answer_and_can_be_described() {
     grade("hundred", transcript).assert_refused(&["| Case 10", "You are now at position {square}", "--pattern"]);
     let patterns = ["--pattern", "position=Case {square}", "--pattern", "throw=Dés {move}"];
     let args = [&["grade", "hundred", "--json", "--transcript", "-"][..], &patterns].concat();
-    assert_eq!(assert_passes(&Folder::new().run_with(&args, transcript))["moves"], 2);
+    assert_eq!(assert_right_so_far(&Folder::new().run_with(&args, transcript))["moves"], 2);
     let unknown_throws = [at(0), "Dice: 8\n".into(), at(8), "Dice: 3\n".into(), at(11), "Dice: 6\n".into(), at(17)];
     grade("hundred", &unknown_throws.concat()).assert_refused(&["You rolled {move} and moved {distance} spaces"]);
+}
+
+#[test]
+fn a_transcript_earns_marks_for_what_it_shows_and_no_more() {
+    let one_move = assert_right_so_far(&grade("hundred", &(at(0) + "You rolled 4 and moved 4 spaces\n" + &at(4))));
+    assert_eq!(one_move["score"], 1.0 / 12.0);
+    let games =
+        (1..=12).map(|seed| run(&format!("play shots-and-lattes --auto --plain --players 8 --seed {seed}")).stdout);
+    crate::assert_passes(&grade("shots-and-lattes", &games.collect::<String>()));
 }
 
 #[test]
@@ -131,10 +143,13 @@ fn players_named_on_a_line_of_their_own_are_followed() {
             .map(|(name, throw, to)| format!("{}\nRolled: {throw}\nPosition: {to}\n", turn.replace('@', name)))
             .concat()
     };
-    assert_eq!(assert_passes(&grade("shots-and-lattes", &told("@'s turn")))["moves"], 7);
+    assert_eq!(assert_right_so_far(&grade("shots-and-lattes", &told("@'s turn")))["moves"], 7);
 
     let patterns = "shots-and-lattes --pattern throw=Rolled:{move} --pattern position=Position:{square}";
-    assert_eq!(assert_passes(&grade(&format!("{patterns} --pattern turn=Up:{{player}}"), &told("Up: @")))["moves"], 7);
+    assert_eq!(
+        assert_right_so_far(&grade(&format!("{patterns} --pattern turn=Up:{{player}}"), &told("Up: @")))["moves"],
+        7
+    );
 }
 
 #[test]
@@ -150,5 +165,5 @@ fn a_first_move_without_a_name_does_not_shift_the_seats() {
     let options =
         "shots-and-lattes --pattern names=Ann,Bob --pattern line=Next:{player} --pattern line=Die{move}to{to}";
     let transcript = "Die 4 to 4\nNext: Bob\nDie 2 to 2\nNext: Ann\nDie 2 to 6\nNext: Bob\nDie 1 to 3\n";
-    assert_eq!(assert_passes(&grade(options, transcript))["moves"], 4);
+    assert_eq!(assert_right_so_far(&grade(options, transcript))["moves"], 4);
 }

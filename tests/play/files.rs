@@ -5,7 +5,7 @@ use std::fs;
 use crate::common::Folder;
 
 /// Each way to write a file, with `{}` for its path, and a name that suits it.
-const WRITERS: [(&str, &str); 8] = [
+const WRITERS: [(&str, &str); 10] = [
     ("show game.toml --output {}", "copy.toml"),
     ("show game.toml --json --output {}", "about.json"),
     ("show game.toml --svg --output {}", "board.svg"),
@@ -14,6 +14,8 @@ const WRITERS: [(&str, &str); 8] = [
     ("play game.toml --seed 1 --save {}", "save.json"),
     ("grade game.toml --table ann/moves.csv --gradescope {}", "results.json"),
     ("grade game.toml --each ann --table moves.csv --csv {}", "marks.csv"),
+    ("handout game.toml --output {}", "handout.md"),
+    ("schema --output {}", "schema.json"),
 ];
 
 fn folder() -> Folder {
@@ -39,39 +41,71 @@ fn assert_kept(folder: &Folder, writer: &str, name: &str) {
 }
 
 #[test]
-fn output_replaces_its_own_kind_and_no_other_whatever_the_name() {
+fn what_dicerace_did_not_write_is_replaced_only_by_force() {
     let folder = folder();
-    let outputs = WRITERS.map(|(writer, name)| write(&folder, writer, name));
-    let foreign = ["name,mark\nAnn,7\n", "from,move,to\n0,1,1\n", "{\"name\": \"app\"}", "<?xml?><a/>", "[package]\n"];
-    for ((writer, name), own) in WRITERS.into_iter().zip(&outputs) {
-        assert_eq!(&write(&folder, writer, name), own);
-        for other in outputs.iter().filter(|&other| other != own) {
-            folder.write(name, other);
+    let drawing = "<svg xmlns='http://www.w3.org/2000/svg'/>";
+    for (writer, name) in WRITERS {
+        for foreign in [drawing, "<!doctype html>", "name,mark\nAnn,7\n", "{\"score\": 1}", "[board]\ngoal = 5", "x"] {
+            folder.write(name, foreign);
             assert_kept(&folder, writer, name);
         }
-        for other in foreign {
-            folder.write("plain", other);
-            assert_kept(&folder, writer, "plain");
-        }
+        let own = write(&folder, &format!("{writer} --force"), name);
         folder.write(name, "");
-        assert_eq!(&write(&folder, writer, name), own);
+        assert_eq!(write(&folder, writer, name), own);
     }
-    folder.write("marks.csv", foreign[0]);
-    assert_kept(&folder, WRITERS[7].0, "marks.csv");
+}
+
+#[test]
+fn an_output_that_can_be_made_again_is_replaced_until_somebody_changes_it() {
+    let folder = folder();
+    for (writer, name) in [WRITERS[1], WRITERS[2], WRITERS[3], WRITERS[4], WRITERS[6], WRITERS[8], WRITERS[9]] {
+        let first = write(&folder, writer, name);
+        assert_eq!(write(&folder, writer, name), first);
+        folder.write(name, first + "\nmine");
+        assert_kept(&folder, writer, name);
+    }
+    assert_ne!(write(&folder, "table goose -o {}", "out"), write(&folder, "table hundred -o {}", "out"));
+    assert_kept(&folder, "show goose --svg -o {}", "out");
+}
+
+#[test]
+fn rules_and_saves_are_work_from_the_start() {
+    let folder = folder();
+    for (first, second) in [
+        ("invent --minutes 5 --seed 1 -o {}", "invent --minutes 5 --seed 2 -o {}"),
+        ("show hundred --set goal=50 -o {}", "show goose -o {}"),
+        ("play goose --seed 1 --save {}", "play hundred --auto --save {}"),
+        ("play goose --seed 1 --auto --save {}", "play goose --seed 1 --save {}"),
+    ] {
+        folder.write("work", "");
+        let before = write(&folder, first, "work");
+        assert_kept(&folder, second, "work");
+        assert_ne!(write(&folder, &format!("{second} --force"), "work"), before);
+    }
+}
+
+#[test]
+fn a_draft_that_a_killed_run_left_is_cleared() {
+    let folder = folder();
+    let [abandoned, busy] = [".dicerace-draft-a", ".dicerace-draft-b"].map(|name| folder.path(name));
+    let (_, lock) = (fs::write(&abandoned, "half"), fs::File::create(&busy).unwrap());
+    lock.lock().unwrap();
+    write(&folder, WRITERS[3].0, WRITERS[3].1);
+    assert!(!abandoned.exists() && busy.exists());
 }
 
 #[test]
 fn no_output_replaces_an_input() {
     let folder = folder();
     fs::hard_link(folder.path("game.toml"), folder.path("twin")).unwrap();
-    for (writer, _) in &WRITERS[1..] {
+    for (writer, _) in &WRITERS[1..9] {
         for input in ["game.toml", "ann/../game.toml", "twin"] {
-            assert_kept(&folder, writer, input);
+            assert_kept(&folder, &format!("{writer} --force"), input);
         }
     }
     assert_kept(&folder, "show game.toml --set goal=5 --output {}", "game.toml");
     assert_kept(&folder, "show goose --output {}", "game.toml");
-    // An empty file is of no kind, so only being an input protects it.
+    // An empty file holds no work, so only being an input protects it.
     folder.write("ann/moves.csv", "");
     assert_kept(&folder, WRITERS[6].0, "ann/moves.csv");
     assert_kept(&folder, WRITERS[7].0, "ann/moves.csv");

@@ -77,7 +77,8 @@ fn a_kill_at_any_moment_leaves_a_save_that_loads() {
     use std::io::{BufRead, BufReader};
     let folder = Folder::new();
     for lines in 3..20 {
-        let mut child = folder.command(&["play", "--auto", "--strategy", "step", "--save", "s.json"]).spawn().unwrap();
+        let mut child =
+            folder.command(&["play", "--auto", "--strategy", "step", "--save", "s.json", "--force"]).spawn().unwrap();
         let mut said = BufReader::new(child.stdout.take().unwrap()).lines();
         said.nth(lines).unwrap().unwrap();
         child.kill().unwrap();

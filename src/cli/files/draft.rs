@@ -6,12 +6,16 @@ use std::path::Path;
 
 use crate::cli::interrupt::Unfinished;
 
+const PREFIX: &str = ".dicerace-draft-";
+
 /// Writes beside the file and then renames, so that a failure or a kill leaves the old contents whole.
 pub(super) fn replace(file: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
     let folder = file.parent().unwrap_or(file);
     // Declared first, so that it outlives the draft.
     let mut unfinished = Unfinished::default();
-    let mut draft = tempfile::Builder::new().prefix(".dicerace-").make_in(folder, |path| unfinished.create(path))?;
+    let mut draft = tempfile::Builder::new().prefix(PREFIX).make_in(folder, |path| unfinished.create(path))?;
+    // Where there are no locks, no draft is ever taken for abandoned.
+    let _ = draft.as_file().lock();
     if let Ok(existing) = fs::metadata(file) {
         draft.as_file().set_permissions(existing.permissions())?;
     }
@@ -21,4 +25,15 @@ pub(super) fn replace(file: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Resu
     // This makes the rename outlast a power cut. Windows and some network drives cannot do it, which harms nothing.
     let _ = File::open(folder).and_then(|folder| folder.sync_all());
     Ok(())
+}
+
+/// Removes the drafts that killed runs left in a folder. A living run holds a lock on its own.
+pub(super) fn clear_abandoned(folder: &Path) {
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        let is_draft = entry.file_name().to_string_lossy().starts_with(PREFIX)
+            && entry.file_type().is_ok_and(|kind| kind.is_file());
+        if is_draft && File::open(entry.path()).is_ok_and(|draft| draft.try_lock().is_ok()) {
+            let _ = fs::remove_file(entry.path());
+        }
+    }
 }

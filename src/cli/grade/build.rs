@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 
 use glob::{MatchOptions, Pattern, glob_with};
 
+use super::job::{Job, Place};
 use super::process::Process;
 use crate::grade::{Exit, Heard, Lines, Ungraded, with_lines};
 use crate::rules::Watch;
@@ -36,11 +37,15 @@ impl FromStr for Build {
 }
 
 impl Build {
-    /// Builds in `folder`, and gives the finding if that fails.
-    pub fn run(&self, folder: &Path, timeout: Duration, watch: &dyn Watch) -> Result<Option<String>, Ungraded> {
+    pub fn words(&self) -> impl Iterator<Item = &String> {
+        self.0.iter().flatten()
+    }
+
+    /// Builds, and gives the finding if that fails.
+    pub fn run(&self, place: &Place<'_>, timeout: Duration, watch: &dyn Watch) -> Result<Option<String>, Ungraded> {
         for words in &self.0 {
-            let command: Vec<OsString> = words.iter().flat_map(|word| expand(folder, word)).collect();
-            if let Some(failure) = run(&command, folder, timeout, watch)? {
+            let command: Vec<OsString> = words.iter().flat_map(|word| expand(&place.folder, word)).collect();
+            if let Some(failure) = run(&command, place, timeout, watch)? {
                 return Ok(Some(format!("the build {} {failure}", quoted(&words.join(" ")))));
             }
         }
@@ -52,12 +57,17 @@ impl Build {
 /// is no fault of the submission's.
 pub(super) fn run(
     command: &[OsString],
-    folder: &Path,
+    place: &Place<'_>,
     timeout: Duration,
     watch: &dyn Watch,
 ) -> Result<Option<String>, Ungraded> {
-    let (mut process, began) =
-        (Process::start(command, folder, MEMORY_MIB).map_err(Ungraded::Refused)?, Instant::now());
+    let failure = follow(&Job { is_build: true, ..place.job(command, MEMORY_MIB) }, timeout, watch)?;
+    let cleared = place.confinement.map_or(Ok(()), |confinement| confinement.remove_traps(&place.root));
+    cleared.map(|()| failure).map_err(|error| Ungraded::Refused(format!("cannot read what was built: {error}")))
+}
+
+fn follow(job: &Job, timeout: Duration, watch: &dyn Watch) -> Result<Option<String>, Ungraded> {
+    let (mut process, began) = (Process::start(job).map_err(Ungraded::Refused)?, Instant::now());
     let (mut lines, mut shown) = (Lines::default(), Vec::new());
     let failure = loop {
         watch.check("building", None)?;
@@ -83,13 +93,13 @@ pub(super) fn run(
 /// The files that a word with `*` or `**` in it matches, or else the word itself.
 fn expand(folder: &Path, word: &str) -> Vec<OsString> {
     let matching = || {
-        let folder = Path::new(".").join(folder).canonicalize().ok().filter(|_| word.contains('*'))?;
+        let folder = word.contains('*').then_some(folder)?;
         let pattern = word.split('*').map(Pattern::escape).collect::<Vec<_>>().join("*");
         let pattern = Path::new(&Pattern::escape(folder.to_str()?)).join(pattern);
         let options = MatchOptions { require_literal_leading_dot: true, ..MatchOptions::new() };
         let files = glob_with(pattern.to_str()?, options).ok()?.flatten();
         // With its folder in front, a file named like an option is still a file.
-        Some(files.map(|file| Path::new(".").join(file.strip_prefix(&folder).unwrap_or(&file)).into()).collect())
+        Some(files.map(|file| Path::new(".").join(file.strip_prefix(folder).unwrap_or(&file)).into()).collect())
     };
     matching().filter(|files: &Vec<OsString>| !files.is_empty()).unwrap_or_else(|| vec![word.into()])
 }

@@ -1,14 +1,15 @@
-//! Playing a program, or reading its transcript, as the arguments say.
+//! Playing a program, or reading its transcript or table, as the arguments say.
 
 use std::ffi::OsString;
-use std::path::Path;
 use std::time::Duration;
 
+use super::job::Place;
 use super::process::Copies;
 use super::{Args, at_least_one, seconds};
 use crate::cli::failure::Failure;
 use crate::grade::{
-    Coverage, Keys, OwnPattern, Plan, Program, Report, Ungraded, Wording, grade_program, grade_transcript,
+    Coverage, Keys, OwnPattern, Plan, Program, Report, Rubric, TableTask, Ungraded, Wording, grade_program,
+    grade_table, grade_transcript,
 };
 use crate::render::grade::text;
 use crate::rules::text::grouped;
@@ -57,6 +58,7 @@ pub(super) struct Grader<'a> {
     coverage: &'a Coverage<'a>,
     wording: Wording,
     plan: Plan,
+    rubric: Rubric,
 }
 
 impl<'a> Grader<'a> {
@@ -70,20 +72,25 @@ impl<'a> Grader<'a> {
             most_moves: play.max_moves,
             most_copies: usize::try_from(play.copies).unwrap_or(usize::MAX),
         };
-        Ok(Self { args, coverage, wording: Wording::new(game, &play.pattern).map_err(Failure::new)?, plan })
+        let rubric = Rubric::new(coverage, &args.weight).map_err(Failure::new)?;
+        Ok(Self { args, coverage, rubric, wording: Wording::new(game, &play.pattern).map_err(Failure::new)?, plan })
     }
 
-    /// Plays `command` in `folder`, which is empty for the current one.
-    pub fn program(&self, command: &[OsString], folder: &Path, watch: &dyn Watch) -> Result<Report, Ungraded> {
-        self.play(&mut Copies::new(command, folder, self.args.memory_mib()), watch)
+    pub fn program(&self, command: &[OsString], place: &Place<'_>, watch: &dyn Watch) -> Result<Report, Ungraded> {
+        self.play(&mut Copies::new(place.job(command, self.args.memory_mib())), watch)
     }
 
     pub fn play(&self, program: &mut dyn Program, watch: &dyn Watch) -> Result<Report, Ungraded> {
-        grade_program(self.coverage, &self.wording, &self.plan, program, watch)
+        grade_program(self.coverage, &self.wording, &self.plan, &self.rubric, program, watch)
     }
 
     pub fn transcript(&self, text: &str) -> Result<Report, Ungraded> {
-        grade_transcript(self.coverage, &self.wording, &self.plan.keys, text)
+        grade_transcript(self.coverage, &self.wording, &self.plan.keys, &self.rubric, text)
+    }
+
+    pub fn table(&self, text: &str) -> Result<Report, Ungraded> {
+        let is_alone = self.args.command.is_empty() && self.args.transcript.is_none() && !self.args.find_program;
+        grade_table(self.coverage, TableTask { rubric: &self.rubric, is_cover: self.args.cover, is_alone }, text)
     }
 }
 

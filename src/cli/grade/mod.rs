@@ -2,12 +2,15 @@
 
 mod build;
 mod class;
+mod confinement;
 mod grader;
 pub mod in_memory;
+mod job;
 mod languages;
 mod machine;
 #[cfg_attr(not(unix), path = "unsupported.rs")]
 mod process;
+mod scratch;
 mod submission;
 mod unpack;
 
@@ -20,12 +23,12 @@ use clap::ArgGroup;
 use clap::builder::RangedU64ValueParser;
 
 use self::build::Build;
+use self::confinement::Confinement;
 use self::grader::{PlayArgs, explain};
 use self::submission::Marker;
-use self::unpack::Part;
 use super::args::GameArgs;
 use super::failure::{Failure, Verdict};
-use super::files::{Destination, Kind};
+use super::files::{Destination, Force, Format};
 use super::interrupt::catch_interrupts;
 use super::output::{self, WIDTH};
 use super::progress::Progress;
@@ -39,8 +42,9 @@ const UNFINISHED: &str = "grading was stopped before it finished, perhaps for wa
 #[derive(Debug, clap::Args)]
 #[command(
     group(ArgGroup::new("subject").args(["command", "transcript"])),
-    after_help = "Exit status: 0 if no check failed, 1 if one did, 2 if there is no grade.\n\
-                  This is no sandbox: the program can do whatever you can."
+    after_help = "Exit status: 0 if it passed, 1 if it did not, 2 if there is no grade.\n\
+                  With --submission and --each, programs are confined to their own folders. Without, the program can \
+                  do whatever you can."
 )]
 pub(super) struct Args {
     #[command(flatten)]
@@ -54,6 +58,9 @@ pub(super) struct Args {
     /// Judge CSV rows of from,move,to, alone or in one grade with the program; `-` is standard input
     #[arg(long, value_name = "FILE")]
     table: Option<PathBuf>,
+    /// Ask of a table only the rows that `table --cover` prints, and not every move
+    #[arg(long, requires = "table")]
+    cover: bool,
     /// Grade a copy of this folder, zip or source file; without COMMAND, find how to build and start it
     #[arg(long, value_name = "PATH", conflicts_with = "each")]
     submission: Option<PathBuf>,
@@ -73,17 +80,16 @@ pub(super) struct Args {
     /// Count a check N times, as in winning=2; CHECK may be a rule's name, `rules`, `overlaps` or `dice` (repeatable)
     #[arg(long, value_name = "CHECK=N", help_heading = "Results")]
     weight: Vec<String>,
-    /// Give nothing for a check that was not seen, instead of leaving it out of the score
-    #[arg(long, help_heading = "Results")]
-    strict: bool,
+    #[command(flatten)]
+    force: Force,
 
     /// Grade a download from Moodle or Canvas, or each student's folder; without COMMAND, find each program
     #[arg(long, value_name = "PATH", num_args = 1.., help_heading = "A class")]
     each: Vec<PathBuf>,
-    /// Run this first, in the submission's folder; `*`, `**` and `&&` work, but there is no shell
+    /// Run this first, in a copy of the submission; `*`, `**` and `&&` work, but there is no shell
     #[arg(long, value_name = "COMMAND", help_heading = "A class")]
     build: Option<Build>,
-    /// Write a row for each submission to this file
+    /// Write a row for each submission to this file, or bring its rows up to date
     #[arg(long, value_name = "FILE", requires = "each", help_heading = "A class")]
     csv: Option<PathBuf>,
     /// Write a file for each student in this folder
@@ -92,6 +98,12 @@ pub(super) struct Args {
     /// Submissions to grade at once [default: one for each core, if memory allows]
     #[arg(long, value_name = "N", requires = "each", help_heading = "A class")]
     jobs: Option<NonZeroUsize>,
+    /// Let submissions read this file or folder too, such as a library of yours (repeatable)
+    #[arg(long, value_name = "PATH", help_heading = "A class")]
+    allow_read: Vec<PathBuf>,
+    /// Let submissions do whatever you can, where the system cannot confine them; for a container or virtual machine
+    #[arg(long, help_heading = "A class")]
+    unconfined: bool,
 
     #[command(flatten)]
     play: PlayArgs,
@@ -102,7 +114,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "SECONDS", default_value = "60", value_parser = seconds, help_heading = "Limits")]
     build_timeout: Duration,
 
-    /// Be the process that watches over one run of COMMAND
+    /// Be the process that watches over one run of a program
     #[arg(long, hide = true)]
     supervise: bool,
 }
@@ -125,9 +137,11 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
 
 pub(super) fn run(args: &Args) -> Result<Verdict, Failure> {
     if args.supervise {
-        return process::supervise(&args.command, args.memory_mib());
+        return process::supervise();
     }
-    let results = args.destination(args.gradescope.as_deref(), Kind::Results)?;
+    scratch::clear_abandoned();
+    let results = args.gradescope.as_ref().map(|path| Destination::new(path, Format::Json, args.inputs(), args.force));
+    let results = results.transpose()?;
     let save = |contents: Results| {
         let text = serde_json::to_string_pretty(&contents).map_err(Failure::new)? + "\n";
         results.as_ref().map_or(Ok(()), |file| Ok(file.write(text)?))
@@ -169,12 +183,12 @@ fn grade_one(args: &Args) -> Result<(Game, Report), Failure> {
     let game = args.game.load()?;
     let coverage = Coverage::new(&game, &Progress::new())?;
     let marker = Marker::new(args, &game, &coverage)?;
-    if !args.command.is_empty() || args.submission.is_some() {
+    if args.runs_commands() || args.submission.is_some() {
         catch_interrupts();
     }
     let report = match &args.submission {
-        Some(path) => marker.grade_copy(&[Part::whole(path)], &Progress::new())?,
-        None => marker.grade_in(Path::new(""), &Progress::new())?,
+        Some(path) => marker.grade_path(path, &Progress::new())?,
+        None => marker.grade_here(&Progress::new())?,
     };
     Ok((game, report))
 }
@@ -189,16 +203,40 @@ impl Args {
         self.command.is_empty() && self.transcript.is_none() && (self.table.is_none() || self.find_program)
     }
 
-    /// Refuses a path that names, among others, anything that grading reads.
-    fn destination(&self, path: Option<&Path>, kind: Kind) -> Result<Option<Destination>, Failure> {
+    fn has_submissions(&self) -> bool {
+        self.submission.is_some() || !self.each.is_empty()
+    }
+
+    fn runs_commands(&self) -> bool {
+        self.finds_programs() || !self.command.is_empty() || self.build.is_some()
+    }
+
+    /// The words of the teacher's own commands.
+    fn words(&self) -> Vec<String> {
+        let command = self.command.iter().map(|word| word.to_string_lossy().into_owned());
+        command.chain(self.build.iter().flat_map(Build::words).cloned()).collect()
+    }
+
+    /// The teacher's own files that a submission's result may depend on.
+    fn named_files(&self) -> Vec<PathBuf> {
+        confinement::named_paths(&self.words()).chain(self.allow_read.iter().cloned()).collect()
+    }
+
+    /// What submissions may reach, unless none is run or they are to run free.
+    fn confinement(&self) -> Result<Option<Confinement>, Failure> {
+        let outputs = self.csv.iter().chain(&self.feedback).chain(&self.gradescope);
+        let private: Vec<&PathBuf> = self.each.iter().chain(&self.submission).chain(outputs).collect();
+        let is_needed = self.has_submissions() && self.runs_commands() && !self.unconfined;
+        is_needed.then(|| Confinement::new(&self.words(), &self.allow_read, &private)).transpose()
+    }
+
+    /// The files that grading reads, which no output may replace.
+    fn inputs(&self) -> Vec<PathBuf> {
         let named = self.table.iter().chain(&self.transcript).cloned().chain(self.command.iter().map(PathBuf::from));
         let given = self.each.iter().chain(&self.submission);
         let folders = given.clone().map(PathBuf::as_path).chain([Path::new("")]);
-        let inputs = folders
-            .flat_map(|folder| named.clone().map(|file| folder.join(file)))
-            .chain(given.cloned())
-            .chain(self.game.input());
-        Ok(path.map(|path| Destination::new(path, kind, inputs)).transpose()?)
+        let files = folders.flat_map(|folder| named.clone().map(|file| folder.join(file)));
+        files.chain(given.cloned()).chain(self.game.input()).collect()
     }
 }
 

@@ -3,87 +3,126 @@
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
+use super::confinement::Confinement;
 use super::grader::{Grader, explain};
-use super::languages::{Project, Source};
+use super::job::Place;
+use super::languages::{Candidate, Project, Source};
+use super::scratch::Scratch;
 use super::unpack::{self, Part};
-use super::{Args, build};
+use super::{Args, build, scratch};
 use crate::cli::failure::Failure;
 use crate::cli::files::read_up_to;
-use crate::grade::{Coverage, Report, Rubric, Status, Ungraded, grade_table};
+use crate::grade::{Coverage, Report, Status, Topic, Ungraded};
 use crate::rules::text::{list, quoted};
-use crate::rules::{Game, Watch, decode};
+use crate::rules::{Game, Watch};
 
-const MOST_FILE_MIB: usize = 64;
+const MAX_FILE_MIB: usize = 64;
 /// Of the programs in one submission, no more than this many are tried.
-const MOST_PROGRAMS: usize = 3;
+const MAX_PROGRAMS: usize = 3;
 
 /// Gives each submission its marks.
 pub(super) struct Marker<'a> {
     args: &'a Args,
     game: &'a Game,
-    coverage: &'a Coverage<'a>,
     grader: Grader<'a>,
-    rubric: Rubric,
+    confinement: Option<Confinement>,
 }
 
 impl<'a> Marker<'a> {
     pub fn new(args: &'a Args, game: &'a Game, coverage: &'a Coverage<'a>) -> Result<Self, Failure> {
-        let rubric = Rubric::new(coverage, &args.weight, args.strict).map_err(Failure::new)?;
-        Ok(Self { args, game, coverage, grader: Grader::new(args, game, coverage)?, rubric })
+        Ok(Self { args, game, grader: Grader::new(args, game, coverage)?, confinement: args.confinement()? })
     }
 
-    /// Grades a scratch copy, so that what was handed in stays as it is.
-    pub fn grade_copy(&self, parts: &[Part], watch: &dyn Watch) -> Result<Report, Ungraded> {
-        let scratch = unpack::gather(parts).map_err(Ungraded::Refused)?;
-        let folder = if self.args.finds_programs() { scratch.path().to_owned() } else { unwrapped(scratch.path()) };
-        self.grade_in(&folder, watch).map_err(|ungraded| match ungraded {
-            Ungraded::Refused(cause) => Ungraded::Refused(cause.replace(&format!("{}/", folder.display()), "")),
-            other => other,
-        })
+    /// Grades a copy of a folder, zip or file, so that what was handed in stays as it is.
+    pub fn grade_path(&self, path: &Path, watch: &dyn Watch) -> Result<Report, Ungraded> {
+        self.grade_copy(&unpack::gather(&[Part::whole(path)]).map_err(Ungraded::Refused)?, watch)
     }
 
-    /// Grades what is in `folder`, which is empty for the current one.
-    pub fn grade_in(&self, folder: &Path, watch: &dyn Watch) -> Result<Report, Ungraded> {
-        let args = self.args;
-        // A program is sought in the whole submission, since a folder around its files may be its package.
-        let files = if args.find_program { unwrapped(folder) } else { folder.to_owned() };
-        if let Some(build) = &args.build
-            && let Some(finding) = build.run(&files, args.build_timeout, watch)?
-        {
-            return Ok(Report::unbuilt(self.game, finding));
+    pub fn grade_copy(&self, copy: &Scratch, watch: &dyn Watch) -> Result<Report, Ungraded> {
+        let (root, confinement) = (copy.path().to_owned(), self.confinement.as_ref());
+        let folder = if self.args.has_submissions() { unwrapped(&root) } else { root.clone() };
+        tidied(self.grade_at(&Place { root, folder, confinement }, watch))
+    }
+
+    /// Grades the user's own work, in the current folder.
+    pub fn grade_here(&self, watch: &dyn Watch) -> Result<Report, Ungraded> {
+        if self.args.build.is_some() {
+            return self.grade_path(Path::new("."), watch);
         }
-        let table = args.table.as_ref().map(|file| read(&files, file, |text| grade_table(self.coverage, text)));
+        let place = Place::here(&self.args.command);
+        tidied(
+            self.grade_at(
+                &place.map_err(|error| Ungraded::Refused(format!("cannot read this folder: {error}")))?,
+                watch,
+            ),
+        )
+    }
+
+    fn grade_at(&self, place: &Place<'_>, watch: &dyn Watch) -> Result<Report, Ungraded> {
+        let args = self.args;
+        if let Some(build) = &args.build
+            && let Some(finding) = build.run(place, args.build_timeout, watch)?
+        {
+            return self.unless_confined(Report::unbuilt(self.game, finding));
+        }
+        let table = args.table.as_ref().map(|file| read(&place.folder, file, |text| self.grader.table(text)));
         let table = table.transpose()?;
         let played = match &args.transcript {
-            Some(file) => Some(read(folder, file, |text| self.grader.transcript(text))?),
-            None if args.finds_programs() => Some(self.find_and_play(folder, watch)?),
+            Some(file) => Some(read(&place.folder, file, |text| self.grader.transcript(text))?),
+            None if args.finds_programs() => Some(self.find_and_play(place, watch)?),
             None if args.command.is_empty() => None,
-            None => Some(self.grader.program(&args.command, folder, watch)?),
+            None => Some(self.unless_confined(self.grader.program(&args.command, place, watch)?)?),
         };
-        let report = played.into_iter().chain(table).reduce(Report::with_table);
-        self.rubric.apply(report.ok_or_else(|| Ungraded::Refused("there is nothing to grade".to_owned()))?)
+        match played.into_iter().chain(table).reduce(Report::with_table) {
+            Some(report) if report.checks.iter().any(|check| check.scored) => Ok(report),
+            _ => Err(Ungraded::Refused("there is no score, since every check has weight 0".to_owned())),
+        }
     }
 
-    /// Plays the likeliest program in `folder`, or another there that does better.
-    fn find_and_play(&self, folder: &Path, watch: &dyn Watch) -> Result<Report, Ungraded> {
-        let project = Project::read(folder).map_err(|error| Ungraded::Refused(format!("cannot read it: {error}")))?;
-        let programs = project.programs(self.game);
-        let (&first, others) = programs.split_first().ok_or_else(|| Ungraded::Refused(project.why_no_program()))?;
-        let (mut chosen, mut result) = (first, self.build_and_play(&project, first, watch));
-        for &other in others.iter().take(MOST_PROGRAMS - 1) {
-            if matches!(result, Ok(Report { passed: true, .. }) | Err(Ungraded::Cancelled)) {
+    /// A program that breaks down on being refused something may be right on the student's own machine.
+    fn unless_confined(&self, report: Report) -> Result<Report, Ungraded> {
+        let breakdowns = report.checks.iter().filter(|check| matches!(check.topic, Topic::Building | Topic::Running));
+        let is_refusal = |example: &&String| self.confinement.as_ref().is_some_and(|it| it.may_explain(example));
+        match breakdowns.flat_map(|check| &check.examples).find(is_refusal) {
+            Some(example) => Err(Ungraded::Refused(format!(
+                "it was refused something outside its own folder, so there is no grade: {example}\n  \
+                 help: if it may read that, name it with --allow-read"
+            ))),
+            None => Ok(report),
+        }
+    }
+
+    /// Plays the program that the student meant. How well each does never decides which that is.
+    fn find_and_play(&self, place: &Place<'_>, watch: &dyn Watch) -> Result<Report, Ungraded> {
+        // It is sought in the whole submission, since a folder around its files may be its package.
+        let project =
+            Project::read(&place.root).map_err(|error| Ungraded::Refused(format!("cannot read it: {error}")))?;
+        let all = project.programs(self.game);
+        let (mut results, mut first_failure) = (Vec::<(&Source, Result<Report, Ungraded>)>::new(), None);
+        for (tried, candidate) in all.iter().enumerate() {
+            let is_outranked = !results.is_empty() && !candidate.is_named_so && all[tried - 1].is_named_so;
+            if is_outranked || (tried >= MAX_PROGRAMS && candidate.clues == 0) {
                 break;
+            } else if tried >= MAX_PROGRAMS {
+                return Err(which_of(all.iter().map(|candidate| candidate.source)));
             }
-            // A less likely program may be a draft or another game, so only its success counts.
-            if let other_result @ (Ok(Report { passed: true, .. }) | Err(Ungraded::Cancelled)) =
-                self.build_and_play(&project, other, watch)
-            {
-                (chosen, result) = (other, other_result);
+            match self.build_and_play(&project, candidate.source, place, watch) {
+                Err(Ungraded::Cancelled) => return Err(Ungraded::Cancelled),
+                // It neither plays the game nor speaks of it, so it is some other exercise.
+                Err(failure) if candidate.clues == 0 => _ = first_failure.get_or_insert(failure),
+                result => results.push((candidate.source, result)),
             }
         }
+        let score = |(_, result): &(&Source, Result<Report, Ungraded>)| result.as_ref().ok().map(|report| report.score);
+        if results.iter().any(|result| score(result) != score(&results[0])) {
+            return Err(which_of(results.iter().map(|(source, _)| *source)));
+        }
+        let Some((chosen, result)) = results.into_iter().next() else {
+            return Err(first_failure.unwrap_or_else(|| Ungraded::Refused(project.why_no_program())));
+        };
         let mut report = result?;
-        let rest =
-            programs.iter().filter(|other| other.path != chosen.path).take(MOST_PROGRAMS).map(|other| other.shown());
+        let is_other = |other: &&Candidate<'_>| other.source.path != chosen.path;
+        let rest = all.iter().filter(is_other).take(MAX_PROGRAMS).map(|other| other.source.shown());
         report.notes.push(match list(rest, "and").as_str() {
             "" => format!("Started from {}.", chosen.shown()),
             rest => format!("Started from {}, in preference to {rest}.", chosen.shown()),
@@ -92,23 +131,54 @@ impl<'a> Marker<'a> {
     }
 
     /// How to build and start it is our own guess, so a program that never comes to move has no grade.
-    fn build_and_play(&self, project: &Project, main: &Source, watch: &dyn Watch) -> Result<Report, Ungraded> {
+    fn build_and_play(
+        &self,
+        project: &Project,
+        main: &Source,
+        place: &Place<'_>,
+        watch: &dyn Watch,
+    ) -> Result<Report, Ungraded> {
         let unstarted = |cause: String| Ungraded::Refused(format!("cannot start {}: {cause}", main.shown()));
         let recipe = project.recipe(main).map_err(|error| unstarted(error.to_string()))?;
         if let Some(step) = &recipe.build {
-            let failure =
-                build::run(&step.command, &step.folder, self.args.build_timeout, watch).map_err(|ungraded| {
-                    if let Ungraded::Cancelled = ungraded { ungraded } else { unstarted(explain(&ungraded)) }
-                })?;
+            let failure = build::run(&step.command, &place.inside(&step.folder), self.args.build_timeout, watch)
+                .map_err(
+                    |ungraded| {
+                        if let Ungraded::Cancelled = ungraded { ungraded } else { unstarted(explain(&ungraded)) }
+                    },
+                )?;
             if let Some(failure) = failure {
                 return Err(unstarted(format!("{} {failure}", quoted(&step.command[0].to_string_lossy()))));
             }
         }
-        let report = self.grader.program(&recipe.run.command, &recipe.run.folder, watch)?;
+        let report = self.unless_confined(self.grader.program(
+            &recipe.run.command,
+            &place.inside(&recipe.run.folder),
+            watch,
+        )?)?;
         match report.checks.iter().find(|check| check.status == Status::Failed).filter(|_| report.moves == 0) {
             Some(check) => Err(unstarted(check.examples.first().unwrap_or(&check.summary).clone())),
             None => Ok(report),
         }
+    }
+}
+
+fn which_of<'s>(programs: impl Iterator<Item = &'s Source>) -> Ungraded {
+    Ungraded::Refused(format!(
+        "it does not show which program is meant: {}\n  help: grade that one alone, with --submission",
+        list(programs.take(MAX_PROGRAMS + 1).map(Source::shown), "or")
+    ))
+}
+
+fn tidied(graded: Result<Report, Ungraded>) -> Result<Report, Ungraded> {
+    match graded {
+        Ok(mut report) => {
+            let examples = report.checks.iter_mut().flat_map(|check| &mut check.examples);
+            examples.for_each(|example| *example = scratch::without_folders(example));
+            Ok(report)
+        }
+        Err(Ungraded::Refused(cause)) => Err(Ungraded::Refused(scratch::without_folders(&cause))),
+        other => other,
     }
 }
 
@@ -122,20 +192,19 @@ fn unwrapped(folder: &Path) -> PathBuf {
 
 /// Grades a file's text, and names the file in any refusal.
 fn read(folder: &Path, file: &Path, grade: impl FnOnce(&str) -> Result<Report, Ungraded>) -> Result<Report, Ungraded> {
-    let (path, limit) = (folder.join(file), MOST_FILE_MIB << 20);
-    let is_piped = path == Path::new("-");
-    let name = if is_piped { "standard input".into() } else { path.to_string_lossy() };
+    let (is_piped, limit) = (file == Path::new("-"), MAX_FILE_MIB << 20);
+    let name = if is_piped { "standard input".into() } else { file.to_string_lossy() };
     let refusal = |cause: String| Ungraded::Refused(format!("cannot read {name}: {cause}"));
     let piped = || {
         let mut bytes = Vec::new();
         io::stdin().take(limit as u64 + 1).read_to_end(&mut bytes).map(|_| bytes)
     };
-    let bytes =
-        if is_piped { piped() } else { read_up_to(&path, limit) }.map_err(|error| refusal(error.to_string()))?;
+    let bytes = if is_piped { piped() } else { read_up_to(&folder.join(file), limit) };
+    let bytes = bytes.map_err(|error| refusal(error.to_string()))?;
     if bytes.len() > limit {
-        return Err(refusal(format!("it is over the limit of {MOST_FILE_MIB} MiB")));
+        return Err(refusal(format!("it is over the limit of {MAX_FILE_MIB} MiB")));
     }
-    grade(&decode(&bytes)).map_err(|ungraded| match ungraded {
+    grade(&crate::rules::decode(&bytes)).map_err(|ungraded| match ungraded {
         Ungraded::Refused(cause) => refusal(cause),
         other => other,
     })

@@ -4,10 +4,10 @@ use std::fs::{self, File};
 use std::io::{self, BufReader, Read};
 use std::path::{Path, PathBuf};
 
-use tempfile::TempDir;
 use zip::ZipArchive;
 use zip::result::ZipError;
 
+use super::scratch::Scratch;
 use crate::rules::text::{grouped, quoted};
 
 const MOST_NESTED_ZIPS: usize = 4;
@@ -62,14 +62,10 @@ impl Part {
     }
 }
 
-pub(super) fn scratch_folder() -> io::Result<TempDir> {
-    tempfile::Builder::new().prefix("dicerace-").tempdir()
-}
-
 /// A copy of a submission, with each zip in it replaced by a folder.
-pub(super) fn gather(parts: &[Part]) -> Result<TempDir, String> {
+pub(super) fn gather(parts: &[Part]) -> Result<Scratch, String> {
     let failure = |path: &Path, error| format!("cannot open {}: {error}", quoted(&file_name(path)));
-    let scratch = scratch_folder().map_err(|error| format!("cannot make a scratch folder: {error}"))?;
+    let scratch = Scratch::new().map_err(|error| format!("cannot make a scratch folder: {error}"))?;
     let mut allowance = Allowance::SUBMISSION;
     for Part { path, place } in parts {
         copy(path, &scratch.path().join(place), &mut allowance).map_err(|error| failure(path, error))?;

@@ -1,9 +1,8 @@
 //! Where there are no Unix terminals, no program is run. Transcripts and tables can still be graded.
 
-use std::ffi::OsString;
-use std::path::Path;
 use std::time::Duration;
 
+use super::job::Job;
 use crate::cli::failure::{Failure, Verdict};
 use crate::grade::{CopyId, Heard, Program};
 
@@ -12,7 +11,7 @@ const REFUSAL: &str = "running a program needs Linux, macOS or WSL; here, use --
 pub(super) enum Process {}
 
 impl Process {
-    pub fn start(_command: &[OsString], _folder: &Path, _memory_mib: u64) -> Result<Self, String> {
+    pub fn start(_job: &Job) -> Result<Self, String> {
         Err(REFUSAL.to_owned())
     }
 
@@ -26,7 +25,7 @@ impl Process {
 pub(super) struct Copies;
 
 impl Copies {
-    pub fn new(_command: &[OsString], _folder: &Path, _memory_mib: u64) -> Self {
+    pub fn new(_job: Job) -> Self {
         Self
     }
 }
@@ -57,6 +56,6 @@ impl Program for Copies {
     }
 }
 
-pub(super) fn supervise(_command: &[OsString], _memory_mib: u64) -> Result<Verdict, Failure> {
+pub(super) fn supervise() -> Result<Verdict, Failure> {
     Err(Failure::new(REFUSAL))
 }

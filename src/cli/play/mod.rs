@@ -11,8 +11,9 @@ use std::path::{Path, PathBuf};
 use self::game_loop::GameLoop;
 use self::screen::Screen;
 use self::store::Store;
-use super::args::{DEFAULT_GAME, SeatArgs, SettingArgs, built_in, seed_or_fresh};
+use super::args::{DEFAULT_GAME, SeatArgs, SettingArgs, built_in, rules_path, seed_or_fresh};
 use super::failure::{Failure, Verdict};
+use super::files::Force;
 use crate::play::{DEFAULT_MAX_TURNS, DiceSource, Race, Roll};
 use crate::rules::Game;
 use crate::rules::text::same_word;
@@ -41,6 +42,8 @@ pub(super) struct Args {
     /// Save the game to this file after every move
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
+    #[command(flatten)]
+    force: Force,
     /// Carry on a saved game
     #[arg(long, value_name = "FILE", conflicts_with_all = ["set", "players", "at", "seed"])]
     resume: Option<PathBuf>,
@@ -63,8 +66,11 @@ pub(super) fn run(args: &Args) -> Result<Verdict, Failure> {
     if let Some(throws) = &args.dice {
         race.dice_source = dice_source(race.game(), throws)?;
     }
-    let store = args.save.as_deref().map(|path| Store::automatic(path, &race, args.resume.is_some())).transpose()?;
-    GameLoop::new(race, Screen::new(args.json, args.plain), store.unwrap_or_default(), args.max_turns).run()?;
+    let mut store = Store::new(args.game.as_deref().and_then(rules_path), args.force);
+    if let Some(path) = &args.save {
+        store.keep_saving(path, &race, args.resume.is_some())?;
+    }
+    GameLoop::new(race, Screen::new(args.json, args.plain), store, args.max_turns).run()?;
     Ok(Verdict::Done)
 }
 

@@ -4,53 +4,65 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use crate::cli::failure::{Failure, warn};
-use crate::cli::files::{Destination, Kind, WriteError, read_up_to};
+use crate::cli::files::{Destination, Force, Format, WriteError};
 use crate::play::{MAX_SAVE_BYTES, Race, check_save};
 use crate::rules::decode;
 use crate::rules::text::capitalised;
 
 /// Where a game is saved: after every move, and on request.
-#[derive(Default)]
 pub(super) struct Store {
+    /// The rules file, which no save replaces.
+    input: Option<PathBuf>,
+    force: Force,
     /// The file of `--save`.
     automatic: Option<PathBuf>,
+    /// What was last saved there, which spares reading it as a game after every move.
+    last_saved: String,
     /// So that a full disk is reported once and not on every move.
     failing: bool,
     /// Another game's file, which a second request replaces.
     asked_once: Option<PathBuf>,
 }
 
+/// What is in a file that the game is to be saved to.
+enum Held {
+    Nothing,
+    ThisGame,
+    AnotherGame,
+    /// No save that can be read, for this reason.
+    Other(String),
+}
+
 impl Store {
-    /// Refuses a hopeless path before play begins. An earlier save there stays until a move is made.
-    pub fn automatic(path: &Path, race: &Race, is_resumed: bool) -> Result<Self, Failure> {
-        match Destination::new(path, Kind::Save, []) {
+    pub fn new(input: Option<PathBuf>, force: Force) -> Self {
+        Self { input, force, automatic: None, last_saved: String::new(), failing: false, asked_once: None }
+    }
+
+    /// Refuses a hopeless path before play begins. An earlier save of a resumed game stays until a move is made.
+    pub fn keep_saving(&mut self, path: &Path, race: &Race, is_resumed: bool) -> Result<(), Failure> {
+        self.automatic = Some(path.to_owned());
+        match self.open(path, race) {
+            Ok((_, Held::ThisGame)) if is_resumed => return Ok(()),
+            // A new game with the same seed would take the saved one back to its beginning.
+            Ok((file, Held::ThisGame | Held::AnotherGame)) => {
+                return Err(file.kept("it holds another game, which --resume carries on").into());
+            }
+            Ok((file, Held::Other(reason))) => return Err(file.kept(&reason).into()),
             // A save that is only locked is no reason not to play.
             Err(error) if error.cause.kind() != ErrorKind::PermissionDenied => return Err(error.into()),
-            _ => {}
+            Ok((_, Held::Nothing)) | Err(_) => self.after_move(race),
         }
-        let mut store = Self { automatic: Some(path.to_owned()), ..Self::default() };
-        match save_at(path) {
-            None => store.after_move(race),
-            Some(save) if is_resumed && !race.is_saved_in(&save) => {
-                let cause = "it holds another game, so it is left as it is\n  help: choose another name, or delete it";
-                return Err(Failure::file("save to", path, cause));
-            }
-            Some(_) if is_resumed => {}
-            Some(_) => warn(&format!(
-                "warning: the first move will replace the game saved in {}; to carry that on, quit and use --resume",
-                path.display()
-            )),
-        }
-        Ok(store)
+        Ok(())
     }
 
     pub fn after_move(&mut self, race: &Race) {
         let Some(path) = &self.automatic else { return };
-        let result = write(path, race);
+        let result = self.open(path, race).and_then(|(file, held)| write(&file, held, race));
         if let (Err(cause), false) = (&result, self.failing) {
-            warn(&format!("warning: {cause}\nThe game goes on; type `save FILE` to keep it elsewhere."));
+            warn(&format!("warning: {}\nThe game goes on; type `save FILE` to keep it elsewhere.", first_line(cause)));
         }
         self.failing = result.is_err();
+        self.last_saved = result.unwrap_or_default();
     }
 
     /// Does what `save` at the prompt asks, and gives the reply.
@@ -59,28 +71,51 @@ impl Store {
             return "Say where to save it, as in: save game.json".to_owned();
         };
         let is_confirmed = self.asked_once.take().is_some_and(|asked| asked == path);
-        if !is_confirmed && save_at(path).is_some_and(|save| !race.is_saved_in(&save)) {
-            self.asked_once = Some(path.to_owned());
-            return format!(
-                "Not saved: {} holds another game. Choose another name, or type the same again to replace it.",
-                path.display()
-            );
-        }
-        match write(path, race) {
-            Ok(()) => {
+        let result = match self.open(path, race) {
+            Ok((file, Held::AnotherGame)) if is_confirmed => write(&file, Held::Nothing, race),
+            Ok((_, Held::AnotherGame)) => {
+                self.asked_once = Some(path.to_owned());
+                return format!(
+                    "Not saved: {} holds another game. Choose another name, or type the same again to replace it.",
+                    path.display()
+                );
+            }
+            opened => opened.and_then(|(file, held)| write(&file, held, race)),
+        };
+        match result {
+            Ok(_) => {
                 format!("Saved. To go on later: dicerace play --resume {}", shell_words::quote(&path.to_string_lossy()))
             }
-            Err(cause) => format!("{}. The game goes on.", capitalised(&cause.to_string())),
+            Err(cause) => format!("{}. The game goes on.", capitalised(&first_line(&cause))),
         }
+    }
+
+    fn open(&self, path: &Path, race: &Race) -> Result<(Destination, Held), WriteError> {
+        let file = Destination::to_update(path, Format::Save, self.input.clone())?;
+        let is_forced = self.force.is_given && self.automatic.as_deref() == Some(path);
+        let text = if is_forced { String::new() } else { decode(&file.contents(MAX_SAVE_BYTES)?) };
+        let held = match () {
+            () if text.trim().is_empty() => Held::Nothing,
+            () if text == self.last_saved || race.is_saved_in(&text) => Held::ThisGame,
+            () => check_save(&text).map_or_else(|reason| Held::Other(reason.to_string()), |()| Held::AnotherGame),
+        };
+        Ok((file, held))
     }
 }
 
-fn write(path: &Path, race: &Race) -> Result<(), WriteError> {
-    Destination::new(path, Kind::Save, [])?.write(race.save())
+/// Gives what it wrote.
+fn write(file: &Destination, held: Held, race: &Race) -> Result<String, WriteError> {
+    match held {
+        Held::Nothing | Held::ThisGame => {
+            let save = race.save();
+            file.write(&save).map(|()| save)
+        }
+        Held::AnotherGame => Err(file.kept("it holds another game")),
+        Held::Other(reason) => Err(file.kept(&reason)),
+    }
 }
 
-/// The text of the save at `path`, if there is one.
-fn save_at(path: &Path) -> Option<String> {
-    let bytes = path.is_file().then(|| read_up_to(path, MAX_SAVE_BYTES))?.ok()?;
-    Some(decode(&bytes)).filter(|text| check_save(text).is_ok())
+/// Advice on options is of no use in the middle of a game.
+fn first_line(error: &WriteError) -> String {
+    error.to_string().lines().next().unwrap_or_default().to_owned()
 }

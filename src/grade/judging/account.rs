@@ -10,6 +10,7 @@ use crate::rules::{Game, Move};
 
 #[derive(Default)]
 pub(super) struct Account<'s> {
+    pub seats: usize,
     pub moves: Vec<Followed<'s>>,
     pub findings: Vec<Finding>,
     pub credits: Vec<Topic>,

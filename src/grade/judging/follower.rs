@@ -54,7 +54,7 @@ pub(super) fn follow<'s>(coverage: &'s Coverage<'s>, story: &'s Story, manner: M
     while !events.is_empty() {
         let seating = Seating::new(coverage.game, events, manner.seats, manner.is_learned);
         let (belief, causes) = (seating.opening(), vec![Cause::Start; seating.seats]);
-        let account = Account::default();
+        let account = Account { seats: seating.seats, ..Account::default() };
         let mut follower = Follower {
             coverage,
             manner,
@@ -392,7 +392,10 @@ impl<'s> Follower<'s> {
             None => {
                 let text =
                     format!("the game should go on until it is won; the program ended with the token on {square}");
-                self.finding(Topic::Winning, "unfinished", (square.unsigned_abs(), 0), text)
+                // Where a win must be announced, to stop without a word is to break down, whatever the exit status.
+                let is_breakdown = self.manner.is_prescribed && !self.manner.is_transcript && !announced;
+                let topic = if is_breakdown { Topic::Running } else { Topic::Winning };
+                self.finding(topic, "unfinished", (square.unsigned_abs(), 0), text)
             }
         };
         let untold_win = self.seating.turns(&self.belief).into_iter().find_map(|(position, ..)| {

@@ -24,6 +24,7 @@ use super::evidence::Evidence;
 use super::positions::{fixed_total, path};
 use super::reading::{Story, ToldMove, is_art, with_lines};
 use super::recording::Recording;
+use super::report::Gap;
 use crate::rules::{ActionId, Square};
 
 const LINES_QUOTED: usize = 6;
@@ -88,10 +89,25 @@ pub(super) fn judge<'s>(coverage: &'s Coverage<'s>, told: &[(&Recording, Story)]
         has_throws: moves().any(|told| told.thrown.total.is_some()),
         mismatches: 0,
     };
-    // The user's own dice are not the program's to answer for.
-    if !judgement.evidence.dice.is_empty() && !moves().any(|told| told.is_typed) {
+    let has_typed_throws = moves().any(|told| told.is_typed);
+    if !judgement.evidence.dice.is_empty() && !has_typed_throws {
         [Topic::Range, Topic::Fairness].into_iter().for_each(|topic| _ = judgement.evidence.include(topic));
     }
+    let hides_distance = manner.is_learned || (judgement.has_throws && moves().all(|told| told.distance.is_none()));
+    let hides_quitting =
+        manner.is_learned || !(manner.is_transcript || told.iter().any(|(_, story)| story.offers_quit));
+    let is_alone = !manner.is_transcript && games.iter().all(|game| game.account.seats == 1);
+    let (own_words, typed) = ("the program has its own words", "the program's user throws the dice");
+    let out_of_sight = [
+        (hides_distance, Topic::Distance, Gap::Waived, own_words),
+        (hides_quitting, Topic::Quitting, Gap::Waived, own_words),
+        (has_typed_throws, Topic::Range, Gap::Waived, typed),
+        (has_typed_throws, Topic::Fairness, Gap::Waived, typed),
+        (is_alone, Topic::Turns, Gap::Forfeit, "the program has only one player"),
+        (is_alone, Topic::Meeting, Gap::Forfeit, "the program has only one player"),
+    ];
+    let out_of_sight = out_of_sight.into_iter().filter(|(holds, ..)| *holds);
+    judgement.evidence.out_of_sight = out_of_sight.map(|(_, topic, gap, reason)| (topic, (gap, reason))).collect();
     let mut sampler = Sampler::default();
     for game in &games {
         judgement.enter(game, &mut sampler, manner);
@@ -237,7 +253,7 @@ impl Judgement<'_> {
                 Some(moved) => evidence.overrule(finding.topic, finding.kind, moved, example),
                 None => evidence.fault(finding.topic, finding.kind, finding.size, example),
             }
-            evidence.broke_down |= finding.kind == "unfinished" && account.moves.is_empty();
+            evidence.broke_down |= finding.kind == "unfinished";
         }
         self.mismatches += account.mismatches.len();
     }

@@ -120,7 +120,7 @@ fn enter_distance(evidence: &mut Evidence<'_>, moved: &Move, end: i64, said: i64
     let distance = end.saturating_sub(from);
     if said == distance || (is_home(game, end) && is_home(game, from.saturating_add(said))) {
         // A distance that equals the throw cannot show that the program knows the difference.
-        if distance != moved.throw().total() || game.rules().is_empty() {
+        if distance != moved.throw().total() || !evidence.coverage.has_detours {
             evidence.credit(Topic::Distance);
         }
         return;

@@ -4,7 +4,6 @@ use super::Session;
 use crate::grade::assessment::Assessment;
 use crate::grade::judging::{Doubt, quoted_lines};
 use crate::grade::report::{Report, Ungraded};
-use crate::grade::topic::Topic;
 use crate::rules::text::{counted, list, quoted};
 
 impl<'s> Session<'s> {
@@ -19,12 +18,11 @@ impl<'s> Session<'s> {
         }
         self.check_all_was_reached(&assessment)?;
         let evidence = &mut assessment.judgement.evidence;
-        evidence.include(Topic::Running);
         if self.pace.repeats > 2 && !evidence.dice.repeats_itself() {
             let cause = "as with a fixed seed or one taken from the clock";
             evidence.notes.push(format!("Games repeat the same throws, {cause}. Repeated games were counted once."));
         }
-        self.assessor.conclude(assessment, self.sample(), self.typing_options())
+        self.assessor.conclude(assessment, self.sample(), self.typing_options(), &self.checklist)
     }
 
     /// Whether numbers were guessed before the game, or which key throws which dice.
@@ -36,9 +34,12 @@ impl<'s> Session<'s> {
         guesses_dice || self.typist.has_guessed_numbers()
     }
 
+    /// What play did not come to may be our own failing, so it costs no marks: there is no grade.
     fn check_all_was_reached(&self, assessment: &Assessment<'_>) -> Result<(), Ungraded> {
         let evidence = &assessment.judgement.evidence;
-        let mut unreached = if assessment.judgement.doubt.is_none() { evidence.unreached() } else { Vec::new() };
+        let topics =
+            if assessment.judgement.doubt.is_none() { evidence.unreached(&self.checklist) } else { Vec::new() };
+        let mut unreached: Vec<String> = topics.iter().map(|topic| topic.name(self.coverage.game)).collect();
         if self.typist.has_proven() && !self.menu.is_complete(self.typist.main_action) {
             unreached.push("every action".to_owned());
         }
@@ -46,13 +47,14 @@ impl<'s> Session<'s> {
             return Ok(());
         }
         let (moves, seconds) = (counted(evidence.moves, "move"), counted(self.program.elapsed().as_secs(), "second"));
-        let help = match self.pace.repeats {
-            10.. => "its games repeat, as with a fixed seed",
-            _ => "raise --time-limit or --max-moves",
+        let help = match self.pace.repeats >= 10 || evidence.dice.repeats_itself() {
+            true => "its games repeat, as with a fixed seed, so have that taken out",
+            false => "raise --time-limit or --max-moves",
         };
         let unreached = list(unreached.iter().map(|name| quoted(name)), "or");
         Err(Ungraded::Refused(format!(
-            "there is no grade: {moves} in {seconds} never reached {unreached}\n  help: {help}"
+            "there is no grade: {moves} in {seconds} never reached {unreached}\n  help: {help}; or leave a check out, \
+             with --weight CHECK=0"
         )))
     }
 

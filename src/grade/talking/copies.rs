@@ -158,13 +158,17 @@ impl<'s> Session<'s> {
             self.typist.played(&run.talk);
         }
         let has_broken_down = !matches!(run.recording.end, End::Cut | End::Exited { .. } | End::Asking);
-        self.pace.breakdowns +=
-            if run.recording.end == End::Overflowed { BREAKDOWNS_A_FLOOD } else { has_broken_down.into() };
+        // It is played no further than one that crashes there, so that it cannot earn more.
+        let has_given_up = is_clean && !is_guess && self.has_given_up(&mut run);
+        self.pace.breakdowns += match run.recording.end {
+            End::Overflowed => BREAKDOWNS_A_FLOOD,
+            _ => (has_broken_down || has_given_up).into(),
+        };
         self.has_tried_quitting &= !(run.has_quit() && run.recording.end == End::Cut);
         if let Some(mut tracker) = run.tracker.take() {
             run.narrator.catch_up(self.assessor.reader(self.manner.is_learned), &run.recording);
             self.steering.follow(&mut tracker, &run.narrator, self.manner.seats);
-            self.steering.close(tracker, has_broken_down);
+            self.steering.close(tracker, has_broken_down || has_given_up);
         }
         self.pace.barren_runs += 1;
         if run.talk.is_spoilt || self.typist.revision != revision {
@@ -176,6 +180,14 @@ impl<'s> Session<'s> {
             self.pace.repeats += 1;
             self.pace.barren_runs -= 1;
             self.pace.next_start = self.pace.next_start.max(self.program.elapsed() + AFTER_A_REPEAT);
+        }
+    }
+
+    /// Whether a run that has ended never announced the win that its wording prescribes, nor was told to quit.
+    fn has_given_up(&mut self, run: &mut Run<'s>) -> bool {
+        self.manner.is_prescribed && self.pace.is_seen_breaking_down && !run.has_quit() && {
+            run.narrator.catch_up(self.assessor.reader(false), &run.recording);
+            run.narrator.story.wins == 0
         }
     }
 }

@@ -53,7 +53,7 @@ impl Enough {
         let is_decided =
             !has_dice || range == Status::Failed || evidence.has_fault(Topic::Range) || fairness != Status::Undecided;
         if is_faulty && evidence.moves >= MOVES_WHEN_FAULTY && is_decided {
-            return evidence.unreached().is_empty();
+            return true;
         }
         let has_landed = |square: &Square| judgement.landings.get(square).is_some_and(|&times| times >= LANDINGS);
         let has_rules = self.landings.iter().filter(|(_, has_rule)| **has_rule).all(|(square, _)| has_landed(square));
@@ -67,8 +67,6 @@ impl Enough {
             && (!is_steered || coverage.reachable_cells().all(|cell| evidence.ends[cell].is_some()));
         let is_sound = has_rules && has_wins && has_topics && is_decided;
         let will_do = (is_faulty || (has_rules && has_wins)) && (is_decided || is_repeating);
-        judgement.doubt.is_none()
-            && ((is_sound && (has_all || share >= usual)) || (will_do && share >= 2.0 * usual))
-            && evidence.unreached().is_empty()
+        judgement.doubt.is_none() && ((is_sound && (has_all || share >= usual)) || (will_do && share >= 2.0 * usual))
     }
 }

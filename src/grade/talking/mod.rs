@@ -32,6 +32,7 @@ use super::program::{Heard, Program};
 use super::reading::Wording;
 use super::recording::{Input, Recording};
 use super::report::{Report, Ungraded};
+use super::rubric::{Checklist, PlayChecks, Rubric};
 use crate::rules::Watch;
 use crate::rules::text::quoted;
 
@@ -61,20 +62,25 @@ pub fn grade_program(
     coverage: &Coverage<'_>,
     wording: &Wording,
     plan: &Plan,
+    rubric: &Rubric,
     program: &mut dyn Program,
     watch: &dyn Watch,
 ) -> Result<Report, Ungraded> {
     let game = coverage.game;
     positions::check_followable(game)?;
     let mut assessor = Assessor::new(coverage, wording, false);
+    let has_choices = positions::has_choices(game);
+    let quitting = has_choices || plan.keys.is_quit_given();
+    let checks = PlayChecks { distance: wording.tells_distance(), quitting, running: true };
     let mut session = Session {
         coverage,
+        checklist: rubric.for_play(coverage, checks),
         plan,
         program,
         manner: Manner { seats: 1, ..assessor.assess(&[]).manner },
         assessor,
         is_understood: false,
-        has_choices: positions::has_choices(game),
+        has_choices,
         typist: Typist::new(game, plan),
         menu: Menu::new(game, &plan.keys),
         steering: Steering::new(coverage),
@@ -94,6 +100,7 @@ pub fn grade_program(
 
 struct Session<'s> {
     coverage: &'s Coverage<'s>,
+    checklist: Checklist<'s>,
     plan: &'s Plan,
     program: &'s mut dyn Program,
     assessor: Assessor<'s>,
@@ -127,6 +134,7 @@ struct Pace {
     next_sample: Duration,
     has_spoken: bool,
     is_seen_waiting: bool,
+    is_seen_breaking_down: bool,
     hangs: u32,
     breakdowns: u32,
     barren_runs: u32,
@@ -207,6 +215,7 @@ impl<'s> Session<'s> {
         let live = self.live.iter().filter(|run| !run.talk.is_spoilt).map(|run| &run.recording);
         let recordings: Vec<&Recording> = self.finished.iter().chain(live).collect();
         let assessment = self.assessor.assess(&recordings);
+        self.pace.is_seen_breaking_down = assessment.judgement.evidence.broke_down;
         let dice = &assessment.judgement.evidence.dice;
         self.steering.wants_throws = game.action_ids().map(|action| dice.wants_more(action)).collect();
         self.steering.is_repeating = dice.repeats_itself();
@@ -323,7 +332,8 @@ impl<'s> Session<'s> {
                     || judgement.told >= self.plan.most_moves * if self.steering.is_repeating { 10 } else { 1 }))
             || (has_keys
                 && assessment.is_understood
-                && enough.is_met(assessment, self.program.elapsed(), is_steered, is_repeating))
+                && enough.is_met(assessment, self.program.elapsed(), is_steered, is_repeating)
+                && judgement.evidence.unreached(&self.checklist).is_empty())
     }
 
     /// The recording that shows the program best.

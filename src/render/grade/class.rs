@@ -1,18 +1,20 @@
-//! A class's grades: one row for each submission.
+//! A class's grades: what is said of each submission.
 
-use std::collections::BTreeMap;
+use std::path::{Component, Path, PathBuf};
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
 use unicode_width::UnicodeWidthStr;
 
+use super::marks::{ENDING, OPENING};
 use super::text::{status_word, unseen};
-use super::{marks, text_cell};
+use super::{feedback, marks, text_cell};
 use crate::grade::{Check, Report, Status, Topic};
+use crate::rules::Game;
 use crate::rules::text::{counted, list, printable};
 
 /// How one submission came out.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(into = "&str")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Standing {
     Passed,
     Failed,
@@ -32,7 +34,7 @@ impl From<Standing> for &str {
     }
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct Student {
     /// The path that was given, or the name within a class.
     pub submission: String,
@@ -42,96 +44,97 @@ pub(crate) struct Student {
     pub late: bool,
 }
 
-#[derive(Debug, Serialize)]
-pub(crate) struct Submission {
-    #[serde(flatten)]
-    pub student: Student,
-    pub status: Standing,
-    #[serde(flatten)]
-    pub report: Option<Report>,
-    /// Why there is no report.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub error: Option<String>,
+impl Student {
+    /// Whether a submission of this name, which an earlier run knew by `path`, may be this one: `ann` may be
+    /// `class/ann`, but `monday/ann` is not `friday/ann`.
+    pub fn may_be_at(&self, path: &str) -> bool {
+        let folder = |path: &str| -> PathBuf {
+            let folders = Path::new(path).parent().into_iter().flat_map(Path::components);
+            folders.filter(|part| matches!(part, Component::Normal(_))).collect()
+        };
+        let (own, other) = (folder(&printable(&self.submission)), folder(path));
+        own.ends_with(&other) || other.ends_with(&own)
+    }
 }
 
-impl Submission {
-    pub fn new(student: Student, graded: Result<Report, String>) -> Self {
-        let status = match &graded {
+/// One submission's result, in every form that it is written in.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Outcome {
+    pub student: Student,
+    pub standing: Standing,
+    /// Empty if there is no grade.
+    pub score: String,
+    /// What cost marks, or why there are none, in a line.
+    why: String,
+    /// Its row of the sheet, each cell with its heading.
+    pub cells: Vec<(String, String)>,
+    pub feedback: String,
+    pub json: Value,
+}
+
+impl Outcome {
+    pub fn new(game: &Game, student: &Student, graded: &Result<Report, String>, points: f64) -> Self {
+        let standing = match graded {
             Ok(report) if report.passed => Standing::Passed,
             Ok(report) if report.checks.iter().any(|check| check.topic == Topic::Building) => Standing::BuildFailed,
             Ok(_) => Standing::Failed,
             Err(_) => Standing::Ungraded,
         };
-        Self { student, status, error: graded.as_ref().err().cloned(), report: graded.ok() }
-    }
-
-    fn checks(&self) -> &[Check] {
-        self.report.as_ref().map_or(&[], |report| &report.checks)
-    }
-
-    fn failures(&self) -> impl Iterator<Item = &Check> {
-        self.checks().iter().filter(|check| check.status == Status::Failed)
-    }
-
-    fn score(&self, points: f64) -> String {
-        self.report.as_ref().map_or(String::new(), |report| marks(report.score, points).to_string())
-    }
-
-    /// The first example of each failed check, on one line.
-    fn findings(&self) -> String {
-        let finding = |check: &Check| format!("{}: {}", check.name, check.examples.first().unwrap_or(&check.summary));
-        let findings: Vec<String> = self.failures().map(finding).chain(self.error.clone()).collect();
-        findings.join(" / ").split_whitespace().collect::<Vec<_>>().join(" ")
-    }
-}
-
-pub(crate) fn csv(class: &[Submission], points: f64) -> Result<Vec<u8>, csv::Error> {
-    let checks = class.iter().flat_map(Submission::checks).filter(|check| check.topic != Topic::Building);
-    let columns: BTreeMap<Topic, &str> = checks.map(|check| (check.topic, check.name.as_str())).collect();
-    let mut bytes = Vec::new();
-    let mut sheet = csv::Writer::from_writer(&mut bytes);
-    let headings = ["submission", "status", "score", "moves"].into_iter().chain(columns.values().copied());
-    sheet.write_record(headings.chain(["findings", "not seen", "name", "id", "late"]).map(text_cell))?;
-    for one in class {
-        let (student, report) = (&one.student, one.report.as_ref());
-        let moves = report.map_or(String::new(), |report| report.moves.to_string());
-        let unseen = report.map_or(String::new(), |report| report.unseen.join(" / "));
-        let status = |topic: &Topic| {
-            one.checks().iter().find(|check| check.topic == *topic).map_or("", |check| status_word(check.status))
-        };
-        let (score, findings) = (one.score(points), one.findings());
-        let opening: [&str; 4] = [&student.submission, <&str>::from(one.status), &score, &moves];
-        let ending: [&str; 5] =
-            [&findings, &unseen, &student.name, &student.id, if student.late { "late" } else { "" }];
-        sheet.write_record(opening.into_iter().chain(columns.keys().map(status)).chain(ending).map(text_cell))?;
-    }
-    sheet.flush()?;
-    drop(sheet);
-    // Excel takes a file for UTF-8 only if it has this mark. ASCII needs none, and scripts may trip on it.
-    Ok(if bytes.is_ascii() { bytes } else { ["\u{feff}".as_bytes(), &bytes].concat() })
-}
-
-pub(crate) fn text(class: &[Submission], points: f64) -> String {
-    let name_width = class.iter().map(|one| printable(&one.student.submission).width()).max().unwrap_or(0);
-    let row = |one: &Submission| {
-        let name = printable(&one.student.submission);
-        let why = match (&one.error, &one.report) {
-            (Some(error), _) => printable(error.lines().next().unwrap_or_default().trim_end_matches(" in")),
-            (None, Some(report)) if one.status != Standing::BuildFailed => {
-                let failed = list(one.failures().map(|check| &check.heading), "and");
+        let score = graded.as_ref().map_or(String::new(), |report| marks(report.score, points).to_string());
+        let why = match graded {
+            Err(error) => printable(error.lines().next().unwrap_or_default().trim_end_matches(" in")),
+            Ok(_) if standing == Standing::BuildFailed => String::new(),
+            Ok(report) => {
+                let failed = list(failures(report).map(|check| &check.heading), "and");
                 let unseen =
                     if report.unseen.is_empty() { String::new() } else { format!(" (not seen: {})", unseen(report)) };
                 (failed + &unseen).trim_start().to_owned()
             }
-            (None, _) => String::new(),
         };
-        let (padding, status) = (" ".repeat(name_width - name.width()), <&str>::from(one.status));
-        format!("{name}{padding}  {status:12}  {:>6}  {why}", one.score(points)).trim_end().to_owned() + "\n"
+        let result = graded.as_ref().map_or_else(|error| json!({ "error": error }), |report| json!(report));
+        let parts = [json!(student), json!({ "status": <&str>::from(standing) }), result];
+        let json = Value::Object(parts.iter().filter_map(Value::as_object).flat_map(Clone::clone).collect());
+        let (cells, feedback) =
+            (cells(student, standing, &score, graded), feedback::write(game, student, graded, points));
+        Self { student: student.clone(), standing, score, why, cells, feedback, json }
+    }
+}
+
+fn failures(report: &Report) -> impl Iterator<Item = &Check> {
+    report.checks.iter().filter(|check| check.status == Status::Failed)
+}
+
+fn cells(student: &Student, standing: Standing, score: &str, graded: &Result<Report, String>) -> Vec<(String, String)> {
+    let finding = |check: &Check| format!("{}: {}", check.name, check.examples.first().unwrap_or(&check.summary));
+    let (moves, findings, unseen) = match graded {
+        Ok(report) => (
+            report.moves.to_string(),
+            Vec::from_iter(failures(report).map(finding)).join(" / "),
+            report.unseen.join(" / "),
+        ),
+        Err(error) => (String::new(), error.clone(), String::new()),
     };
-    let passed = class.iter().filter(|one| one.status == Standing::Passed).count();
-    format!(
-        "{}\n{passed} of {} passed.\n",
-        class.iter().map(row).collect::<String>(),
-        counted(class.len() as u64, "submission")
-    )
+    let findings = findings.split_whitespace().collect::<Vec<_>>().join(" ");
+    let opening: [&str; 4] = [&student.submission, standing.into(), score, &moves];
+    let checks = graded.iter().flat_map(|report| &report.checks).filter(|check| check.topic != Topic::Building);
+    let checks = checks.map(|check| (check.name.as_str(), status_word(check.status)));
+    let ending: [&str; 5] = [&findings, &unseen, &student.name, &student.id, if student.late { "late" } else { "" }];
+    let cells = OPENING.into_iter().zip(opening).chain(checks).chain(ENDING.into_iter().zip(ending));
+    cells.map(|(heading, cell)| (text_cell(heading), text_cell(cell))).collect()
+}
+
+/// A line for each submission.
+pub(crate) fn rows(class: &[Outcome]) -> String {
+    let name_width = class.iter().map(|one| printable(&one.student.submission).width()).max().unwrap_or(0);
+    let row = |one: &Outcome| {
+        let name = printable(&one.student.submission);
+        let (padding, status) = (" ".repeat(name_width - name.width()), <&str>::from(one.standing));
+        format!("{name}{padding}  {status:12}  {:>6}  {}", one.score, one.why).trim_end().to_owned() + "\n"
+    };
+    class.iter().map(row).collect()
+}
+
+pub(crate) fn text(class: &[Outcome]) -> String {
+    let passed = class.iter().filter(|one| one.standing == Standing::Passed).count();
+    format!("{}\n{passed} of {} passed.\n", rows(class), counted(class.len() as u64, "submission"))
 }

@@ -3,6 +3,7 @@
 pub(crate) mod class;
 pub(crate) mod feedback;
 pub(crate) mod gradescope;
+pub(crate) mod marks;
 pub(crate) mod table;
 pub(crate) mod text;
 

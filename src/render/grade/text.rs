@@ -68,14 +68,15 @@ pub(super) fn verdict(report: &Report, points: f64) -> String {
         .map(|status| format!("{} {}", report.count(status), status_word(status)));
     let mut verdict =
         format!("{}. Score: {} of {points}", counts.collect::<Vec<_>>().join(", "), marks(report.score, points));
-    if report.unseen_checks().any(|check| !check.scored) {
-        verdict += ", on what was seen";
-    }
     if report.credit() < 1.0 && report.score > 0.0 {
         verdict += ". Most ordinary moves are wrong, so each passed check earns only a quarter of its marks";
     }
-    if !report.unseen.is_empty() {
-        verdict += &format!(". Not seen: {}", unseen(report));
+    for (is_scored, words) in [(true, "Not seen, so no marks for"), (false, "Not checked, and left out of the score")] {
+        let checks = report.unseen_checks().filter(|check| check.scored == is_scored);
+        let headings: Vec<&str> = checks.map(|check| check.heading.as_str()).collect();
+        if !headings.is_empty() {
+            verdict += &format!(". {words}: {}", headings.join(", "));
+        }
     }
     verdict + "."
 }

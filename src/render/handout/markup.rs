@@ -5,9 +5,6 @@ use pulldown_cmark::{Event, Options, Parser};
 
 use crate::rules::Game;
 
-/// The line by which a handout is known, so that a new one may replace it.
-pub(crate) const MARK: &str = "<!-- dicerace handout -->";
-
 pub(super) fn escaped(text: &str) -> String {
     let (text, mut safe) = (text.trim(), String::new());
     let digits = text.bytes().take_while(u8::is_ascii_digit).count();
@@ -42,10 +39,10 @@ pub(super) fn code_block(lines: &[String]) -> String {
 pub(crate) fn html(game: &Game, markdown: &str) -> String {
     let (mut title, mut body) = (String::new(), String::new());
     push_html(&mut title, [Event::Text(game.name().into())].into_iter());
-    push_html(&mut body, Parser::new_ext(markdown.trim_start_matches(MARK), Options::ENABLE_TABLES));
+    push_html(&mut body, Parser::new_ext(markdown, Options::ENABLE_TABLES));
     let style = include_str!("handout.css");
     format!(
-        "<!doctype html>\n{MARK}\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n\
+        "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n\
          <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
          <title>{title}</title>\n<style>\n{style}</style>\n<main>\n{body}</main>\n</html>\n"
     )

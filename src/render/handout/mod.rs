@@ -7,7 +7,7 @@ mod worked;
 
 use std::sync::Arc;
 
-pub(crate) use self::markup::{MARK, html};
+pub(crate) use self::markup::html;
 use self::markup::{bullets, code_block, escaped, table};
 pub(crate) use self::requirement::requirement;
 use self::samples::{Sample, TYPED};
@@ -22,7 +22,7 @@ const MOST_TABULATED: usize = 2000;
 
 pub(crate) fn markdown(game: &Arc<Game>, seed: u32, watch: &dyn Watch) -> Result<String, Ungraded> {
     let coverage = Coverage::new(game, watch)?;
-    let mut blocks = vec![format!("{MARK}\n# {}", escaped(game.name())), escaped(game.about())];
+    let mut blocks = vec![format!("# {}", escaped(game.name())), escaped(game.about())];
     let players = if game.players() == 1 { "one player".to_owned() } else { counted(game.players() as u64, "player") };
     blocks.push(format!("Write a program that plays this game, for {players}, in the terminal."));
 

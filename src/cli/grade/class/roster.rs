@@ -4,12 +4,11 @@ use std::collections::BTreeSet;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use tempfile::TempDir;
-
 use super::download::Named;
 use crate::cli::failure::{Failure, warn};
 use crate::cli::grade::languages::{are_separate_programs, is_source};
-use crate::cli::grade::unpack::{Allowance, Part, entries_of, file_name, is_zip, scratch_folder, unzip};
+use crate::cli::grade::scratch::Scratch;
+use crate::cli::grade::unpack::{Allowance, Part, entries_of, file_name, is_zip, unzip};
 use crate::render::grade::class::Student;
 use crate::rules::text::printable;
 
@@ -30,7 +29,7 @@ pub(super) struct Roster {
     /// The paths that have been taken, or that are no submission since results go there.
     taken: BTreeSet<PathBuf>,
     /// The downloads that have been opened.
-    scratch: Vec<TempDir>,
+    scratch: Vec<Scratch>,
 }
 
 impl Roster {
@@ -56,7 +55,7 @@ impl Roster {
         let class = if path.is_dir() {
             self.class_in(path, is_alone && self.is_finding)?
         } else if is_zip(path) && path.is_file() && !is_own_zip {
-            let scratch = scratch_folder()?;
+            let scratch = Scratch::new()?;
             let mut allowance = if is_alone { Allowance::CLASS } else { Allowance::SUBMISSION };
             let class =
                 unzip(path, scratch.path(), &mut allowance).and_then(|()| self.class_in(scratch.path(), is_alone));

@@ -64,6 +64,15 @@ pub(super) struct Step {
     pub folder: PathBuf,
 }
 
+/// A file at which a program starts, with the signs that it is the one which the student meant.
+pub(super) struct Candidate<'p> {
+    pub source: &'p Source,
+    /// Whether its name has no words but those for a main program, and the game's.
+    pub is_named_so: bool,
+    /// How many of the game's name, its rules' names and its set phrases are in its text.
+    pub clues: usize,
+}
+
 pub(super) struct Recipe {
     pub build: Option<Step>,
     pub run: Step,
@@ -91,7 +100,7 @@ impl Project {
     }
 
     /// The files at which a program starts, the likeliest to be this game first. Tests count only if they are alone.
-    pub fn programs(&self, game: &Game) -> Vec<&Source> {
+    pub fn programs(&self, game: &Game) -> Vec<Candidate<'_>> {
         let mut programs: Vec<&Source> =
             self.sources.iter().filter(|source| source.is_program(&self.sources)).collect();
         if !programs.iter().all(|source| source.is_aside()) {
@@ -105,13 +114,23 @@ impl Project {
         let names = game.rules().iter().map(|rule| rule.name()).chain([game.name()]);
         let clues: BTreeSet<String> =
             phrases.chain(names).filter(|clue| clue.len() > 3).map(str::to_lowercase).collect();
-        programs.sort_by_cached_key(|source| {
-            let text = source.text.to_lowercase();
-            let is_named_so = words_of(&file_name(&source.path)).iter().any(|word| MAIN_WORDS.contains(&word.as_str()));
-            let likeness = clues.iter().filter(|clue| text.contains(*clue)).count() + 2 * usize::from(is_named_so);
-            (Reverse(likeness), source.path.iter().count(), Reverse(text.len()))
+        let own_words = words_of(game.name());
+        let is_main_word = |word: &String| MAIN_WORDS.contains(&word.as_str()) || own_words.contains(word);
+        let mut candidates = Vec::new();
+        for source in programs {
+            let (text, mut words) = (source.text.to_lowercase(), words_of(&source.stem()));
+            words.retain(|word| !word.is_empty());
+            let is_named_so = !words.is_empty() && words.iter().all(is_main_word);
+            candidates.push(Candidate {
+                source,
+                is_named_so,
+                clues: clues.iter().filter(|clue| text.contains(*clue)).count(),
+            });
+        }
+        candidates.sort_by_key(|one| {
+            (Reverse((one.is_named_so, one.clues)), one.source.path.iter().count(), Reverse(one.source.text.len()))
         });
-        programs
+        candidates
     }
 
     pub fn why_no_program(&self) -> String {
@@ -257,7 +276,8 @@ mod tests {
             fs::write(folder.path().join(name), text).unwrap();
         }
         let project = Project::read(folder.path()).unwrap();
-        let Recipe { build, run } = project.recipe(project.programs(&Game::built_in("hundred").unwrap())[0]).unwrap();
+        let Recipe { build, run } =
+            project.recipe(project.programs(&Game::built_in("hundred").unwrap())[0].source).unwrap();
         let words = build.into_iter().chain([run]).flat_map(|step| step.command);
         words.map(|word| word.to_string_lossy().replace('\\', "/")).collect::<Vec<_>>().join(" ")
     }

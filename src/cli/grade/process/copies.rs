@@ -1,23 +1,20 @@
 //! The copies of one program that are running.
 
 use std::collections::BTreeMap;
-use std::ffi::OsString;
-use std::path::Path;
 use std::time::{Duration, Instant};
 
 use rustix::process::{Pid, Resource, getrlimit};
 
 use super::{Process, inspect};
+use crate::cli::grade::job::Job;
 use crate::grade::{CopyId, Heard, Program};
 
 const MEASURE_EVERY: Duration = Duration::from_millis(250);
 /// The files that the grader holds open for each copy.
 const FILES_A_COPY: u64 = 3;
 
-pub(in crate::cli::grade) struct Copies<'a> {
-    command: &'a [OsString],
-    folder: &'a Path,
-    memory_mib: u64,
+pub(in crate::cli::grade) struct Copies {
+    job: Job,
     began: Instant,
     running: BTreeMap<CopyId, Process>,
     /// Those that have been told to end, and may not have yet.
@@ -27,18 +24,18 @@ pub(in crate::cli::grade) struct Copies<'a> {
     capacity: (usize, Duration),
 }
 
-impl<'a> Copies<'a> {
-    pub fn new(command: &'a [OsString], folder: &'a Path, memory_mib: u64) -> Self {
+impl Copies {
+    pub fn new(job: Job) -> Self {
         let (running, ending, capacity) = Default::default();
-        Self { command, folder, memory_mib, began: Instant::now(), running, ending, started: 0, capacity }
+        Self { job, began: Instant::now(), running, ending, started: 0, capacity }
     }
 }
 
-impl Program for Copies<'_> {
+impl Program for Copies {
     fn start(&mut self) -> Result<CopyId, String> {
         self.ending.retain_mut(|process| matches!(process.supervisor.try_wait(), Ok(None)));
         self.started += 1;
-        self.running.insert(self.started, Process::start(self.command, self.folder, self.memory_mib)?);
+        self.running.insert(self.started, Process::start(&self.job)?);
         Ok(self.started)
     }
 
@@ -48,7 +45,7 @@ impl Program for Copies<'_> {
     }
 
     fn type_line(&mut self, copy: CopyId, line: &str) {
-        self.running.get_mut(&copy).into_iter().for_each(|process| process.write(format!("{line}\n").as_bytes()));
+        self.running.get_mut(&copy).into_iter().for_each(|process| process.type_line(line));
     }
 
     fn stop(&mut self, copy: CopyId) {
@@ -67,7 +64,7 @@ impl Program for Copies<'_> {
     fn capacity(&mut self) -> usize {
         if let Some(oldest) = self.running.values().next().filter(|_| self.elapsed() >= self.capacity.1) {
             let all = [oldest.descendants(), vec![Pid::from_child(&oldest.supervisor)]].concat();
-            let by_memory = (self.memory_mib << 20) / inspect::proportional_bytes(&all).max(1);
+            let by_memory = (self.job.memory_mib << 20) / inspect::proportional_bytes(&all).max(1);
             // Other submissions of a class may be using as many.
             let graders = std::thread::available_parallelism().map_or(1, usize::from) as u64;
             let by_files =

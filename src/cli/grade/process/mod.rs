@@ -4,14 +4,14 @@ mod copies;
 mod descendants;
 #[cfg_attr(not(target_os = "linux"), path = "blind.rs")]
 mod inspect;
+mod mirror;
 mod supervisor;
 mod terminal;
 
-use std::ffi::OsString;
-use std::io::{self, Read};
+use std::collections::VecDeque;
+use std::io::{self, Read, Write};
 use std::os::fd::OwnedFd;
 use std::os::unix::net::UnixStream;
-use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
@@ -21,6 +21,7 @@ use rustix::process::Pid;
 pub(super) use self::copies::Copies;
 pub(super) use self::supervisor::supervise;
 use self::terminal::Terminal;
+use super::job::Job;
 use crate::grade::{Ending, Exit, Heard};
 
 /// A program that has just printed is usually about to wait, so the first look comes soon, and later ones less often.
@@ -47,27 +48,37 @@ pub(super) struct Process {
     /// When it is next looked at. `None` once it is known to wait.
     next_look: Option<Instant>,
     is_known_to_poll: bool,
+    /// The rest of a line, for a program that takes it key by key.
+    keys: VecDeque<char>,
 }
 
 impl Process {
-    pub fn start(command: &[OsString], folder: &Path, memory_mib: u64) -> Result<Self, String> {
-        Self::spawn(command, folder, memory_mib).map_err(|error| format!("cannot start the program: {error}"))
+    pub fn start(job: &Job) -> Result<Self, String> {
+        Self::spawn(job).map_err(|error| format!("cannot start the program: {error}"))
     }
 
-    fn spawn(command: &[OsString], folder: &Path, memory_mib: u64) -> io::Result<Self> {
-        let (terminal, (link, supervisors_link)) = (Terminal::open()?, UnixStream::pair()?);
+    fn spawn(job: &Job) -> io::Result<Self> {
+        let (terminal, (mut link, supervisors_link)) = (Terminal::open()?, UnixStream::pair()?);
         let supervisor = Command::new(std::env::current_exe()?)
-            .args(["grade", "--supervise", "--memory", &memory_mib.to_string(), "-", "--"])
-            .args(command)
-            .current_dir(Path::new(".").join(folder))
+            .args(["grade", "--supervise", "-"])
             .envs([("TERM", "dumb"), ("NO_COLOR", "1")])
             .envs(utf8_locale())
             .stdin(OwnedFd::from(supervisors_link))
             .stdout(terminal.programs_end()?)
             .stderr(Stdio::null())
             .spawn()?;
-        let (last_active, doubt, next_look) = (Instant::now(), WITHOUT_A_WORD, Some(Instant::now()));
-        Ok(Self { supervisor, link, terminal, ending: None, last_active, doubt, next_look, is_known_to_poll: false })
+        link.write_all((serde_json::to_string(job)? + "\n").as_bytes())?;
+        Ok(Self {
+            supervisor,
+            link,
+            terminal,
+            ending: None,
+            last_active: Instant::now(),
+            doubt: WITHOUT_A_WORD,
+            next_look: Some(Instant::now()),
+            is_known_to_poll: false,
+            keys: VecDeque::new(),
+        })
     }
 
     /// The next thing that happens, if anything does within `patience`.
@@ -77,6 +88,16 @@ impl Process {
 
     pub fn end_input(&mut self) {
         self.write(END_OF_INPUT);
+    }
+
+    /// A program that reads the keys itself, as Node's prompt-sync does, needs them one at a time, and Enter as CR.
+    fn type_line(&mut self, line: &str) {
+        if self.terminal.is_raw() && self.terminal.has_reader() {
+            self.keys = line.chars().chain(['\r']).collect();
+            self.stirred(Duration::ZERO);
+        } else {
+            self.write(format!("{line}\n").as_bytes());
+        }
     }
 
     fn write(&mut self, bytes: &[u8]) {
@@ -97,6 +118,7 @@ impl Process {
     fn look(&mut self, has_output: bool, has_ended: bool) -> Option<Heard> {
         if has_ended && self.ending.is_none() {
             self.ending = Some(self.read_ending());
+            self.keys.clear();
         }
         let now = Instant::now();
         let is_due = self.ending.is_none() && !has_output && self.next_look.is_some_and(|look| look <= now);
@@ -109,7 +131,12 @@ impl Process {
             (has_output || is_waiting || self.ending.is_some()).then(|| self.terminal.read()).flatten()
         {
             self.stirred(Duration::ZERO);
-            return Some(Heard::Output(output));
+            // Such a program draws its prompt again with each key, which is no more its reply than an echo is.
+            return self.keys.is_empty().then_some(Heard::Output(output));
+        }
+        if is_waiting && let Some(key) = self.keys.pop_front() {
+            self.write(key.to_string().as_bytes());
+            return None;
         }
         self.next_look.take_if(|_| is_waiting);
         self.ending.clone().map(Heard::Ended).or(is_waiting.then_some(Heard::Waiting))

@@ -2,13 +2,14 @@
 //!
 //! It is a process apart so that it can adopt the program's orphans without mixing them up with another submission's,
 //! and so that it still cleans up when the grader is killed outright. Its standard input is a socket to the grader,
-//! and its standard output is the program's terminal.
+//! which sends the job as a line of JSON, and its standard output is the program's terminal.
 
-use std::ffi::OsString;
-use std::fs::File;
 use std::io::{self, Read, Write};
+use std::net::Shutdown;
 use std::os::fd::AsFd;
+use std::os::unix::net::UnixStream;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command, ExitStatus};
 use std::sync::mpsc::{self, Receiver};
 use std::thread;
@@ -19,10 +20,17 @@ use rustix::termios::tcsetpgrp;
 
 use super::descendants::Descendants;
 use super::inspect;
+use super::mirror::mirror;
 use crate::cli::failure::{Failure, Verdict};
+use crate::cli::grade::confinement::confine_thread;
+use crate::cli::grade::job::Job;
+use crate::cli::grade::scratch::Scratch;
+use crate::cli::interrupt::on_signal;
 use crate::grade::{Ending, Exit};
 use crate::rules::text::{grouped, quoted};
 
+/// The program's own, which it may open again as /dev/stdout.
+const TERMINAL: &str = "/proc/self/fd/1";
 const CENSUS_EVERY: Duration = Duration::from_millis(200);
 const MOST_PROCESSES: usize = 128;
 /// Children that are just finishing, as at the end of a pipeline, get this many glances before they are strays.
@@ -35,23 +43,51 @@ enum Event {
     Dismissed,
 }
 
-pub(in crate::cli::grade) fn supervise(command: &[OsString], memory_mib: u64) -> Result<Verdict, Failure> {
-    let (name, arguments) = command.split_first().ok_or_else(|| Failure::new("there is no command to supervise"))?;
-    let mut link = File::from(io::stdin().as_fd().try_clone_to_owned()?);
+pub(in crate::cli::grade) fn supervise() -> Result<Verdict, Failure> {
+    let mut link = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
     Descendants::adopt_orphans();
-    let ending = match spawn(name, arguments) {
-        Ok(child) => watch(child, memory_mib),
-        Err(error) => Ending { exit: Exit::Unstarted(cannot_run(&name.to_string_lossy(), &error)), strays: 0 },
+    let job: Job =
+        serde_json::from_str(&io::stdin().lines().next().transpose()?.unwrap_or_default()).map_err(Failure::new)?;
+    let scratch = Scratch::new().map_err(|error| format!("cannot make a scratch folder: {error}"));
+    let ending = match scratch.as_ref().map_err(String::clone).and_then(|scratch| start(&job, scratch)) {
+        Ok(child) => watch(child, job.memory_mib),
+        Err(reason) => Ending { exit: Exit::Unstarted(reason), strays: 0 },
     };
     link.write_all(&serde_json::to_vec(&ending).map_err(Failure::new)?)?;
+    // The grader need not wait while the scratch folder is removed.
+    link.shutdown(Shutdown::Write)?;
     Ok(Verdict::Done)
 }
 
-fn spawn(name: &OsString, arguments: &[OsString]) -> io::Result<Child> {
+fn start(job: &Job, scratch: &Scratch) -> Result<Child, String> {
+    let (name, arguments) = job.command.split_first().ok_or("there is no command to run")?;
+    let (root, folder) = (Path::new(&job.root), Path::new(&job.folder));
+    let unready = |error| format!("cannot make a folder for the program: {error}");
+    let (own, folder) = if job.is_build {
+        (root, folder.to_owned())
+    } else {
+        (scratch.path(), mirror(root, folder, scratch.path()).map_err(unready)?)
+    };
+    let temporary = scratch.temporary().map_err(unready)?;
+    let mut command = Command::new(name);
+    command.args(arguments).current_dir(&folder).env("PWD", &folder).env("TMPDIR", &temporary);
+    // Only the thread that starts the program is confined, since the supervisor has still to watch it and clear up.
+    let confine_and_spawn = || {
+        if let Some(readable) = &job.readable {
+            let readable: Vec<PathBuf> = readable.iter().chain([&job.root]).map(PathBuf::from).collect();
+            confine_thread(&readable, &[own.to_owned(), temporary, TERMINAL.into()])
+                .map_err(|cause| format!("cannot confine it: {cause}"))?;
+        }
+        spawn(command).map_err(|error| cannot_run(&name.to_string_lossy(), &folder, &error))
+    };
+    thread::scope(|scope| scope.spawn(confine_and_spawn).join()).map_err(|_| "cannot start the program")?
+}
+
+fn spawn(mut command: Command) -> io::Result<Child> {
     let terminal = || io::stdout().as_fd().try_clone_to_owned();
     // Should this fail, the program still has its streams, and only /dev/tty is lost to it.
     let is_controlling = ioctl_tiocsctty(io::stdout()).is_ok();
-    let child = Command::new(name).args(arguments).stdin(terminal()?).stderr(terminal()?).process_group(0).spawn()?;
+    let child = command.stdin(terminal()?).stderr(terminal()?).process_group(0).spawn()?;
     if is_controlling {
         // If it has touched the terminal already, it did so from the background and has been stopped.
         let group = Pid::from_child(&child);
@@ -60,8 +96,8 @@ fn spawn(name: &OsString, arguments: &[OsString]) -> io::Result<Child> {
     Ok(child)
 }
 
-fn cannot_run(name: &str, error: &io::Error) -> String {
-    let is_here = std::path::Path::new(name).is_file();
+fn cannot_run(name: &str, folder: &Path, error: &io::Error) -> String {
+    let is_here = folder.join(name).is_file();
     let help = match error.kind() {
         io::ErrorKind::NotFound if is_here && !name.contains('/') => {
             "\n  help: put ./ or its interpreter before a file in this folder"
@@ -102,9 +138,9 @@ fn watch(child: Child, memory_mib: u64) -> Ending {
 fn events(mut child: Child) -> Receiver<Event> {
     let (exited, events) = mpsc::channel();
     let dismissed = exited.clone();
-    // Should the supervisor be told to end, it cleans up first. Without the handler it would only end less tidily.
+    // Should the supervisor be told to end, it cleans up first.
     let signalled = exited.clone();
-    let _ = ctrlc::set_handler(move || drop(signalled.send(Event::Dismissed)));
+    on_signal(move || drop(signalled.send(Event::Dismissed)));
     thread::spawn(move || exited.send(Event::Exited(child.wait())));
     thread::spawn(move || {
         let _ = io::stdin().read(&mut [0]);

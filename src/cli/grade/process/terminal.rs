@@ -10,7 +10,9 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::fs::{Mode, OFlags, fcntl_setfl, open};
 use rustix::io::{Errno, FdFlags, fcntl_setfd};
 use rustix::pty::{OpenptFlags, grantpt, openpt, ptsname, unlockpt};
-use rustix::termios::{LocalModes, OptionalActions, OutputModes, Winsize, tcgetattr, tcsetattr, tcsetwinsize};
+use rustix::termios::{
+    InputModes, LocalModes, OptionalActions, OutputModes, Winsize, tcgetattr, tcsetattr, tcsetwinsize,
+};
 
 /// Wide, so that no program wraps its lines.
 const SIZE: Winsize = Winsize { ws_row: 50, ws_col: 250, ws_xpixel: 0, ws_ypixel: 0 };
@@ -66,6 +68,13 @@ impl Terminal {
 
     pub fn has_output(&self) -> bool {
         is_readable(&self.ours)
+    }
+
+    /// Whether the program has asked for each key as it is, with no lines made of them.
+    pub fn is_raw(&self) -> bool {
+        tcgetattr(&self.probe).is_ok_and(|modes| {
+            !modes.local_modes.contains(LocalModes::ICANON) && !modes.input_modes.contains(InputModes::ICRNL)
+        })
     }
 
     /// Whether the program has taken all that was typed.

@@ -1,0 +1,57 @@
+//! One run of a command: what to start, where, and within what bounds.
+
+use std::ffi::OsString;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use super::confinement::Confinement;
+
+/// The folders above the current one are there for a program too, up to the first that has more entries than this.
+const MAX_NEIGHBOURS: usize = 200;
+
+/// Where a submission's commands run.
+#[derive(Clone)]
+pub(super) struct Place<'c> {
+    /// All that the commands are meant to see.
+    pub root: PathBuf,
+    /// Their working folder, inside `root`.
+    pub folder: PathBuf,
+    pub confinement: Option<&'c Confinement>,
+}
+
+/// What the grader sends to a supervisor. Paths are `OsString`s, which need not be UTF-8 to be sent.
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct Job {
+    pub command: Vec<OsString>,
+    pub root: OsString,
+    pub folder: OsString,
+    /// Whether it changes `root` itself, as a build does, and not a copy of its own.
+    pub is_build: bool,
+    pub memory_mib: u64,
+    /// What it may read beside `root`, if it is confined.
+    pub readable: Option<Vec<OsString>>,
+}
+
+impl Place<'_> {
+    /// The current folder, for the user's own program.
+    pub fn here(command: &[OsString]) -> std::io::Result<Self> {
+        let folder = std::env::current_dir()?;
+        let looks_up = command.iter().any(|word| word.to_string_lossy().contains("../"));
+        let is_small =
+            |above: &&Path| fs::read_dir(above).is_ok_and(|mut entries| entries.nth(MAX_NEIGHBOURS).is_none());
+        let root = folder.ancestors().skip(1).take_while(|above| looks_up || is_small(above)).last();
+        Ok(Self { root: root.unwrap_or(&folder).to_owned(), folder, confinement: None })
+    }
+
+    pub fn inside(&self, folder: &Path) -> Self {
+        Self { folder: folder.to_owned(), ..self.clone() }
+    }
+
+    pub fn job(&self, command: &[OsString], memory_mib: u64) -> Job {
+        let readable = self.confinement.map(|confinement| confinement.readable().iter().map(OsString::from).collect());
+        let (root, folder) = (self.root.clone().into(), self.folder.clone().into());
+        Job { command: command.to_vec(), root, folder, is_build: false, memory_mib, readable }
+    }
+}
