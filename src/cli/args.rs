@@ -6,10 +6,11 @@ use std::path::{Path, PathBuf};
 use super::failure::Failure;
 use super::files::read_up_to;
 use super::progress::Progress;
+use super::text::read_text;
 use crate::design::duration::Pace;
 use crate::play::{MAX_SAVE_BYTES, Player, Race, Setup, SetupError, Strategy, check_save};
 use crate::rules::text::{list, nearest, quoted, same_word};
-use crate::rules::{BUILT_INS, Game, MAX_FILE_BYTES, Setting, Source, Square, decode};
+use crate::rules::{BUILT_INS, Game, MAX_FILE_BYTES, Setting, Source, Square};
 
 /// The game that is played when none is named.
 pub(super) const DEFAULT_GAME: &str = BUILT_INS[0].0;
@@ -64,10 +65,14 @@ pub(super) fn source(game: &Path) -> Result<Source, Failure> {
         return Ok(source);
     }
     match read_up_to(game, MAX_FILE_BYTES) {
-        Ok(bytes) if bytes.starts_with(b"{") && check_save(&decode(&bytes)).is_ok() => {
-            Err(Failure::new(format!("{name} is a saved game, not a rules file\n  help: use --resume {name}")))
-        }
-        Ok(bytes) => Ok(Source::from_bytes(&name, &bytes)),
+        // Only its beginning was read, which must not pass for the whole.
+        Ok(bytes) if bytes.len() > MAX_FILE_BYTES => Ok(Source::from_bytes(&name, &bytes)),
+        Ok(bytes) => match read_text(&name, &bytes) {
+            text if text.starts_with('{') && check_save(&text).is_ok() => {
+                Err(Failure::new(format!("{name} is a saved game, not a rules file\n  help: use --resume {name}")))
+            }
+            text => Ok(Source::new(&name, &text)),
+        },
         Err(error) if error.kind() == io::ErrorKind::NotFound => {
             let help = match nearest(&name, Game::built_in_names()) {
                 _ if game.with_extension("toml").is_file() => {
@@ -131,7 +136,7 @@ impl SeatArgs {
     /// The saved game at `path`, with any new strategies.
     pub fn resume(&self, path: &Path) -> Result<Race, Failure> {
         let bytes = read_up_to(path, MAX_SAVE_BYTES).map_err(|error| Failure::file("resume", path, error))?;
-        let mut race = Race::resume_watched(&decode(&bytes), &Progress::new())
+        let mut race = Race::resume_watched(&read_text(&path.to_string_lossy(), &bytes), &Progress::new())
             .map_err(|error| Failure::file("resume", path, error))?;
         race.set_strategies(&self.strategies(race.game())?)?;
         Ok(race)

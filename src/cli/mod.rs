@@ -17,6 +17,7 @@ mod serve;
 mod simulate;
 mod sweep;
 mod table;
+mod text;
 
 use std::process::ExitCode;
 

@@ -65,9 +65,7 @@ pub(crate) use outcome::{Ending, Next, Outcome};
 pub(crate) use part::Part;
 pub(crate) use position::{Advance, Position, Token};
 #[cfg(feature = "cli")]
-pub(crate) use source::MAX_FILE_BYTES;
-#[cfg(feature = "cli")]
-pub(crate) use source::decode;
+pub(crate) use source::{MAX_FILE_BYTES, decode, unmarked_utf16};
 pub(crate) use state::State;
 pub(crate) use table::{Decision, Distribution, Offer};
 #[cfg(feature = "grade")]

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
 
 use super::text::printable;
 
@@ -26,7 +26,7 @@ impl Source {
         Self { name: printable(name), text: plain, too_large: text.len() > MAX_FILE_BYTES }
     }
 
-    /// A file as it was saved: UTF-8, UTF-16 or Windows-1252, with or without a byte order mark.
+    /// A file as it was saved: UTF-8, Windows-1252, or UTF-16 with its byte order mark.
     pub fn from_bytes(name: &str, bytes: &[u8]) -> Self {
         if bytes.len() > MAX_FILE_BYTES {
             return Self { too_large: true, ..Self::new(name, "") };
@@ -55,17 +55,20 @@ impl Source {
     }
 }
 
-/// Text from bytes in any of the encodings that editors and spreadsheets save.
+/// Text from bytes. A byte order mark decides UTF-16. Otherwise only what is not valid UTF-8 is read as Windows-1252.
 pub(crate) fn decode(bytes: &[u8]) -> String {
-    let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or_else(|| (guess_encoding(bytes), 0));
-    encoding.decode_without_bom_handling(&bytes[mark..]).0.into_owned()
+    let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or((UTF_8, 0));
+    if encoding != UTF_8 {
+        return encoding.decode_without_bom_handling(&bytes[mark..]).0.into_owned();
+    }
+    let chunks = bytes[mark..].utf8_chunks();
+    chunks
+        .flat_map(|chunk| [chunk.valid().into(), WINDOWS_1252.decode_without_bom_handling(chunk.invalid()).0])
+        .collect()
 }
 
-fn guess_encoding(bytes: &[u8]) -> &'static Encoding {
-    match bytes {
-        [1..=255, 0, _, 0, ..] => UTF_16LE,
-        [0, 1..=255, 0, _, ..] => UTF_16BE,
-        _ if str::from_utf8(bytes).is_ok() => UTF_8,
-        _ => WINDOWS_1252,
-    }
+/// Why a file cannot be read, if its first character has a zero byte, as in UTF-16 that [`decode`] had no mark for.
+pub(crate) fn unmarked_utf16(name: &str, text: &str) -> Option<String> {
+    (text.chars().take(2).any(|character| character == '\0'))
+        .then(|| format!("{name} has zero bytes, like UTF-16 without a byte order mark: save it as UTF-8"))
 }

@@ -1,6 +1,6 @@
 //! Files as people save them, and as earlier versions wrote them.
 
-use dicerace::Game;
+use dicerace::{Game, Source};
 
 use crate::common::{Folder, run};
 
@@ -18,10 +18,51 @@ fn every_encoding_plays_the_same() {
         CAFE.replace('\n', "\r").into_bytes(),
         utf16(&format!("\u{feff}{windows}"), u16::to_le_bytes),
         utf16(&format!("\u{feff}{windows}"), u16::to_be_bytes),
-        utf16(CAFE, u16::to_le_bytes),
         windows.chars().map(|character| if character == '–' { 0x96 } else { character as u8 }).collect(),
     ] {
         assert_eq!(play(&bytes), clean);
+    }
+}
+
+#[test]
+fn a_stray_byte_spoils_no_other_letter_and_is_told_in_one_line() {
+    let stray =
+        ["name = 'Château 🐸'\nabout = 'caf".as_bytes(), b"\xe9 \x96 ", "thé'\n[board]\ngoal = 9".as_bytes()].concat();
+    for mark in ["", "\u{feff}"] {
+        let shown = Folder::with_rules([mark.as_bytes(), &stray].concat()).run("show game.toml --json");
+        assert_eq!([&shown.json()["name"], &shown.json()["about"]], ["Château 🐸", "café – thé"]);
+        let note = "note: game.toml has bytes that are not UTF-8, first on line 2; they were read as Windows-1252\n";
+        assert_eq!(shown.stderr, note);
+    }
+    assert_eq!(Folder::with_rules(format!("\u{feff}{CAFE}")).run("show game.toml").stderr, "");
+}
+
+#[test]
+fn a_save_is_decoded_as_a_rules_file_is() {
+    let folder = Folder::with_rules(CAFE);
+    folder.typed("play game.toml --players Zoë --save save.json", "\n");
+    let save = folder.read("save.json");
+    let (head, tail) = save.split_once('ë').unwrap();
+    let utf16 = Vec::from_iter(format!("\u{feff}{save}").encode_utf16().flat_map(u16::to_le_bytes));
+    let clean = folder.run("play --resume save.json").stdout;
+    assert!(clean.contains("Café – crème") && clean.contains("Zoë"), "{clean}");
+    for (bytes, encoding) in [([head.as_bytes(), b"\xeb", tail.as_bytes()].concat(), "Windows-1252"), (utf16, "UTF-16")]
+    {
+        folder.write("other.json", bytes);
+        folder.run("check other.json").assert_refused(&["is a saved game"]);
+        let resumed = folder.run("play --resume other.json");
+        assert_eq!(resumed.stdout, clean);
+        assert_eq!(resumed.stderr.lines().filter(|line| line.ends_with(encoding)).count(), 1, "{}", resumed.stderr);
+    }
+}
+
+#[test]
+fn utf16_without_its_mark_is_refused_by_name() {
+    for order in [u16::to_le_bytes, u16::to_be_bytes] {
+        let bytes = Vec::from_iter(CAFE.encode_utf16().flat_map(order));
+        let error = Game::load(Source::from_bytes("game.toml", &bytes), &[]).unwrap_err().to_string();
+        assert!(error.contains("UTF-16 without a byte order mark: save it as UTF-8"), "{error}");
+        Folder::with_rules(bytes).run("play --resume game.toml").assert_refused(&["UTF-16 without a byte order mark"]);
     }
 }
 

@@ -30,7 +30,7 @@ use super::ids::RuleId;
 use super::part::Part;
 use super::rule::Rule;
 use super::setting::Setting;
-use super::source::{MAX_FILE_BYTES, Source};
+use super::source::{MAX_FILE_BYTES, Source, unmarked_utf16};
 use super::state::States;
 use super::table::MoveTable;
 use super::template::{Field, Template, fill_constants};
@@ -91,6 +91,10 @@ fn read(source: &Source, settings: &[Setting], problems: &mut Problems) -> Optio
             source.name(),
             MAX_FILE_BYTES >> 20
         )));
+        return None;
+    }
+    if let Some(cause) = unmarked_utf16(source.name(), source.text()) {
+        problems.add(Problem::unplaced(cause));
         return None;
     }
     let mut file = RulesFile::read(source.text(), problems)?;
