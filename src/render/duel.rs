@@ -1,6 +1,7 @@
 //! Chances of winning in words, and what a player's choices cost.
 
 use super::numbers::percent;
+use super::strategy::{asking_rule, whereabouts};
 use crate::analysis::WinChance;
 use crate::play::{Choice, Race};
 use crate::rules::text::{capitalised, list};
@@ -17,10 +18,8 @@ pub(super) fn win_percent(chance: f64) -> String {
 /// "on 93 with pot 4 and the rival on 99".
 pub(super) fn standing(game: &Game, position: &Position) -> String {
     let state = position[position.mover].state;
-    let own = match game.open_move(state).and_then(|open| Some((open.need()?.rule(), open.reached()))) {
-        Some((rule, square)) => format!("at {} on {square}", game.rule(rule).name()),
-        None => format!("on {}", game.square_of(state)),
-    };
+    let question = asking_rule(game, state).map(|rule| format!("at {rule} "));
+    let own = question.unwrap_or_default() + &whereabouts(game, state);
     let values = game.variables().iter().zip(game.values_of(state)).filter(|(variable, _)| variable.is_shown());
     let rivals = position.seats().filter(|&seat| seat != position.mover && !position.is_out(seat));
     let rivals = match Vec::from_iter(rivals.map(|seat| position[seat].square(game))) {

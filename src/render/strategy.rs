@@ -1,13 +1,13 @@
 //! Best play as a person would state it.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
 
-use super::numbers::decimals;
+use super::numbers::{decimals, percent, without_rounding};
 use crate::analysis::Analysis;
-use crate::play::Choice;
-use crate::rules::text::{capitalised, list, stretches};
-use crate::rules::{ActionId, Decision, Game, RuleId, Seat, Square, State, Values};
+use crate::rules::text::{capitalised, counted, grouped, list, stretches};
+use crate::rules::{ActionId, Decision, Game, Move, Seat, Square, State, Values};
 
 const MOST_STRETCHES: usize = 10;
 /// Sets of values, or thresholds, that are told one by one.
@@ -22,21 +22,33 @@ struct Row {
     action: ActionId,
 }
 
+/// A rule's question in one state, and how `fastest` answers it.
+struct Question {
+    from: Square,
+    throw: i64,
+    /// The square that it is asked on, if the token has come to one.
+    square: Option<Square>,
+    yes: bool,
+}
+
 /// `None` where there is no choice. States that no token comes to, or cannot finish from, are left out.
 pub(crate) fn best_play(game: &Game, analysis: &Analysis) -> Option<String> {
     let can_finish = |&(state, _): &(State, Decision)| analysis.hints_in(state).any(|hint| hint.is_best());
     let decisions: Vec<(State, Decision)> = analysis.decisions()?.filter(can_finish).collect();
     let mut by_seat: BTreeMap<Seat, Vec<Row>> = BTreeMap::new();
-    let mut by_rule: BTreeMap<RuleId, [BTreeSet<Square>; 2]> = BTreeMap::new();
+    // A player knows a rule only by its name, which several may share.
+    let mut by_rule: BTreeMap<&str, Vec<Question>> = BTreeMap::new();
     for &(state, decision) in &decisions {
-        match (decision, game.open_move(state)) {
-            (Decision::Action(action), _) => {
+        match decision {
+            Decision::Action(action) => {
                 let row = Row { square: game.square_of(state), values: game.values_of(state), action };
                 by_seat.entry(game.seat_of(state)).or_default().push(row);
             }
-            (Decision::Answer(yes), open) => {
-                let open = open?;
-                by_rule.entry(open.need()?.rule()).or_default()[usize::from(yes)].insert(open.reached());
+            Decision::Answer(yes) => {
+                let open = game.open_move(state)?;
+                let questions = by_rule.entry(game.rule(open.need()?.rule()).name()).or_default();
+                let (from, throw) = (open.from(), open.throw().total());
+                questions.push(Question { from, throw, square: asked_on(game, &open), yes });
             }
         }
     }
@@ -45,8 +57,7 @@ pub(crate) fn best_play(game: &Game, analysis: &Analysis) -> Option<String> {
         1 => actions(game, rows),
         _ => format!("for player {}, {}", seat.number(), actions(game, rows)),
     };
-    let of_rules =
-        by_rule.iter().take(MOST_EXCEPTIONS).map(|(&rule, squares)| answers(game.rule(rule).name(), squares));
+    let of_rules = by_rule.iter().take(MOST_EXCEPTIONS).map(|(rule, questions)| answers(rule, questions));
     let mut sentences = by_seat.iter().take(MOST_CASES).map(of_seat).chain(of_rules);
     let title = if analysis.wins().len() > 1 { "Fastest play, which ignores rivals" } else { "Best play" };
     let mut text = format!("{title}: {}", sentences.next()?);
@@ -81,7 +92,22 @@ fn actions(game: &Game, rows: &[Row]) -> String {
         let sentence = |(place, values)| if place == 0 { of_case(values) } else { capitalised(&of_case(values)) };
         return Vec::from_iter(cases.into_iter().enumerate().map(sentence)).join(" ");
     }
-    by_threshold(game, rows).unwrap_or_else(|| format!("{} {WHOLE_TABLE}", of_case(&rows[0].values)))
+    by_threshold(game, rows).unwrap_or_else(|| by_count(game, rows))
+}
+
+/// How often each action is best, where no short rule says when.
+fn by_count(game: &Game, rows: &[Row]) -> String {
+    let counts = game.action_ids().map(|action| (action, rows.iter().filter(|row| row.action == action).count()));
+    let mut counts = Vec::from_iter(counts.filter(|&(_, count)| count > 0));
+    counts.sort_by_key(|&(_, count)| Reverse(count));
+    let told = counts.iter().take(MOST_EXCEPTIONS);
+    let told = told.map(|&(action, count)| format!("{} in {}", game.action(action).name(), grouped(count as u64)));
+    let rest = (counts.len() > MOST_EXCEPTIONS).then(|| "another in the rest".to_owned());
+    format!(
+        "the action depends on more than the square. Of the {} with a choice, it is {}. {WHOLE_TABLE}",
+        counted(rows.len() as u64, "case"),
+        list(told.chain(rest), "and")
+    )
 }
 
 /// "step on 4 and 94; otherwise roll."
@@ -162,42 +188,81 @@ fn by_threshold(game: &Game, rows: &[Row]) -> Option<String> {
     Some(text)
 }
 
-/// From the squares on which a rule's question is answered no, and yes.
-fn answers(rule: &str, [no, yes]: &[BTreeSet<Square>; 2]) -> String {
-    let only = |these: &BTreeSet<Square>, others| squares(these.difference(others));
-    let depends = squares(no.intersection(yes));
-    let parts = [
-        ("say yes on", only(yes, no)),
-        ("say no on", only(no, yes)),
-        ("it depends on more than the square on", depends),
-    ];
-    match (no.is_empty(), yes.is_empty()) {
-        (true, _) => format!("always say yes to {rule}."),
-        (_, true) => format!("always say no to {rule}."),
-        _ => {
-            let parts = parts.iter().filter(|(_, on)| !on.is_empty()).map(|(answer, on)| format!("{answer} {on}"));
-            format!("as to {rule}, {}.", Vec::from_iter(parts).join("; "))
-        }
-    }
+/// The square of the board on which an open move's question is asked. A `before` rule asks about a throw instead.
+fn asked_on(game: &Game, open: &Move) -> Option<Square> {
+    let is_before = game.rule(open.need()?.rule()).before;
+    Some(open.reached()).filter(|&square| !is_before && game.board().contains(square))
 }
 
-/// Of the choices that lose no chance of finishing, the one that loses the most turns.
+/// The name of the rule whose question is open in a state.
+pub(super) fn asking_rule(game: &Game, state: State) -> Option<&str> {
+    Some(game.rule(game.open_move(state)?.need()?.rule()).name())
+}
+
+/// "on 12", or for a question that is asked on no square, "on a throw of 5 from 28".
+pub(super) fn whereabouts(game: &Game, state: State) -> String {
+    let Some(open) = game.open_move(state) else { return format!("on {}", game.square_of(state)) };
+    let throw = game.action(open.action()).labels.shown(open.throw().total());
+    asked_on(game, &open)
+        .map_or_else(|| format!("on a throw of {throw} from {}", open.from()), |square| format!("on {square}"))
+}
+
+/// The numbers for which a question is answered no, and yes.
+fn split(questions: &[Question], number: impl Fn(&Question) -> Option<i64>) -> Option<[BTreeSet<i64>; 2]> {
+    let answered = |yes| questions.iter().filter(|question| question.yes == yes).map(&number).collect::<Option<_>>();
+    Some([answered(false)?, answered(true)?])
+}
+
+/// "as to ladder, say yes on 3; say no on 20.", by the square, the square left or the throw, whichever settles most.
+fn answers(rule: &str, questions: &[Question]) -> String {
+    if questions.iter().all(|question| question.yes == questions[0].yes) {
+        return format!("always say {} to {rule}.", if questions[0].yes { "yes" } else { "no" });
+    }
+    type Measure = (&'static str, fn(&Question) -> Option<i64>);
+    let measures: [Measure; 3] = [
+        ("on", |question| question.square.map(Square::number)),
+        ("coming from", |question| Some(question.from.number())),
+        ("on a throw of", |question| Some(question.throw)),
+    ];
+    let splits = measures.into_iter().filter_map(|measure| Some((measure, split(questions, measure.1)?)));
+    let unsettled = |((_, number), [no, yes]): &(Measure, [BTreeSet<i64>; 2])| {
+        questions.iter().filter_map(number).filter(|number| no.contains(number) && yes.contains(number)).count()
+    };
+    let ((on, _), [no, yes]) = splits.min_by_key(unsettled).expect("every question has a throw");
+    let parts = [("say yes", &yes - &no), ("say no", &no - &yes), ("the answer varies", &no & &yes)];
+    let parts = parts.into_iter().filter(|(_, numbers)| !numbers.is_empty());
+    let parts = parts.map(|(answer, numbers)| format!("{answer} {on} {}", stretches(numbers, MOST_STRETCHES)));
+    format!("as to {rule}, {}.", Vec::from_iter(parts).join("; "))
+}
+
+/// The choice that loses the most chance of finishing, or if none loses any, the most turns.
 fn costliest_mistake(game: &Game, analysis: &Analysis, decisions: &[(State, Decision)]) -> Option<String> {
     let mistakes = decisions.iter().flat_map(|&(state, _)| {
         let best = analysis.hints_in(state).find(|hint| hint.is_best());
         analysis.hints_in(state).filter_map(move |hint| {
-            let cost = hint.turns()? - best?.turns()?;
-            (cost > 0.005 && hint.finish_chance() >= best?.finish_chance() * (1.0 - 1e-9)).then_some((
-                cost,
-                state,
-                hint.choice(),
-            ))
+            let (best, chance) = (best?, hint.finish_chance());
+            let cost = match chance < best.finish_chance() * (1.0 - 1e-9) {
+                true => (best.finish_chance() - chance, 0.0),
+                false => (0.0, Some(hint.turns()? - best.turns()?).filter(|&turns| turns > 0.005)?),
+            };
+            Some((cost, state, best, hint))
         })
     });
-    let (cost, state, choice) = mistakes.reduce(|worst, next| if next.0 > worst.0 { next } else { worst })?;
-    let square = game.open_move(state).map_or(game.square_of(state), |open| open.reached());
-    let (say, name) = (if matches!(choice, Choice::Answer(_)) { "say " } else { "" }, choice.name(game));
+    let ((lost_chance, turns), state, best, hint) =
+        mistakes.reduce(|worst, next| if next.0 > worst.0 { next } else { worst })?;
+    let effect = match [best, hint].map(|hint| percent(without_rounding(hint.finish_chance()), 2)) {
+        _ if lost_chance == 0.0 => format!("costs {} turns", decimals(turns, 2)),
+        _ if hint.finish_chance() == 0.0 => "leaves no chance of finishing".to_owned(),
+        [before, after] if before == after => "makes finishing slightly less likely".to_owned(),
+        [before, after] => format!("cuts the chance of finishing from {before} to {after}"),
+    };
+    let choice = match asking_rule(game, state) {
+        Some(rule) => format!("say {} to {rule}", hint.choice().name(game)),
+        None => format!("choose {}", hint.choice().name(game)),
+    };
+    let who =
+        if game.seat_kinds() > 1 { format!("for player {} ", game.seat_of(state).number()) } else { String::new() };
     let has_values = game.variables().iter().any(|variable| variable.min() < variable.max());
     let values = if has_values { format!(" {}", with_values(game, &game.values_of(state))) } else { String::new() };
-    Some(format!("the dearest mistake is to {say}{name} on {square}{values}, which costs {} turns.", decimals(cost, 2)))
+    Some(format!("the dearest mistake is {who}to {choice} {}{values}, which {effect}.", whereabouts(game, state)))
 }

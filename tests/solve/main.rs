@@ -2,6 +2,7 @@
 
 #![cfg(feature = "cli")]
 
+mod advice;
 mod commands;
 #[path = "../common/mod.rs"]
 mod common;

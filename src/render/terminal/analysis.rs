@@ -15,6 +15,8 @@ const MOST_MOVES: usize = 10;
 
 pub(crate) fn text(race: &Race, analysis: &Analysis) -> String {
     let method = match (analysis.method(), analysis.positions()) {
+        // The paragraph on perfect play counts all that any play can reach, which is more than these strategies do.
+        (_, Some(_)) if analysis.departures.is_some() => "solved as a joint game".to_owned(),
         (_, Some(positions)) => format!("solved as a joint game of {}", counted(positions as u64, "position")),
         (Method::Independent, _) => "solved by combining independent tokens".to_owned(),
         _ => "solved directly".to_owned(),

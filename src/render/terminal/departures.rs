@@ -23,7 +23,7 @@ pub(super) fn perfect_play(race: &Race, analysis: &Analysis) -> Option<String> {
         return Some("Perfect play gains nothing over `fastest` here, wherever the rivals stand.".to_owned());
     };
     let mut text = format!(
-        "Perfect play leaves `fastest` in {} of the {} with a choice.",
+        "Perfect play leaves `fastest` in {} of the {} with a choice that any play can reach.",
         grouped(departures.positions()),
         counted(departures.choices, "position")
     );
