@@ -204,7 +204,7 @@ impl Game {
 
     /// Whether a landing on this square, which is not below the board, is known to match no ordinary rule.
     #[inline]
-    pub(super) fn is_plain(&self, square: Square) -> bool {
+    pub(crate) fn is_plain(&self, square: Square) -> bool {
         square < self.board.goal && self.plain.get(self.board.index(square) as usize) == Some(&true)
     }
 

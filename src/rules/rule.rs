@@ -121,7 +121,7 @@ impl Rule {
     }
 
     /// False only if the square alone rules out every landing there.
-    pub(super) fn may_match(&self, square: Square, steps: &mut u64) -> bool {
+    pub(crate) fn may_match(&self, square: Square, steps: &mut u64) -> bool {
         match self.when.as_ref().is_none_or(Expr::reads_only_square) {
             true => self.matches_landing(&on_square(square), steps) != Ok(false),
             false => self.lists_allow(square.0, steps),

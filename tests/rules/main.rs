@@ -11,3 +11,4 @@ mod keys;
 mod mechanics;
 mod moves;
 mod recipes;
+mod words;

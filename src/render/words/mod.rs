@@ -1,11 +1,10 @@
 //! A game's rules as plain sentences.
 
 mod expression;
-
-use std::collections::BTreeSet;
+mod interplay;
 
 use self::expression::Phrases;
-use crate::analysis::unchained_jumps;
+use self::interplay::{how_players_affect_each_other, how_rules_combine};
 use crate::rules::text::{capitalised, counted, grouped, list, stretches};
 use crate::rules::{Action, Dice, Game, Labels, Occupied, Overshoot, Rule, Square, Swap, Variable};
 
@@ -42,29 +41,21 @@ fn sentences(game: &Game, is_drawn: bool) -> Vec<String> {
     lines.extend(
         rules.iter().map(|rule| format!("{}. {}", capitalised(rule.name()), rule_beside_board(game, rule, is_drawn))),
     );
-    if rules.len() > 1 && (!is_drawn || could_overlap(&rules)) {
-        lines.push("Where several of these fit a square, only the first applies.".to_owned());
-    }
-    if let Some(jump) = unchained_jumps(game).first() {
-        let unless = if game.rules().iter().any(|rule| rule.chain) { ", unless its rule says to go on" } else { "" };
-        let (from, to) = (jump.from, jump.to);
-        lines.push(format!("If a jump ends where another begins, as from {from} to {to}, stay there{unless}."));
-    }
+    lines.extend(how_rules_combine(game, &rules, is_drawn));
     lines.extend(meeting_in_words(game));
+    lines.extend(how_players_affect_each_other(game, &rules));
     lines.extend((!is_drawn || could_go_back(game)).then(|| format!("Nobody goes below {}.", game.board().lowest())));
     lines
 }
 
-fn could_overlap(rules: &[&Rule]) -> bool {
-    let mut listed = BTreeSet::new();
-    !rules
-        .iter()
-        .all(|rule| rule.listed_squares().next().is_some() && rule.listed_squares().all(|square| listed.insert(square)))
-}
-
 /// By some sum, which might run off the board.
 fn could_go_back(game: &Game) -> bool {
-    let is_free = |action: &Action| action.to.is_some() || action.throws().iter().any(|throw| throw.total() < 0);
+    let board = game.board();
+    let longest =
+        if board.overshoot() == Overshoot::Bounce { board.goal().number() - board.lowest().number() } else { i64::MAX };
+    let is_free = |action: &Action| {
+        action.to.is_some() || action.throws().iter().any(|throw| !(0..=longest).contains(&throw.total()))
+    };
     game.actions().iter().any(is_free) || game.rules().iter().any(|rule| rule.to.is_some())
 }
 
@@ -107,7 +98,12 @@ fn variable_in_words(game: &Game, variable: &Variable) -> String {
         Some(value) => format!("As each of your turns begins, it is {}", Phrases::standing(game).number_of(value)),
         None => format!("It begins at {}", variable.start()),
     };
-    format!("Keep count of your {}, from {} to {}. {first}.", variable.name(), variable.min(), variable.max())
+    format!(
+        "Keep count of your {}, which never goes below {} or above {}. {first}.",
+        variable.name(),
+        variable.min(),
+        variable.max()
+    )
 }
 
 /// The first few items, and a count of the rest.
@@ -123,12 +119,12 @@ fn throw_in_words(dice: &Dice, labels: &Labels, as_numbers: bool) -> String {
         _ => labels.shown(total),
     };
     let Some((sides, bonus)) = dice.single_dice() else {
-        return match dice {
-            Dice::Faces(faces) if labels.iter().len() > 0 => {
-                format!("throw a die that shows {}", some(faces.iter().map(|&(total, _)| face(total)), "or"))
-            }
-            _ => format!("throw a die that shows {dice}"),
-        };
+        let Dice::Faces(faces) = dice else { return format!("throw a die that shows {dice}") };
+        if faces.iter().all(|&(_, weight)| weight == faces[0].1) {
+            return format!("throw a die that shows {}", some(faces.iter().map(|&(total, _)| face(total)), "or"));
+        }
+        let sides = faces.iter().map(|&(total, weight)| format!("{} on {}", face(total), counted(weight, "side")));
+        return format!("throw a die that shows {}", some(sides, "and"));
     };
     let group = |alike: &[i64]| match alike.len() {
         1 => format!("a die with {} sides", alike[0]),
