@@ -4,8 +4,9 @@ use serde::Serialize;
 
 use crate::play::{Event, Race, Roll};
 use crate::render::dialogue::Speaker;
+use crate::render::route::{Route, Walk};
 use crate::render::words::rule_in_words;
-use crate::rules::text::capitalised;
+use crate::rules::text::{capitalised, list};
 use crate::rules::{Field, Game, Input, Line, Miss, Move, Overshoot, Rule, Seat, Square, Status, Step, Template};
 
 /// A longer walk is shown in this many strides.
@@ -125,17 +126,24 @@ fn suits_table(race: &Race, line: &Template) -> bool {
 fn opening(race: &Race, seat: Seat, moved: &Move, roll: &Roll) -> String {
     let (game, name, from) = (race.game(), race.player(seat).name(), moved.from());
     let (action, line) = (game.action(moved.action()), game.move_line(moved.action()));
+    let (route, speaker) = (Route::new(game, moved), Speaker::new(race, seat));
     let stops_on_goal = game.board().overshoot() == Overshoot::Win && action.to.is_none() && moved.won();
-    let landed = if stops_on_goal { moved.landed().min(game.board().goal()) } else { moved.landed() };
+    let landed = if stops_on_goal { route.landing().min(game.board().goal()) } else { route.landing() };
     let sums_up_move = !line.has(Field::Player) && (line.has(Field::To) || line.has(Field::Distance));
-    let own = Speaker::new(race, seat).throw_between(moved, roll, landed, landed);
+    let own = speaker.throw_between(moved, roll, landed, landed);
     // A file may also silence any line of the terminal's dialogue; here something must still be said.
     own.filter(|_| suits_table(race, line) && !sums_up_move).unwrap_or_else(|| {
-        let walk = if landed == from { format!("stays on {from}") } else { format!("moves from {from} to {landed}") };
-        match action.label(moved.throw().total()) {
-            Some(label) => format!("{name} gets {label} and {walk}."),
-            None if action.dice.is_fixed() => format!("{name} {walk}."),
-            None => format!("{name} throws {roll} and {walk}."),
+        let throw = match action.label(moved.throw().total()) {
+            Some(label) => Some(format!("gets {label}")),
+            None => (!action.dice.is_fixed()).then(|| format!("throws {roll}")),
+        };
+        let walk = match route.walk() {
+            Walk::AtOnce => Some(format!("moves from {from} to {landed}")),
+            _ => (moved.landed() == from && !route.is_diverted()).then(|| format!("stays on {from}")),
+        };
+        match list(throw.into_iter().chain(walk), "and") {
+            deeds if deeds.is_empty() => format!("{name} chooses to {}.", action.name()),
+            deeds => format!("{name} {deeds}."),
         }
     })
 }
@@ -159,19 +167,29 @@ impl Narration<'_> {
             dice: roll.dice().to_vec(),
             label,
         });
-        let beat = Beat { throw, ..self.beat(seat, Some(says), Motion::Walk, moved.landed()) };
+        let route = Route::new(self.race.game(), moved);
+        let waits = route.is_interrupted() || route.is_diverted();
+        let to = if waits { moved.from() } else { moved.landed() };
+        let beat = Beat { throw, ..self.beat(seat, Some(says), Motion::Walk, to) };
         self.beats.push(beat);
-        (0..moved.steps().len()).for_each(|place| self.add_step(seat, moved, place));
+        for place in 0..moved.steps().len() {
+            self.add_step(seat, moved, place);
+            if route.walk() == Walk::After(place + 1) {
+                let says = Speaker::new(self.race, seat).late_walk(moved, roll, place + 1);
+                self.add(seat, says, Motion::Walk, moved.landed());
+            }
+        }
     }
 
     fn add_step(&mut self, seat: Seat, moved: &Move, place: usize) {
         let (game, name) = (self.race.game(), self.race.player(seat).name());
+        let (route, here) = (Route::new(game, moved), self.squares[seat.index()]);
         let (mut throw, mut icon) = (None, None);
         let (motion, to, plain, because) = match moved.steps()[place] {
             Step::Declined { .. } => return,
             Step::Spared { .. } if self.text_bytes > MOST_TEXT_BYTES => return,
             Step::Spared { rule, square } => {
-                let rule = game.rule(rule);
+                let (rule, square) = (game.rule(rule), if route.is_waiting(place) { here } else { square });
                 (Motion::Stay, square, format!("{}? Not this time.", capitalised(rule.name())), explanation(game, rule))
             }
             Step::Rule { to, .. } if self.text_bytes > MOST_TEXT_BYTES => {
@@ -186,13 +204,18 @@ impl Narration<'_> {
                     dice: Vec::new(),
                     label: roll.labels.of(total).map(str::to_owned),
                 });
-                let effect = if to == square { String::new() } else { format!(" {name} goes from {square} to {to}.") };
+                let (from, reached) = route.hop(place, square, to);
+                let goes = reached != from && !route.is_off_board(to);
+                let effect = if goes { format!(" {name} goes from {from} to {to}.") } else { String::new() };
+                let to = if route.is_waiting(place) { here } else { to };
                 (Motion::Jump, to, format!("{}!{effect}", capitalised(rule.name())), explanation(game, rule))
             }
             Step::Overshoot { .. } if game.board().overshoot() == Overshoot::Win => return,
+            Step::Overshoot { to, .. } if game.board().overshoot() == Overshoot::Stay => {
+                (Motion::Stay, to, format!("Too far! {name} stays on {to}."), None)
+            }
             Step::Overshoot { to, .. } => {
-                let motion = if game.board().overshoot() == Overshoot::Bounce { Motion::Walk } else { Motion::Jump };
-                (motion, to, format!("Too far! {name} goes back to {to}."), None)
+                (Motion::Walk, to, format!("Too far! {name} goes back to {}.", to.max(game.board().lowest())), None)
             }
             Step::Lowest { to, .. } => (Motion::Stay, to, format!("The board ends here: {name} stops on {to}."), None),
         };
@@ -207,9 +230,11 @@ impl Narration<'_> {
         self.beats.push(beat);
     }
 
-    /// A token that is sent off the board is shown waiting at its end.
+    /// A token that is sent off the board is shown waiting at its end, unless the move is too long to be made at all.
     fn beat(&mut self, seat: Seat, says: Option<String>, motion: Motion, to: Square) -> Beat {
         let board = self.race.game().board();
+        let is_refused = to > board.goal() && board.overshoot() == Overshoot::Stay;
+        let to = if is_refused { self.squares[seat.index()] } else { to };
         let overshoots = to > board.goal() && board.overshoot() != Overshoot::Win;
         let to = to.clamp(board.lowest(), board.goal());
         let from = std::mem::replace(&mut self.squares[seat.index()], to);

@@ -1,5 +1,8 @@
 //! The lines that tell a game, in the wording of its rules file.
 
+use std::cmp::Ordering;
+
+use super::route::{Route, Walk};
 use crate::play::{Event, Race, Roll};
 #[cfg(feature = "cli")]
 use crate::rules::ActionId;
@@ -151,7 +154,7 @@ impl<'a> Speaker<'a> {
     #[cfg(feature = "cli")]
     pub fn narrate(race: &Race, event: &Event) -> Vec<String> {
         let speaker = Speaker::new(race, event.seat());
-        let steps = event.moved().into_iter().flat_map(|moved| speaker.steps(moved));
+        let steps = event.moved().zip(event.roll()).into_iter().flat_map(|(moved, roll)| speaker.steps(moved, roll));
         speaker.opening(event).into_iter().chain(steps).chain(speaker.aftermath(event)).collect()
     }
 
@@ -163,7 +166,7 @@ impl<'a> Speaker<'a> {
         speaker
             .throw(&open.moved, &open.roll, open.moved.reached())
             .into_iter()
-            .chain(speaker.steps(&open.moved))
+            .chain(speaker.steps(&open.moved, &open.roll))
             .collect()
     }
 
@@ -179,12 +182,45 @@ impl<'a> Speaker<'a> {
 
     /// The line of an action, whose move has brought the token to `to`.
     pub fn throw(self, moved: &'a Move, roll: &Roll, to: Square) -> Option<String> {
-        self.throw_between(moved, roll, moved.landed(), to)
+        self.throw_between(moved, roll, self.route(moved).landing(), to)
+    }
+
+    fn route(self, moved: &'a Move) -> Route<'a> {
+        Route::new(self.race.game(), moved)
+    }
+
+    /// The line for an action's part of a move, which tells of no walk that the token does not make.
+    fn move_line(self, moved: &'a Move) -> Option<&'a Template> {
+        let (game, route) = (self.race.game(), self.route(moved));
+        let (action, line) = (game.action(moved.action()), game.move_line(moved.action()));
+        let (is_fixed, stays) = (action.dice.is_fixed(), route.landing() == moved.from());
+        let stands_still = moved.landed() == moved.from() && stays && !route.is_interrupted();
+        let own_line_is_true = !(stays && line.has(Field::From) && line.has(Field::Landed));
+        match route.walk() {
+            Walk::AtOnce => Some(line),
+            _ if action.says.is_some() && own_line_is_true => Some(line),
+            _ if !is_fixed => Some(self.template(Line::ThrewOnly)),
+            _ if stands_still => Some(self.template(Line::Stood)),
+            // With no throw to tell, the next line says it all.
+            _ => Some(line).filter(|line| !line.has(Field::Landed)),
+        }
     }
 
     /// As [`Self::throw`], for a token that is seen to land on `landed`.
     pub fn throw_between(self, moved: &'a Move, roll: &Roll, landed: Square, to: Square) -> Option<String> {
-        let (game, action) = (self.race.game(), self.race.game().action(moved.action()));
+        self.about_action(self.move_line(moved)?, moved, roll, landed, to)
+    }
+
+    /// The walk that the action's line had to leave out, if it is made once this many steps are over.
+    pub fn late_walk(self, moved: &'a Move, roll: &Roll, steps: usize) -> Option<String> {
+        let is_due = self.route(moved).walk() == Walk::After(steps);
+        let line =
+            (is_due && self.race.game().move_line(moved.action()).has(Field::Landed)).then_some(Line::Stepped)?;
+        self.about_action(self.template(line), moved, roll, moved.landed(), moved.landed())
+    }
+
+    fn about_action(self, line: &Template, moved: &'a Move, roll: &Roll, landed: Square, to: Square) -> Option<String> {
+        let action = self.race.game().action(moved.action());
         let values: Values<'_> = &[
             (Field::Action, &action.name()),
             (Field::Throw, &action.label(moved.throw().total()).map_or_else(|| roll.to_string(), str::to_owned)),
@@ -192,15 +228,13 @@ impl<'a> Speaker<'a> {
             (Field::To, &to),
             (Field::Distance, &(to.number() - moved.from().number())),
         ];
-        let stands_still = action.says.is_none() && action.to.is_some() && moved.landed() == moved.from();
-        let still = self.template(if action.dice.is_fixed() { Line::Stood } else { Line::ThrewOnly });
-        let line = if stands_still { still } else { game.move_line(moved.action()) };
         self.at(moved.values_after(0)).about_move(line, moved, values)
     }
 
     #[cfg(feature = "cli")]
-    fn steps(self, moved: &'a Move) -> impl Iterator<Item = String> {
-        (0..moved.steps().len()).filter_map(move |place| self.step(moved, place))
+    fn steps(self, moved: &'a Move, roll: &Roll) -> impl Iterator<Item = String> {
+        let lines = move |place| [self.step(moved, place), self.late_walk(moved, roll, place + 1)];
+        (0..moved.steps().len()).flat_map(lines).flatten()
     }
 
     /// What a rule or an end of the board did, in the step at this place in the move.
@@ -208,14 +242,21 @@ impl<'a> Speaker<'a> {
         let (game, speaker) = (self.race.game(), self.at(moved.values_after(place + 1)));
         let (line, square, to) = match moved.steps()[place] {
             Step::Rule { rule: id, square, to, rolled } => {
-                let rule = game.rule(id);
-                let usual = [Line::RuleBack, Line::RuleStay, Line::RuleForward][(to.cmp(&square) as i8 + 1) as usize];
+                let (rule, route) = (game.rule(id), self.route(moved));
+                let (from, reached) = route.hop(place, square, to);
+                let usual = match reached.cmp(&from) {
+                    // The next line tells where an end of the board puts the token.
+                    _ if route.is_off_board(to) => Line::RuleStay,
+                    Ordering::Less => Line::RuleBack,
+                    Ordering::Equal => Line::RuleStay,
+                    Ordering::Greater => Line::RuleForward,
+                };
                 let rolled = rule.roll.as_ref().zip(rolled).map(|(roll, total)| roll.labels.shown(total));
                 let usual = self.template(if rolled.is_some() { Line::RuleThrew } else { usual });
                 let values: Values<'_> = &[
                     (Field::Turns, &rule.skip),
                     (Field::Rolled, &rolled.unwrap_or_default()),
-                    (Field::To, &to),
+                    (Field::To, &reached),
                     (Field::Spaces, &to.number().abs_diff(square.number())),
                 ];
                 return speaker.about_rule(rule.says.as_ref().unwrap_or(usual), moved, id, square, values);
@@ -225,7 +266,7 @@ impl<'a> Speaker<'a> {
             }
             Step::Declined { .. } => return None,
             Step::Overshoot { square, to } => match game.board().overshoot() {
-                Overshoot::Bounce => (Line::Bounce, square, to),
+                Overshoot::Bounce => (Line::Bounce, square, to.max(game.board().lowest())),
                 Overshoot::Stay => (Line::Stay, square, to),
                 Overshoot::Win | Overshoot::Rules => return None,
             },

@@ -11,6 +11,7 @@ pub(crate) mod keys;
 pub(crate) mod numbers;
 pub(crate) mod picture;
 pub(crate) mod questions;
+pub(crate) mod route;
 #[cfg(feature = "cli")]
 pub(crate) mod schema;
 pub(crate) mod special;

@@ -9,6 +9,10 @@ mod common;
 mod dialogue;
 mod files;
 mod library;
+mod routes;
 mod saves;
+#[expect(dead_code)]
+#[path = "../web/server.rs"]
+mod server;
 #[cfg(unix)]
 mod terminal;

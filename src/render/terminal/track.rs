@@ -7,6 +7,7 @@ use unicode_width::UnicodeWidthChar;
 
 use super::lines::pack;
 use crate::play::Race;
+use crate::render::route::Route;
 use crate::render::special::{Effect, SpecialSquare, is_safe};
 use crate::rules::text::stretches;
 use crate::rules::{Game, Seat, Square};
@@ -117,7 +118,8 @@ pub(crate) fn draw(race: &Race, width: usize, height: usize) -> Vec<String> {
 
 /// While a move waits for an answer or a die, its token is where the move has brought it so far.
 fn shown_square(race: &Race, seat: Seat) -> Square {
-    let reached = race.open_move().filter(|_| seat == race.mover()).map(|open| open.moved.reached());
+    let reached =
+        race.open_move().filter(|_| seat == race.mover()).map(|open| Route::new(race.game(), &open.moved).standing());
     reached.filter(|&square| race.game().board().contains(square)).unwrap_or(race.square(seat))
 }
 
