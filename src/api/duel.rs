@@ -9,6 +9,7 @@ use serde_json::{Value, json};
 use super::budget::Budget;
 use super::cache::lock;
 use super::error::ApiError;
+use super::odds;
 use super::play::choice_named;
 use super::{Answer, Context, written};
 use crate::analysis::{AnalysisError, Bots, Duel, Lineup, WinChance};
@@ -87,6 +88,7 @@ pub(super) fn chances(request: DuelRequest, context: &Context) -> Answer {
     let mistake = chances.as_ref().zip(choice).and_then(|(chances, choice)| Mistake::of(&race, chances, choice));
     let chance = |chance: &WinChance| json!({ "action": chance.choice().name(race.game()), "win_chance": chance.chance(), "best": chance.is_best() });
     written(&json!({
+        "odds": chances.as_ref().and_then(|chances| odds::from_chances(&race, chances)),
         "chances": chances.map(|chances| Value::from_iter(chances.iter().map(chance))),
         "refusal": refusal,
         "mistake": mistake.map(|Mistake { cost, says }| json!({ "cost": cost, "says": says })),

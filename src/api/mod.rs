@@ -12,6 +12,7 @@ mod error;
 mod input;
 mod invent;
 mod narration;
+mod odds;
 mod outlook;
 mod paper;
 mod play;

@@ -7,6 +7,7 @@ use super::cache::Purpose;
 use super::design::RulesRequest;
 use super::error::{ApiError, ErrorCode};
 use super::input::RulesText;
+use super::odds::as_hinted;
 use super::play::SaveRequest;
 use super::{Answer, Budget, Context, written};
 use crate::analysis::{self, Finding, Hint, Options, Turns, optional};
@@ -14,7 +15,10 @@ use crate::design::questions::Questions;
 use crate::play::{PlayError, Race, Setup};
 use crate::render::picture::{Shading, length_chart, wins_chart};
 use crate::render::questions::{drama, fairness, head_start, impact_rows, won_within};
-use crate::simulate::quick_sample;
+use crate::simulate::{self, Sampling, quick_sample};
+
+/// The size of a sample of perfect play, which is only ever worked out for short games.
+const PERFECT_GAMES: u64 = 10_000;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -23,22 +27,28 @@ pub(super) struct Question {
     save: Option<String>,
     #[serde(default)]
     brief: bool,
+    /// Asks about the game that hints describe: with perfect play, or where that is out of reach.
+    perfect: Option<bool>,
 }
 
 impl Question {
-    fn race(&self, context: &Context) -> Result<Race, ApiError> {
+    /// The race, and what is assumed of its players.
+    fn race(&self, context: &Context) -> Result<(Race, Option<String>), ApiError> {
         let race = match (&self.rules, &self.save) {
             (Some(rules), None) => Race::new(context.load(rules, Purpose::Design)?, &Setup::new())?,
             (None, Some(save)) => context.resume(save)?.0,
             _ => return Err(ApiError::new(ErrorCode::BadRequest, "give either `rules` or `save`")),
         };
         context.budget.allow_solving(race.game())?;
-        Ok(race)
+        Ok(match self.perfect {
+            Some(perfect) => as_hinted(&race, perfect),
+            None => (race, None),
+        })
     }
 }
 
 pub(super) fn analyze(question: Question, context: &Context) -> Answer {
-    let race = question.race(context)?;
+    let (race, assumes) = question.race(context)?;
     let options = Options::new().brief(question.brief).memory(context.budget.joint_bytes);
     let solved = analysis::analyze(&race, &options, context.watch)?;
     let pictures = || {
@@ -56,6 +66,7 @@ pub(super) fn analyze(question: Question, context: &Context) -> Answer {
         "fairness": fairness(solved.wins()),
         "turns": solved.turns().map(|turns| json!({ "mean": turns.mean(), "error": turns.error() })),
         "notes": Vec::from_iter(solved.notes()),
+        "assumes": assumes,
         "pictures": (!question.brief).then(pictures),
     }))
 }
@@ -73,7 +84,7 @@ pub(super) struct QuestionsRequest {
 }
 
 pub(super) fn questions(QuestionsRequest { rules, within }: QuestionsRequest, context: &Context) -> Answer {
-    let race = Question { rules: Some(rules), save: None, brief: false }.race(context)?;
+    let (race, _) = Question { rules: Some(rules), save: None, brief: false, perfect: None }.race(context)?;
     let (game, watch, options) = (race.game(), context.watch, Options::new().memory(context.budget.joint_bytes));
     let solved = analysis::analyze(&race, &options.brief(within.is_none()), watch);
     // A game that no budget can solve still has its drama.
@@ -93,8 +104,13 @@ pub(super) fn questions(QuestionsRequest { rules, within }: QuestionsRequest, co
 }
 
 pub(super) fn simulate(question: Question, context: &Context) -> Answer {
-    let race = question.race(context)?;
-    let sample = quick_sample(&race, false, context.watch)?;
+    let (race, assumes) = question.race(context)?;
+    let sample = if question.perfect == Some(true) {
+        let sampling = Sampling::new(PERFECT_GAMES).threads(1).memory(context.budget.joint_bytes);
+        simulate::simulate(&race, &sampling, context.watch)?
+    } else {
+        quick_sample(&race, false, context.watch)?
+    };
 
     let wins = sample.wins();
     let pictures = || {
@@ -108,6 +124,7 @@ pub(super) fn simulate(question: Question, context: &Context) -> Answer {
         "fairness": fairness(&wins),
         "turns": sample.mean().map(|mean| json!({ "mean": mean, "se": sample.standard_error() })),
         "notes": [],
+        "assumes": assumes,
         "pictures": (!question.brief).then(pictures),
     }))
 }

@@ -97,3 +97,38 @@ test("the finish shows the three choices that cost most, but none that was taken
   const told = await page.locator("#review li").allTextContents();
   assert.ok(told.length === 3 && told.every((line) => line.includes("roll")), told.join("\n"));
 });
+
+for (const level of ["Easy", "Good", "Perfect"]) {
+  test(`odds and hints describe one game against a bot that is ${level}`, async (t) => {
+    const tiny = scratchFile(
+      "tiny.toml",
+      dicerace("show", "pig", "--set", "goal=12").replace("players = 2", "players = 3"),
+    );
+    for (const game of [pig, "hundred", tiny]) {
+      const page = await visit(t, { args: [game] });
+      if (game === "hundred") await button(page, "Add a player").click();
+      await page.getByLabel("Bot plays for player 2").check();
+      await page.getByLabel("Skill of the bot for player 2").selectOption(level);
+      await start(page);
+      await page.getByLabel("Hints").check();
+      await page.getByLabel("Win odds").check();
+      while ((await awaitTurn(page)) && (await page.locator("#actions button").count()) < 2) await choose(page, "roll");
+      await shows(page, "#actions .best", "% to win");
+      await shows(page, "#odds-note", "Exact odds of winning. They assume that Cat plays perfectly");
+      const points = async (selector) => Number(/[\d.]+/.exec(await page.locator(selector).first().textContent()));
+      const [hint, odds] = [await points("#actions .best small"), await points(".odds")];
+      assert.ok(Math.abs(hint - odds) <= 0.5, `${game}: a hint of ${hint} beside odds of ${odds}`);
+    }
+  });
+}
+
+test("where perfect play is out of reach, the odds are those of good bots", async (t) => {
+  const page = await visit(t, { args: ["pig"] });
+  for (let seat = 3; seat <= 4; seat += 1) await button(page, "Add a player").click();
+  await page.getByLabel("Skill of the bot for player 2").selectOption("Perfect");
+  await start(page);
+  await page.getByLabel("Win odds").check();
+  await shows(page, "#odds-note", "Exact odds of winning. They assume that Cat, Bear, Frog and Rabbit play as a good");
+  const { wins } = JSON.parse(dicerace("analyze", "pig", "--players", "4", "--brief", "--json"));
+  assert.equal(await page.locator(".odds").first().textContent(), `${Math.round(100 * wins[0])}% to win`);
+});

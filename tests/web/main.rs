@@ -7,6 +7,7 @@ mod common;
 mod designing;
 mod editing;
 mod mechanics;
+mod odds;
 mod outlook;
 mod pictures;
 mod playing;

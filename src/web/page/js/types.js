@@ -80,7 +80,8 @@
 
 /** @typedef {{ action: string, win_chance: number, best: boolean }} Chance */
 /** @typedef {{ cost: number, says: string }} Mistake */
-/** @typedef {{ chances: Chance[] | null, refusal: string | null, mistake: Mistake | null }} Duel */
+/** @typedef {Pick<Outlook, "sample" | "finish_chance" | "wins" | "assumes">} Odds */
+/** @typedef {{ chances: Chance[] | null, odds: Odds | null, refusal: string | null, mistake: Mistake | null }} Duel */
 
 /** @typedef {{ svg: string, note: string, key: { class: string, meaning: string }[] }} ShadedBoard */
 
@@ -100,10 +101,11 @@
  * @property {string | null} fairness
  * @property {{ mean: number, error?: number, se?: number | null } | null} turns
  * @property {string[]} notes
+ * @property {string | null} assumes
  * @property {Pictures | null} pictures
  */
 
-/** @typedef {({ rules: RulesText } | { save: string }) & { brief?: boolean }} Question */
+/** @typedef {({ rules: RulesText } | { save: string }) & { brief?: boolean, perfect?: boolean }} Question */
 
 /**
  * @typedef {object} Answers

@@ -1,5 +1,5 @@
 // Hints and win odds. Play never waits for either.
-/** @import { Hint, OpenGame, Outlook, Race } from "../types.js" */
+/** @import { Duel, Hint, Odds, OpenGame, Race } from "../types.js" */
 import { ask, Latest, wasAborted } from "../api.js";
 import { byId, html } from "../dom.js";
 import { amount, counted, percent } from "../format.js";
@@ -17,12 +17,12 @@ const preparing = new Latest();
 let prepared = /** @type {OpenGame | null} */ (null);
 
 /**
- * Has perfect play worked out before a bot or a hint needs it. Unlike a hint, this goes on when someone moves.
+ * Has perfect play worked out before a bot, a hint or the odds need it. Unlike a hint, this goes on when someone moves.
  * @param {OpenGame | null} opened
  */
 export function prepareDuel(opened) {
   const hasPerfectBot = opened?.race.seats.some(({ bot, strategy }) => bot && strategy === "duel");
-  const isWanted = opened?.game.has_choices && opened.race.seats.length > 1 && (hasPerfectBot || isOn("hints"));
+  const isWanted = opened && isContest(opened) && (hasPerfectBot || isOn("hints") || isOn("odds"));
   if (isWanted && opened === prepared) return;
   const signal = preparing.begin();
   prepared = isWanted ? opened : null;
@@ -39,22 +39,34 @@ export function prepareDuel(opened) {
   );
 }
 
+/** @param {OpenGame} opened */
+function isContest({ game, race }) {
+  return game.has_choices && race.seats.length > 1;
+}
+
 /**
- * @param {Race} race
+ * @param {OpenGame} opened
  * @param {{ hints: boolean, odds: boolean }} wanted
  */
-export function advise(race, wanted) {
-  const { save } = race;
+export function advise(opened, wanted) {
+  const { race } = opened;
   const signal = asking.begin();
+  const mover = race.seats[race.to_move - 1];
+  const isFree = !race.must_miss && (!mover?.bot || mover.strategy === "duel");
+  // Hints and odds go by this one answer, so that they describe one game.
+  const duel =
+    (wanted.hints || wanted.odds) && isFree && isContest(opened)
+      ? ask("duel", { save: race.save }, signal).catch(() => null)
+      : undefined;
   showHints([]);
   showOdds(null);
   if (wanted.hints && choicesOf(race).length > 1) {
     showHints(choicesOf(race).map((action) => ({ action, best: false, words: "…" })));
-    findHints(race, signal).then(showHints, (error) => wasAborted(error) || (showHints([]), showError(error)));
+    findHints(race, duel, signal).then(showHints, (error) => wasAborted(error) || (showHints([]), showError(error)));
   }
   if (wanted.odds) {
     byId("odds-note").textContent = "Working out the odds…";
-    findOutlook({ save, brief: true }, signal, showOdds).catch((error) => {
+    findOdds(opened, duel, signal).catch((error) => {
       if (!wasAborted(error)) byId("odds-note").textContent = `No odds. ${sentence(error)}`;
     });
   }
@@ -69,15 +81,39 @@ export function stopAdvising() {
 /**
  * Each choice's chance of winning. With no rival, or where that is out of reach, the turns that it leaves.
  * @param {Race} race
+ * @param {Promise<Duel | null> | undefined} asked
  * @param {AbortSignal} signal
  * @returns {Promise<Advice[]>}
  */
-async function findHints({ save, seats }, signal) {
-  const duel = seats.length > 1 ? await ask("duel", { save }, signal).catch(() => null) : null;
+async function findHints({ save }, asked, signal) {
+  const duel = await asked;
   if (duel?.chances) return duel.chances.map((one) => ({ ...one, words: `${percent(one.win_chance, 1)} to win` }));
   const { hints } = await ask("hint", { save }, signal);
   const tip = (/** @type {number | null} */ turns) => (turns ? `With the best of luck, ${counted(turns, "turn")}` : "");
   return hints.map((hint) => ({ ...hint, words: prospect(hint), tip: tip(hint.fewest_turns) }));
+}
+
+/**
+ * Shows the odds of the game that hints describe: that of perfect play, unless it is out of reach.
+ * @param {OpenGame} opened
+ * @param {Promise<Duel | null> | undefined} asked nothing if the seat to move would get no hints
+ * @param {AbortSignal} signal
+ */
+async function findOdds(opened, asked, signal) {
+  const question = { save: opened.race.save, brief: true };
+  const duel = await asked;
+  signal.throwIfAborted();
+  if (duel?.odds) return showOdds(duel.odds);
+  if (asked ? duel?.chances : isContest(opened)) {
+    // A sample of perfect play is no quicker than its solution, but needs less memory.
+    const perfect = { ...question, perfect: true };
+    try {
+      return showOdds(await ask("analyze", perfect, signal).catch(() => ask("simulate", perfect, signal)));
+    } catch (error) {
+      if (asked || wasAborted(error)) throw error;
+    }
+  }
+  return findOutlook({ ...question, perfect: false }, signal, showOdds);
 }
 
 /** @param {Advice[]} hints */
@@ -98,7 +134,7 @@ function prospect({ turns_left: turns, finish_chance: chance }) {
   return `${amount(turns)} turns left${chance < CERTAIN ? `, ${percent(1 - chance)} risk of never finishing` : ""}`;
 }
 
-/** @param {Outlook | null} outlook */
+/** @param {Odds | null} outlook */
 function showOdds(outlook) {
   document.querySelectorAll("#standings .odds").forEach((odds, seat) => {
     const chance = outlook?.wins[seat];
@@ -110,9 +146,9 @@ function showOdds(outlook) {
   byId("odds-note").textContent = outlook ? oddsNote(outlook) : "";
 }
 
-/** @param {Outlook} outlook */
-function oddsNote({ sample, finish_chance: chance }) {
+/** @param {Odds} outlook */
+function oddsNote({ sample, finish_chance: chance, assumes }) {
   const source = sample ? `Odds from a sample of ${counted(sample.games, "game")}.` : "Exact odds of winning.";
   const nobody = 1 - chance - (sample ? sample.cut_off / sample.games : 0);
-  return nobody > 1 - CERTAIN ? `${source} Nobody wins: ${percent(nobody)}.` : source;
+  return [source, assumes, nobody > 1 - CERTAIN && `Nobody wins: ${percent(nobody)}.`].filter(Boolean).join(" ");
 }

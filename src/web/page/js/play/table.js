@@ -48,9 +48,10 @@ export class Table {
   #isPaused = false;
 
   constructor() {
-    onSwitch("hints", () => prepareDuel(this.opened));
-    for (const option of /** @type {const} */ (["hints", "odds"]))
+    for (const option of /** @type {const} */ (["hints", "odds"])) {
+      onSwitch(option, () => prepareDuel(this.opened));
       onSwitch(option, () => this.#isMoving || this.#advise());
+    }
     onPress(byId("download-save"), () => downloadSave(this.games.value));
     onPress(byId("pause"), () => this.#togglePause());
     onPress(byId("take-back"), () => this.#takeBack());
@@ -221,8 +222,8 @@ export class Table {
 
   #advise() {
     if (!this.opened) return;
-    const { race } = this.opened;
-    advise(race, { hints: isOn("hints") && this.#awaitsPerson, odds: isOn("odds") && !race.over });
+    const { over } = this.opened.race;
+    advise(this.opened, { hints: isOn("hints") && this.#awaitsPerson, odds: isOn("odds") && !over });
   }
 
   /** @param {string} [action] what a person chose */
