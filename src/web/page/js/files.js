@@ -4,6 +4,8 @@ import { showError } from "./notice.js";
 /** The most that the server takes in one request. */
 const MOST_MEBIBYTES = 4;
 const LONGEST_STEM = 50;
+/** Bytes in the shape of one character of UTF-8, or else any one byte beyond ASCII. */
+const SEQUENCES = /[\xc2-\xdf][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2}|[\xf0-\xf4][\x80-\xbf]{3}|[\x80-\xff]/g;
 
 /**
  * @param {string} name
@@ -43,21 +45,29 @@ export function onUpload(button, input, use) {
       showError(`The file ${file.name} is over the limit of ${MOST_MEBIBYTES} MiB.`);
       return;
     }
-    await use({ name: file.name, text: decoded(new Uint8Array(await file.arrayBuffer())) });
+    const { text, readAs } = decoded(new Uint8Array(await file.arrayBuffer()));
+    await use({ name: file.name, text });
+    if (readAs) showError(`The file ${file.name} is not UTF-8, so ${readAs}.`);
   });
 }
 
 /**
- * Text from the encodings that editors save: UTF-8, UTF-16 or Windows-1252.
+ * UTF-16 after its byte order mark. Otherwise UTF-8, in which any byte that is not valid is read as Windows-1252.
  * @param {Uint8Array} bytes
+ * @returns {{ text: string, readAs?: string }}
  */
 function decoded(bytes) {
-  const [first, second] = bytes;
-  if ((first === 0xff && second === 0xfe) || second === 0) return new TextDecoder("utf-16le").decode(bytes);
-  if ((first === 0xfe && second === 0xff) || first === 0) return new TextDecoder("utf-16be").decode(bytes);
-  try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
-  } catch {
-    return new TextDecoder("windows-1252").decode(bytes);
-  }
+  const wide = { "255,254": "utf-16le", "254,255": "utf-16be" }[bytes.subarray(0, 2).join()];
+  if (wide) return { text: new TextDecoder(wide).decode(bytes), readAs: "it was read as UTF-16" };
+  const [utf8, windows] = [new TextDecoder("utf-8", { ignoreBOM: true }), new TextDecoder("windows-1252")];
+  let readAs;
+  const binary = Array.from(bytes, (byte) => String.fromCharCode(byte)).join("");
+  const text = binary.replace(SEQUENCES, ({ length }, at) => {
+    const sequence = bytes.subarray(at, at + length);
+    const read = utf8.decode(sequence);
+    if (length > 1 && [...read].length === 1) return read;
+    readAs = "some of its letters were read as Windows-1252";
+    return windows.decode(sequence);
+  });
+  return { text: text.replace(/^\ufeff/, ""), readAs };
 }
