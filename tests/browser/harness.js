@@ -5,6 +5,7 @@ import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "no
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import { after } from "node:test";
+import { gzipSync } from "node:zlib";
 import { chromium } from "playwright-core";
 import { BINARY, fileHost, intercept, serve, SITE } from "./hosts.js";
 
@@ -77,6 +78,28 @@ export async function visit(t, { args = [], hash = "", dice = 1, stored = {}, ad
   await page.goto(home + hash);
   await page.locator("main > :visible").waitFor();
   return page;
+}
+
+export async function anotherTab(page, address = page.url()) {
+  const tab = await page.context().newPage();
+  await tab.goto(address);
+  await tab.locator("main > :visible").waitFor();
+  return tab;
+}
+
+/** The part of a link that holds a game. */
+export const fragment = (contents) => `#game=${gzipSync(JSON.stringify(contents)).toString("base64url")}`;
+
+export async function openLink(page, shared, choice) {
+  await page.goto(page.url().split("#")[0] + fragment({ format: 1, ...shared }));
+  await page.getByRole("dialog").getByRole("button", { name: choice }).click();
+  await page.waitForURL(/#(play|table|design)$/);
+}
+
+/** Opens a list of what was put aside, and returns the row that has this text. */
+export async function earlier(page, list, text) {
+  if ((await page.locator(list).getAttribute("open")) === null) await page.locator(`${list} summary`).click();
+  return page.locator(`${list} .reopen`).filter({ hasText: text });
 }
 
 /** Holds back requests on these routes until the function that it returns is called. */

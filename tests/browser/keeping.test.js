@@ -3,10 +3,12 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import test from "node:test";
 import {
+  anotherTab,
   awaitTurn,
   button,
   dicerace,
   download,
+  earlier,
   failOnce,
   PHONE,
   scratchFile,
@@ -37,16 +39,8 @@ async function stopClock(page) {
   await page.clock.pauseAt(Date.now() + 600_000);
 }
 
-async function anotherTab(page) {
-  const tab = await page.context().newPage();
-  await tab.goto(page.url());
-  await tab.locator("main > :visible").waitFor();
-  return tab;
-}
-
 async function reopen(page, list, name) {
-  if ((await page.locator(list).getAttribute("open")) === null) await page.locator(`${list} summary`).click();
-  await page.locator(`${list} .reopen`).filter({ hasText: name }).click();
+  await (await earlier(page, list, name)).click();
 }
 
 test("a child who keeps tapping sees the win, and Play again waits for a pause", async (t) => {
@@ -121,8 +115,9 @@ test("a game that fails to resume stays kept, to try again, download or remove",
   await start(page);
   await button(page, "New game").click();
   assert.equal(JSON.parse(readFileSync((await download(page, "Download Steps")).path, "utf8")).turns, 1);
-  page.once("dialog", (dialog) => dialog.accept());
   await button(page, "Remove Steps").click();
+  page.once("dialog", (dialog) => dialog.accept());
+  await button(page, "Delete Steps").click();
   assert.ok(await page.locator("#earlier-games").isHidden());
 });
 
@@ -171,7 +166,7 @@ test("an older tab shows the newer draft, and one that missed the news keeps bot
   await writeRules(older, text(60));
   await older.reload();
   await older.locator('#design-board [data-square="60"]').waitFor();
-  await reopen(older, "#earlier-drafts", "steps.toml");
+  await reopen(older, "#earlier-drafts", "Goal 50");
   assert.equal(await older.getByLabel("Rules file").inputValue(), text(50));
 });
 

@@ -1,8 +1,18 @@
 import assert from "node:assert/strict";
 import { randomBytes } from "node:crypto";
 import test from "node:test";
-import { gzipSync } from "node:zlib";
-import { awaitTurn, button, savedGame, shows, start, takeTurn, tokenSquares, visit, writeRules } from "./harness.js";
+import {
+  awaitTurn,
+  button,
+  fragment,
+  savedGame,
+  shows,
+  start,
+  takeTurn,
+  tokenSquares,
+  visit,
+  writeRules,
+} from "./harness.js";
 
 const RULES = 'name = "Zoë’s 🐸 <b>"\n[board]\ngoal = 17 # kept\n';
 /** Made by the first version that shared games. It must open in every later one. */
@@ -10,7 +20,6 @@ const FIRST_FORMAT =
   "#game=H4sIAAAAAAACA6tWSssvyk0sUbIy1FEqKs1JLVayqlbKS8xNVbJScsssKi5R0lEq" +
   "Sa0AKlCKTspPLEqJjclLz0_MUbBVsFSqrQUAOEdbQEAAAAA";
 
-const fragment = (contents) => `#game=${gzipSync(JSON.stringify(contents)).toString("base64url")}`;
 const home = (page) => page.url().split("#")[0];
 const link = (page) => page.getByRole("textbox", { name: "Link" }).inputValue();
 

@@ -4,8 +4,10 @@
 import { ask, connect } from "./api.js";
 import { Designer } from "./design/designer.js";
 import { byId, onPress } from "./dom.js";
+import { boardLabel, gameOf, listEarlier } from "./earlier.js";
+import { download } from "./files.js";
 import { dismissNotice, showError } from "./notice.js";
-import { showKeptGames } from "./play/kept.js";
+import { offerKeptGames } from "./play/kept.js";
 import { Lobby } from "./play/lobby.js";
 import { isUnderWay } from "./play/memory.js";
 import { Table } from "./play/table.js";
@@ -13,6 +15,7 @@ import { holdsGame } from "./share/link.js";
 import { receive } from "./share/receiving.js";
 import { offerToSend } from "./share/sending.js";
 import { Stored } from "./storage.js";
+import { StoredList } from "./stored-list.js";
 
 const ADDRESSES = { lobby: "#play", table: "#table", design: "#design" };
 
@@ -26,9 +29,15 @@ export function run(host) {
 async function open(host) {
   const catalog = await ask("games", undefined);
   const described = async (/** @type {RulesText} */ rules) => ({ rules, ...(await ask("describe", { rules })) });
-  const received = new Stored("received", /** @type {RulesText | null} */ (null));
+  const received = new StoredList("received", catalog.blank, () => true);
   const isNew = (/** @type {RulesText} */ rules) => catalog.games.every(({ text }) => text !== rules.text);
-  const games = [...catalog.games, ...(received.value && isNew(received.value) ? [received.value] : [])];
+  const games = [
+    ...catalog.games,
+    ...received.entries
+      .map(({ value }) => value)
+      .filter(isNew)
+      .reverse(),
+  ];
   const results = await Promise.allSettled(games.map(described));
   const offers = results.flatMap((result) => (result.status === "fulfilled" ? result.value : []));
 
@@ -42,16 +51,26 @@ async function open(host) {
   const table = new Table();
   const lobby = new Lobby(offers, fresh, begin);
   const designer = new Designer(offers, fresh, catalog.blank, (offer) => {
-    lobby.add(offer, "my");
+    lobby.addDraft(offer);
     askWhoPlays();
+  });
+  const showKeptGames = offerKeptGames(table, () => goTo("table"));
+  const showReceived = listEarlier(byId("received-boards", HTMLDetailsElement), received, {
+    isListed: () => true,
+    label: ({ name }) => ({ title: name }),
+    fullLabel: (rules) => gameOf(rules).then(boardLabel),
+    open: async ({ value }) => (lobby.addReceived(await described(value)), lobby.showStart()),
+    download: ({ name, text }) => download(name, text),
+    onRemoval: async (rules, isRemoved) => (isRemoved ? lobby.drop(rules) : lobby.addReceived(await described(rules))),
   });
 
   /**
    * @param {OpenGame} opened
    * @param {Party} party
+   * @param {boolean} [isReceived]
    */
-  function begin(opened, party) {
-    table.open(opened, party);
+  function begin(opened, party, isReceived) {
+    table.open(opened, party, isReceived);
     goTo("table");
   }
 
@@ -80,7 +99,7 @@ async function open(host) {
     byId("to-design").ariaCurrent = screen === "design" ? "page" : null;
     byId("to-play").ariaCurrent = screen === "design" ? null : "page";
     byId("to-play").setAttribute("href", atTable.value ? ADDRESSES.table : ADDRESSES.lobby);
-    if (screen === "lobby") showKeptGames(table, () => goTo("table"));
+    if (screen === "lobby") for (const list of [showKeptGames, showReceived]) list();
     table.setShown(screen === "table");
     designer.setShown(screen === "design");
   }
@@ -92,18 +111,21 @@ async function open(host) {
     const leave = () => location.hash === fragment && history.replaceState(null, "", ADDRESSES.lobby);
     await receive(fragment, {
       gameInHand: table.opened && isUnderWay(table.games.value) ? table.opened.game.name : undefined,
-      hasDraft: designer.hasChanges,
-      carryOn: (opened, creatures) => (leave(), begin(opened, { creatures })),
-      design: (rules) => (leave(), designer.open(rules), goTo("design")),
+      hasDraft: designer.holdsWork,
+      carryOn: (opened, creatures) => (leave(), begin(opened, { creatures }, true)),
+      design: async (rules) => (await designer.receive(rules), leave(), goTo("design")),
       play: (offer) => {
-        received.set(lobby.add(offer, "shared"));
+        const rules = lobby.addReceived(offer);
+        const known = received.withRemoved.find(({ value }) => value.text === rules.text);
+        if (known) received.setRemoved(known, false);
+        else if (isNew(rules)) received.begin(rules);
         leave();
         askWhoPlays();
       },
     }).finally(leave);
   }
 
-  offerToSend(host, "draft", async () => ({ rules: designer.rules }));
+  offerToSend(host, "draft", async () => ({ rules: await designer.settledRules() }));
   offerToSend(host, "table", async () => {
     const { save } = table.games.value;
     const underWay = isUnderWay(table.games.value) ? { save, creatures: table.creatures } : undefined;

@@ -2,10 +2,12 @@ import { PREFIX, warnOfNoStorage } from "./storage.js";
 
 /** Past this many, the oldest of those that hold no work are dropped. Work is only ever removed by its owner. */
 const MOST_SPARE_ENTRIES = 5;
+/** How long a removed one can be brought back. */
+const REMOVED_KEPT_MS = 7 * 24 * 3600_000;
 
 /**
  * @template Value
- * @typedef {{ key: string, changed: number, value: Value }} Entry
+ * @typedef {{ key: string, changed: number, value: Value, removed?: number }} Entry
  */
 
 /**
@@ -24,9 +26,9 @@ export class StoredList {
    * @param {string} name
    * @param {Value} initial to open if there is none
    * @param {(value: Value) => boolean} holdsWork
-   * @param {(before: Value) => void} onChange told that another tab has changed the open one
+   * @param {(before: Value) => void} [onChange] told that another tab has changed the open one
    */
-  constructor(name, initial, holdsWork, onChange) {
+  constructor(name, initial, holdsWork, onChange = () => {}) {
     this.#name = PREFIX + name;
     this.#holdsWork = holdsWork;
     this.#onChange = onChange;
@@ -47,6 +49,10 @@ export class StoredList {
 
   /** Newest first. */
   get entries() {
+    return this.withRemoved.filter(({ removed }) => !removed);
+  }
+
+  get withRemoved() {
     const keys = attempt(() => Object.keys(localStorage)) ?? [];
     const entries = keys.filter((key) => key.startsWith(`${this.#name}.`)).flatMap((key) => this.#read(key) ?? []);
     return entries.sort((a, b) => b.changed - a.changed);
@@ -90,9 +96,35 @@ export class StoredList {
     attempt(() => sessionStorage.setItem(`${this.#name}-open`, entry.key));
   }
 
+  /**
+   * An entry as it is now, since another tab may have changed it.
+   * @param {Entry<Value>} entry
+   */
+  latest(entry) {
+    return this.#read(entry.key) ?? entry;
+  }
+
+  /**
+   * Removes one so that it can be brought back, or brings it back.
+   * @param {Entry<Value>} entry
+   * @param {boolean} isRemoved
+   */
+  setRemoved(entry, isRemoved) {
+    // With storage too full even for the mark, removing has to make room.
+    if (!this.#write({ ...this.latest(entry), removed: isRemoved ? Date.now() : undefined }) && isRemoved) {
+      if (confirm("There is no room to keep this. Remove it for good?")) this.erase(entry);
+    }
+  }
+
   /** @param {Entry<Value>} entry */
-  remove({ key }) {
+  erase({ key }) {
     localStorage.removeItem(key);
+  }
+
+  /** @param {() => void} react told that another tab has changed any of them */
+  onChangeElsewhere(react) {
+    addEventListener("storage", ({ key }) => key?.startsWith(this.#name) === false || react());
+    document.addEventListener("visibilitychange", react);
   }
 
   #openLatest() {
@@ -108,7 +140,8 @@ export class StoredList {
       holders.forEach((storage) => storage.setItem(this.#name, text ?? ""));
       return;
     }
-    this.open(this.#read(sessionStorage.getItem(`${this.#name}-open`) ?? "") ?? this.entries[0] ?? this.current);
+    const own = this.#read(sessionStorage.getItem(`${this.#name}-open`) ?? "");
+    this.open(own && !own.removed ? own : (this.entries[0] ?? this.current));
   }
 
   /**
@@ -133,15 +166,16 @@ export class StoredList {
     return stored?.value ? { ...stored, key } : undefined;
   }
 
-  #write() {
-    const { key, ...stored } = this.current;
+  #write({ key, ...stored } = this.current) {
     return attempt(() => (localStorage.setItem(key, JSON.stringify(stored)), true));
   }
 
-  /** @param {number} most */
+  /** @param {number} most with 0, all that were removed go too */
   #dropSpare(most) {
     const spare = this.entries.filter(({ key, value }) => key !== this.current.key && !this.#holdsWork(value));
-    spare.slice(most).forEach((entry) => this.remove(entry));
+    const oldest = most === 0 ? Infinity : Date.now() - REMOVED_KEPT_MS;
+    const expired = this.withRemoved.filter(({ removed }) => removed && removed < oldest);
+    [...spare.slice(most), ...expired].forEach((entry) => this.erase(entry));
   }
 }
 

@@ -49,6 +49,13 @@ export class BoardEditor {
     this.#revealCursor();
   }
 
+  clear() {
+    this.#game = null;
+    this.#view = null;
+    this.#shownMarkup = "";
+    this.#frame.replaceChildren();
+  }
+
   /** @param {Pictures | null} pictures the analysis of the game last shown */
   shade(pictures) {
     this.#pictures = pictures;

@@ -2,6 +2,7 @@
 /** @import { Described, Game, Outlook, Problem, RulesText } from "../types.js" */
 import { ask, Latest, Refusal, wasAborted } from "../api.js";
 import { byId, enable, html, onPress, setText } from "../dom.js";
+import { gameOf } from "../earlier.js";
 import { fileName } from "../files.js";
 import { wait } from "../motion.js";
 import { sentence, showError } from "../notice.js";
@@ -17,6 +18,7 @@ import { listProblems } from "./problems.js";
 import { Questions } from "./questions.js";
 import { SquarePanel } from "./square-panel.js";
 import { clearPaper, offerBeginnings, offerOutputs } from "./tools.js";
+import { offerToTrim, showTrim } from "./trim.js";
 
 const RETRY_MS = 2000;
 
@@ -25,11 +27,13 @@ export class Designer {
   #draft;
   /** @type {Game | null} */
   #game = null;
+  /** The text of that game. */
+  #shownText = "";
   #editor = new Editor((text, run) => this.#draft.change(text, run));
   /** @type {BoardEditor} */
   #boardEditor = new BoardEditor((square) => this.#square.pick(square));
   #square;
-  #fields = new Fields((edit, run) => this.#draft.edit(edit, run).catch(showError));
+  #fields;
   #questions = new Questions();
   #figures = new Figures();
   #isShown = false;
@@ -47,55 +51,56 @@ export class Designer {
    * @param {(offer: Offer) => void} play
    */
   constructor(offers, featured, blank, play) {
-    this.#draft = new Draft(blank, featured, (isReplaced) => {
+    // A file of the user's own keeps its name. One of ours is named for its game, once that has been renamed.
+    const fileFor = (/** @type {string} */ name, /** @type {Game | null | undefined} */ game) => {
+      const wasRenamed = offers.some((offer) => offer.rules.name === name && offer.game.name !== game?.name);
+      return game?.name && (wasRenamed || name === blank.name) ? fileName(game.name, ".toml") : name;
+    };
+    const fileOf = async () => fileFor(this.#draft.rules.name, (await gameOf(this.#draft.rules)) ?? this.#game);
+    this.#draft = new Draft(blank, featured, fileFor, (isReplaced) => {
       this.#wasReplaced = isReplaced;
       if (this.#isShown) this.#refresh();
     });
     this.#square = new SquarePanel(this.#draft, this.#boardEditor);
+    this.#fields = new Fields(this.#draft);
 
-    // A file of the user's own keeps its name. One of ours is named for its game, once that has been renamed.
-    const fileOf = () => {
-      const [{ name }, title] = [this.#draft.rules, this.#game?.name];
-      const wasRenamed = offers.some(({ rules, game }) => rules.name === name && game.name !== title);
-      return title && (wasRenamed || name === blank.name) ? fileName(title, ".toml") : name;
-    };
     offerBeginnings(this.#draft, offers, blank);
     offerOutputs(this.#draft, fileOf, () => this.#figures.pace);
     offerKeyHelp();
     onPress(byId("invent"), () => this.#invent(blank));
     onPress(byId("trim"), () => this.#draft.edit({ trim: {} }));
     onPress(byId("play-draft"), async () => {
-      const rules = { ...this.#draft.rules, name: fileOf() };
+      const rules = { ...(await this.#draft.settled()), name: await fileOf() };
       play({ rules, game: (await ask("describe", { rules })).game });
     });
   }
 
   /** @param {RulesText} blank */
   async #invent(blank) {
-    const { rules, lastGood } = this.#draft;
+    const rules = await this.#draft.settled();
     const { pace, minutes } = this.#figures;
-    const invented = await invent({ blank, rules, game: rules.text === lastGood ? this.#game : null, pace, minutes });
+    const invented = await invent({ blank, rules, game: (await gameOf(rules)) ?? null, pace, minutes });
     if (!invented) return;
     this.#square.pick(null);
     this.#boardEditor.tell(invented.says);
-    if (invented.isNew) this.#draft.open(blank, invented.rules.text);
+    if (invented.isNew) this.#draft.open(blank, { text: invented.rules.text });
     else this.#draft.change(invented.rules.text);
   }
 
-  get rules() {
-    return this.#draft.rules;
+  settledRules() {
+    return this.#draft.settled();
   }
 
-  get hasChanges() {
-    return this.#draft.hasChanges;
+  get holdsWork() {
+    return this.#draft.holdsWork;
   }
 
   /**
-   * Begins another draft, for someone who has already agreed to put this one aside.
+   * Begins a draft from a link, for someone who has already agreed to put this one aside.
    * @param {RulesText} rules
    */
-  open(rules) {
-    this.#draft.open(rules);
+  receive(rules) {
+    return this.#draft.open(rules, { isReceived: true });
   }
 
   /** @param {boolean} isShown */
@@ -129,18 +134,22 @@ export class Designer {
       if (error instanceof Refusal) return error;
       throw error;
     });
+    if (described instanceof Refusal && this.#shownText !== this.#draft.lastGood) this.#showNoGame();
     if (described instanceof Refusal && !described.isAboutTheGame)
       return this.#showUnanswered(described, rules, signal);
     byId("unanswered").textContent = "";
     if (described instanceof Refusal) {
+      await this.#recallLastGood(signal);
+      // With no board, the file is all that there is to work on.
+      if (!this.#game) byId("file", HTMLDetailsElement).open = true;
       this.#showFaults(described.faults.length > 0 ? described.faults : [{ message: described.message, place: null }]);
       this.#showUnchecked("Mend the file first");
-      return Promise.all([this.#recallLastGood(signal), offerToTrim(rules, signal)]);
+      return offerToTrim(rules, signal);
     }
     // These are asked for first, so that the server works on them while the board is drawn.
     const answers = Promise.all([this.#solve(rules, signal), this.#check(rules, signal), this.#studyStart()]);
     this.#draft.lastGood = rules.text;
-    this.#showGame(described);
+    this.#showGame(described, signal);
     this.#showFaults([]);
     showWinnable(described.game.winnable);
     this.#questions.show(rules);
@@ -180,33 +189,51 @@ export class Designer {
   }
 
   /**
-   * After a reload, a broken draft has no board on show yet.
+   * A broken draft that has just been opened has no board on show yet, and may never have had one.
    * @param {AbortSignal} signal
    */
   async #recallLastGood(signal) {
     if (this.#game) return;
     const rules = { ...this.#draft.rules, text: this.#draft.lastGood };
     const described = await ask("describe", { rules }, signal).catch(() => null);
-    if (described) this.#showGame(described);
+    signal.throwIfAborted();
+    if (described) this.#showGame(described, signal);
   }
 
-  /** @param {Described} described */
-  #showGame(described) {
+  /**
+   * @param {Described} described the draft's last version that loaded
+   * @param {AbortSignal} signal
+   */
+  async #showGame(described, signal) {
     this.#game = described.game;
+    this.#shownText = this.#draft.lastGood;
+    byId("design").classList.remove("no-board");
     this.#boardEditor.show(described.game);
+    // A field may hold keystrokes that are still on their way to the draft.
+    await this.#draft.settled();
+    if (signal.aborted) return;
     this.#fields.show(described, this.#wasReplaced);
     this.#square.show(described, this.#wasReplaced);
     this.#wasReplaced = false;
+  }
+
+  /** Takes away all that was shown of another draft. */
+  #showNoGame() {
+    this.#game = null;
+    this.#shownText = "";
+    byId("design").classList.add("no-board");
+    byId("unwinnable").hidden = true;
+    this.#square.pick(null);
+    this.#boardEditor.clear();
+    this.#figures.showNone("");
   }
 
   /** @param {Problem[]} faults */
   #showFaults(faults) {
     this.#editor.mark(faults.flatMap(({ place }) => place ?? []));
     listProblems(byId("faults"), faults, (place) => this.#editor.goTo(place));
-    setText(
-      byId("stale"),
-      `This is the last version that worked. ${sentence(faults[0]?.message.replaceAll("`", "") ?? "")}`,
-    );
+    const state = this.#game ? "This is the last version that worked." : "There is no board until the file is mended.";
+    setText(byId("stale"), `${state} ${sentence(faults[0]?.message.replaceAll("`", "") ?? "")}`);
     byId("stale").hidden = faults.length === 0;
     if (faults.length === 0) showTrim(false);
     for (const id of ["play-draft", "page-of-draft", "print-board", "download-report"])
@@ -260,23 +287,4 @@ export class Designer {
 function showWinnable(isWinnable) {
   byId("unwinnable").hidden = isWinnable;
   for (const id of ["play-draft", "page-of-draft"]) enable(byId(id), isWinnable);
-}
-
-/**
- * Offers to drop what is off the board, if that alone would mend the file.
- * @param {RulesText} rules
- * @param {AbortSignal} signal
- */
-async function offerToTrim(rules, signal) {
-  const mended = ask("edit", { rules, edit: { trim: {} } }, signal).then((trimmed) => ask("describe", trimmed, signal));
-  await mended.then(
-    () => showTrim(true),
-    (error) => wasAborted(error) || showTrim(false),
-  );
-}
-
-/** @param {boolean} isOffered one offer stands in for all the faults, unless the file is open */
-function showTrim(isOffered) {
-  byId("too-small").hidden = !isOffered;
-  byId("faults").hidden = isOffered && !byId("file", HTMLDetailsElement).open;
 }

@@ -1,14 +1,15 @@
-/** @import { Edit, RulesText } from "../types.js" */
+/** @import { Edit, Game, RulesText } from "../types.js" */
 import { ask } from "../api.js";
 import { byId, enable, onPress } from "../dom.js";
-import { showEarlier } from "../earlier.js";
+import { boardLabel, gameOf, listEarlier } from "../earlier.js";
 import { download } from "../files.js";
 import { StoredList } from "../stored-list.js";
 import { History, onHistoryKeys } from "./history.js";
 
 /**
- * `start` is the text that it is compared with, and `lastGood` the latest that loaded.
- * @typedef {RulesText & { start: string, lastGood: string }} Version
+ * `start` is the text that it is compared with, and `lastGood` the latest that loaded. One that `isReceived` came by
+ * link, and so may be the only copy.
+ * @typedef {RulesText & { start: string, lastGood: string, isReceived?: boolean }} Version
  */
 
 /** The rules file being designed: every way to change it, its history, and the drafts that were put aside. */
@@ -21,19 +22,21 @@ export class Draft {
   lastGood;
   #queue = Promise.resolve();
   #onChange;
+  showEarlier;
 
   /**
    * @param {RulesText} initial to start from if the browser has kept none
    * @param {RulesText | undefined} featured to start from unless the kept one has changes
+   * @param {(name: string, game?: Game) => string} fileOf the name under which a draft is downloaded
    * @param {(isReplaced: boolean) => void} onChange `isReplaced` unless it was typed or edited here and now
    */
-  constructor(initial, featured, onChange) {
+  constructor(initial, featured, fileOf, onChange) {
     this.#onChange = onChange;
-    this.#stored = new StoredList("draft", versionOf(initial), hasChanges, (before) => {
+    this.#stored = new StoredList("draft", versionOf(initial), holdsWork, (before) => {
       this.#history.record(before, "another tab");
       this.#showReplaced();
     });
-    if (featured && !this.hasChanges) this.#stored.begin(versionOf(featured));
+    if (featured && !this.holdsWork) this.#stored.begin(versionOf(featured));
     this.lastGood = this.#stored.value.lastGood;
 
     onPress(byId("undo"), () => this.#step("undo"));
@@ -43,8 +46,28 @@ export class Draft {
       (way) => this.#step(way),
     );
     byId("design").addEventListener("focusout", () => this.#queue.then(() => this.#history.endRun()));
+    const lastGame = async (/** @type {Version} */ { name, text, lastGood }) =>
+      (await gameOf({ name, text })) ?? gameOf({ name, text: lastGood });
+    this.showEarlier = listEarlier(byId("earlier-drafts", HTMLDetailsElement), this.#stored, {
+      isListed: ({ value }) => holdsWork(value) && value.text !== this.rules.text,
+      label: ({ name }) => ({ title: name }),
+      fullLabel: (version) => lastGame(version).then(boardLabel),
+      open: (entry) =>
+        this.#inTurn(() => {
+          this.#history = new History();
+          this.#stored.open(entry);
+          if (!this.#stored.catchUp()) this.#showReplaced();
+        }),
+      download: async (version) => download(fileOf(version.name, await lastGame(version)), version.text),
+    });
     this.#showButtons();
     this.showEarlier();
+  }
+
+  /** The rules once every edit is made, which may be a while after the last keystroke. */
+  async settled() {
+    for (let last; last !== this.#queue;) await (last = this.#queue);
+    return this.rules;
   }
 
   /** @returns {RulesText} */
@@ -60,6 +83,10 @@ export class Draft {
     return hasChanges(this.#stored.value);
   }
 
+  get holdsWork() {
+    return holdsWork(this.#stored.value);
+  }
+
   /**
    * @param {string} text
    * @param {string} [run] shared by changes that are undone together
@@ -73,14 +100,25 @@ export class Draft {
   }
 
   /**
-   * @param {Edit} edit
+   * @param {Edit | ((rules: RulesText) => Promise<Edit | null>)} edit or a way to find it once its turn has come
    * @param {string} [run]
    */
   edit(edit, run) {
+    return this.rewrite(async (rules) => {
+      const found = typeof edit === "function" ? await edit(rules) : edit;
+      return found ? (await ask("edit", { rules, edit: found })).rules.text : rules.text;
+    }, run);
+  }
+
+  /**
+   * @param {(rules: RulesText) => Promise<string>} rewritten
+   * @param {string} [run]
+   */
+  rewrite(rewritten, run) {
     /** @returns {Promise<void>} */
     const apply = async () => {
       const { rules } = this;
-      const { text } = (await ask("edit", { rules, edit })).rules;
+      const text = await rewritten(rules);
       // What was typed while the server worked must not be overwritten.
       return this.rules.text === rules.text ? this.change(text, run) : apply();
     };
@@ -88,36 +126,22 @@ export class Draft {
   }
 
   /** @param {RulesText} rules */
-  startFrom(rules) {
+  async startFrom(rules) {
+    await this.settled();
     if (this.hasChanges && !confirm("Put your draft aside? You will find it under Earlier drafts.")) return;
-    this.open(rules);
+    await this.open(rules);
   }
 
   /**
    * @param {RulesText} rules
-   * @param {string} [changed] the text, if it is already a change from `rules`
+   * @param {Partial<Version>} [more] such as the text, if it is already a change from `rules`
    */
-  open(rules, changed) {
-    this.#history.record(this.#version);
-    this.#stored.begin({ ...versionOf(rules), ...(changed && { text: changed }) });
-    this.#showReplaced();
-  }
-
-  showEarlier() {
-    const earlier = this.#stored.entries.filter(({ value }) => hasChanges(value) && value.text !== this.rules.text);
-    const items = earlier.map((entry) => ({
-      title: entry.value.name,
-      detail: "",
-      changed: entry.changed,
-      open: () => {
-        this.#history = new History();
-        this.#stored.open(entry);
-        if (!this.#stored.catchUp()) this.#showReplaced();
-      },
-      download: () => download(entry.value.name, entry.value.text),
-      remove: () => (this.#stored.remove(entry), this.showEarlier()),
-    }));
-    showEarlier(byId("earlier-drafts"), items);
+  open(rules, more) {
+    return this.#inTurn(() => {
+      this.#history.record(this.#version);
+      this.#goTo({ ...versionOf(rules), ...more });
+      this.#showReplaced();
+    });
   }
 
   get #version() {
@@ -139,9 +163,20 @@ export class Draft {
     return this.#inTurn(() => {
       const version = this.#history.step(way, this.#version);
       if (!version) return;
-      this.#stored.set(version);
+      // A step to another draft must not write over this one.
+      if (version.start === this.start) this.#stored.set(version);
+      else this.#goTo(version);
       this.#showReplaced();
     });
+  }
+
+  /** @param {Version} version opened where it is kept already, or else begun */
+  #goTo(version) {
+    const isSame = (/** @type {Version} */ { name, text, start }) =>
+      name === version.name && text === version.text && start === version.start;
+    const kept = holdsWork(version) && this.#stored.entries.find(({ value }) => holdsWork(value) && isSame(value));
+    if (kept) this.#stored.open(kept);
+    else this.#stored.begin(version);
   }
 
   #showReplaced() {
@@ -160,6 +195,11 @@ export class Draft {
 /** @param {Version} version */
 function hasChanges({ text, start }) {
   return text !== start;
+}
+
+/** @param {Version} version */
+function holdsWork(version) {
+  return hasChanges(version) || version.isReceived === true;
 }
 
 /**

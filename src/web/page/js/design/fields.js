@@ -1,4 +1,5 @@
-/** @import { Action, Described, Edit } from "../types.js" */
+/** @import { Action, Described } from "../types.js" */
+/** @import { Draft } from "./draft.js" */
 import { byId, html } from "../dom.js";
 import { showNumbers } from "./numbers.js";
 
@@ -18,16 +19,19 @@ const MOST_DICE_FIELDS = 8;
 
 /** The fields of the game as a whole: its name, numbers, dice, finish and meetings. */
 export class Fields {
-  #edit;
+  #draft;
   #inputs = [...byId("texts").querySelectorAll("input"), ...byId("choices").querySelectorAll("select")];
 
-  /** @param {(edit: Edit, run?: string) => void} edit `run` is shared by the keystrokes of one word or number */
-  constructor(edit) {
-    this.#edit = edit;
+  /** @param {Draft} draft */
+  constructor(draft) {
+    this.#draft = draft;
     for (const input of this.#inputs) {
       input.addEventListener("input", () => {
         const { name: key, value } = input;
-        edit({ text: { key, value } }, input instanceof HTMLInputElement ? `${key} ${value.split(/ \S/).length}` : "");
+        draft.edit(
+          { text: { key, value } },
+          input instanceof HTMLInputElement ? `${key} ${value.split(/ \S/).length}` : "",
+        );
       });
     }
   }
@@ -42,7 +46,7 @@ export class Fields {
       if (input instanceof HTMLInputElement) input.value = value?.replace(/\s*\n\s*/g, " ") ?? "";
       else input.value = value?.trim().toLowerCase() ?? input.options[0]?.value ?? "";
     }
-    showNumbers(described, overTyping, (set, run) => this.#edit({ set }, run));
+    showNumbers(described, overTyping, this.#draft);
 
     const thrown = described.game.actions.filter(({ dice }) => dice > 0).slice(0, MOST_DICE_FIELDS);
     const focused = [...byId("dice-fields").querySelectorAll("select")].findIndex((menu) => menu.matches(":focus"));
@@ -58,7 +62,7 @@ export class Fields {
     const option = (/** @type {string} */ value) => html("option", { value }, DICE[value] ?? value);
     const menu = html("select", {}, ...[...new Set([...Object.keys(DICE), notation])].map(option));
     menu.value = notation;
-    menu.addEventListener("input", () => this.#edit({ dice: { action: name, value: menu.value } }));
+    menu.addEventListener("input", () => this.#draft.edit({ dice: { action: name, value: menu.value } }));
     return html("label", { class: "wide" }, isOneOfMany ? `Dice for ${name}` : "Dice", menu);
   }
 }

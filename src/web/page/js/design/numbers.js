@@ -1,18 +1,15 @@
-/** @import { Constant, Described } from "../types.js" */
+/** @import { Described } from "../types.js" */
+/** @import { Draft } from "./draft.js" */
 import { byId, html } from "../dom.js";
-
-/**
- * `run` is shared by the keystrokes of one number.
- * @typedef {(constant: Constant, run: string) => void} SetNumber
- */
+import { followNumber } from "./typing.js";
 
 /**
  * Gives the goal, the number of players and each constant a field.
  * @param {Described} described
  * @param {boolean} overTyping whether to change even the field being typed in
- * @param {SetNumber} set
+ * @param {Draft} draft
  */
-export function showNumbers({ game: { board, players, constants }, lists }, overTyping, set) {
+export function showNumbers({ game: { board, players, constants }, lists }, overTyping, draft) {
   const values = new Map([
     ["goal", String(board.goal)],
     ["players", String(players)],
@@ -23,7 +20,7 @@ export function showNumbers({ game: { board, players, constants }, lists }, over
   const holder = byId("numbers");
   const shown = [...holder.querySelectorAll("input")].map(({ name, type }) => [name, type === "text"]);
   if (shown.join() !== [...values.keys()].map((name) => [name, isList(name)]).join()) {
-    holder.replaceChildren(...[...values.keys()].map((name) => field(name, isList(name), set)));
+    holder.replaceChildren(...[...values.keys()].map((name) => field(name, isList(name), draft)));
   }
   for (const input of holder.querySelectorAll("input")) {
     if (input === document.activeElement && !overTyping) continue;
@@ -35,14 +32,14 @@ export function showNumbers({ game: { board, players, constants }, lists }, over
 /**
  * @param {string} name
  * @param {boolean} isList
- * @param {SetNumber} set
+ * @param {Draft} draft
  */
-function field(name, isList, set) {
+function field(name, isList, draft) {
   const input = html("input", isList ? { type: "text", name } : { type: "number", step: 1, name });
+  const type = followNumber(draft, input);
   input.addEventListener("input", (event) => {
     const isWhole = input.value.split(",").every((item) => /^ *-?\d+ *$/.test(item));
-    input.ariaInvalid = String(!isWhole);
-    if (isWhole) set({ name, value: input.value }, event instanceof InputEvent ? `number ${name}` : "");
+    type(isWhole ? { set: { name, value: input.value } } : null, event instanceof InputEvent ? `number ${name}` : "");
   });
   return html("label", isList ? { class: "wide" } : {}, name, input);
 }

@@ -1,12 +1,13 @@
 /** @import { BoardEditor } from "./board-editor.js" */
 /** @import { Draft } from "./draft.js" */
 /** @import { Kind } from "./purposes.js" */
-/** @import { Described, RulesText } from "../types.js" */
+/** @import { Described, Edit, RulesText } from "../types.js" */
 import { ask, Latest, wasAborted } from "../api.js";
 import { byId, html, onPress, setText } from "../dom.js";
 import { amount } from "../format.js";
 import { sentence } from "../notice.js";
 import { kindOf, KINDS, numbersIn } from "./purposes.js";
+import { followNumber } from "./typing.js";
 
 const ICONS = ["🐍", "🚀", "⭐", "🎁", "💤", "🐸"];
 
@@ -25,6 +26,7 @@ export class SquarePanel {
   #asking = new Latest();
   #number = byId("amount", HTMLInputElement);
   #words = byId("square-words", HTMLInputElement);
+  #typeNumber;
   #icon = byId("square-icon", HTMLInputElement);
   /** @type {Map<Kind, HTMLElement>} */
   #buttons = new Map(Object.values(KINDS).map((kind) => [kind, html("button", { type: "button" }, kind.label)]));
@@ -36,14 +38,16 @@ export class SquarePanel {
   constructor(draft, board) {
     this.#draft = draft;
     this.#board = board;
+    this.#typeNumber = followNumber(draft, this.#number);
     this.#buttons.forEach((button, kind) => onPress(button, () => this.#choose(kind)));
     byId("purposes").replaceChildren(...this.#buttons.values());
     for (const icon of ICONS) {
       const button = byId("icons").appendChild(html("button", { type: "button" }, icon));
-      onPress(button, () => ((this.#icon.value = this.#icon.value === icon ? "" : icon), this.#apply()));
+      onPress(button, () => ((this.#icon.value = this.#icon.value === icon ? "" : icon), this.#applyWords()));
     }
-    for (const input of [this.#number, this.#words, this.#icon])
-      input.addEventListener("input", () => this.#apply(`${input.id} ${this.#square}`));
+    this.#number.addEventListener("input", () => this.#applyNumber());
+    for (const input of [this.#words, this.#icon])
+      input.addEventListener("input", () => this.#applyWords(`${input.id} ${this.#square}`));
     const leave = () => (this.pick(null), board.focus());
     onPress(byId("close-square"), leave);
     byId("square").addEventListener("keydown", ({ key }) => key === "Escape" && leave());
@@ -62,11 +66,9 @@ export class SquarePanel {
     this.#board.mark(this.#square);
     this.#board.prompt(isGoal ? "The game ends on the goal, so nothing else can happen there." : undefined);
     setText(byId("square-fault"), "");
-    this.#load(true).then(() => {
-      if (byId("square").hidden) return;
-      byId("square").focus({ preventScroll: true });
-      byId("purposes").scrollIntoView({ block: "nearest" });
-    });
+    // Until it is loaded, the panel still has the last square's words.
+    byId("square").inert = true;
+    this.#load(true);
   }
 
   /**
@@ -82,32 +84,44 @@ export class SquarePanel {
 
   /** @param {boolean} overTyping */
   async #load(overTyping) {
-    const [at, signal, rules] = [
-      this.#square,
-      this.#asking.begin(),
-      { ...this.#draft.rules, text: this.#draft.lastGood },
-    ];
+    const [at, signal, panel] = [this.#square, this.#asking.begin(), byId("square")];
     if (at === null) {
-      byId("square").hidden = true;
+      panel.hidden = true;
       return;
     }
     setText(byId("square-effect"), "");
-    const { square, words } = await ask("square", { rules, at }, signal);
+    const asked = await this.#draft.settled();
+    let rules = asked;
+    const { square, words } = await ask("square", { rules, at }, signal).catch(() => {
+      rules = { ...rules, text: this.#draft.lastGood };
+      return ask("square", { rules, at }, signal);
+    });
+    // More may have been typed meanwhile.
+    const { text } = await this.#draft.settled();
+    if (signal.aborted) return;
+    if (text !== asked.text) return void this.#load(overTyping);
     const [kind, number] = square.does ? kindOf(square.does, at) : [null, ""];
-    const values = new Map([
-      [this.#number, number],
-      [this.#words, square.name],
-      [this.#icon, square.icon],
-    ]);
-    for (const [input, value] of values) if (overTyping || input !== document.activeElement) input.value = value ?? "";
-    this.#showKind(kind);
+    const isFree = (/** @type {HTMLInputElement} */ input) => input !== document.activeElement;
+    const isReplaced = overTyping || panel.inert;
+    // A refused number stays beside its reason, and a cleared square's words wait for its next kind.
+    if (isReplaced || (isFree(this.#number) && this.#number.ariaInvalid !== "true")) {
+      this.#number.value = number;
+      this.#showKind(kind);
+    }
+    if (isReplaced || (isFree(this.#words) && kind !== KINDS.nothing)) this.#words.value = square.name ?? "";
+    if (isReplaced || (isFree(this.#icon) && kind !== KINDS.nothing)) this.#icon.value = square.icon ?? "";
     const isIdle = kind === KINDS.safe && (this.#described?.texts.occupied ?? "share") === "share";
     setText(byId("square-title"), `Square ${at}`);
     setText(
       byId("square-rule"),
       isIdle ? "Players share every square in this game, so being safe changes nothing." : (words ?? ""),
     );
-    byId("square").hidden = false;
+    panel.hidden = false;
+    if (panel.inert) {
+      panel.inert = false;
+      panel.focus({ preventScroll: true });
+      byId("purposes").scrollIntoView({ block: "nearest" });
+    }
     if (kind !== KINDS.nothing && !isIdle) showEffect(rules, at, signal);
   }
 
@@ -125,8 +139,7 @@ export class SquarePanel {
   #choose(kind) {
     const isJump = kind.field !== undefined && kind.usual === undefined;
     if (kind === this.#kind && !isJump) return;
-    // Words for one kind of square would mislead on another.
-    if (kind !== this.#kind) [this.#number.value, this.#words.value, this.#icon.value] = [kind.usual ?? "", "", ""];
+    if (kind !== this.#kind) this.#number.value = kind.usual ?? "";
     this.#asking.end();
     this.#showKind(kind);
     this.#awaitsEnd = isJump;
@@ -138,22 +151,67 @@ export class SquarePanel {
     this.#board.focus();
   }
 
-  /** @param {string} [run] */
-  #apply(run) {
+  /**
+   * The edit that the panel stands for, unless its number is not one.
+   * @returns {Edit | null}
+   */
+  get #edit() {
     const [at, kind] = [this.#square, this.#kind];
     const numbers = kind?.field ? numbersIn(this.#number.value) : [];
-    const isValid = numbers !== null && (numbers.length < 2 || kind === KINDS.card);
-    this.#number.ariaInvalid = String(!isValid);
-    if (at === null || !kind || !isValid) return;
-    const square = { at, does: kind.purpose(numbers), name: this.#words.value, icon: this.#icon.value };
-    const awaited = this.#awaitsEnd;
+    if (at === null || !kind || !numbers || (numbers.length > 1 && kind !== KINDS.card)) return null;
+    const look = kind === KINDS.nothing ? {} : { name: this.#words.value, icon: this.#icon.value };
+    return { square: { at, does: kind.purpose(numbers), ...look } };
+  }
+
+  #apply() {
+    const [edit, awaited] = [this.#edit, this.#awaitsEnd];
     this.#awaitsEnd = false;
+    this.#number.ariaInvalid = "false";
+    if (!edit) return;
+    this.#follow(this.#draft.edit(edit), () => {
+      this.#awaitsEnd = awaited;
+      this.#number.ariaInvalid = "true";
+    });
+  }
+
+  #applyNumber() {
+    const [at, kind, [end] = []] = [this.#square ?? 0, this.#kind, numbersIn(this.#number.value) ?? undefined];
+    const [isUp, isDown] = [kind === KINDS.ladder, kind === KINDS.chute];
+    const isWrongWay = end !== undefined && ((isUp && end < at) || (isDown && end > at));
+    const fault = `A ${kind?.label.toLowerCase()} from ${at} must end on a ${isUp ? "higher" : "lower"} square.`;
+    const typed = this.#typeNumber(isWrongWay ? null : this.#edit, `amount ${at}`);
+    this.#awaitsEnd = false;
+    this.#follow(isWrongWay ? typed.then(() => Promise.reject(new Error(fault))) : typed);
+  }
+
+  /**
+   * Words and icon go with what the square does in the file, whatever has been typed for its number.
+   * @param {string} [run]
+   */
+  #applyWords(run) {
+    const [at, name, icon] = [this.#square, this.#words.value, this.#icon.value];
+    if (at === null || this.#awaitsEnd) return;
+    const edit = async (/** @type {RulesText} */ rules) => {
+      const { does } = (await ask("square", { rules, at })).square;
+      return does && does !== "nothing" ? { square: { at, does, name, icon } } : null;
+    };
+    this.#follow(this.#draft.edit(edit, run));
+  }
+
+  /**
+   * Says how an edit of the picked square went.
+   * @param {Promise<void>} edited
+   * @param {() => void} [onRefusal]
+   */
+  #follow(edited, onRefusal) {
+    const at = this.#square;
     this.#board.tell(`Changed square ${at}.`);
-    this.#draft.edit({ square }, run).then(
+    edited.then(
       () => setText(byId("square-fault"), ""),
       (error) => {
-        this.#awaitsEnd = awaited;
         this.#board.prompt(sentence(error));
+        if (at !== this.#square) return;
+        onRefusal?.();
         setText(byId("square-fault"), sentence(error));
       },
     );

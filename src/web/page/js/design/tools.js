@@ -29,17 +29,21 @@ export function offerBeginnings(draft, offers, blank) {
 
 /**
  * @param {Draft} draft
- * @param {() => string} fileOf the name that the draft is downloaded under
+ * @param {() => Promise<string>} fileOf the name that the draft is downloaded under
  * @param {() => number} paceOf
  */
 export function offerOutputs(draft, fileOf, paceOf) {
-  onPress(byId("download-rules"), () => download(fileOf(), draft.rules.text));
+  onPress(byId("download-rules"), async () => {
+    const { text } = await draft.settled();
+    download(await fileOf(), text);
+  });
   onPress(byId("download-report"), async () => {
-    const name = fileName(fileOf().replace(/\.\w+$/, ""), "-report.html");
-    download(name, (await ask("report", { rules: draft.rules })).html);
+    const rules = await draft.settled();
+    const name = fileName((await fileOf()).replace(/\.\w+$/, ""), "-report.html");
+    download(name, (await ask("report", { rules })).html);
   });
   onPress(byId("print-board"), async () => {
-    byId("paper").replaceChildren(drawing((await ask("sheet", { rules: draft.rules, pace: paceOf() })).svg));
+    byId("paper").replaceChildren(drawing((await ask("sheet", { rules: await draft.settled(), pace: paceOf() })).svg));
     print();
   });
 }

@@ -90,7 +90,7 @@ export function portrait(id) {
  * @param {string} name
  */
 export function creatureNamed(name) {
-  return CREATURES.findIndex((kind) => kind.name === name);
+  return [...Array(MOST_CREATURES).keys()].findIndex((id) => creatureName(id) === name);
 }
 
 /**

@@ -1,28 +1,25 @@
-/** @import { Entry } from "../stored-list.js" */
-/** @import { Memory } from "./memory.js" */
 /** @import { Table } from "./table.js" */
 import { byId } from "../dom.js";
-import { showEarlier } from "../earlier.js";
-import { downloadSave } from "./memory.js";
+import { listEarlier } from "../earlier.js";
+import { downloadSave } from "./save-file.js";
 
 /**
- * Shows the ways back to the game in hand and to those before it.
+ * Offers the ways back to the game in hand and to those before it.
  * @param {Table} table
  * @param {() => void} goToTable
+ * @returns {() => void} brings them up to date
  */
-export function showKeptGames(table, goToTable) {
-  const { opened, games } = table;
-  const inHand = opened && !opened.race.over ? games.current.key : "";
-  byId("carry-on").hidden = !inHand;
-  byId("carry-on").textContent = `Carry on with ${opened?.game.name}`;
-  const item = (/** @type {Entry<Memory>} */ entry) => ({
-    title: entry.value.summary?.name ?? "A kept game",
-    detail: entry.value.summary?.standing ?? "",
-    changed: entry.changed,
-    open: () => table.reopen(entry).then(goToTable),
-    download: () => downloadSave(entry.value),
-    remove: () => (games.remove(entry), showKeptGames(table, goToTable)),
+export function offerKeptGames(table, goToTable) {
+  const inHand = () => (table.opened && !table.opened.race.over ? table.games.current.key : "");
+  const showEarlier = listEarlier(byId("earlier-games", HTMLDetailsElement), table.games, {
+    isListed: ({ key, value }) => key !== inHand() && value.summary?.begun !== false,
+    label: ({ summary }) => ({ title: summary?.name ?? "A kept game", detail: summary?.standing }),
+    open: (entry) => table.reopen(entry).then(goToTable),
+    download: downloadSave,
   });
-  const earlier = games.entries.filter(({ key, value }) => key !== inHand && value.summary?.begun !== false);
-  showEarlier(byId("earlier-games"), earlier.map(item));
+  return () => {
+    byId("carry-on").hidden = !inHand();
+    byId("carry-on").textContent = `Carry on with ${table.opened?.game.name}`;
+    showEarlier();
+  };
 }

@@ -4,7 +4,7 @@ import { ask, Latest } from "../api.js";
 import { byId, drawing, enable, html } from "../dom.js";
 import { onUpload } from "../files.js";
 import { Stored } from "../storage.js";
-import { creatureNamed } from "./creatures.js";
+import { openSave } from "./save-file.js";
 import { Seats } from "./seats.js";
 
 /** @typedef {{ rules: RulesText, game: Game }} Offer */
@@ -17,13 +17,13 @@ export class Lobby {
   #chosenName = new Stored("game", "");
   #seats = new Seats();
   #starting = new Latest();
-  /** The last game that came by each way. */
-  #added = /** @type {Map<string, Offer>} */ (new Map());
+  /** @type {Offer | undefined} */
+  #draft;
 
   /**
    * @param {Offer[]} offers
    * @param {RulesText | undefined} featured a game to choose in place of the last one chosen
-   * @param {(opened: OpenGame, party: Party) => void} begin
+   * @param {(opened: OpenGame, party: Party, isReceived?: boolean) => void} begin
    */
   constructor(offers, featured, begin) {
     this.#offers = offers;
@@ -38,28 +38,53 @@ export class Lobby {
       begin(await ask("start", { rules: this.#chosen.rules, seats }, this.#starting.begin()), { creatures });
     });
     onUpload(byId("open-save"), byId("save-file", HTMLInputElement), async ({ text }) => {
-      const opened = await ask("resume", { save: text }, this.#starting.begin());
-      begin(opened, { creatures: opened.race.seats.map(({ name }) => creatureNamed(name)) });
+      const { opened, creatures } = await openSave(text, this.#starting.begin());
+      begin(opened, { creatures }, true);
     });
   }
 
   /**
-   * Offers one more game in place of the last that came this way, and chooses it.
+   * Offers the draft in place of its last version, and chooses it.
    * @param {Offer} offer
-   * @param {"shared" | "my"} way goes before the name of its file, if it has kept that of its original
    */
-  add({ rules, game }, way) {
-    const others = this.#offers.filter((other) => other !== this.#added.get(way));
-    const isTaken = others.some((other) => other.rules.name === rules.name);
-    const added = { rules: { ...rules, name: isTaken ? `${way}-${rules.name}` : rules.name }, game };
-    this.#chosen = this.#offers.find((other) => other.rules.text === rules.text) ?? added;
-    if (this.#chosen === added) {
-      this.#offers = [...others.filter((other) => other.rules.name !== added.rules.name), added];
-      this.#added.set(way, added);
-    }
+  addDraft(offer) {
+    this.#offers = this.#offers.filter((other) => other !== this.#draft);
+    const isNew = this.#offers.every(({ rules }) => rules.text !== offer.rules.text);
+    const chosen = this.#add(offer, "my");
+    this.#draft = isNew ? chosen : undefined;
+  }
+
+  /**
+   * Offers a board from a link, chooses it, and gives its rules under the name that they have here.
+   * @param {Offer} offer
+   */
+  addReceived(offer) {
+    const chosen = this.#add(offer, "shared");
+    if (chosen === this.#draft) this.#draft = undefined;
+    return chosen.rules;
+  }
+
+  /** @param {RulesText} dropped */
+  drop(dropped) {
+    this.#offers = this.#offers.filter(({ rules }) => rules.text !== dropped.text);
+    if (this.#chosen?.rules.text === dropped.text) this.#chosen = this.#offers[0];
+    this.#show();
+  }
+
+  /**
+   * @param {Offer} offer
+   * @param {string} way goes before the name of its file, if another game has that name
+   */
+  #add({ rules, game }, way) {
+    let { name } = rules;
+    const isTaken = () => this.#offers.some((other) => other.rules.name === name);
+    for (let copy = 1; isTaken(); copy += 1) name = `${way}-${copy > 1 ? `${copy}-` : ""}${rules.name}`;
+    const known = this.#offers.find((other) => other.rules.text === rules.text);
+    this.#chosen = known ?? { rules: { ...rules, name }, game };
+    if (!known) this.#offers = [...this.#offers, this.#chosen];
     this.#chosenName.set(this.#chosen.rules.name);
     this.#show();
-    return this.#chosen.rules;
+    return this.#chosen;
   }
 
   focus() {

@@ -1,7 +1,6 @@
 // What the browser keeps of a game.
 /** @import { Beat, OpenGame, Race, Throw } from "../types.js" */
 /** @import { Review } from "./review.js" */
-import { download, fileName } from "../files.js";
 import { counted } from "../format.js";
 import { creaturesFor } from "./creatures.js";
 
@@ -15,6 +14,7 @@ const MOVES_REMEMBERED = 200;
  * @property {Beat[]} lastBeats
  * @property {Party} [party]
  * @property {Review} [review]
+ * @property {boolean} [isReceived] it came by link or file, and may be in the middle of its first turn
  * @property {Summary} [summary] 0.1.0 kept none
  */
 
@@ -36,7 +36,7 @@ export const NO_GAME = { save: "", story: [], lastThrow: null, lastBeats: [] };
 export function memoryOf({ game, race }, before = NO_GAME) {
   const names = race.seats.map(({ name }) => name).join(", ");
   const standing = race.ending ?? `${names} · ${counted(race.turns, "turn")}`;
-  const begun = race.turns > 0 || before.story.length > 0;
+  const begun = race.turns > 0 || race.question !== null || before.story.length > 0 || before.isReceived === true;
   return { ...before, save: race.save, summary: { name: game.name, standing, begun, over: race.over } };
 }
 
@@ -73,9 +73,4 @@ export function partyOf({ party }, { seats }) {
     creatures: creaturesFor(seats.map((_, seat) => party?.creatures[seat])),
     wins: seats.map((_, seat) => party?.wins?.[seat] ?? 0),
   };
-}
-
-/** @param {Memory} memory */
-export function downloadSave({ save, summary }) {
-  download(summary ? fileName(summary.name, "-saved.json") : "saved-game.json", save);
 }

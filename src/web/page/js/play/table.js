@@ -12,10 +12,11 @@ import { advise, prepareDuel, stopAdvising } from "./advice.js";
 import { throwConfetti } from "./confetti.js";
 import { actionOfDice, showDice } from "./dice.js";
 import { nextParty, showFinish } from "./finish.js";
-import { downloadSave, isUnderWay, memoryOf, NO_GAME, partyOf, withBeats } from "./memory.js";
+import { isUnderWay, memoryOf, NO_GAME, partyOf, withBeats } from "./memory.js";
 import { isOn, onSwitch } from "./options.js";
 import * as panel from "./panel.js";
 import { Reviewer, showReview, withChoice } from "./review.js";
+import { downloadSave } from "./save-file.js";
 import { playSound } from "./sound.js";
 import { TapGuard } from "./tap-guard.js";
 import { Tokens } from "./tokens.js";
@@ -79,10 +80,11 @@ export class Table {
    * Begins a game. The one in hand stays among the earlier games.
    * @param {OpenGame} opened
    * @param {Party} party
+   * @param {boolean} [isReceived] whether it came by link or file
    */
-  open(opened, party) {
+  open(opened, party, isReceived = false) {
     this.#following.end();
-    this.games.begin(memoryOf(opened, { ...NO_GAME, party }));
+    this.games.begin(memoryOf(opened, { ...NO_GAME, party, isReceived }));
     this.#take(opened);
   }
 

@@ -13,7 +13,7 @@ import { gameIn } from "./link.js";
  * @typedef {object} Uses
  * @property {(opened: OpenGame, creatures: number[]) => void} carryOn
  * @property {(offer: Offer) => void} play
- * @property {(rules: RulesText) => void} design
+ * @property {(rules: RulesText) => Promise<void>} design
  * @property {string | undefined} gameInHand
  * @property {boolean} hasDraft
  */
@@ -30,7 +30,7 @@ export async function receive(fragment, uses) {
     const about = `${race.seats.map(({ name }) => name).join(", ")} · ${counted(race.turns, "turn")} played`;
     const choice = await askWhich(game.name, [drawing(game.board.svg), html("p", {}, about)], "Carry on", uses);
     if (choice === "play") uses.carryOn(opened, shared.creatures);
-    if (choice === "design") uses.design((await ask("rules", { save: shared.save })).rules);
+    if (choice === "design") await uses.design((await ask("rules", { save: shared.save })).rules);
     return;
   }
 
@@ -44,7 +44,7 @@ export async function receive(fragment, uses) {
   const about = game ? [drawing(game.board.svg), html("p", {}, game.about)] : [html("p", {}, sentence(found))];
   const choice = await askWhich(game?.name ?? rules.name, about, game && "Play it", uses);
   if (choice === "play" && game) uses.play({ rules, game });
-  if (choice === "design") uses.design(rules);
+  if (choice === "design") await uses.design(rules);
 }
 
 /**
