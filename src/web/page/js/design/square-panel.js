@@ -175,9 +175,10 @@ export class SquarePanel {
   }
 
   #applyNumber() {
-    const [at, kind, [end] = []] = [this.#square ?? 0, this.#kind, numbersIn(this.#number.value) ?? undefined];
-    const [isUp, isDown] = [kind === KINDS.ladder, kind === KINDS.chute];
-    const isWrongWay = end !== undefined && ((isUp && end < at) || (isDown && end > at));
+    const [at, kind, end] = [this.#square ?? 0, this.#kind, Number(numbersIn(this.#number.value)?.[0])];
+    const { lowest = 0, goal = 0 } = this.#described?.game.board ?? {};
+    const isUp = kind === KINDS.ladder;
+    const isWrongWay = isUp ? end >= lowest && end < at : kind === KINDS.chute && end <= goal && end > at;
     const fault = `A ${kind?.label.toLowerCase()} from ${at} must end on a ${isUp ? "higher" : "lower"} square.`;
     const typed = this.#typeNumber(isWrongWay ? null : this.#edit, `amount ${at}`);
     this.#awaitsEnd = false;
