@@ -67,6 +67,161 @@ fn canvas_downloads_are_grouped_by_student() {
     assert_eq!(run.json()["submissions"][1]["late"], true);
 }
 
+/// Asserts the rows of a download: zipped, unzipped, and given file by file.
+#[track_caller]
+fn assert_rows(download: &[(&str, &[u8])], expected: &[&str]) {
+    let (folder, run) = grade_tables(download, "--json");
+    assert_eq!(
+        (rows(&run), run.stderr.contains("warning")),
+        (expected.iter().map(|row| row.to_string()).collect(), false)
+    );
+    let unzipped = "gradebook_2026_101_Lab_2026-10-09-12-00-00";
+    for (name, contents) in download {
+        write_all(&folder, &[(&format!("{unzipped}/{name}"), contents)]);
+    }
+    fs::rename(folder.path("class.zip"), folder.path(&format!("{unzipped}.zip"))).unwrap();
+    let files = download.iter().map(|(name, _)| format!("{unzipped}/{}", name.split('/').next().unwrap()));
+    for paths in [vec![unzipped.to_owned()], vec![format!("{unzipped}.zip")], files.collect()] {
+        let mut args = vec!["grade", "hundred", "--table=moves.csv", "--json", "--each"];
+        args.extend(paths.iter().map(String::as_str));
+        assert_eq!(rows(&folder.run_with(&args, "")), expected, "{paths:?}");
+    }
+}
+
+#[test]
+fn blackboard_downloads_give_each_student_their_latest_attempt() {
+    let receipt = b"Name: Cy Ng (c_ng)\n\nFiles:\n\tOriginal filename: moves.csv\n\tFilename: f00d.csv\n";
+    let download: [(&str, &[u8]); 7] = [
+        ("Lab_3_1001_attempt_2026-09-30-23-00-00_moves.csv", WRONG),
+        ("Lab_3_1001_attempt_2026-10-01-09-00-00_moves (1).csv", RIGHT),
+        ("Lab_3_bo_wu_attempt_2026-10-01-09-00-00_moves.csv", RIGHT),
+        ("Lab_3_bo_wu_attempt_2026-10-01-09-00-01.txt", b""),
+        ("Lab_3_bo_wu_attempt_2026-10-01-09-00-01_hw.zip", &zipped(&[("hw/moves.csv", WRONG)])),
+        ("Lab_3_c_ng_attempt_2026-10-01-09-00-00.txt", receipt),
+        ("f00d.csv", RIGHT),
+    ];
+    assert_rows(&download, &["1001|1001|passed", "bo_wu|bo_wu|failed", "Cy Ng|c_ng|passed"]);
+}
+
+#[test]
+fn brightspace_downloads_give_each_student_their_latest_attempt() {
+    let attempts = [
+        ("12340-67890 - Ann Lee - Oct 1, 2026 1200 PM", RIGHT),
+        ("12340-67890 - Ann Lee - Oct 1, 2026 905 AM", WRONG),
+        ("12341-67890 - Ann Lee - Oct 1, 2026 1205 AM", WRONG),
+        ("12341-67890 - Ann Lee - Sep 30, 2026 1159 PM", RIGHT),
+        ("12342-67890 - Bo - 1 oktober 2026 1400", RIGHT),
+        ("12343-67890 - Cy - 1 oktober 2026 1400", RIGHT),
+        ("12343-67890 - Cy - 30 mei 2026 1400", RIGHT),
+    ];
+    for separator in ["/", " - "] {
+        let names = attempts.map(|(name, _)| format!("{name}{separator}moves.csv"));
+        let mut download: Vec<_> = names.iter().zip(attempts).map(|(name, (_, table))| (&**name, table)).collect();
+        download.push(("index.html", b"<html>"));
+        assert_rows(
+            &download,
+            &["Ann Lee|12340|passed", "Ann Lee|12341|failed", "Bo|12342|passed", "Cy|12343|ungraded"],
+        );
+    }
+}
+
+#[test]
+fn canvas_files_get_back_their_names_and_groups_keep_theirs() {
+    let download: [(&str, &[u8]); 3] = [
+        ("leeann_7_900_moves-0b9e7c1a-52d4-4f6e-9a3b-5c1d2e3f4a5b.csv", RIGHT),
+        ("team_3_71_901_moves-7.csv", RIGHT),
+        ("team_4_LATE_72_902_moves.csv", WRONG),
+    ];
+    assert_rows(&download, &["leeann|7|passed", "team_3|71|passed", "team_4|72|failed"]);
+    assert_rows(&download[..1], &["leeann|7|passed"]);
+}
+
+#[test]
+fn a_number_that_the_student_gave_a_file_stays() {
+    let folder = Folder::new();
+    let download: [(&str, &[u8]); 2] =
+        [("Ann_7_assignsubmission_file_moves-2.csv", RIGHT), ("wubo_8_900_moves-2-1.csv", RIGHT)];
+    folder.write("class.zip", zipped(&download));
+    let run = folder.run("grade hundred --json --table moves-2.csv --each class.zip");
+    assert_eq!(rows(&run), ["Ann|7|passed", "wubo|8|passed"]);
+
+    let main = b"fn main() { compile_error!(include_str!(\"rules-2.txt\")); }";
+    folder.write("class.zip", zipped(&[("wubo_8_900_main-1.rs", main), ("wubo_8_901_rules-2-1.txt", b"it was found")]));
+    let run = folder.run("grade hundred --json --build-timeout 600 --each class.zip");
+    assert!(run.stdout.contains("error: it was found"), "{run:?}");
+}
+
+#[test]
+fn a_name_may_begin_with_a_dot() {
+    let moodle: [(&str, &[u8]); 2] =
+        [(". Ann_7_assignsubmission_file/moves.csv", RIGHT), (".Bo_8_assignsubmission_file_moves.csv", WRONG)];
+    assert_rows(&moodle, &[". Ann|7|passed", ".Bo|8|failed"]);
+    let plain: [(&str, &[u8]); 5] = [
+        (".ann/moves.csv", RIGHT),
+        (".bo.zip", &zipped(&[("moves.csv", WRONG)])),
+        ("._cy.zip", b""),
+        (".git/config", b""),
+        ("cy/moves.csv", RIGHT),
+    ];
+    assert_eq!(rows(&grade_tables(&plain, "--json").1), [".ann||passed", ".bo||failed", "cy||passed"]);
+}
+
+#[test]
+fn a_bad_file_in_the_download_costs_only_its_own_student() {
+    let long = format!("Ann_1_assignsubmission_file/{}.txt", "a".repeat(300));
+    let flat = format!("{}_5_assignsubmission_file_moves.csv", "E".repeat(300));
+    let mut download = zipped(&[
+        (&long, b""),
+        ("Bo_2_assignsubmission_file/hw", b""),
+        ("Bo_2_assignsubmission_file/hw/moves.csv", RIGHT),
+        ("Di_4_assignsubmission_file/moves.csv", RIGHT),
+        (&flat, RIGHT),
+        ("Cy_3_assignsubmission_file/moves.csv", RIGHT),
+    ]);
+    // The checksum of the last file, in the directory at the end of the zip.
+    let entry = download.windows(4).rposition(|mark| mark == b"PK\x01\x02").unwrap();
+    download[entry + 16] ^= 1;
+    let folder = Folder::new();
+    folder.write("class.zip", download);
+    let run = folder.run("grade hundred --json --table moves.csv --each class.zip");
+    let last = format!("{}|5|passed", "E".repeat(300));
+    assert_eq!(rows(&run), ["Ann|1|ungraded", "Bo|2|ungraded", "Cy|3|ungraded", "Di|4|passed", &last]);
+    for (index, words) in ["name too long", "`hw` is both a file and a folder", "checksum"].iter().enumerate() {
+        assert!(run.json()["submissions"][index]["error"].as_str().unwrap().contains(words), "{run:?}");
+    }
+}
+
+#[test]
+fn a_layout_in_doubt_is_refused() {
+    const MAIN: &[u8] = b"class Game { public static void main(String[] args) {} }";
+    let cases: [(&[(&str, &[u8])], &[&str]); 3] = [
+        (&[("lab_3_1001_moves.csv", RIGHT), ("lab_3_1002_moves.csv", WRONG)], &["`lab_3_1002_moves.csv`", "a folder"]),
+        (&[("ann_Game.java", MAIN), ("ann_Utils.java", b""), ("bo_Game.java", MAIN)], &["`bo_Game.java`", "a folder"]),
+        (
+            &[("1-20 - Ann - Oct 1, 2026 100 PM/a", b""), ("1-21 - Ann - Oct 8, 2026 100 PM/a", b"")],
+            &["`Ann`", "one assignment at a time"],
+        ),
+    ];
+    for (download, words) in cases {
+        grade_tables(download, "").1.assert_refused(words);
+    }
+
+    let section: [(&str, &[u8]); 2] = [("ann_7_900_moves.csv", RIGHT), ("bo_8_901_moves.csv", WRONG)];
+    let folder = Folder::new();
+    write_all(&folder, &[("all/old.zip", &zipped(&section)), ("all/new.zip", &zipped(&section))]);
+    folder.run("grade hundred --each all/old.zip all/new.zip").assert_refused(&["`ann`", "old.zip", "new.zip"]);
+    let run = folder.run("grade hundred --json --each all");
+    assert!(rows(&run) == ["new||ungraded", "old||ungraded"] && run.stdout.contains("of 2 students"), "{run:?}");
+}
+
+#[test]
+fn students_own_files_are_not_taken_for_a_download() {
+    let folder = Folder::new();
+    write_all(&folder, &[("ann/lab_1_2_moves.csv", RIGHT), ("bo/lab_1_2_moves.csv", WRONG)]);
+    let run = folder.run("grade hundred --json --table lab_1_2_moves.csv --each ann bo");
+    assert_eq!(rows(&run), ["ann||passed", "bo||failed"]);
+}
+
 #[test]
 fn a_bad_zip_costs_only_its_own_student_and_stays_in_its_folder() {
     let outside = Folder::new();

@@ -16,6 +16,8 @@ mod marks;
 mod programs;
 mod sheets;
 mod tables;
+#[cfg(unix)]
+mod toolchains;
 mod transcripts;
 
 use common::Run;

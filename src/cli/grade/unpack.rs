@@ -1,5 +1,6 @@
 //! Copying what was handed in to a scratch folder, and opening its zips there, within limits.
 
+use std::fmt::Display;
 use std::fs::{self, File};
 use std::io::{self, BufReader, Read};
 use std::path::{Path, PathBuf};
@@ -8,27 +9,26 @@ use tempfile::TempDir;
 use zip::ZipArchive;
 use zip::result::ZipError;
 
+use crate::cli::files::read_up_to;
 use crate::rules::text::{grouped, quoted};
 
-const MOST_NESTED_ZIPS: usize = 4;
+const MAX_ZIP_DEPTH: usize = 4;
+const MAX_MIB: u64 = 256;
+const MAX_FILES: u64 = 10_000;
 
-/// What may still be written. Sizes are counted as they are written, since a zip can lie about its own.
-pub(super) struct Allowance {
-    mib: u64,
+/// What a submission has unpacked to so far. Sizes are counted as they are written, since a zip can lie about its own.
+#[derive(Default)]
+struct Usage {
+    bytes: u64,
     files: u64,
-    bytes_used: u64,
-    files_used: u64,
 }
 
-impl Allowance {
-    pub const CLASS: Self = Self { mib: 2048, files: 200_000, bytes_used: 0, files_used: 0 };
-    pub const SUBMISSION: Self = Self { mib: 256, files: 10_000, bytes_used: 0, files_used: 0 };
-
+impl Usage {
     fn check(&self, bytes: u64, files: u64) -> io::Result<()> {
-        if self.bytes_used.saturating_add(bytes) > self.mib << 20 {
-            Err(io::Error::other(format!("it unpacks to more than the limit of {} MiB", grouped(self.mib))))
-        } else if self.files_used + files > self.files {
-            Err(io::Error::other(format!("it has more than the limit of {} files", grouped(self.files))))
+        if self.bytes.saturating_add(bytes) > MAX_MIB << 20 {
+            Err(io::Error::other(format!("it unpacks to more than the limit of {MAX_MIB} MiB")))
+        } else if self.files + files > MAX_FILES {
+            Err(io::Error::other(format!("it has more than the limit of {} files", grouped(MAX_FILES))))
         } else {
             Ok(())
         }
@@ -36,30 +36,61 @@ impl Allowance {
 
     fn write(&mut self, contents: impl Read, path: &Path, is_executable: bool) -> io::Result<()> {
         self.check(0, 1)?;
+        if let Some(clash) =
+            path.ancestors().find(|&other| if other == path { other.is_dir() } else { other.is_file() })
+        {
+            return Err(io::Error::other(format!("{} is both a file and a folder", quoted(&file_name(clash)))));
+        }
         fs::create_dir_all(path.parent().unwrap_or(path))?;
         let mut options = File::options();
         #[cfg(unix)]
         std::os::unix::fs::OpenOptionsExt::mode(&mut options, if is_executable { 0o755 } else { 0o644 });
         let mut file = options.write(true).create(true).truncate(true).open(path)?;
-        self.bytes_used += io::copy(&mut contents.take((self.mib << 20) - self.bytes_used + 1), &mut file)?;
-        self.files_used += 1;
+        self.bytes += io::copy(&mut contents.take((MAX_MIB << 20) - self.bytes + 1), &mut file)?;
+        self.files += 1;
         self.check(0, 0)
     }
 }
 
 /// A file or folder that was handed in, and its place in the submission. An empty place is the submission itself.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Part {
+    /// The file or folder itself, or the class's zip that holds it.
     pub path: PathBuf,
+    pub place: PathBuf,
+    /// Its files, if it is in a class's zip. They are unpacked only when it is graded, so a bad one harms no other.
+    pub members: Option<Vec<Member>>,
+    /// Why it must not be graded.
+    pub doubt: Option<String>,
+}
+
+/// An ordinary file in a zip.
+#[derive(Clone, Debug)]
+pub(super) struct Member {
+    index: usize,
+    /// Relative to the zip, or to the part that it belongs to. It is empty where the part is this file.
     pub place: PathBuf,
 }
 
 impl Part {
     /// A folder as the whole submission, or a file under its own name.
     pub fn whole(path: &Path) -> Self {
-        let place = if path.is_dir() { PathBuf::new() } else { path.file_name().unwrap_or_default().into() };
-        Self { path: path.to_owned(), place }
+        let place = if path.is_dir() { PathBuf::new() } else { unhidden(&file_name(path)) };
+        Self { path: path.to_owned(), place, members: None, doubt: None }
     }
+
+    /// The start of a part that is one file.
+    pub fn read_up_to(&self, limit: usize) -> io::Result<Vec<u8>> {
+        let Some([member, ..]) = self.members.as_deref() else { return read_up_to(&self.path, limit) };
+        let mut bytes = Vec::new();
+        open_zip(&self.path)?.by_index(member.index)?.take(limit as u64 + 1).read_to_end(&mut bytes)?;
+        Ok(bytes)
+    }
+}
+
+/// A place for a file that is a whole submission, and so must not be taken for litter.
+pub(super) fn unhidden(name: &str) -> PathBuf {
+    if name.starts_with('.') { format!("_{name}").into() } else { name.into() }
 }
 
 pub(super) fn scratch_folder() -> io::Result<TempDir> {
@@ -68,19 +99,24 @@ pub(super) fn scratch_folder() -> io::Result<TempDir> {
 
 /// A copy of a submission, with each zip in it replaced by a folder.
 pub(super) fn gather(parts: &[Part]) -> Result<TempDir, String> {
-    let failure = |path: &Path, error| format!("cannot open {}: {error}", quoted(&file_name(path)));
     let scratch = scratch_folder().map_err(|error| format!("cannot make a scratch folder: {error}"))?;
-    let mut allowance = Allowance::SUBMISSION;
-    for Part { path, place } in parts {
-        copy(path, &scratch.path().join(place), &mut allowance).map_err(|error| failure(path, error))?;
+    let mut usage = Usage::default();
+    for Part { path, place, members, doubt } in parts {
+        let to = inside(scratch.path(), place);
+        match (doubt, members) {
+            (Some(doubt), _) => return Err(doubt.clone()),
+            _ if is_litter(place) => {}
+            (None, Some(members)) => unzip(path, members, &to, &mut usage)?,
+            (None, None) => copy(path, &to, &mut usage)?,
+        }
     }
     for depth in 0.. {
-        let files = files_in(scratch.path()).map_err(|error| failure(scratch.path(), error))?;
+        let files = files_in(scratch.path()).map_err(|error| format!("cannot list its files: {error}"))?;
         let zips: Vec<PathBuf> = files.iter().filter(|file| is_zip(file)).map(|zip| scratch.path().join(zip)).collect();
         match zips.first() {
             None => break,
-            Some(zip) if depth == MOST_NESTED_ZIPS => {
-                return Err(failure(zip, io::Error::other(format!("zips are nested past the limit of {depth}"))));
+            Some(zip) if depth == MAX_ZIP_DEPTH => {
+                return Err(failure(zip, format!("zips are nested past the limit of {depth}")));
             }
             Some(_) => {}
         }
@@ -89,45 +125,72 @@ pub(super) fn gather(parts: &[Part]) -> Result<TempDir, String> {
             while folder.exists() || is_zip(&folder) {
                 folder.as_mut_os_string().push("_");
             }
-            let opened = unzip(&zip, &folder, &mut allowance).and_then(|()| fs::remove_file(&zip));
-            opened.map_err(|error| failure(&zip, error))?;
+            let members = members_of(&zip).map_err(|error| failure(&zip, error))?;
+            unzip(&zip, &members, &folder, &mut usage).map_err(|cause| failure(&zip, cause))?;
+            fs::remove_file(&zip).map_err(|error| failure(&zip, error))?;
         }
     }
     Ok(scratch)
 }
 
-fn copy(from: &Path, to: &Path, allowance: &mut Allowance) -> io::Result<()> {
-    if from.is_dir() {
-        return files_in(from)?.iter().try_for_each(|file| copy(&from.join(file), &to.join(file), allowance));
-    }
-    let metadata = fs::metadata(from)?;
-    allowance.check(metadata.len(), 1)?;
-    #[cfg(unix)]
-    let is_executable = std::os::unix::fs::MetadataExt::mode(&metadata) & 0o100 != 0;
-    #[cfg(not(unix))]
-    let is_executable = false;
-    allowance.write(File::open(from)?, to, is_executable)
+fn failure(path: &Path, cause: impl Display) -> String {
+    format!("cannot open {}: {cause}", quoted(&file_name(path)))
 }
 
-/// Writes a zip's ordinary files inside `folder`, whatever their names say. It makes no links.
-pub(super) fn unzip(zip: &Path, folder: &Path, allowance: &mut Allowance) -> io::Result<()> {
-    let mut archive = ZipArchive::new(BufReader::new(File::open(zip)?)).map_err(|error| match error {
+/// As `join`, but an empty place adds no slash.
+fn inside(folder: &Path, place: &Path) -> PathBuf {
+    folder.iter().chain(place).collect()
+}
+
+fn copy(from: &Path, to: &Path, usage: &mut Usage) -> Result<(), String> {
+    if from.is_dir() {
+        let files = files_in(from).map_err(|error| failure(from, error))?;
+        return files.iter().try_for_each(|file| copy(&from.join(file), &to.join(file), usage));
+    }
+    let copied = fs::metadata(from).and_then(|metadata| {
+        usage.check(metadata.len(), 1)?;
+        #[cfg(unix)]
+        let is_executable = std::os::unix::fs::MetadataExt::mode(&metadata) & 0o100 != 0;
+        #[cfg(not(unix))]
+        let is_executable = false;
+        usage.write(File::open(from)?, to, is_executable)
+    });
+    copied.map_err(|error| failure(from, error))
+}
+
+fn open_zip(zip: &Path) -> io::Result<ZipArchive<BufReader<File>>> {
+    ZipArchive::new(BufReader::new(File::open(zip)?)).map_err(|error| match error {
         ZipError::InvalidArchive(_) => io::Error::other("it is not a zip, or is damaged or cut short"),
         other => other.into(),
-    })?;
-    let (mut wanted, mut bytes) = (Vec::new(), 0u64);
+    })
+}
+
+/// A zip's ordinary files, each with a place inside it, whatever its name says.
+pub(super) fn members_of(zip: &Path) -> io::Result<Vec<Member>> {
+    let (archive, mut members) = (open_zip(zip)?, Vec::new());
     for index in 0..archive.len() {
         let entry = archive.by_index_data(index)?;
-        let place = place_inside(&entry.name()?);
-        if entry.is_file() && place.file_name().is_some() && !is_litter(&place) {
-            bytes = bytes.saturating_add(entry.size());
-            wanted.push((index, place, entry.unix_mode().is_some_and(|mode| mode & 0o100 != 0)));
+        let place = place_inside(&entry.name().unwrap_or_else(|_| String::from_utf8_lossy(entry.name_raw())));
+        if entry.is_file() && place.file_name().is_some() {
+            members.push(Member { index, place });
         }
     }
-    allowance.check(bytes, wanted.len() as u64)?;
-    fs::create_dir_all(folder)?;
-    for (index, place, is_executable) in wanted {
-        allowance.write(archive.by_index(index)?, &folder.join(place), is_executable)?;
+    Ok(members)
+}
+
+/// Writes these files of a zip at `to`, without the litter. It makes no links.
+fn unzip(zip: &Path, members: &[Member], to: &Path, usage: &mut Usage) -> Result<(), String> {
+    let mut archive = open_zip(zip).map_err(|error| failure(zip, error))?;
+    let wanted: Vec<&Member> = members.iter().filter(|member| !is_litter(&member.place)).collect();
+    let sizes = wanted.iter().filter_map(|member| Some(archive.by_index_data(member.index).ok()?.size()));
+    usage.check(sizes.fold(0, u64::saturating_add), wanted.len() as u64).map_err(|error| error.to_string())?;
+    for member in wanted {
+        let path = inside(to, &member.place);
+        let written = archive.by_index(member.index).map_err(io::Error::from).and_then(|file| {
+            let is_executable = file.unix_mode().is_some_and(|mode| mode & 0o100 != 0);
+            usage.write(file, &path, is_executable)
+        });
+        written.map_err(|error| format!("cannot unpack {}: {error}", quoted(&file_name(&path))))?;
     }
     Ok(())
 }

@@ -1,6 +1,10 @@
 //! `--each`: many submissions, side by side.
 
+mod attempts;
+mod canvas;
 mod download;
+mod layout;
+mod listing;
 mod roster;
 
 use std::collections::BTreeSet;

@@ -1,9 +1,33 @@
 //! C and C++: the file with `main`, linked with those of its neighbours that have none.
 
 use std::collections::BTreeSet;
+use std::io;
 use std::path::Path;
 
+use super::toolchain::{C, CPP, Feature, Sign};
 use super::{Project, Recipe, Source, Step, ending, file_name};
+
+/// C23's new words, as older C spells them. Asking for C23 itself would refuse programs that define their own.
+const NEW_WORDS: [(&str, &str); 4] = [("bool", "_Bool"), ("true", "1"), ("false", "0"), ("nullptr", "((void*)0)")];
+const C_FEATURES: [Feature; 1] = [Feature((13, 0), "`constexpr`", Sign::Tokens(&["constexpr"]))];
+const CPP_FEATURES: [Feature; 2] = [
+    Feature((13, 0), "`<format>`", Sign::Tokens(&["include < format >"])),
+    Feature((14, 0), "`<print>`", Sign::Tokens(&["include < print >"])),
+];
+
+/// Whether `word` is the program's own name for a type, a variable or a member of an `enum`.
+fn declares(source: &Source, word: &str) -> bool {
+    let tokens: Vec<&str> = source.tokens.iter().map(String::as_str).collect();
+    let is_member = |at: usize| {
+        let opening = tokens[..at].iter().rposition(|token| matches!(*token, "{" | "}" | ";")).unwrap_or(0);
+        tokens[opening] == "{" && tokens[opening.saturating_sub(2)..opening].contains(&"enum")
+    };
+    (1..tokens.len()).filter(|&at| tokens[at] == word).any(|at| match tokens[at - 1..] {
+        ["int" | "char" | "short" | "long" | "unsigned" | "enum", ..] | [_, "bool", ";", ..] => true,
+        [_, _, "=", next, ..] => next != "=",
+        _ => is_member(at),
+    })
+}
 
 fn is_header(source: &Source) -> bool {
     ending(&source.path).starts_with('h')
@@ -20,7 +44,7 @@ fn includes(source: &Source, other: &Source) -> bool {
     source.tokens.windows(2).any(|run| run[0] == "include" && is_of_other(&run[1]))
 }
 
-pub(super) fn recipe(project: &Project, main: &Source, output: &Path) -> Recipe {
+pub(super) fn recipe(project: &Project, main: &Source, output: &Path) -> io::Result<Recipe> {
     let neighbours = project.neighbours(main);
     let mut names = BTreeSet::from([file_name(&main.path)]);
     let is_linked = |other: &&Source| {
@@ -40,18 +64,25 @@ pub(super) fn recipe(project: &Project, main: &Source, output: &Path) -> Recipe 
         folders.extend(Some(header.folder()).filter(|folder| !folders.contains(folder)));
     }
     let is_c = units.iter().all(|unit| ending(&unit.path) == "c");
-    // Newer compilers refuse, by default, slips in C that a student's own may have let pass.
+    let sources: Vec<&Source> = units.iter().flat_map(|unit| project.imported(unit, includes)).collect();
+    let has = |tokens: &[&str]| sources.iter().any(|source| source.has(tokens));
     let compiler: &[&str] = if is_c {
-        &["cc", "-std=gnu17", "-fcommon", "-x", "c"]
+        C.check(&sources, &C_FEATURES)?;
+        &["cc", if has(&["constexpr"]) { "-std=gnu2x" } else { "-std=gnu17" }, "-fcommon", "-x", "c"]
     } else {
-        &["c++", "-std=gnu++20", "-fpermissive", "-x", "c++"]
+        CPP.check(&sources, &CPP_FEATURES)?;
+        &["c++", if has(&["<", "print", ">"]) { "-std=gnu++2b" } else { "-std=gnu++20" }, "-x", "c++"]
     };
+    let is_missing = |word: &str| is_c && has(&[word]) && !sources.iter().any(|source| declares(source, word));
+    let words = NEW_WORDS.iter().filter(|(word, _)| is_missing(word)).map(|(word, old)| format!("-D{word}={old}"));
     let program = output.join("program");
     let build = Step::new(&project.root, compiler)
-        .with(["-w", "-pthread", "-o"])
+        .with(words)
+        // Since version 14, GCC refuses slips in C that a student's own compiler may have let pass.
+        .with(["-fpermissive", "-w", "-pthread", "-o"])
         .with([&program])
         .with(folders.into_iter().flat_map(|folder| ["-I".into(), here.join(folder)]))
         .with(units.iter().map(|unit| here.join(&unit.path)))
         .with(["-lm"]);
-    Recipe { build: Some(build), run: Step::new(project.home_of(main), &[]).with([program]) }
+    Ok(Recipe { build: Some(build), run: Step::new(project.home_of(main), &[]).with([program]) })
 }

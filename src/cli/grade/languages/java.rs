@@ -4,12 +4,41 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
+use super::toolchain::{Feature, JAVA, Sign};
 use super::{Project, Recipe, Source, Step, ending};
 
 const TYPE_WORDS: [&str; 4] = ["class", "interface", "enum", "record"];
 /// A game is started hundreds of times, so a quick start matters more than quick code.
 const JVM_OPTIONS: [&str; 4] =
     ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData", "-Dfile.encoding=UTF-8"];
+
+const FEATURES: [Feature; 9] = [
+    Feature((14, 0), "`->` in a `switch`", Sign::Tokens(&["case * - >", "case * , * - >", "default - >"])),
+    Feature((14, 0), "`switch` as a value", Sign::Tokens(&["= switch (", "return switch ("])),
+    Feature(
+        (15, 0),
+        "a text block",
+        Sign::Test(|source| source.tokens.iter().any(|token| token.contains('\n') && source.text.contains("\"\"\""))),
+    ),
+    Feature((15, 0), "`formatted`", Sign::Method("formatted")),
+    Feature((16, 0), "a record", Sign::Tokens(&["record * (", "record * < * >", "record * < * ,"])),
+    Feature((16, 0), "a name after `instanceof`", Sign::Tokens(&["instanceof * * )", "instanceof * * & &"])),
+    Feature((17, 0), "a sealed type", Sign::Tokens(&["sealed class", "sealed interface"])),
+    Feature((17, 0), "`nextInt` with two bounds", Sign::Test(has_two_bounds)),
+    Feature((23, 0), "`IO`", Sign::Tokens(&["IO . println (", "IO . print (", "IO . readln ("])),
+];
+const NEW_MAIN: Feature =
+    Feature((21, 0), "a `main` that is not `public static`, or has no arguments", Sign::Test(|_| true));
+/// Where editors and Maven keep resources.
+const RESOURCE_FOLDERS: [&str; 2] = ["resources", "res"];
+
+/// `Random` learnt this long after its two subclasses.
+fn has_two_bounds(source: &Source) -> bool {
+    Sign::matches(source, ". nextInt ( * ,")
+        && source.has(&["new", "Random", "("])
+        && !source.has(&["ThreadLocalRandom"])
+        && !source.has(&["SplittableRandom"])
+}
 
 /// What a file declares.
 #[derive(Default)]
@@ -20,6 +49,8 @@ struct Outline<'s> {
     public_type: Option<&'s str>,
     /// The type that has `main`, inside any others. It is empty where `main` stands outside all types.
     main: Option<Vec<&'s str>>,
+    /// Whether it has `public static void main(String[] args)`, the only kind before Java 21.
+    has_classic_main: bool,
 }
 
 impl<'s> Outline<'s> {
@@ -40,7 +71,7 @@ impl<'s> Outline<'s> {
                 "public" => is_public = true,
                 word if TYPE_WORDS.contains(&word)
                     && is_name(token(at + 1))
-                    && (word != "record" || token(at + 2) == "(") =>
+                    && (word != "record" || matches!(token(at + 2), "(" | "<")) =>
                 {
                     declared = Some(token(at + 1));
                     if scopes.is_empty() {
@@ -50,8 +81,13 @@ impl<'s> Outline<'s> {
                 }
                 "void" if (token(at + 1), token(at + 2)) == ("main", "(") => {
                     let owner: Vec<&str> = scopes.iter().copied().flatten().collect();
-                    if outline.main.is_none() || outline.public_type.is_some_and(|public| owner == [public]) {
-                        outline.main = Some(owner);
+                    let modifiers = || tokens[..at].iter().rev().take_while(|token| is_name(token));
+                    let is_public = modifiers().any(|word| word == "public")
+                        || source.has(&["interface", owner.last().unwrap_or(&"")]);
+                    let is_classic = is_public && modifiers().any(|word| word == "static") && token(at + 3) != ")";
+                    let is_outermost = outline.public_type.is_some_and(|public| owner == [public]);
+                    if outline.main.is_none() || (is_classic, is_outermost) > (outline.has_classic_main, false) {
+                        (outline.main, outline.has_classic_main) = (Some(owner), is_classic);
                     }
                 }
                 "{" => scopes.push(declared.take()),
@@ -77,27 +113,73 @@ pub(super) fn main_class(source: &Source) -> Option<String> {
 }
 
 pub(super) fn recipe(project: &Project, main: &Source, output: &Path) -> io::Result<Recipe> {
-    let mut files = Vec::new();
-    for (source, outline) in needed(project, main) {
+    let needed = needed(project, main);
+    let sources: Vec<&Source> = needed.iter().map(|(source, _)| *source).collect();
+    let jars: Vec<_> =
+        project.files.iter().filter(|file| ending(file) == "jar").map(|jar| project.root.join(jar)).collect();
+    let has_own_io = needed.iter().any(|(_, outline)| outline.types.contains(&"IO")) || !jars.is_empty();
+    let features = FEATURES.iter().filter(|feature| feature.1 != "`IO`" || !has_own_io);
+    JAVA.check(&sources, features.chain((!needed[0].1.has_classic_main).then_some(&NEW_MAIN)))?;
+    // These versions have the new kinds of `main` only as a preview.
+    let preview = JAVA.major().filter(|major| (21..25).contains(major));
+    let reads_resources = ["getResource", "getResourceAsStream", "getBundle"]
+        .iter()
+        .any(|method| sources.iter().any(|source| source.has(&[method])));
+    let (mut files, mut packages) = (Vec::new(), BTreeSet::new());
+    for (source, outline) in needed {
         let is_classless = outline.main.is_some_and(|owner| owner.is_empty());
         let name = outline.public_type.or(outline.types.first().copied()).filter(|_| !is_classless).unwrap_or("Main");
         let folder: PathBuf = outline.package.iter().collect();
         fs::create_dir_all(output.join(&folder))?;
         files.push(folder.join(format!("{name}.java")));
-        fs::write(output.join(&files[files.len() - 1]), &source.text)?;
+        // Since version 23, a file without a class need not import these.
+        let imports = if is_classless && matches!(preview, Some(21 | 22)) {
+            "import java.util.*; import java.io.*; "
+        } else {
+            ""
+        };
+        fs::write(output.join(&files[files.len() - 1]), [imports, &source.text].concat())?;
+        packages.insert((source.folder(), folder));
     }
-    let jars = project.files.iter().filter(|file| ending(file) == "jar").map(|jar| project.root.join(jar));
-    // The folder of `main` is there for the resources that lie beside it.
+    if reads_resources {
+        link_resources(project, &packages, output)?;
+    }
+    // The folder of `main` is there for the compiled classes that a teacher hands out.
     let folders = [output.to_owned(), project.root.join(main.folder())];
     let class_path = env::join_paths(folders.into_iter().chain(jars).filter(|path| env::join_paths([path]).is_ok()));
     let class_path = ["-cp".into(), class_path.map_err(io::Error::other)?];
     let build =
         Step::new(output, &["javac", "-encoding", "UTF-8", "-nowarn", "-proc:none", "-sourcepath", ".", "-d", "."])
             .with(JVM_OPTIONS.map(|option| format!("-J{option}")))
+            .with(preview.iter().flat_map(|major| ["--enable-preview".to_owned(), format!("--source={major}")]))
             .with(class_path.clone())
             .with(files);
-    let run = Step::new(project.home_of(main), &["java"]).with(JVM_OPTIONS).with(class_path).with(main_class(main));
+    let run = Step::new(project.home_of(main), &["java"])
+        .with(JVM_OPTIONS)
+        .with(preview.map(|_| "--enable-preview"))
+        .with(class_path)
+        .with(main_class(main));
     Ok(Recipe { build: Some(build), run })
+}
+
+/// Puts data files where the classes look for them. Each of `packages` is a folder of sources and its place in `output`.
+fn link_resources(project: &Project, packages: &BTreeSet<(&Path, PathBuf)>, output: &Path) -> io::Result<()> {
+    let beside = packages.iter().map(|(folder, package)| (*folder, package.as_path()));
+    let roots = packages.iter().filter(|(folder, package)| folder.ends_with(package));
+    let roots = roots.filter_map(|(folder, package)| folder.ancestors().nth(package.iter().count()));
+    let is_for_resources = |folder: &&Path| RESOURCE_FOLDERS.iter().any(|name| folder.ends_with(name));
+    let apart: BTreeSet<&Path> =
+        project.files.iter().filter_map(|file| file.ancestors().find(is_for_resources)).collect();
+    for (folder, package) in beside.chain(roots.chain(apart).map(|root| (root, Path::new("")))) {
+        for file in project.files.iter().filter(|file| !matches!(ending(file).as_str(), "java" | "class")) {
+            let Ok(place) = file.strip_prefix(folder).map(|rest| output.join(package).join(rest)) else { continue };
+            if !place.exists() {
+                fs::create_dir_all(place.parent().unwrap_or(output))?;
+                fs::hard_link(project.root.join(file), place)?;
+            }
+        }
+    }
+    Ok(())
 }
 
 /// `main`'s file and those whose types it names, in turn. That leaves out tests, which may not compile here.

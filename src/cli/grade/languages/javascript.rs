@@ -3,7 +3,37 @@
 use std::path::Path;
 use std::{fs, io};
 
+use super::toolchain::{Feature, NODE, Sign};
 use super::{Project, Recipe, Source, Step, ending, file_name};
+
+/// Node misses a method only when it is called, which would look like the student's own crash.
+const FEATURES: [Feature; 16] = [
+    Feature((14, 8), "`await` outside a function", Sign::Test(awaits_at_top)),
+    Feature((14, 10), "`randomInt`", Sign::Tokens(&["crypto . randomInt", "{ randomInt } from \"crypto"])),
+    Feature((14, 18), "`require(\"node:…\")`", Sign::Test(requires_with_prefix)),
+    Feature((15, 0), "`??=`, `||=` or `&&=`", Sign::Tokens(&["? ? =", "| | =", "& & ="])),
+    Feature((15, 0), "`timers/promises`", Sign::Tokens(&["\"timers/promises", "\"node:timers/promises"])),
+    Feature((17, 0), "`readline/promises`", Sign::Tokens(&["\"readline/promises", "\"node:readline/promises"])),
+    Feature((17, 0), "`structuredClone`", Sign::Tokens(&["= structuredClone (", "( structuredClone ("])),
+    Feature((20, 11), "`import.meta.dirname`", Sign::Tokens(&["import . meta . dirname"])),
+    Feature((22, 0), "`Promise.withResolvers`", Sign::Tokens(&["Promise . withResolvers"])),
+    Feature((15, 0), "`replaceAll`", Sign::Method("replaceAll")),
+    Feature((16, 6), "`at`", Sign::Method("at")),
+    Feature((16, 9), "`Object.hasOwn`", Sign::Method("hasOwn")),
+    Feature((18, 0), "`findLast`", Sign::Method("findLast")),
+    Feature((20, 0), "`toSorted`", Sign::Method("toSorted")),
+    Feature((20, 0), "`toReversed`", Sign::Method("toReversed")),
+    Feature((21, 0), "`groupBy`", Sign::Tokens(&["Object . groupBy", "Map . groupBy"])),
+];
+
+/// An `await` is surely outside every function where nothing before it is `async`.
+fn awaits_at_top(source: &Source) -> bool {
+    source.tokens.iter().take_while(|token| *token != "async").any(|token| token == "await")
+}
+
+fn requires_with_prefix(source: &Source) -> bool {
+    source.tokens.windows(3).any(|run| run[0] == "require" && run[2].starts_with("\"node:"))
+}
 
 /// Whether `source` has a string such as `"./utils"` or `"../lib/utils.js"` that leads to `other`.
 pub(super) fn imports(source: &Source, other: &Source) -> bool {
@@ -14,6 +44,9 @@ pub(super) fn imports(source: &Source, other: &Source) -> bool {
 }
 
 pub(super) fn recipe(project: &Project, main: &Source) -> io::Result<Recipe> {
+    NODE.check(&project.imported(main, imports), &FEATURES)?;
+    // Node 12 has `?.` and `??`, but only on request.
+    let options = ["--harmony-optional-chaining", "--harmony-nullish"].into_iter().filter(|_| NODE.major() == Some(12));
     let is_module = main.tokens.windows(2).any(|run| run[0] == "import" && run[1] != "(");
     let has_manifest = main.folder().ancestors().any(|folder| project.root.join(folder).join("package.json").exists());
     if !has_manifest && ending(&main.path) == "js" {
@@ -23,6 +56,8 @@ pub(super) fn recipe(project: &Project, main: &Source) -> io::Result<Recipe> {
     }
     let home = project.home_of(main);
     let file = project.root.join(&main.path);
-    let run = Step::new(&home, &["node"]).with([Path::new(".").join(file.strip_prefix(&home).unwrap_or(&file))]);
+    let run = Step::new(&home, &["node"])
+        .with(options)
+        .with([Path::new(".").join(file.strip_prefix(&home).unwrap_or(&file))]);
     Ok(Recipe { build: None, run })
 }

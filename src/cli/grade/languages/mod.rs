@@ -6,6 +6,7 @@ mod javascript;
 mod python;
 mod rust;
 mod tokens;
+mod toolchain;
 
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
@@ -19,7 +20,7 @@ use crate::rules::text::{list, quoted};
 use crate::rules::{Game, Line, Piece, decode};
 
 /// A longer file is data, or made by a tool.
-const LONGEST_SOURCE: usize = 1 << 20;
+pub(super) const MAX_SOURCE_BYTES: usize = 1 << 20;
 /// Folders of other people's code, or of what tools make.
 const FOREIGN_FOLDERS: [&str; 7] = ["doc", "docs", "javadoc", "node_modules", "CMakeFiles", "target", "venv"];
 /// Words in a file's or folder's name that make it an unlikely place for the game, and a likely one.
@@ -81,11 +82,7 @@ impl Project {
         let (files, mut sources) = (files_in(root)?, Vec::new());
         let is_foreign = |file: &&PathBuf| file.iter().any(|name| FOREIGN_FOLDERS.iter().any(|folder| name == *folder));
         for file in files.iter().filter(|file| !is_foreign(file)) {
-            if let Some(source) = Source::read(root, file)? {
-                // Compilers differ in which encodings they take, but all take UTF-8.
-                fs::write(root.join(file), &source.text)?;
-                sources.push(source);
-            }
+            sources.extend(Source::read(root, file)?);
         }
         Ok(Self { root: root.canonicalize()?, files, sources })
     }
@@ -136,8 +133,8 @@ impl Project {
         fs::create_dir(&output)?;
         match main.language {
             Language::Java => java::recipe(self, main, &output),
-            Language::Python => Ok(python::recipe(self, main)),
-            Language::C => Ok(c::recipe(self, main, &output)),
+            Language::Python => python::recipe(self, main),
+            Language::C => c::recipe(self, main, &output),
             Language::JavaScript => javascript::recipe(self, main),
             Language::Rust => rust::recipe(self, main, &output),
         }
@@ -151,6 +148,16 @@ impl Project {
         others
     }
 
+    /// `main`, and the sources that it `imports`, in turn.
+    fn imported<'p>(&'p self, main: &'p Source, imports: fn(&Source, &Source) -> bool) -> Vec<&'p Source> {
+        let (mut found, mut rest, mut at) = (vec![main], self.neighbours(main), 0);
+        while let Some(&source) = found.get(at) {
+            found.extend(rest.extract_if(.., |other| imports(source, other)));
+            at += 1;
+        }
+        found
+    }
+
     /// Where an editor would run the program, and so where it looks for its data: above `src`, or else beside it.
     fn home_of(&self, main: &Source) -> PathBuf {
         let above_src = main.path.ancestors().find(|folder| folder.ends_with("src")).and_then(Path::parent);
@@ -159,17 +166,38 @@ impl Project {
 }
 
 impl Source {
+    fn new(path: &Path, language: Language, text: String) -> Self {
+        Self { path: path.to_owned(), language, tokens: tokens::split(&text, language), text }
+    }
+
+    /// Reads a source file and saves it as UTF-8, which is the one encoding that all compilers take.
     fn read(root: &Path, path: &Path) -> io::Result<Option<Self>> {
         let Some(language) = Language::of(path) else { return Ok(None) };
-        let bytes = read_up_to(&root.join(path), LONGEST_SOURCE)?;
-        Ok((bytes.len() <= LONGEST_SOURCE).then(|| {
-            let text = decode(&bytes);
-            Self { path: path.to_owned(), language, tokens: tokens::split(&text, language), text }
-        }))
+        let bytes = read_up_to(&root.join(path), MAX_SOURCE_BYTES)?;
+        if bytes.len() > MAX_SOURCE_BYTES {
+            return Ok(None);
+        }
+        let text = decode(&bytes);
+        let saved = if language == Language::Python { python::runnable(bytes, &text) } else { text.clone().into() };
+        fs::write(root.join(path), saved)?;
+        Ok(Some(Self::new(path, language, text)))
     }
 
     pub fn shown(&self) -> String {
         quoted(&self.path.to_string_lossy())
+    }
+
+    /// What to add to the reason why this program does not start, if an old toolchain may be the cause.
+    pub fn toolchain_doubt(&self) -> Option<String> {
+        match self.language {
+            Language::Java => &toolchain::JAVA,
+            Language::Python => &toolchain::PYTHON,
+            Language::C if ending(&self.path) == "c" => &toolchain::C,
+            Language::C => &toolchain::CPP,
+            Language::JavaScript => &toolchain::NODE,
+            Language::Rust => &toolchain::RUST,
+        }
+        .doubt()
     }
 
     fn is_program(&self, all: &[Self]) -> bool {
@@ -222,13 +250,16 @@ pub(super) fn is_source(path: &Path) -> bool {
     Language::of(path).is_some()
 }
 
-/// Whether each of these files is a program by itself, as in a class that handed in one file each.
-pub(super) fn are_separate_programs(files: &[&PathBuf]) -> bool {
-    let read = |file: &&PathBuf| Source::read(file.parent()?, file.file_name()?.as_ref()).ok().flatten();
-    let sources: Vec<Source> = files.iter().filter_map(read).collect();
-    let separate = sources.iter().filter(|source| source.is_program(&sources) && !source.is_aside()).count();
-    // In a large class, somebody's file has no `main`.
-    4 * separate > 3 * files.len()
+/// Whether a build would take in a second copy of this file, and fail.
+pub(super) fn is_compiled(path: &Path) -> bool {
+    matches!(Language::of(path), Some(Language::Java | Language::C))
+}
+
+/// For each of some source files that lie side by side, whether a program starts there that is no test.
+pub(super) fn are_programs<'p>(files: impl Iterator<Item = (&'p Path, String)>) -> Vec<bool> {
+    let sources: Vec<Source> =
+        files.filter_map(|(path, text)| Some(Source::new(path, Language::of(path)?, text))).collect();
+    sources.iter().map(|source| source.is_program(&sources) && !source.is_aside()).collect()
 }
 
 fn ending(path: &Path) -> String {

@@ -1,8 +1,35 @@
 //! Python: a script, or a module of a package.
 
+use std::io;
 use std::path::Path;
 
+use super::toolchain::{Feature, PYTHON, Sign};
 use super::{Project, Recipe, Source, Step, file_name};
+
+const FEATURES: [Feature; 4] = [
+    Feature((3, 11), "`StrEnum`", Sign::Tokens(&["( StrEnum )", "enum . StrEnum"])),
+    Feature((3, 11), "`tomllib`", Sign::Tokens(&["import tomllib"])),
+    Feature((3, 12), "`itertools.batched`", Sign::Tokens(&["itertools . batched", "itertools import batched"])),
+    Feature((3, 12), "an f-string's own quotes inside it", Sign::Test(nests_quotes)),
+];
+
+/// In `f"{a["b"]}"`, the string seems to end inside its braces.
+fn nests_quotes(source: &Source) -> bool {
+    let is_open = |text: &str| text.rsplit('}').next().is_some_and(|tail| tail.matches('{').count() % 2 == 1);
+    source.tokens.windows(2).any(|run| run[0] == "f" && run[1].starts_with('"') && is_open(&run[1]))
+}
+
+/// What to save of a file so that Python, which obeys a `coding:` line, reads it as it was meant.
+pub(super) fn runnable(bytes: Vec<u8>, text: &str) -> Vec<u8> {
+    let comments = text.lines().take(2).filter(|line| line.trim_start().starts_with('#'));
+    let mut declared =
+        comments.filter_map(|line| Some((line, line.split_once("coding:").or(line.split_once("coding="))?.1)));
+    let Some((line, encoding)) = declared.next() else { return text.into() };
+    // Only Windows knows the last two.
+    let is_ours = ["utf", "ascii", "ansi", "mbcs"].iter().any(|name| encoding.trim().to_lowercase().starts_with(name));
+    let is_unicode = str::from_utf8(&bytes).is_ok() || bytes.contains(&0);
+    if is_ours || is_unicode { text.replacen(line, "#", 1).into() } else { bytes }
+}
 
 /// The names on a file's `import` and `from` lines, with an empty one first where the import is relative.
 fn imports(source: &Source) -> impl Iterator<Item = Vec<&str>> {
@@ -19,7 +46,9 @@ pub(super) fn is_program<'s>(source: &Source, others: impl Iterator<Item = &'s S
     source.has(&["\"__main__"]) || (stem != "__init__" && !source.tokens.is_empty() && !is_imported())
 }
 
-pub(super) fn recipe(project: &Project, main: &Source) -> Recipe {
+pub(super) fn recipe(project: &Project, main: &Source) -> io::Result<Recipe> {
+    let uses = |source: &Source, other: &Source| imports(source).any(|names| names.contains(&other.stem().as_str()));
+    PYTHON.check(&project.imported(main, uses), &FEATURES)?;
     let imported: Vec<&str> = imports(main).map(|names| names[0]).collect();
     let folders = || main.folder().ancestors().filter(|folder| *folder != Path::new(""));
     let is_imported = |folder: &&Path| {
@@ -39,5 +68,5 @@ pub(super) fn recipe(project: &Project, main: &Source) -> Recipe {
             Step::new(project.root.join(main.folder()), &["python3"]).with([Path::new(".").join(file_name(&main.path))])
         }
     };
-    Recipe { build: None, run }
+    Ok(Recipe { build: None, run })
 }

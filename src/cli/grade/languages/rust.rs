@@ -24,12 +24,17 @@ pub(super) fn recipe(project: &Project, main: &Source, output: &Path) -> io::Res
             fs::write(home.join("src").join(file_name(&source.path)), &source.text)?;
         }
     }
+    // Nothing is fetched, so the versions of crates that this machine has must do.
+    if home.join("Cargo.lock").is_file() {
+        fs::remove_file(home.join("Cargo.lock"))?;
+    }
     let manifest: DocumentMut = decode(&fs::read(home.join("Cargo.toml"))?).parse().map_err(io::Error::other)?;
     let name = program_name(&manifest, main.path.strip_prefix(package).unwrap_or(&main.path));
     let cargo = [
         "cargo",
         "build",
         "--quiet",
+        "--offline",
         "--config=build.rustflags=['--cap-lints=allow']",
         &format!("--bin={name}"),
         "--target-dir",
