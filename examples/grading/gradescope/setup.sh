@@ -3,12 +3,31 @@
 # Beside it in the zip are run_autograder, game.toml, and the dicerace-*.crate that `cargo package` makes.
 set -euo pipefail
 
+export DEBIAN_FRONTEND=noninteractive
 apt-get update
-# Leave out the languages that your class does not use.
-apt-get install -y --no-install-recommends build-essential ca-certificates curl default-jdk-headless nodejs python3
+apt-get install -y --no-install-recommends build-essential ca-certificates curl python3
+
+# Java; leave this out if your class does not use it. Ubuntu 22.04's default is Java 11, too old for today's programs.
+apt-get install -y --no-install-recommends openjdk-25-jdk-headless
+
+# JavaScript; leave this out likewise. Ubuntu 22.04 has only Node 12, so this takes NodeSource's signed packages.
+curl --proto '=https' -sSf https://deb.nodesource.com/gpgkey/nodesource-repo.gpg.key -o /usr/share/keyrings/nodesource.asc
+echo "deb [signed-by=/usr/share/keyrings/nodesource.asc] https://deb.nodesource.com/node_24.x nodistro main" \
+    >/etc/apt/sources.list.d/nodesource.list
+apt-get update
+apt-get install -y --no-install-recommends nodejs
 
 curl --proto '=https' -sSf https://sh.rustup.rs | sh -s -- -y --profile minimal
+export PATH="$PATH:$HOME/.cargo/bin"
+
+# Rust; leave this out likewise. A student's build fetches nothing, so fetch the crates that your class may use.
+for crate in rand@0.8 rand@0.9 rand; do
+    package=$(mktemp -d)/crates
+    cargo new --vcs none "$package"
+    (cd "$package" && cargo add "$crate" && cargo fetch)
+done
+
 source=$(mktemp -d)
 tar -xzf /autograder/source/dicerace-*.crate -C "$source" --strip-components 1
-"$HOME/.cargo/bin/cargo" install --locked --path "$source" --root /usr/local
+cargo install --locked --path "$source" --root /usr/local
 rm -rf "$source"
