@@ -20,6 +20,8 @@ mod programs;
 mod records;
 mod sheets;
 mod tables;
+#[cfg(unix)]
+mod toolchains;
 mod transcripts;
 
 use common::Run;

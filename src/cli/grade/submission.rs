@@ -12,6 +12,7 @@ use super::unpack::{self, Part};
 use super::{Args, build, scratch};
 use crate::cli::failure::Failure;
 use crate::cli::files::read_up_to;
+use crate::cli::text::read_text;
 use crate::grade::{Coverage, Report, Status, Topic, Ungraded};
 use crate::rules::text::{list, quoted};
 use crate::rules::{Game, Watch};
@@ -138,8 +139,11 @@ impl<'a> Marker<'a> {
         place: &Place<'_>,
         watch: &dyn Watch,
     ) -> Result<Report, Ungraded> {
-        let unstarted = |cause: String| Ungraded::Refused(format!("cannot start {}: {cause}", main.shown()));
-        let recipe = project.recipe(main).map_err(|error| unstarted(error.to_string()))?;
+        let refusal = |cause: String| Ungraded::Refused(format!("cannot start {}: {cause}", main.shown()));
+        let recipe = project.recipe(main).map_err(|error| refusal(error.to_string()))?;
+        let unstarted = |cause| {
+            refusal(main.toolchain_doubt().into_iter().fold(cause, |cause, doubt| format!("{cause}\n  {doubt}")))
+        };
         if let Some(step) = &recipe.build {
             let failure = build::run(&step.command, &place.inside(&step.folder), self.args.build_timeout, watch)
                 .map_err(
@@ -204,7 +208,7 @@ fn read(folder: &Path, file: &Path, grade: impl FnOnce(&str) -> Result<Report, U
     if bytes.len() > limit {
         return Err(refusal(format!("it is over the limit of {MAX_FILE_MIB} MiB")));
     }
-    grade(&crate::rules::decode(&bytes)).map_err(|ungraded| match ungraded {
+    grade(&read_text(&name, &bytes)).map_err(|ungraded| match ungraded {
         Ungraded::Refused(cause) => refusal(cause),
         other => other,
     })

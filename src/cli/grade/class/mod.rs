@@ -1,7 +1,11 @@
 //! `--each`: many submissions, side by side.
 
+mod attempts;
+mod canvas;
 mod download;
 mod journal;
+mod layout;
+mod listing;
 mod records;
 mod roster;
 
