@@ -12,6 +12,7 @@ use super::{Answer, Context, written};
 use crate::analysis::Bots;
 use crate::play::{Choice, Chooser, Event, PlayError, Player, Race, Setup, Strategy};
 use crate::render::dialogue::Speaker;
+use crate::render::route::Route;
 use crate::rules::text::{quoted, same_word, suggestion};
 use crate::rules::{Action, ActionId, Input, Seat, Status};
 
@@ -204,6 +205,6 @@ fn question(race: &Race) -> Option<Value> {
     Some(json!({
         "rule": rule.name(),
         "asks": Speaker::of_mover(race).ask(moved, race.need()?),
-        "square": moved.reached().clamp(board.lowest(), board.goal()),
+        "square": Route::new(race.game(), moved).standing().clamp(board.lowest(), board.goal()),
     }))
 }

@@ -308,7 +308,7 @@ fn programs_are_found_and_what_cannot_start_is_ungraded() {
 fn a_table_and_a_program_that_is_found_make_one_grade() {
     let folder = Folder::new();
     folder.write("hw.zip", zipped(&[("hw/game.rs", include_bytes!("pupil.rs")), ("hw/moves.csv", *WRONG)]));
-    let limits = "--timeout 60 --time-limit 600 --build-timeout 600 --max-moves 1500";
+    let limits = "--timeout 60 --time-limit 600 --build-timeout 600 --max-moves 6000";
     let run =
         folder.run(&format!("grade hundred --json --submission hw.zip --table moves.csv --find-program {limits}"));
     let report = crate::assert_fails(&run, &["rule boost"], "went to 35");

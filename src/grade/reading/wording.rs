@@ -142,7 +142,7 @@ impl Wording {
         };
         for id in game.action_ids() {
             let (menu, action) = (game.menu_line(id), game.action(id));
-            let stands_still = action.says.is_none() && action.to.is_some();
+            let stands_still = action.says.as_ref().is_none_or(|own| own.has(Field::From) && own.has(Field::Landed));
             let still = if action.dice.is_fixed() { Line::Stood } else { Line::ThrewOnly };
             let lines = [
                 (Kind::Move(Some(id)), game.move_line(id)),

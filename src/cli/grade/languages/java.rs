@@ -156,6 +156,8 @@ pub(super) fn recipe(project: &Project, main: &Source, output: &Path) -> io::Res
             .with(files);
     let run = Step::new(project.home_of(main), &["java"])
         .with(JVM_OPTIONS)
+        // Java does not heed TMPDIR, and only its working folder can be written to.
+        .with(["-Djava.io.tmpdir=."])
         .with(preview.map(|_| "--enable-preview"))
         .with(class_path)
         .with(main_class(main));
