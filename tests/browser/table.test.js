@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import test from "node:test";
 import {
+  anotherTab,
   awaitTurn,
   button,
   download,
@@ -27,8 +28,7 @@ test("Back leaves the game and not the site, even in a tab that opened on the ga
   const page = await visit(t);
   await start(page);
   await takeTurn(page);
-  const tab = await page.context().newPage();
-  await tab.goto(page.url());
+  const tab = await anotherTab(page);
   for (const one of [page, tab]) {
     await awaitTurn(one);
     await one.goBack();
