@@ -55,7 +55,11 @@ impl Evidence<'_> {
         let is_astray = !self.tested_wrongly.is_empty() || self.has_fault(Topic::Winning);
         // Play that keeps making the same moves has gone wherever it can go.
         let is_exhausted = self.moves >= 2 * self.seen.len() as u64 && !self.dice.repeats_itself();
-        if self.broke_down || (is_astray && self.lacks_moves()) || (self.has_wrong_range() && is_exhausted) {
+        if self.broke_down
+            || self.is_cut_short
+            || (is_astray && self.lacks_moves())
+            || (self.has_wrong_range() && is_exhausted)
+        {
             checklist.topics.clone()
         } else if is_astray && is_exhausted {
             &self.coverage.reachable_topics - &self.coverage.topics_beside(|cell| self.ends[cell].is_some())
@@ -83,7 +87,7 @@ impl Evidence<'_> {
                 _ if status != Status::Undecided => (None, summary),
                 _ if !checklist.topics.contains(&topic) => (Some(Gap::Unreachable), "play cannot reach it".to_owned()),
                 (Some(&(gap, reason)), _) => (
-                    Some(if checklist.insists_on(topic) { Gap::Forfeit } else { gap }),
+                    Some(if checklist.insists_on(topic) { Gap::Unseen } else { gap }),
                     format!("not checked: {reason}"),
                 ),
                 (_, Some(cause)) => (Some(Gap::Forfeit), format!("hidden by the fault in {}", cause.heading(game))),

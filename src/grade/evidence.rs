@@ -59,6 +59,8 @@ pub(super) struct Evidence<'s> {
     pub stopped_on_lowest: bool,
     /// Whether the program's own fault kept the checks from being finished.
     pub broke_down: bool,
+    /// Whether such a fault left most of its moves unjudged.
+    pub is_cut_short: bool,
     /// The checks that this kind of program does not let us make: what that costs, and why.
     pub out_of_sight: BTreeMap<Topic, (Gap, &'static str)>,
     /// The checks that a table lacks some rows for, in words.
@@ -81,6 +83,7 @@ impl<'s> Evidence<'s> {
             went_below: false,
             stopped_on_lowest: false,
             broke_down: false,
+            is_cut_short: false,
             out_of_sight: BTreeMap::new(),
             missing_rows: BTreeMap::new(),
             notes: Vec::new(),

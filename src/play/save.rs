@@ -200,14 +200,6 @@ impl Race {
         serde_json::to_string_pretty(&save).expect("a save holds only text, numbers and lists") + "\n"
     }
 
-    /// A copy in which each seat has the strategy given for it.
-    #[cfg(feature = "api")]
-    pub(crate) fn with_strategies(&self, strategy: impl Fn(Seat) -> Strategy) -> Self {
-        let mut race = self.clone();
-        self.seats().for_each(|seat| race.players[seat.index()].strategy = strategy(seat));
-        race
-    }
-
     /// Rebuilds a game from [`Self::save`]. It carries on exactly as the unbroken game would have.
     ///
     /// # Errors

@@ -29,7 +29,8 @@ fn a_classmates_work_cannot_be_read_nor_shown_to_the_grader() {
         ["cp @class/bob/moves.csv .", "ln -s @class/bob/moves.csv .", "ln @class/bob/moves.csv .", "mkfifo moves.csv"]
     {
         let folder = class(script);
-        build(&folder, &[]).assert_refused(&[]);
+        let run = build(&folder, &[]);
+        assert!(run.status == Some(2) || run.json()["score"] == 0.0, "{script}: {run:?}");
         if script.contains("bob") {
             assert_passes(&build(&folder, &["--unconfined"]));
         }

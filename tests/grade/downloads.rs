@@ -262,7 +262,7 @@ fn the_sheet_suits_a_gradebook_and_a_spreadsheet() {
     let marks = grade_tables(&download, "--csv marks.csv").0.read("marks.csv");
     let lines: Vec<&str> = marks.strip_prefix('\u{feff}').unwrap().lines().collect();
     assert!(lines[0].ends_with(",findings,not seen,name,id,late"), "{marks}");
-    assert!(lines[1].contains(",rule wrap / rule setback / ") && lines[1].ends_with(",Zoë,10,"), "{marks}");
+    assert!(lines[1].starts_with("Zoë_10,passed,100,1200,") && lines[1].ends_with(",Zoë,10,"), "{marks}");
     assert!(marks.split([';', ',', '\n']).all(|cell| !cell.trim_start_matches('"').starts_with('=')), "{marks}");
 }
 

@@ -39,7 +39,9 @@ fn worked_moves_follow_the_variant_and_show_every_check() {
     let rows = handout.lines().map(|line| line.split(" | ").collect::<Vec<_>>()).filter(|cells| cells.len() == 5);
     let table: String = rows
         .skip(1)
-        .map(|row| format!("{},{},{}\n", row[1], row[2].trim_start_matches(char::is_alphabetic), row[3]))
+        .map(|row| {
+            format!("{},{},{}\n", row[1], row[2].trim_start_matches(|mark: char| !mark.is_ascii_digit()), row[3])
+        })
         .collect();
     let grade = |table: &str| {
         crate::assert_right_so_far(&Folder::new().typed(&format!("grade {variant} --json --table -"), table))

@@ -83,7 +83,7 @@ pub(super) struct Args {
     #[command(flatten)]
     force: Force,
 
-    /// Grade a download from Moodle or Canvas, or each student's folder; without COMMAND, find each program
+    /// Grade a download from Moodle, Canvas, Blackboard or Brightspace, or each student's folder; without COMMAND, find each program
     #[arg(long, value_name = "PATH", num_args = 1.., help_heading = "A class")]
     each: Vec<PathBuf>,
     /// Run this first, in a copy of the submission; `*`, `**` and `&&` work, but there is no shell

@@ -63,14 +63,16 @@ pub(super) fn clear_abandoned() {
     }
 }
 
-/// Text without the scratch folders in its paths, which mean nothing to a student.
-pub(super) fn without_folders(text: &str) -> String {
+/// A program's output without the scratch folders in its paths, which differ from run to run and mean nothing to a student.
+#[cfg(unix)]
+pub(super) fn without_folders(output: Vec<u8>) -> Vec<u8> {
+    let Some(text) = str::from_utf8(&output).ok().filter(|text| text.contains(PREFIX)) else { return output };
     let opening = env::temp_dir().canonicalize().unwrap_or_default().join(PREFIX);
     let opening = opening.to_string_lossy();
     let mut parts = text.split(&*opening);
     let first = parts.next().unwrap_or_default();
     let rest = parts.map(|part| part.split_once(&format!("/{FILES}/")).map_or(part, |(_, inner)| inner));
-    [first].into_iter().chain(rest).collect()
+    [first].into_iter().chain(rest).collect::<String>().into_bytes()
 }
 
 /// The lock goes last, so that a removal that is itself killed is finished by the next run.

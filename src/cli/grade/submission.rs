@@ -9,7 +9,7 @@ use super::job::Place;
 use super::languages::{Candidate, Project, Source};
 use super::scratch::Scratch;
 use super::unpack::{self, Part};
-use super::{Args, build, scratch};
+use super::{Args, build};
 use crate::cli::failure::Failure;
 use crate::cli::files::read_up_to;
 use crate::cli::text::read_text;
@@ -42,7 +42,7 @@ impl<'a> Marker<'a> {
     pub fn grade_copy(&self, copy: &Scratch, watch: &dyn Watch) -> Result<Report, Ungraded> {
         let (root, confinement) = (copy.path().to_owned(), self.confinement.as_ref());
         let folder = if self.args.has_submissions() { unwrapped(&root) } else { root.clone() };
-        tidied(self.grade_at(&Place { root, folder, confinement }, watch))
+        self.grade_at(&Place { root, folder, confinement }, watch)
     }
 
     /// Grades the user's own work, in the current folder.
@@ -50,13 +50,8 @@ impl<'a> Marker<'a> {
         if self.args.build.is_some() {
             return self.grade_path(Path::new("."), watch);
         }
-        let place = Place::here(&self.args.command);
-        tidied(
-            self.grade_at(
-                &place.map_err(|error| Ungraded::Refused(format!("cannot read this folder: {error}")))?,
-                watch,
-            ),
-        )
+        let unreadable = |error| Ungraded::Refused(format!("cannot read this folder: {error}"));
+        self.grade_at(&Place::here(&self.args.command).map_err(unreadable)?, watch)
     }
 
     fn grade_at(&self, place: &Place<'_>, watch: &dyn Watch) -> Result<Report, Ungraded> {
@@ -64,7 +59,7 @@ impl<'a> Marker<'a> {
         if let Some(build) = &args.build
             && let Some(finding) = build.run(place, args.build_timeout, watch)?
         {
-            return self.unless_confined(Report::unbuilt(self.game, finding));
+            return self.unless_too_new(self.unless_confined(Report::unbuilt(self.game, finding))?, place);
         }
         let table = args.table.as_ref().map(|file| read(&place.folder, file, |text| self.grader.table(text)));
         let table = table.transpose()?;
@@ -72,7 +67,10 @@ impl<'a> Marker<'a> {
             Some(file) => Some(read(&place.folder, file, |text| self.grader.transcript(text))?),
             None if args.finds_programs() => Some(self.find_and_play(place, watch)?),
             None if args.command.is_empty() => None,
-            None => Some(self.unless_confined(self.grader.program(&args.command, place, watch)?)?),
+            None => {
+                let report = self.unless_confined(self.grader.program(&args.command, place, watch)?)?;
+                Some(self.unless_too_new(report, place)?)
+            }
         };
         match played.into_iter().chain(table).reduce(Report::with_table) {
             Some(report) if report.checks.iter().any(|check| check.scored) => Ok(report),
@@ -89,6 +87,17 @@ impl<'a> Marker<'a> {
                 "it was refused something outside its own folder, so there is no grade: {example}\n  \
                  help: if it may read that, name it with --allow-read"
             ))),
+            None => Ok(report),
+        }
+    }
+
+    /// The teacher's own commands fail as ours would on a submission that this machine's toolchain is too old for.
+    fn unless_too_new(&self, report: Report, place: &Place<'_>) -> Result<Report, Ungraded> {
+        let project =
+            (report.moves == 0 && self.args.has_submissions()).then(|| Project::read(&place.root).ok()).flatten();
+        let refusal = project.and_then(|project| project.recipe(project.programs(self.game).first()?.source).err());
+        match refusal.filter(|error| error.kind() == io::ErrorKind::Unsupported) {
+            Some(error) => Err(Ungraded::Refused(error.to_string())),
             None => Ok(report),
         }
     }
@@ -172,18 +181,6 @@ fn which_of<'s>(programs: impl Iterator<Item = &'s Source>) -> Ungraded {
         "it does not show which program is meant: {}\n  help: grade that one alone, with --submission",
         list(programs.take(MAX_PROGRAMS + 1).map(Source::shown), "or")
     ))
-}
-
-fn tidied(graded: Result<Report, Ungraded>) -> Result<Report, Ungraded> {
-    match graded {
-        Ok(mut report) => {
-            let examples = report.checks.iter_mut().flat_map(|check| &mut check.examples);
-            examples.for_each(|example| *example = scratch::without_folders(example));
-            Ok(report)
-        }
-        Err(Ungraded::Refused(cause)) => Err(Ungraded::Refused(scratch::without_folders(&cause))),
-        other => other,
-    }
 }
 
 /// The folder that holds the files, where a zip has wrapped them in others.

@@ -103,8 +103,8 @@ pub(super) fn judge<'s>(coverage: &'s Coverage<'s>, told: &[(&Recording, Story)]
         (hides_quitting, Topic::Quitting, Gap::Waived, own_words),
         (has_typed_throws, Topic::Range, Gap::Waived, typed),
         (has_typed_throws, Topic::Fairness, Gap::Waived, typed),
-        (is_alone, Topic::Turns, Gap::Forfeit, "the program has only one player"),
-        (is_alone, Topic::Meeting, Gap::Forfeit, "the program has only one player"),
+        (is_alone, Topic::Turns, Gap::Unseen, "the program has only one player"),
+        (is_alone, Topic::Meeting, Gap::Unseen, "the program has only one player"),
     ];
     let out_of_sight = out_of_sight.into_iter().filter(|(holds, ..)| *holds);
     judgement.evidence.out_of_sight = out_of_sight.map(|(_, topic, gap, reason)| (topic, (gap, reason))).collect();
@@ -229,6 +229,11 @@ fn withdraw_lone_faults(coverage: &Coverage<'_>, games: &mut [Played<'_>], manne
 }
 
 impl Judgement<'_> {
+    /// Whether the program plays on after its games are won, so that most of what it tells cannot be judged.
+    pub fn plays_past_wins(&self) -> bool {
+        self.evidence.has_fault(Topic::Winning) && 2 * self.evidence.moves < self.told
+    }
+
     fn enter(&mut self, Played { recording, account, .. }: &Played<'_>, sampler: &mut Sampler, manner: Manner) {
         let (game, evidence) = (self.evidence.coverage.game, &mut self.evidence);
         for followed in &account.moves {

@@ -16,6 +16,7 @@ impl<'s> Session<'s> {
             let lines = self.sample().map(|sample| quoted_lines(sample, 0..usize::MAX, false)).unwrap_or_default();
             assessment.judgement.doubt = Some(Doubt { reason, lines, is_passing: false });
         }
+        assessment.judgement.evidence.is_cut_short = assessment.judgement.plays_past_wins();
         self.check_all_was_reached(&assessment)?;
         let evidence = &mut assessment.judgement.evidence;
         if self.pace.repeats > 2 && !evidence.dice.repeats_itself() {

@@ -135,6 +135,7 @@ struct Pace {
     has_spoken: bool,
     is_seen_waiting: bool,
     is_seen_breaking_down: bool,
+    plays_past_wins: bool,
     hangs: u32,
     breakdowns: u32,
     barren_runs: u32,
@@ -216,6 +217,7 @@ impl<'s> Session<'s> {
         let recordings: Vec<&Recording> = self.finished.iter().chain(live).collect();
         let assessment = self.assessor.assess(&recordings);
         self.pace.is_seen_breaking_down = assessment.judgement.evidence.broke_down;
+        self.pace.plays_past_wins = assessment.judgement.plays_past_wins();
         let dice = &assessment.judgement.evidence.dice;
         self.steering.wants_throws = game.action_ids().map(|action| dice.wants_more(action)).collect();
         self.steering.is_repeating = dice.repeats_itself();
@@ -325,11 +327,12 @@ impl<'s> Session<'s> {
         let types_dice = self.typist.main_answer().is_some_and(Answer::is_dice);
         let is_steered = (self.has_choices || types_dice) && self.pace.is_seen_waiting;
         let is_repeating = self.steering.is_repeating || self.pace.repeats > 2;
+        let is_wasteful = self.steering.is_repeating || self.pace.plays_past_wins;
         self.is_hopeless()
             || is_unread
             || (has_keys
                 && (is_in_doubt
-                    || judgement.told >= self.plan.most_moves * if self.steering.is_repeating { 10 } else { 1 }))
+                    || judgement.told >= self.plan.most_moves.saturating_mul(if is_wasteful { 10 } else { 1 })))
             || (has_keys
                 && assessment.is_understood
                 && enough.is_met(assessment, self.program.elapsed(), is_steered, is_repeating)

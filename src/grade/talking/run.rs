@@ -119,6 +119,7 @@ impl<'s> Session<'s> {
         let (game, keys, kinds) = (self.coverage.game, &self.plan.keys, self.worded_reply(run));
         // Many a dialogue of its own offers to quit in the game's words.
         let has_menu = kinds.contains(&Kind::Menu) || (kinds.contains(&Kind::MenuQuit) && self.has_choices);
+        let most_answers = if self.pace.plays_past_wins { MOST_ANSWERS / 8 } else { MOST_ANSWERS };
         if run.has_quit() {
             let is_playing = has_menu || kinds.iter().any(|kind| matches!(kind, Kind::Move(_) | Kind::Position));
             let was_asked_once = run.recording.inputs().next_back().is_some_and(|(_, input)| *input == Input::Quit);
@@ -130,7 +131,7 @@ impl<'s> Session<'s> {
             };
         } else if let Some(given) = self.typist.given_answer(&mut run.talk) {
             return Ok((given, Input::Other));
-        } else if run.chosen.max(run.talk.answers()) >= MOST_ANSWERS && !self.steering.is_repeating {
+        } else if run.chosen.max(run.talk.answers()) >= most_answers && !self.steering.is_repeating {
             return Err(End::Cut);
         }
         run.narrator.catch_up(self.assessor.reader(self.manner.is_learned), &run.recording);

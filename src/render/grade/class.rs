@@ -39,7 +39,7 @@ pub(crate) struct Student {
     /// The path that was given, or the name within a class.
     pub submission: String,
     pub name: String,
-    /// The number that Moodle or Canvas gave them, or nothing.
+    /// What the system that the download came from knows them by, or nothing.
     pub id: String,
     pub late: bool,
 }

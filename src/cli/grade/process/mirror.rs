@@ -28,10 +28,12 @@ pub(super) fn mirror(root: &Path, folder: &Path, to: &Path) -> io::Result<PathBu
     entries.sort_by_cached_key(|entry| (entry.is_dir(), entry.metadata().map_or(0, |file| file.len()), entry.clone()));
     let mut room = (MAX_COPIED_FILES, MAX_COPIED_BYTES);
     for entry in entries {
-        match contents_within(&entry, &mut room) {
-            Some(contents) => contents.iter().try_for_each(|path| copy(path, &place(path)))?,
-            None => symlink(&entry, place(&entry))?,
-        }
+        let mirrored = match contents_within(&entry, &mut room) {
+            Some(contents) => contents.iter().try_for_each(|path| copy(path, &place(path))),
+            None => symlink(&entry, place(&entry)),
+        };
+        // Other programs may be removing their own files from a shared folder meanwhile.
+        mirrored.or_else(|error| if error.kind() == io::ErrorKind::NotFound { Ok(()) } else { Err(error) })?;
     }
     Ok(place(folder))
 }
@@ -58,6 +60,6 @@ fn copy(from: &Path, to: &Path) -> io::Result<()> {
         Ok(entry) if entry.is_dir() => fs::create_dir(to),
         // With its own time, so that `make` and Cargo find nothing to build again.
         Ok(entry) if entry.is_file() && fs::copy(from, to).is_ok() => File::open(to)?.set_modified(entry.modified()?),
-        _ => symlink(from, to),
+        entry => entry.and_then(|_| symlink(from, to)),
     }
 }

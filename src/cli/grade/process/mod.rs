@@ -22,6 +22,7 @@ pub(super) use self::copies::Copies;
 pub(super) use self::supervisor::supervise;
 use self::terminal::Terminal;
 use super::job::Job;
+use super::scratch::without_folders;
 use crate::grade::{Ending, Exit, Heard};
 
 /// A program that has just printed is usually about to wait, so the first look comes soon, and later ones less often.
@@ -132,7 +133,7 @@ impl Process {
         {
             self.stirred(Duration::ZERO);
             // Such a program draws its prompt again with each key, which is no more its reply than an echo is.
-            return self.keys.is_empty().then_some(Heard::Output(output));
+            return self.keys.is_empty().then(|| Heard::Output(without_folders(output)));
         }
         if is_waiting && let Some(key) = self.keys.pop_front() {
             self.write(key.to_string().as_bytes());
