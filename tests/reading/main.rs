@@ -28,7 +28,7 @@ fn right_programs_pass_and_are_read_as_they_mean() {
     let misread = |dialogue: dialogues::Dialogue| {
         let graded = graded(&dialogue.rules, dialogue.script, Fault::None);
         let is_read = dialogue.reading.iter().all(|part| graded.reading().iter().any(|option| option.contains(part)));
-        let is_sound = graded.has_passed() && graded.checks("undecided").is_empty() && graded.time.as_secs() < 60;
+        let is_sound = graded.has_passed() && graded.is_decided() && graded.time.as_secs() < 60;
         (!is_read || !is_sound).then(|| format!("{}: {graded}", dialogue.name))
     };
     let misread: Vec<String> = dialogues::all().into_iter().filter_map(misread).collect();
@@ -176,10 +176,7 @@ fn repeated_seeds_do_not_look_unfair_and_hide_no_rule() {
         (&sleeper.rules, sleeper.script, Seeding::Clock),
     ] {
         let graded = grade(rules, program(rules, script, Fault::None, seeding, 3), &[]);
-        assert!(
-            graded.has_passed() && graded.checks("undecided").iter().all(|check| *check == "dice fairness"),
-            "{graded}"
-        );
+        assert!(graded.has_passed() && graded.is_decided(), "{graded}");
         assert!(graded.result.unwrap()["notes"].to_string().contains("seed"));
     }
 }

@@ -183,6 +183,14 @@ impl Graded {
         checks.filter(|check| check["status"] == status).map(|check| check["name"].as_str().unwrap()).collect()
     }
 
+    /// Whether every check was decided, but for those that its own words or typed throws hide.
+    pub fn is_decided(&self) -> bool {
+        let mut checks = self.result.iter().flat_map(|report| report["checks"].as_array().unwrap());
+        checks.all(|check| {
+            check["status"] != "undecided" || check["summary"].as_str().unwrap().starts_with("not checked")
+        })
+    }
+
     /// Whether it fails some of these checks, and no other.
     pub fn fails_only(&self, checks: &[&str]) -> bool {
         let failed = self.checks("failed");

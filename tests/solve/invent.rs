@@ -144,5 +144,5 @@ fn what_cannot_be_asked_is_refused_by_name() {
     run("invent shots-and-lattes --tune --target-turns 30").assert_refused(&["no ladders or chutes"]);
     run("invent --target-turns nan").assert_refused(&["above 0"]);
     let folder = Folder::with_rules("[board]\ngoal = 50");
-    folder.run("invent game.toml --target-turns 15 --output game.toml").assert_refused(&["rules file"]);
+    folder.run("invent game.toml --target-turns 15 --output game.toml").assert_refused(&["this command reads it"]);
 }

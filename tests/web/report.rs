@@ -98,26 +98,26 @@ fn a_report_replaces_a_page_but_never_rules_a_save_or_notes() {
     folder.run("play game.toml --save save.html");
     folder.write("notes.txt", "milk");
     let attempts = [
-        ("game.toml", "./game.toml", "it is the rules file"),
-        ("rules.html", "rules.html", "it is the rules file"),
-        ("--resume save.html", "save.html", "saved game"),
-        ("game.toml", "notes.txt", "not a web page"),
+        ("game.toml", "./game.toml", "this command reads it"),
+        ("rules.html", "rules.html", "this command reads it"),
+        ("--resume save.html", "save.html", "this command reads it"),
+        ("game.toml", "notes.txt", "--force"),
     ];
     for (game, target, reason) in attempts {
         let before = folder.read(target);
         folder.run(&format!("analyze {game} --report {target}")).assert_refused(&[reason]);
         assert_eq!(folder.read(target), before);
     }
-    folder.write("report.html", "an older report");
+    folder.run("analyze hundred --report report.html");
     assert!(report(&folder, "game.toml").0.starts_with("<!doctype html>"));
 }
 
 #[test]
 fn a_failed_analysis_leaves_the_old_report_and_a_bad_path_is_named() {
     let folder = Folder::new();
-    folder.write("report.html", "<p>older");
+    let (older, _) = report(&folder, "hundred");
     folder.run("analyze goose --players 9 --report report.html").assert_refused(&["simulate"]);
-    assert_eq!(folder.read("report.html"), "<p>older");
+    assert_eq!(folder.read("report.html"), older);
     folder.run("analyze hundred --report missing/report.html").assert_refused(&["missing/report.html"]);
 }
 

@@ -192,6 +192,15 @@ impl<'s> Session<'s> {
         self.program.elapsed().div_duration_f64(self.plan.time_limit)
     }
 
+    /// Moves that repeat earlier ones, or that come after a win, show nothing, so more are allowed.
+    fn max_moves(&self) -> u64 {
+        self.plan.most_moves.saturating_mul(if self.steering.is_repeating || self.pace.plays_past_wins {
+            10
+        } else {
+            1
+        })
+    }
+
     fn entries(&self) -> usize {
         self.finished
             .iter()
@@ -203,7 +212,7 @@ impl<'s> Session<'s> {
     fn is_review_due(&self, last: Review) -> bool {
         let entries = self.entries();
         let has_enough_moves =
-            last.moves > 0 && last.moves * entries as u64 >= self.plan.most_moves * last.entries as u64;
+            last.moves > 0 && last.moves * entries as u64 >= self.max_moves().saturating_mul(last.entries as u64);
         entries >= 20 + last.entries * 3 / 2
             || (entries > last.entries && has_enough_moves)
             || self.program.elapsed() >= last.next
@@ -327,12 +336,9 @@ impl<'s> Session<'s> {
         let types_dice = self.typist.main_answer().is_some_and(Answer::is_dice);
         let is_steered = (self.has_choices || types_dice) && self.pace.is_seen_waiting;
         let is_repeating = self.steering.is_repeating || self.pace.repeats > 2;
-        let is_wasteful = self.steering.is_repeating || self.pace.plays_past_wins;
         self.is_hopeless()
             || is_unread
-            || (has_keys
-                && (is_in_doubt
-                    || judgement.told >= self.plan.most_moves.saturating_mul(if is_wasteful { 10 } else { 1 })))
+            || (has_keys && (is_in_doubt || judgement.told >= self.max_moves()))
             || (has_keys
                 && assessment.is_understood
                 && enough.is_met(assessment, self.program.elapsed(), is_steered, is_repeating)

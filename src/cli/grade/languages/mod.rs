@@ -318,7 +318,7 @@ mod tests {
         let commands = commands(&[
             (
                 "a/x.java",
-                "package hw; import more.*; public class Game { class In { static void main() { D.go(); } } }",
+                "package hw; import more.*; public class Game { class In { public static void main(String[] a) { D.go(); } } }",
             ),
             ("a/GameTest.java", "package hw; class GameTest { void main() { Game.go(); } }"),
             ("a/y.java", "package hw; // void main(\nclass C {} class D { String s = \"void main(\"; }"),
