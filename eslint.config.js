@@ -18,7 +18,7 @@ export default [
     },
   },
   {
-    files: ["src/**", "packaging/static/**"],
+    files: ["page/js/**", "packaging/static/**"],
     languageOptions: { globals: globals.browser },
     rules: {
       "no-console": "error",
@@ -31,5 +31,5 @@ export default [
   { files: ["packaging/*.js"], languageOptions: { globals: globals.node } },
   { files: ["**/service-worker.js"], languageOptions: { globals: globals.serviceworker } },
   // A test hands some of its functions to the page, so it sees both sets of names.
-  { files: ["tests/**"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+  { files: ["page/tests/**"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 ];

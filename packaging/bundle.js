@@ -17,7 +17,7 @@ const hash = (...parts) => parts.reduce((sum, part) => sum.update(part), createH
 
 /** `dicerace serve` has the drawings' styles at the page's addresses too. */
 function styleSheet(name) {
-  return text(`../src/${name.startsWith("picture") ? "render/picture/templates" : "web/page/css"}/${name}`);
+  return text(`../${name.startsWith("picture") ? "crates/studio/src/render/picture/templates" : "page/css"}/${name}`);
 }
 
 /** The icon with the margin that a home screen may cut away. */
@@ -27,7 +27,7 @@ function paddedIcon(icon, width) {
 }
 
 function page(icon, engineName) {
-  const served = text("../src/web/page/index.html");
+  const served = text("../page/index.html");
   const sheets = /^ *<link rel="stylesheet" href="css\/(.*)">\n/gm;
   const css = [...served.matchAll(sheets)].map(([, name]) => styleSheet(name)).join("\n");
   const style = transformSync(css, { loader: "css", minify: true }).code;
@@ -62,7 +62,7 @@ function page(icon, engineName) {
 
 await initWasm(readFileSync(fileURLToPath(import.meta.resolve("@resvg/resvg-wasm/index_bg.wasm"))));
 const [icon, engine, keeper] = [
-  text("../src/web/page/icon.svg"),
+  text("../page/icon.svg"),
   readFileSync(enginePath),
   text("static/service-worker.js"),
 ];

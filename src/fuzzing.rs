@@ -2,17 +2,18 @@
 
 use std::sync::Arc;
 
-use crate::analysis::check;
-use crate::design::duration::{Duration, Pace};
-use crate::grade::{Coverage, Keys, Report, Rubric, TableTask, Ungraded, Wording, grade_table, grade_transcript};
-use crate::play::{AtRandom, Race, SaveError, Setup};
-use crate::render::dialogue::Speaker;
-use crate::render::grade::text;
-use crate::render::picture::Sheet;
-use crate::render::terminal::WIDTH;
-use crate::render::terminal::track;
-use crate::render::words::rules_in_words;
-use crate::rules::{Game, Limits, LoadError, Source, Unwatched, decode};
+use dicerace_core::play::{AtRandom, Race, SaveError, Setup};
+use dicerace_core::rules::{Game, Limits, LoadError, Source, Unwatched, decode};
+use dicerace_grade::render::text;
+use dicerace_grade::{Coverage, Keys, Report, Rubric, TableTask, Ungraded, Wording, grade_table, grade_transcript};
+use dicerace_solve::analysis::check;
+use dicerace_studio::design::duration::{Duration, Pace};
+use dicerace_studio::render::dialogue::Speaker;
+use dicerace_studio::render::lines::WIDTH;
+use dicerace_studio::render::picture::Sheet;
+use dicerace_studio::render::words::rules_in_words;
+
+use crate::terminal::track;
 
 /// Larger games would only be slower.
 const LIMITS: Limits = Limits { moves: 20_000, steps: 500_000 };
@@ -108,7 +109,7 @@ mod tests {
     use std::fs;
     use std::path::Path;
 
-    use crate::play::Generator;
+    use dicerace_core::play::Generator;
 
     const PIECES: [&[u8]; 16] = [
         b"\n",
@@ -155,7 +156,7 @@ mod tests {
 
     #[test]
     fn damaged_rules_files() {
-        fuzz(super::rules, "games", 300);
+        fuzz(super::rules, "crates/core/games", 300);
         fuzz(super::rules, "tests/fixtures/fuzz/rules", 300);
     }
 

@@ -28,42 +28,30 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod analysis;
-#[cfg(feature = "api")]
-#[doc(hidden)]
-pub mod api;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
-#[cfg(feature = "api")]
-mod design;
 #[cfg(all(feature = "cli", any(test, fuzzing)))]
 #[doc(hidden)]
 pub mod fuzzing;
-#[cfg(feature = "grade")]
-#[doc(hidden)]
-pub mod grade;
-mod play;
-#[cfg(feature = "api")]
-mod render;
-mod rules;
-mod simulate;
+#[cfg(feature = "cli")]
+mod terminal;
 #[cfg(feature = "cli")]
 mod web;
 
-pub use analysis::{
-    Analysis, AnalysisError, Bots, Finding, Hint, Impact, Level, Options, RuleImpact, Turns, WinChance, analyze, check,
-    impact,
-};
-pub use play::{
+pub use dicerace_core::play::{
     AtRandom, Choice, Chooser, Event, Generator, PlayError, Player, Race, Roll, RollError, SaveError, Setup,
     SetupError, Strategy,
 };
-pub use rules::{
+pub use dicerace_core::rules::{
     Action, ActionId, Board, Fault, Game, Meeting, Miss, Move, MoveError, Occupied, Overshoot, Place, Rule, RuleId,
     RulesError, Seat, Setting, SettingError, Source, Square, Status, Step, Throw, Unwatched, Variable, Watch,
 };
-pub use simulate::{Drama, Estimate, Sample, Sampling, simulate};
+pub use dicerace_solve::analysis::{
+    Analysis, AnalysisError, Bots, Finding, Hint, Impact, Level, Options, RuleImpact, Turns, WinChance, analyze, check,
+    impact,
+};
+pub use dicerace_solve::simulate::{Drama, Estimate, Sample, Sampling, simulate};
 
 /// The manual's examples run as tests.
 #[cfg(doctest)]

@@ -1,4 +1,4 @@
-/** @import { Routes } from "../../src/web/page/js/types.js" */
+/** @import { Routes } from "../../page/js/types.js" */
 /** @import { Job } from "./worker.js" */
 import { Runner } from "./runner.js";
 

@@ -1,7 +1,7 @@
 // The page with no server: as a site, or as one downloaded file.
-/** @import { Host } from "../../src/web/page/js/types.js" */
-import { run } from "../../src/web/page/js/app.js";
-import { byId } from "../../src/web/page/js/dom.js";
+/** @import { Host } from "../../page/js/types.js" */
+import { run } from "../../page/js/app.js";
+import { byId } from "../../page/js/dom.js";
 import { Engine } from "./engine.js";
 import { workOffline } from "./offline.js";
 import { asPage, embedded, fetchBytes } from "./single-file.js";

@@ -1,4 +1,4 @@
-import { html, onPress } from "../../src/web/page/js/dom.js";
+import { html, onPress } from "../../page/js/dom.js";
 
 /** Has the browser keep the site, and offers a newer version once that has arrived. It is never forced on a game. */
 export function workOffline() {

@@ -1,6 +1,6 @@
 // The site as one HTML file: its page, with the engine and one game written into it.
-/** @import { RulesText } from "../../src/web/page/js/types.js" */
-import { base64, fromBase64, gunzipped, gzipped } from "../../src/web/page/js/share/packing.js";
+/** @import { RulesText } from "../../page/js/types.js" */
+import { base64, fromBase64, gunzipped, gzipped } from "../../page/js/share/packing.js";
 
 const ID = "embedded";
 

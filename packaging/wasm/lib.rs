@@ -6,8 +6,8 @@
 use std::sync::{LazyLock, Mutex, MutexGuard};
 use std::{mem, panic};
 
-use dicerace::Unwatched;
-use dicerace::api::{Answer, Api, ApiError, Budget, Catalog, ErrorCode, Resources, Route};
+use dicerace_core::rules::Unwatched;
+use dicerace_studio::api::{Answer, Api, ApiError, Budget, Catalog, ErrorCode, Resources, Route};
 
 static BUFFER: Mutex<Vec<u8>> = Mutex::new(Vec::new());
 

@@ -2,21 +2,22 @@
 
 use std::path::PathBuf;
 
+use dicerace_core::play::Race;
+use dicerace_shell::args::{MemoryArgs, RaceArgs};
+use dicerace_shell::failure::{Failure, Verdict};
+use dicerace_shell::files::{Destination, Force, Format};
+use dicerace_shell::interrupt::catch_interrupts;
+use dicerace_shell::output::{print, print_json};
+use dicerace_shell::progress::Progress;
+use dicerace_solve::analysis::{Analysis, AnalysisError, Impact, Options, analyze, check, impact};
+use dicerace_solve::simulate::{Sampling, simulate};
+use dicerace_studio::design::questions::Questions;
+use dicerace_studio::render;
+use dicerace_studio::render::lines::paragraph;
+use dicerace_studio::render::questions::won_within;
 use serde::Serialize;
 
-use super::args::{MemoryArgs, RaceArgs};
-use super::failure::{Failure, Verdict};
-use super::files::{Destination, Force, Format};
-use super::interrupt::catch_interrupts;
-use super::output::{print, print_json};
-use super::progress::Progress;
-use crate::analysis::{Analysis, AnalysisError, Impact, Options, analyze, check, impact};
-use crate::design::questions::Questions;
-use crate::play::Race;
-use crate::render;
-use crate::render::questions::won_within;
-use crate::render::terminal::paragraph;
-use crate::simulate::{Sampling, simulate};
+use crate::terminal;
 
 const TRIAL_GAMES: u64 = 6;
 
@@ -89,9 +90,9 @@ pub(super) fn run(args: &Args) -> Result<Verdict, Failure> {
     }
     let more = [
         within.map(|(turns, chance)| paragraph(&won_within(turns, chance))),
-        answers.impact.as_ref().map(|impact| render::terminal::impact::text(game, impact)),
+        answers.impact.as_ref().map(|impact| terminal::impact::text(game, impact)),
     ];
-    print(&(render::terminal::analysis::text(&race, analysis) + &String::from_iter(more.into_iter().flatten())))
+    print(&(terminal::analysis::text(&race, analysis) + &String::from_iter(more.into_iter().flatten())))
 }
 
 fn answer(args: &Args, race: &Race, options: &Options) -> Result<Answers, AnalysisError> {

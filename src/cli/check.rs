@@ -1,14 +1,13 @@
 //! `check`.
 
+use dicerace_core::rules::text::counted;
+use dicerace_shell::args::GameArgs;
+use dicerace_shell::failure::{Failure, Verdict};
+use dicerace_shell::interrupt::catch_interrupts;
+use dicerace_shell::output::{print, print_json};
+use dicerace_shell::progress::Progress;
+use dicerace_solve::analysis::{Level, check};
 use serde_json::json;
-
-use super::args::GameArgs;
-use super::failure::{Failure, Verdict};
-use super::interrupt::catch_interrupts;
-use super::output::{print, print_json};
-use super::progress::Progress;
-use crate::analysis::{Level, check};
-use crate::rules::text::counted;
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {

@@ -4,23 +4,22 @@ use std::fs;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use dicerace_core::play::{Race, Setup};
+use dicerace_core::rules::Game;
+use dicerace_core::rules::text::is_unprintable;
+use dicerace_shell::args::{DEFAULT_GAME, GameArgs, pace};
+use dicerace_shell::failure::{Failure, Verdict};
+use dicerace_shell::files::{Destination, Force, Format};
+use dicerace_shell::output::{WIDTH, print, print_json};
+use dicerace_shell::progress::Progress;
+use dicerace_studio::design::duration::{Duration, Pace};
+use dicerace_studio::design::edit;
+use dicerace_studio::render;
+use dicerace_studio::render::lines::wrap;
+use dicerace_studio::render::picture::Sheet;
+use dicerace_studio::render::words::rules_in_words;
 use serde_json::json;
 use unicode_width::UnicodeWidthStr;
-
-use super::args::{DEFAULT_GAME, GameArgs, pace};
-use super::failure::{Failure, Verdict};
-use super::files::{Destination, Force, Format};
-use super::output::{WIDTH, print, print_json};
-use super::progress::Progress;
-use crate::design::duration::{Duration, Pace};
-use crate::design::edit;
-use crate::play::{Race, Setup};
-use crate::render;
-use crate::render::picture::Sheet;
-use crate::render::terminal::wrap;
-use crate::render::words::rules_in_words;
-use crate::rules::Game;
-use crate::rules::text::is_unprintable;
 
 #[derive(Debug, clap::Args)]
 pub(super) struct ListArgs {

@@ -3,12 +3,12 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::args::GameArgs;
-use super::failure::{Failure, Verdict};
-use super::files::{Destination, Force, Format};
-use super::output;
-use super::progress::Progress;
-use crate::render::handout;
+use dicerace_grade::handout;
+use dicerace_shell::args::GameArgs;
+use dicerace_shell::failure::{Failure, Verdict};
+use dicerace_shell::files::{Destination, Force, Format};
+use dicerace_shell::output;
+use dicerace_shell::progress::Progress;
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {

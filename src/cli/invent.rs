@@ -3,18 +3,19 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::args::{MemoryArgs, SettingArgs, pace, rules_path, seed_or_fresh, source};
-use super::failure::{Failure, Verdict, warn};
-use super::files::{Destination, Force, Format};
+use dicerace_core::rules::Game;
+use dicerace_shell::args::{MemoryArgs, SettingArgs, pace, rules_path, seed_or_fresh, source};
+use dicerace_shell::failure::{Failure, Verdict, warn};
+use dicerace_shell::files::{Destination, Force, Format};
+use dicerace_shell::interrupt::catch_interrupts;
+use dicerace_shell::output::print;
+use dicerace_shell::progress::Progress;
+use dicerace_solve::analysis::AnalysisError;
+use dicerace_studio::design::duration::Pace;
+use dicerace_studio::design::invent::{InventError, Task, Wish, blank, invent, prepare};
+use dicerace_studio::render::invention::{granted, refused};
+
 use super::games::harmless;
-use super::interrupt::catch_interrupts;
-use super::output::print;
-use super::progress::Progress;
-use crate::analysis::AnalysisError;
-use crate::design::duration::Pace;
-use crate::design::invent::{InventError, Task, Wish, blank, invent, prepare};
-use crate::render::invention::{granted, refused};
-use crate::rules::Game;
 
 #[derive(Debug, clap::Args)]
 #[command(group = clap::ArgGroup::new("length").required(true).args(["target_turns", "minutes"]))]

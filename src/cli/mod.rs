@@ -1,30 +1,22 @@
 //! The `dicerace` command: arguments, streams, files and child processes.
 
 mod analyze;
-mod args;
 mod check;
-mod failure;
-mod files;
 mod games;
-mod grade;
 mod handout;
-mod interrupt;
 mod invent;
-mod output;
 mod play;
-mod progress;
 mod serve;
 mod simulate;
 mod sweep;
 mod table;
-mod text;
 
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
-
-use self::failure::{Failure, Verdict};
-pub use self::grade::in_memory;
+use dicerace_grade::command as grade;
+use dicerace_shell::failure::{Failure, Verdict};
+use dicerace_shell::output;
 
 /// Play, solve and grade dice races along a numbered track, from one short rules file.
 #[derive(Debug, Parser)]

@@ -5,10 +5,11 @@ use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, TcpListener};
 use std::path::PathBuf;
 use std::time::Duration;
 
-use super::args::SettingArgs;
-use super::failure::{Failure, Verdict, warn};
-use super::output::print;
-use crate::api::Catalog;
+use dicerace_shell::args::SettingArgs;
+use dicerace_shell::failure::{Failure, Verdict, warn};
+use dicerace_shell::output::print;
+use dicerace_studio::api::Catalog;
+
 use crate::web::{self, AllowedHost, Hosts, Options};
 
 #[derive(Debug, clap::Args)]

@@ -1,13 +1,14 @@
 //! `simulate`.
 
-use super::args::{RaceArgs, seed_or_fresh};
-use super::failure::{Failure, Verdict};
-use super::interrupt::catch_interrupts;
-use super::output::{print, print_json};
-use super::progress::Progress;
-use crate::play::DEFAULT_MAX_TURNS;
-use crate::render;
-use crate::simulate::{Sampling, simulate};
+use dicerace_core::play::DEFAULT_MAX_TURNS;
+use dicerace_shell::args::{RaceArgs, seed_or_fresh};
+use dicerace_shell::failure::{Failure, Verdict};
+use dicerace_shell::interrupt::catch_interrupts;
+use dicerace_shell::output::{print, print_json};
+use dicerace_shell::progress::Progress;
+use dicerace_solve::simulate::{Sampling, simulate};
+
+use crate::terminal;
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {
@@ -50,6 +51,6 @@ pub(super) fn run(args: &Args) -> Result<Verdict, Failure> {
     }
     catch_interrupts();
     let sample = simulate(&race, &sampling, &Progress::new())?;
-    let printed = if args.json { print_json(&sample) } else { print(&render::terminal::sample::text(&race, &sample)) };
+    let printed = if args.json { print_json(&sample) } else { print(&terminal::sample::text(&race, &sample)) };
     if sample.was_interrupted() { printed.and(Err(Failure::Interrupted)) } else { printed }
 }

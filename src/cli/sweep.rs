@@ -1,14 +1,14 @@
 //! `sweep`.
 
+use dicerace_shell::args::{GameArgs, MemoryArgs, SeatArgs, source};
+use dicerace_shell::failure::{Failure, Verdict};
+use dicerace_shell::interrupt::catch_interrupts;
+use dicerace_shell::output::{print, print_json};
+use dicerace_shell::progress::Progress;
+use dicerace_studio::design::sweep::{Ranking, Sweep, SweepError, Variation};
 use serde_json::json;
 
-use super::args::{GameArgs, MemoryArgs, SeatArgs, source};
-use super::failure::{Failure, Verdict};
-use super::interrupt::catch_interrupts;
-use super::output::{print, print_json};
-use super::progress::Progress;
-use crate::design::sweep::{Ranking, Sweep, SweepError, Variation};
-use crate::render;
+use crate::terminal;
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {
@@ -59,7 +59,7 @@ pub(super) fn run(args: &Args) -> Result<Verdict, Failure> {
     }
     match (args.json, args.csv) {
         (true, _) => print_json(&json!({ "rows": rows })),
-        (_, true) => print(&render::terminal::sweep::csv(&rows).map_err(Failure::new)?),
-        _ => print(&render::terminal::sweep::table(&rows, ranking)),
+        (_, true) => print(&terminal::sweep::csv(&rows).map_err(Failure::new)?),
+        _ => print(&terminal::sweep::table(&rows, ranking)),
     }
 }

@@ -3,13 +3,13 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use super::args::GameArgs;
-use super::failure::{Failure, Verdict, warn};
-use super::files::{Destination, Force, Format};
-use crate::grade::{cover, table_moves};
-use crate::render::grade::table;
-use crate::rules::text::quoted;
-use crate::rules::{Game, Move};
+use dicerace_core::rules::text::quoted;
+use dicerace_core::rules::{Game, Move};
+use dicerace_grade::render::table;
+use dicerace_grade::{cover, table_moves};
+use dicerace_shell::args::GameArgs;
+use dicerace_shell::failure::{Failure, Verdict, warn};
+use dicerace_shell::files::{Destination, Force, Format};
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {

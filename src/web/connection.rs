@@ -47,11 +47,11 @@ async fn serve(stream: impl AsyncRead + AsyncWrite + Unpin, router: Router, time
 
 #[cfg(test)]
 mod tests {
+    use dicerace_studio::api::Catalog;
     use tokio::io::{AsyncReadExt, AsyncWriteExt, duplex};
     use tokio::time::Instant;
 
     use super::*;
-    use crate::api::Catalog;
     use crate::web::{Hosts, Options, router};
 
     /// Sends this and then neither sends nor reads: the seconds until the server hangs up, and what it had written.

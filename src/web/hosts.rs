@@ -8,10 +8,9 @@ use axum::extract::{Request, State};
 use axum::http::uri::Authority;
 use axum::http::{HeaderMap, HeaderName, HeaderValue, Uri, header};
 use axum::middleware::Next;
-use axum::response::{IntoResponse, Response};
-
-use crate::api::{ApiError, ErrorCode};
-use crate::rules::text::quoted;
+use axum::response::Response;
+use dicerace_core::rules::text::quoted;
+use dicerace_studio::api::{ApiError, ErrorCode};
 
 /// No script, style or request but our own, so that even markup that slipped through could do nothing.
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; img-src 'self'; \
@@ -113,7 +112,7 @@ impl Hosts {
 pub(super) async fn admit(State(hosts): State<Arc<Hosts>>, request: Request, next: Next) -> Response {
     let mut response = match hosts.check(request.headers()) {
         Ok(()) => next.run(request).await,
-        Err(reason) => ApiError::new(ErrorCode::Forbidden, reason).into_response(),
+        Err(reason) => super::routes::refusal(&ApiError::new(ErrorCode::Forbidden, reason)),
     };
     response.headers_mut().extend(SAFETY_HEADERS.map(|(name, value)| (name, HeaderValue::from_static(value))));
     response

@@ -12,10 +12,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use axum::{Router, middleware};
-
+use dicerace_studio::api::{Api, ApiError, Catalog, ErrorCode};
 pub(crate) use hosts::{AllowedHost, Hosts};
-
-use crate::api::{Api, ApiError, Catalog, ErrorCode};
 
 /// What a server is started with.
 pub(crate) struct Options {
@@ -40,9 +38,9 @@ pub(crate) fn serve(listener: TcpListener, options: Options) -> io::Result<()> {
 fn router(Options { catalog, hosts, time_limit }: Options) -> Router {
     assets::routes()
         .nest("/api/v1", routes::routes(Api::new(catalog), time_limit))
-        .fallback(async || ApiError::new(ErrorCode::NotFound, "there is nothing at this address"))
+        .fallback(async || routes::refusal(&ApiError::new(ErrorCode::NotFound, "there is nothing at this address")))
         .method_not_allowed_fallback(async || {
-            ApiError::new(ErrorCode::WrongMethod, "this address takes another method")
+            routes::refusal(&ApiError::new(ErrorCode::WrongMethod, "this address takes another method"))
         })
         .layer(middleware::from_fn_with_state(Arc::new(hosts), hosts::admit))
 }

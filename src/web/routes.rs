@@ -9,14 +9,14 @@ use axum::extract::{DefaultBodyLimit, FromRequest, Request};
 use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{MethodFilter, on};
+use dicerace_core::rules::Watch;
+use dicerace_core::rules::text::counted;
+use dicerace_studio::api::{Api, ApiError, ErrorCode, Resources, Route};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio::time::timeout;
 
 use super::connection::BODY_TIME;
 use super::scheduler::{Priority, Scheduler};
-use crate::api::{Api, ApiError, ErrorCode, Resources, Route};
-use crate::rules::Watch;
-use crate::rules::text::counted;
 
 const MAX_REQUEST_BYTES: usize = 4 << 20;
 /// A body up to this size needs no room set aside, since the number of connections bounds them all.
@@ -39,7 +39,12 @@ pub(super) fn routes(api: Api, time_limit: Duration) -> Router {
     let add = |router: Router, (name, route): (&str, Route)| {
         let (server, room) = (Arc::clone(&server), Arc::new(Semaphore::new(REQUEST_ROOM_BYTES)));
         let method = if route.takes_request() { MethodFilter::POST } else { MethodFilter::GET };
-        router.route(&format!("/{name}"), on(method, move |request| server.respond(route, room, request)))
+        router.route(
+            &format!("/{name}"),
+            on(method, async move |request| {
+                server.respond(route, room, request).await.unwrap_or_else(|error| refusal(&error))
+            }),
+        )
     };
     Route::ALL.into_iter().fold(Router::new(), add).layer(DefaultBodyLimit::max(MAX_REQUEST_BYTES))
 }
@@ -151,8 +156,6 @@ fn status(error: &ApiError) -> StatusCode {
     }
 }
 
-impl IntoResponse for ApiError {
-    fn into_response(self) -> Response {
-        json_response(status(&self), self.to_json().into())
-    }
+pub(super) fn refusal(error: &ApiError) -> Response {
+    json_response(status(error), error.to_json().into())
 }

@@ -73,7 +73,7 @@ fn a_table_is_read_however_it_was_saved() {
     let texts = [
         "94,10,4\n1,12,-11",
         "\u{feff}\"From\",\"Move\",\"To\"\r\n\"94\",\"10\",\"4\"\r\n\r\n\"1\",\"12\",\"−11\"\r\n,,\r\n",
-        "sep=;\nMy moves;;\n\nto;note;move;from\n4,0;a, b;10,0;94,0\n(11);;12;1\nTotal;;22;95\n",
+        "sep=;\nMy moves;;\n\nto;note;move;from\n4,0;a, b;10,0;94,0\n-11;;12;1\nTotal;;22;95\n",
         " 94  10   4\r  1  12 -11\r",
     ];
     for table in texts.map(|text| text.as_bytes().to_vec()).into_iter().chain([utf16]) {

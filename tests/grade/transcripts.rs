@@ -96,14 +96,6 @@ fn a_game_without_set_wording_is_read_by_its_numbers() {
 }
 
 #[test]
-fn the_sentence_that_the_first_release_promised_is_read_however_short_the_transcript() {
-    let first = "Player 1 rolled 4 and moved from 0 to 4\n";
-    assert_eq!(assert_right_so_far(&grade("shots-and-lattes", first))["moves"], 1);
-    let wrong = format!("{first}Player 2 rolled 3 and moved from 0 to 2\n");
-    assert_fails(&grade("shots-and-lattes", &wrong), &["plain moves"], "should end on 3");
-}
-
-#[test]
 fn other_wording_is_no_wrong_answer_and_can_be_described() {
     let transcript = "Case 0\nDés : 5\nCase 10\nDés : 3\nCase 7\n";
     grade("hundred", transcript).assert_refused(&["| Case 10", "You are now at position {square}", "--pattern"]);

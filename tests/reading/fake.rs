@@ -8,7 +8,7 @@ use std::rc::Rc;
 use std::task::{Context, Poll, Waker};
 use std::time::Duration;
 
-use dicerace::cli::in_memory::{CopyId, Ending, Exit, Heard, Program};
+use dicerace_grade::command::in_memory::{CopyId, Ending, Exit, Heard, Program};
 
 /// The pace of a slow Java program, so that the time limit binds as it would there.
 const START: Duration = Duration::from_millis(150);

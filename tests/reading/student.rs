@@ -3,8 +3,8 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use dicerace::cli::in_memory::{self, Program};
 use dicerace::{ActionId, Game, Generator, Occupied, Overshoot, Roll, Source, Square, Step, Throw};
+use dicerace_grade::command::in_memory::{self, Program};
 use serde_json::Value;
 
 use crate::fake::{Console, FakeProgram, Running};

@@ -20,7 +20,7 @@ fn it_listens_on_loopback_and_serves_the_page_under_a_strict_policy() {
 
 #[test]
 fn every_file_of_the_page_is_embedded() {
-    let (server, page) = (Server::start(), Path::new(env!("CARGO_MANIFEST_DIR")).join("src/web/page"));
+    let (server, page) = (Server::start(), Path::new(env!("CARGO_MANIFEST_DIR")).join("page"));
     for folder in ["css", "js", "js/play", "js/design", "js/share"] {
         let files = fs::read_dir(page.join(folder)).unwrap().map(|entry| entry.unwrap().path());
         for file in files.filter(|file| file.is_file() && !file.ends_with("types.js")) {

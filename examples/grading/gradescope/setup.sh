@@ -1,11 +1,12 @@
 #!/usr/bin/env bash
 # Gradescope runs this once, as root, to build the autograder's image.
-# Beside it in the zip are run_autograder, game.toml, and the dicerace-*.crate that `cargo package` makes.
+# Beside it in the zip are run_autograder, game.toml, and the dicerace-*.whl that `packaging/wheel` makes.
 set -euo pipefail
 
 export DEBIAN_FRONTEND=noninteractive
 apt-get update
-apt-get install -y --no-install-recommends build-essential ca-certificates curl python3
+apt-get install -y --no-install-recommends build-essential ca-certificates curl python3 python3-pip
+pip3 install /autograder/source/dicerace-*.whl
 
 # Java; leave this out if your class does not use it. Ubuntu 22.04's default is Java 11, too old for today's programs.
 apt-get install -y --no-install-recommends openjdk-25-jdk-headless
@@ -17,17 +18,11 @@ echo "deb [signed-by=/usr/share/keyrings/nodesource.asc] https://deb.nodesource.
 apt-get update
 apt-get install -y --no-install-recommends nodejs
 
+# Rust; leave this out likewise. A student's build fetches nothing, so fetch the crates that your class may use.
 curl --proto '=https' -sSf https://sh.rustup.rs | sh -s -- -y --profile minimal
 export PATH="$PATH:$HOME/.cargo/bin"
-
-# Rust; leave this out likewise. A student's build fetches nothing, so fetch the crates that your class may use.
 for crate in rand@0.8 rand@0.9 rand; do
     package=$(mktemp -d)/crates
     cargo new --vcs none "$package"
     (cd "$package" && cargo add "$crate" && cargo fetch)
 done
-
-source=$(mktemp -d)
-tar -xzf /autograder/source/dicerace-*.crate -C "$source" --strip-components 1
-cargo install --locked --path "$source" --root /usr/local
-rm -rf "$source"

@@ -2,19 +2,20 @@
 
 use std::io::{self, IsTerminal};
 
+use dicerace_core::play::{Choice, DiceSource, Event, Player, Race, RollError, move_allowance};
+use dicerace_core::rules::text::{capitalised, printable};
+use dicerace_core::rules::{ActionId, Input, Line, Need};
+use dicerace_shell::failure::{Failure, warn};
+use dicerace_shell::progress::Progress;
+use dicerace_solve::analysis::Bots;
+use dicerace_studio::render::dialogue::Speaker;
+use dicerace_studio::render::lines::wrap;
+use dicerace_studio::render::words::rules_in_words;
+
 use super::hint;
 use super::prompt::{self, Request};
 use super::screen::Screen;
 use super::store::Store;
-use crate::analysis::Bots;
-use crate::cli::failure::{Failure, warn};
-use crate::cli::progress::Progress;
-use crate::play::{Choice, DiceSource, Event, Player, Race, RollError, move_allowance};
-use crate::render::dialogue::Speaker;
-use crate::render::terminal::wrap;
-use crate::render::words::rules_in_words;
-use crate::rules::text::{capitalised, printable};
-use crate::rules::{ActionId, Input, Line, Need};
 
 pub(super) struct GameLoop {
     /// The game as it stood after the last throw or answer, which is what gets saved.

@@ -2,15 +2,16 @@
 
 use std::time::{Duration, Instant};
 
-use crate::analysis::{Bots, Options, analyze};
-use crate::cli::progress::Progress;
-use crate::play::{Choice, Race};
-use crate::render::duel::Mistake;
-use crate::render::terminal::hint::{choices, odds, sampled_odds};
-use crate::render::terminal::wrap;
-use crate::rules::Watch;
-use crate::rules::text::capitalised;
-use crate::simulate::{Sampling, simulate};
+use dicerace_core::play::{Choice, Race};
+use dicerace_core::rules::Watch;
+use dicerace_core::rules::text::capitalised;
+use dicerace_shell::progress::Progress;
+use dicerace_solve::analysis::{Bots, Options, analyze};
+use dicerace_solve::simulate::{Sampling, simulate};
+use dicerace_studio::render::duel::Mistake;
+use dicerace_studio::render::lines::wrap;
+
+use crate::terminal::hint::{choices, odds, sampled_odds};
 
 /// A player waits for these odds, so only a small joint game is solved for them, and only briefly.
 const MEMORY: u64 = 128 << 20;

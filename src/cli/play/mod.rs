@@ -8,15 +8,16 @@ mod store;
 
 use std::path::{Path, PathBuf};
 
+use dicerace_core::play::{DEFAULT_MAX_TURNS, DiceSource, Race, Roll};
+use dicerace_core::rules::Game;
+use dicerace_core::rules::text::same_word;
+use dicerace_shell::args::{DEFAULT_GAME, SeatArgs, SettingArgs, built_in, rules_path, seed_or_fresh};
+use dicerace_shell::failure::{Failure, Verdict};
+use dicerace_shell::files::Force;
+
 use self::game_loop::GameLoop;
 use self::screen::Screen;
 use self::store::Store;
-use super::args::{DEFAULT_GAME, SeatArgs, SettingArgs, built_in, rules_path, seed_or_fresh};
-use super::failure::{Failure, Verdict};
-use super::files::Force;
-use crate::play::{DEFAULT_MAX_TURNS, DiceSource, Race, Roll};
-use crate::rules::Game;
-use crate::rules::text::same_word;
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {

@@ -3,9 +3,9 @@
 use std::io::{self, BufRead, Read};
 use std::path::PathBuf;
 
-use crate::play::Race;
-use crate::rules::ActionId;
-use crate::rules::text::same_word;
+use dicerace_core::play::Race;
+use dicerace_core::rules::ActionId;
+use dicerace_core::rules::text::same_word;
 
 const LONGEST_LINE: u64 = 4096;
 

@@ -4,14 +4,14 @@ use std::io::{self, IsTerminal, Write};
 use std::mem::take;
 
 use anstream::AutoStream;
+use dicerace_core::play::{Event, Player, Race};
+use dicerace_shell::failure::Failure;
+use dicerace_shell::output::print_json;
+use dicerace_studio::render::dialogue::Speaker;
 use terminal_size::{Height, Width, terminal_size};
 use unicode_width::UnicodeWidthStr;
 
-use crate::cli::failure::Failure;
-use crate::cli::output::print_json;
-use crate::play::{Event, Player, Race};
-use crate::render::dialogue::Speaker;
-use crate::render::terminal::{recap, track};
+use crate::terminal::{recap, track};
 
 const USUAL_SIZE: (usize, usize) = (80, 24);
 const LEAST_BOARD_HEIGHT: usize = 9;

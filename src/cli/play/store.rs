@@ -3,11 +3,11 @@
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-use crate::cli::failure::{Failure, warn};
-use crate::cli::files::{Destination, Force, Format, WriteError};
-use crate::play::{MAX_SAVE_BYTES, Race, check_save};
-use crate::rules::decode;
-use crate::rules::text::capitalised;
+use dicerace_core::play::{MAX_SAVE_BYTES, Race, check_save};
+use dicerace_core::rules::decode;
+use dicerace_core::rules::text::capitalised;
+use dicerace_shell::failure::{Failure, warn};
+use dicerace_shell::files::{Destination, Force, Format, WriteError};
 
 /// Where a game is saved: after every move, and on request.
 pub(super) struct Store {

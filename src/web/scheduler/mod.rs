@@ -8,11 +8,10 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::time::Duration;
 
+use dicerace_core::rules::Watch;
+use dicerace_studio::api::{Answer, ApiError, Budget, ErrorCode};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio::time::{Instant, timeout};
-
-use crate::api::{Answer, ApiError, Budget, ErrorCode};
-use crate::rules::Watch;
 
 /// How often a running job is considered for stopping.
 const TICK: Duration = Duration::from_millis(10);

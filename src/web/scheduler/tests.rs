@@ -47,7 +47,7 @@ async fn closing_the_connection_stops_the_job() {
     let (job, mut news) = endless();
     let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
     let mut client = TcpStream::connect(listener.local_addr().unwrap()).unwrap();
-    let handler = async move || Scheduler::new().run(Priority::Solve, job).await;
+    let handler = async move || (Scheduler::new().run(Priority::Solve, job).await).unwrap_or_default();
     tokio::spawn(connection::accept(listener, Router::new().route("/", get(handler)), Duration::from_secs(3600)));
 
     client.write_all(b"GET / HTTP/1.1\r\nHost: localhost\r\n\r\n").unwrap();

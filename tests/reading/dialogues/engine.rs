@@ -1,7 +1,7 @@
 //! Programs in the games' own wording, or that leave their turns to the library.
 
-use dicerace::cli::in_memory;
 use dicerace::{AtRandom, Race, Roll, Setup, Status};
+use dicerace_grade::command::in_memory;
 
 use crate::fake::Console;
 use crate::student::Student;

@@ -1,0 +1,236 @@
+//! A game in progress.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::chooser::Chooser;
+use super::dice_source::DiceSource;
+use super::generator::Generator;
+use super::player::Player;
+use super::player::Strategy;
+use super::setup::assign_strategies;
+use super::setup::{Setup, SetupError};
+use super::turn::OpenMove;
+use crate::rules::{Game, Miss, MoveError, Position, Seat, Square, State, Status, Values};
+
+pub const DEFAULT_MAX_TURNS: u64 = 1_000_000;
+
+/// The moves that a game limited to `max_turns` may make, since one turn can be all but endless.
+pub fn move_allowance(max_turns: u64) -> u64 {
+    max_turns.saturating_mul(10).saturating_add(1_000_000)
+}
+
+/// Something that cannot be done as the game stands.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum PlayError {
+    /// The game has ended.
+    #[error("the game is over")]
+    Over,
+    /// The seat to move must miss its turn.
+    #[error("this seat must miss its turn")]
+    MustMiss,
+    /// The game has fewer seats.
+    #[error("there is no seat {}", .0.number())]
+    NoSuchSeat(Seat),
+    /// The [`Chooser`] gave [`Choice::Unable`](super::Choice::Unable), or an answer to no question. `Bots::prepare` tells why bots do.
+    #[error("no choice could be worked out for this seat")]
+    NoChoice,
+    /// A move has begun, and must end before another can.
+    #[error("a move has begun and is waiting for an answer or a throw")]
+    MoveOpen,
+    /// An answer was given, but nothing was asked.
+    #[error("no question is open")]
+    NoQuestion,
+    /// The seat is out of the game.
+    #[error("seat {} is out of the game", .0.number())]
+    Out(Seat),
+    /// The action is not offered, or the rules break down on a number that their dice cannot throw.
+    #[error(transparent)]
+    Move(#[from] MoveError),
+}
+
+/// A game in progress: its rules, players, tokens and dice. It is ready for single moves at once.
+///
+/// ```
+/// use dicerace::{AtRandom, Game, Race, Seat, Setup, Square, Status};
+///
+/// let mut race = Race::new(Game::built_in("shots-and-lattes").unwrap(), &Setup::new().seed(1))?;
+/// race.move_seat_by(Seat::new(0), 7)?; // a latté
+/// assert_eq!(race.square(Seat::new(0)), Square::new(12));
+///
+/// assert!(matches!(race.play_one_game(&mut AtRandom), Status::Won(_)));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Race {
+    pub(super) game: Arc<Game>,
+    pub(super) players: Vec<Player>,
+    pub(super) opening: Position,
+    pub(super) position: Position,
+    pub(super) open: Option<OpenMove>,
+    /// For the seats that have won or are out, whose tokens no longer hold them.
+    pub(super) last_values: BTreeMap<Seat, Values>,
+    pub(super) turns: u64,
+    pub(super) dice: Generator,
+    pub(super) choices: Generator,
+    pub dice_source: DiceSource,
+}
+
+impl Race {
+    /// A new game.
+    ///
+    /// # Errors
+    ///
+    /// If the setup does not fit the game.
+    pub fn new(game: impl Into<Arc<Game>>, setup: &Setup) -> Result<Self, SetupError> {
+        let game = game.into();
+        let (players, squares) = setup.seat(&game)?;
+        let (opening, dice) = (Position::new(&game, squares), Generator::new(setup.seed));
+        Ok(Self {
+            game,
+            players,
+            position: opening.clone(),
+            opening,
+            open: None,
+            last_values: BTreeMap::new(),
+            turns: 0,
+            choices: dice.apart(),
+            dice,
+            dice_source: DiceSource::Generated,
+        })
+    }
+
+    /// These players and tokens under other rules, to be solved. `None` if a token cannot be as it is there.
+    pub fn under(&self, game: Game) -> Option<Self> {
+        let mut position = self.position.clone();
+        for seat in self.seats() {
+            let state = Some(position[seat].state).filter(|&state| self.game.question_of(state).is_none())?;
+            position[seat].state = game.state_with(self.game.square_of(state), seat, &self.game.values_of(state))?;
+        }
+        Some(Self { game: Arc::new(game), opening: position.clone(), position, ..self.clone() })
+    }
+
+    /// The rules.
+    pub fn game(&self) -> &Arc<Game> {
+        &self.game
+    }
+
+    /// The players in turn order.
+    pub fn players(&self) -> &[Player] {
+        &self.players
+    }
+
+    /// A copy in which each seat has the strategy given for it.
+    pub fn with_strategies(&self, strategy: impl Fn(Seat) -> super::Strategy) -> Self {
+        let mut race = self.clone();
+        self.seats().for_each(|seat| race.players[seat.index()].strategy = strategy(seat));
+        race
+    }
+
+    /// The seats in turn order.
+    pub fn seats(&self) -> impl ExactSizeIterator<Item = Seat> + Clone + use<> {
+        self.position.seats()
+    }
+
+    /// The seat whose go it is.
+    pub fn mover(&self) -> Seat {
+        self.position.mover
+    }
+
+    /// Where a seat's token is.
+    ///
+    /// # Panics
+    ///
+    /// If there is no such seat.
+    pub fn square(&self, seat: Seat) -> Square {
+        self.position[seat].square(&self.game)
+    }
+
+    /// A seat's values of [`Game::variables`]. Between its turns, they are those with which the next will begin.
+    ///
+    /// # Panics
+    ///
+    /// If there is no such seat.
+    pub fn variables(&self, seat: Seat) -> Vec<i64> {
+        match (self.open.as_ref().filter(|_| seat == self.mover()), self.last_values.get(&seat)) {
+            (Some(open), _) => open.moved.variables().to_vec(),
+            (None, Some(values)) => values.to_vec(),
+            (None, None) => self.game.values_of(self.position[seat].state).to_vec(),
+        }
+    }
+
+    /// Whether a rule has put a seat out of the game.
+    ///
+    /// # Panics
+    ///
+    /// If there is no such seat.
+    pub fn is_out(&self, seat: Seat) -> bool {
+        self.position.is_out(seat)
+    }
+
+    /// The turns completed so far, by all seats together.
+    pub fn turns(&self) -> u64 {
+        self.turns
+    }
+
+    /// Whether the game goes on, and if not, why.
+    pub fn status(&self) -> Status {
+        // A move that has begun is played out, even if no way that it can go leads to the goal.
+        if self.open.is_some() { Status::Playing } else { self.position.status(&self.game) }
+    }
+
+    /// Why the seat to move must miss this turn, if it must.
+    pub fn must_miss(&self) -> Option<Miss> {
+        self.position.miss(&self.game)
+    }
+
+    /// Plays one whole game from a fresh start. After a million turns it gives up, with [`Status::Playing`].
+    pub fn play_one_game(&mut self, chooser: &mut impl Chooser) -> Status {
+        self.reset();
+        for _ in 0..move_allowance(DEFAULT_MAX_TURNS) {
+            if self.turns == DEFAULT_MAX_TURNS || self.make_move(chooser).is_err() {
+                break;
+            }
+        }
+        self.status()
+    }
+
+    /// Puts the tokens back where they began. The dice roll on, so the next game is a different one.
+    pub fn reset(&mut self) {
+        self.position.clone_from(&self.opening);
+        (self.open, self.turns) = (None, 0);
+        self.last_values.clear();
+    }
+
+    /// Moves each player up a seat, and the first to the last. It is for a game that has not begun.
+    pub fn rotate_players(&mut self) {
+        self.players.rotate_left(1);
+    }
+
+    pub fn position(&self) -> &Position {
+        &self.position
+    }
+
+    pub fn opening(&self) -> &Position {
+        &self.opening
+    }
+
+    /// The state of the token whose go it is.
+    pub fn state(&self) -> State {
+        self.position[self.mover()].state
+    }
+
+    pub fn player(&self, seat: Seat) -> &Player {
+        &self.players[seat.index()]
+    }
+
+    /// Hands every seat to the computer.
+    pub fn automate(&mut self) {
+        self.players.iter_mut().for_each(|player| player.is_bot = true);
+    }
+
+    pub fn set_strategies(&mut self, strategies: &[Strategy]) -> Result<(), SetupError> {
+        assign_strategies(&self.game, &mut self.players, strategies)
+    }
+}

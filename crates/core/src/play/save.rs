@@ -1,0 +1,308 @@
+//! The saved form of a game in progress: readable JSON that carries its own rules.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use serde_json::error::Category;
+use serde_json::{Map, Value};
+
+use super::dice_source::DiceSource;
+use super::generator::Generator;
+use super::player::{Player, Strategy};
+use super::race::Race;
+use super::roll::Roll;
+use super::setup::{Setup, SetupError};
+use crate::rules::MAX_FILE_BYTES;
+use crate::rules::text::{printable, quoted};
+use crate::rules::{
+    Ending, Game, Input, Need, RulesError, Seat, Setting, Source, Square, Throw, Token, Unwatched, Values, Variable,
+    Watch,
+};
+
+const KIND: &str = "dicerace saved game";
+/// The newest format. It adds variables, seats that are out and an open move, and a save with none of those is format 1.
+const FORMAT: u64 = 2;
+
+/// Room for the largest rules file once it is written as JSON, a line to a string.
+pub const MAX_SAVE_BYTES: usize = 12 * MAX_FILE_BYTES;
+
+/// Why a text cannot be resumed.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum SaveError {
+    /// It was never a saved game.
+    #[error("it is not a dicerace saved game")]
+    Foreign,
+    /// A later version wrote it, in this format.
+    #[error(
+        "it has the newer save format {0}, and this dicerace reads up to format {FORMAT}; install a newer dicerace"
+    )]
+    Newer(u64),
+    /// It was a saved game, but this is wrong with it.
+    #[error("it is a damaged save: {0}")]
+    Damaged(String),
+    /// The rules inside it do not load.
+    #[error("it is a damaged save: its rules do not load\n\n{0}")]
+    Rules(RulesError),
+}
+
+impl From<SetupError> for SaveError {
+    fn from(error: SetupError) -> Self {
+        Self::Damaged(error.to_string())
+    }
+}
+
+/// What every format begins with.
+#[derive(Deserialize)]
+struct Header {
+    kind: String,
+    format: u64,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Save {
+    kind: String,
+    format: u64,
+    seats: Vec<SavedSeat>,
+    /// Counted from 1.
+    to_move: usize,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    open_move: Option<SavedMove>,
+    turns: u64,
+    dice_state: String,
+    bots_state: String,
+    ask_for_dice: bool,
+    listed_throws: Vec<String>,
+    settings: Vec<String>,
+    rules_name: String,
+    rules: Vec<String>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct SavedSeat {
+    name: String,
+    bot: bool,
+    strategy: String,
+    square: Square,
+    skip: u32,
+    began_on: Square,
+    /// In the middle of a move, as they were when it began.
+    #[serde(default, skip_serializing_if = "Map::is_empty")]
+    variables: Map<String, Value>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    out: bool,
+}
+
+/// A move that has begun. Making it again from these brings it to where it stood.
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct SavedMove {
+    action: String,
+    #[serde(rename = "move")]
+    total: i64,
+    low: i64,
+    high: i64,
+    doubles: bool,
+    dice: Vec<i64>,
+    /// What its rules have asked for so far.
+    since: Vec<Input>,
+}
+
+fn damaged(what: impl Into<String>) -> SaveError {
+    SaveError::Damaged(what.into())
+}
+
+fn parse(text: &str) -> Result<Save, SaveError> {
+    let text = text.trim_start_matches('\u{feff}');
+    let unreadable = |error: serde_json::Error| {
+        SaveError::Damaged(match error.classify() {
+            Category::Eof => "its end is missing, as when a copy or a download stops early".to_owned(),
+            Category::Data => printable(&error.to_string()),
+            Category::Syntax | Category::Io => format!("line {} is garbled", error.line()),
+        })
+    };
+    match serde_json::from_str(text) {
+        Ok(Header { kind, .. }) if kind != KIND => Err(SaveError::Foreign),
+        Ok(Header { format: 1..=FORMAT, .. }) => serde_json::from_str(text).map_err(unreadable),
+        Ok(Header { format: 0, .. }) => Err(SaveError::Damaged("there is no format 0".to_owned())),
+        Ok(Header { format, .. }) => Err(SaveError::Newer(format)),
+        Err(error) if text.contains(KIND) => Err(unreadable(error)),
+        Err(_) => Err(SaveError::Foreign),
+    }
+}
+
+/// Whether `text` has the form of a save that this version wrote, without loading its rules.
+pub fn check_save(text: &str) -> Result<(), SaveError> {
+    parse(text).map(drop)
+}
+
+impl Race {
+    /// The whole state as JSON, rules and dice included.
+    ///
+    /// ```
+    /// use dicerace::{AtRandom, Game, Race, Setup};
+    ///
+    /// let mut race = Race::new(Game::built_in("goose").unwrap(), &Setup::new().seed(3))?;
+    /// race.make_move(&mut AtRandom)?;
+    /// let mut resumed = Race::resume(&race.save())?;
+    /// assert_eq!(resumed.make_move(&mut AtRandom)?, race.make_move(&mut AtRandom)?);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn save(&self) -> String {
+        let game = &self.game;
+        let seat = |seat: Seat| SavedSeat {
+            name: self.player(seat).name.clone(),
+            bot: self.player(seat).is_bot,
+            strategy: self.player(seat).strategy.name(game).to_owned(),
+            square: self.square(seat),
+            skip: self.position[seat].skip,
+            began_on: self.opening[seat].square(game),
+            variables: game.named_values(
+                &self.last_values.get(&seat).cloned().unwrap_or_else(|| game.values_of(self.position[seat].state)),
+            ),
+            out: self.is_out(seat),
+        };
+        let open_move = self.open.as_ref().map(|open| SavedMove {
+            action: game.action(open.moved.action()).name().to_owned(),
+            total: open.roll.throw.total(),
+            low: open.roll.throw.low(),
+            high: open.roll.throw.high(),
+            doubles: open.roll.throw.doubles(),
+            dice: open.roll.dice.clone(),
+            since: open.moved.inputs().to_vec(),
+        });
+        let is_plain =
+            open_move.is_none() && game.variables().is_empty() && !self.seats().any(|seat| self.is_out(seat));
+        let save = Save {
+            kind: KIND.to_owned(),
+            format: if is_plain { 1 } else { FORMAT },
+            seats: self.seats().map(seat).collect(),
+            to_move: self.mover().number(),
+            open_move,
+            turns: self.turns,
+            dice_state: self.dice.state(),
+            bots_state: self.choices.state(),
+            ask_for_dice: self.dice_source == DiceSource::Asked,
+            listed_throws: if let DiceSource::Listed(throws) = &self.dice_source {
+                throws.clone().into()
+            } else {
+                Vec::new()
+            },
+            settings: game.settings().iter().map(Setting::to_string).collect(),
+            rules_name: game.source().name().to_owned(),
+            rules: game.source().text().split('\n').map(str::to_owned).collect(),
+        };
+        serde_json::to_string_pretty(&save).expect("a save holds only text, numbers and lists") + "\n"
+    }
+
+    /// Rebuilds a game from [`Self::save`]. It carries on exactly as the unbroken game would have.
+    ///
+    /// # Errors
+    ///
+    /// If the text is damaged, is no save at all, or comes from a newer version.
+    pub fn resume(text: &str) -> Result<Self, SaveError> {
+        Self::resume_watched(text, &Unwatched)
+    }
+
+    pub fn resume_watched(text: &str, watch: &dyn Watch) -> Result<Self, SaveError> {
+        let load = |source, settings: &[Setting]| {
+            let game = Game::load_watched(source, settings, watch);
+            game.map(Arc::new).map_err(SaveError::Rules)
+        };
+        Self::resume_with(text, load)
+    }
+
+    /// As [`Self::resume`], with `load` making a game of the saved rules, so that a server can limit or cache that.
+    pub fn resume_with<E: From<SaveError>>(
+        text: &str,
+        load: impl FnOnce(Source, &[Setting]) -> Result<Arc<Game>, E>,
+    ) -> Result<Self, E> {
+        let save = parse(text)?;
+        let settings: Result<Vec<Setting>, _> = save.settings.iter().map(|setting| setting.parse()).collect();
+        let settings = settings.map_err(|_| SaveError::Damaged("a setting has no `=`".to_owned()))?;
+        let game = load(Source::new(&save.rules_name, &save.rules.join("\n")), &settings)?;
+        Ok(Self::restore(game, save)?)
+    }
+
+    fn restore(game: Arc<Game>, save: Save) -> Result<Self, SaveError> {
+        let strategies: Result<Vec<_>, _> =
+            save.seats.iter().map(|seat| Strategy::named(&game, &seat.strategy)).collect();
+        let players = save.seats.iter().map(|seat| Player { is_bot: seat.bot, ..Player::person(&seat.name) });
+        let setup =
+            Setup::new().players(players).at(save.seats.iter().map(|seat| seat.began_on)).strategies(strategies?);
+        let mut race = Self::new(Arc::clone(&game), &setup)?;
+
+        if save.seats.iter().filter(|seat| seat.square == game.board().goal()).count() > 1 {
+            return Err(damaged("two players have won"));
+        }
+        let mover = save.to_move.checked_sub(1).filter(|&mover| mover < save.seats.len()).map(Seat::new);
+        race.position.mover = mover.ok_or_else(|| damaged(format!("there is no seat {} to move", save.to_move)))?;
+        for (seat, saved) in race.seats().zip(&save.seats) {
+            race.restore_token(seat, saved)?;
+        }
+        save.open_move.map_or(Ok(()), |open| race.restore_move(open))?;
+        race.turns = save.turns;
+        let generator =
+            |state| Generator::from_state(state).ok_or_else(|| damaged("the state of the dice is unreadable"));
+        (race.dice, race.choices) = (generator(&save.dice_state)?, generator(&save.bots_state)?);
+        race.dice_source = match (save.ask_for_dice, save.listed_throws.is_empty()) {
+            (true, _) => DiceSource::Asked,
+            (false, true) => DiceSource::Generated,
+            (false, false) => DiceSource::Listed(save.listed_throws.into()),
+        };
+        Ok(race)
+    }
+
+    fn restore_token(&mut self, seat: Seat, saved: &SavedSeat) -> Result<(), SaveError> {
+        let (game, name, square) = (&self.game, quoted(&saved.name), saved.square);
+        if !game.board().contains(square) {
+            return Err(damaged(format!("square {square} is off the board")));
+        }
+        let value = |variable: &Variable| {
+            let value = saved.variables.get(variable.name()).and_then(Value::as_i64);
+            value
+                .filter(|value| (variable.min()..=variable.max()).contains(value))
+                .ok_or_else(|| damaged(format!("{name} has no value of {} within its range", quoted(variable.name()))))
+        };
+        let values: Values = game.variables().iter().map(value).collect::<Result<_, _>>()?;
+        if saved.variables.len() > values.len() {
+            return Err(damaged(format!("{name} has a variable that the rules lack")));
+        }
+
+        let opening = self.position[seat].state;
+        let (state, ending) = match (square == game.board().goal(), saved.out) {
+            (true, false) => (opening, Some(Ending::Won)),
+            (false, true) if game.can_lose() => (game.placed(opening, square), Some(Ending::Out)),
+            (_, true) => return Err(damaged(format!("{name} cannot be out"))),
+            (false, false) => {
+                let may_be_in_mid_turn = seat == self.mover() && saved.skip == 0 && !game.holds(square);
+                let state = game
+                    .state_with(square, seat, &values)
+                    .filter(|&state| may_be_in_mid_turn || game.is_waiting(state));
+                (state.ok_or_else(|| damaged(format!("no play gives {name} these values on square {square}")))?, None)
+            }
+        };
+        self.position[seat] = Token { state, skip: saved.skip, ending };
+        self.last_values.extend(ending.map(|_| (seat, values)));
+        Ok(())
+    }
+
+    fn restore_move(&mut self, saved: SavedMove) -> Result<(), SaveError> {
+        let unfit = || damaged("the move in progress does not fit the rules");
+        let action = self.game.action_named(&saved.action).ok_or_else(unfit)?;
+        let throw = Throw::with_dice(saved.total, saved.low, saved.high, saved.doubles);
+        if !saved.dice.is_empty() && self.game.action(action).dice.throw_of(&saved.dice) != Some(throw) {
+            return Err(unfit());
+        }
+        self.start_move(action, Roll { throw, dice: saved.dice }).map_err(|_| unfit())?;
+        for input in saved.since {
+            let fits = |need: Need| need.inputs(&self.game).iter().any(|&(known, _)| known == input);
+            if !self.need().is_some_and(fits) || self.supply(input).is_err() {
+                return Err(unfit());
+            }
+        }
+        self.need().map(drop).ok_or_else(unfit)
+    }
+}

@@ -1,0 +1,143 @@
+//! Who plays, from where, and with which dice.
+
+use super::player::{Player, Strategy};
+use crate::rules::text::{counted, quoted, same_word};
+use crate::rules::{Game, MAX_PLAYERS, Square};
+
+/// The seats of a game to be played, solved or sampled. What is left unsaid comes from the rules file.
+///
+/// ```
+/// use dicerace::{Game, Player, Race, Setup, Square};
+///
+/// let setup = Setup::new().players([Player::person("Ann"), Player::bot("")]).at([12, 20].map(Square::new)).seed(7);
+/// let race = Race::new(Game::built_in("shots-and-lattes").unwrap(), &setup)?;
+/// assert_eq!(race.players()[1].name(), "Bot");
+/// # Ok::<(), dicerace::SetupError>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Setup {
+    seats: Option<usize>,
+    players: Vec<Player>,
+    squares: Option<Vec<Square>>,
+    strategies: Vec<Strategy>,
+    pub(super) seed: u64,
+}
+
+/// A [`Setup`] that does not fit its game.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct SetupError(String);
+
+impl SetupError {
+    pub fn new(message: String) -> Self {
+        Self(message)
+    }
+}
+
+impl Setup {
+    /// The file's number of people, all on the start square, with seed 0.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// This many people, named after their seats.
+    #[must_use]
+    pub fn seats(self, count: usize) -> Self {
+        Self { seats: Some(count), players: Vec::new(), ..self }
+    }
+
+    /// These players, in turn order.
+    #[must_use]
+    pub fn players(self, players: impl IntoIterator<Item = Player>) -> Self {
+        let players = Vec::from_iter(players);
+        Self { seats: Some(players.len()), players, ..self }
+    }
+
+    /// Each seat's square at the outset, which also tells the number of seats.
+    #[must_use]
+    pub fn at(self, squares: impl IntoIterator<Item = Square>) -> Self {
+        Self { squares: Some(Vec::from_iter(squares)), ..self }
+    }
+
+    /// One strategy for all seats, or one for each.
+    #[must_use]
+    pub fn strategies(self, strategies: impl IntoIterator<Item = Strategy>) -> Self {
+        Self { strategies: Vec::from_iter(strategies), ..self }
+    }
+
+    /// The seed of the dice, and of the bots' separate stream.
+    #[must_use]
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// Each seat's player and square.
+    pub(super) fn seat(&self, game: &Game) -> Result<(Vec<Player>, Vec<Square>), SetupError> {
+        let by_strategies = (self.strategies.len() > 1).then_some(self.strategies.len());
+        let seats = self.seats.or(self.squares.as_ref().map(Vec::len)).or(by_strategies).unwrap_or(game.players());
+        if !(1..=MAX_PLAYERS).contains(&seats) {
+            return Err(SetupError(format!(
+                "the number of players must be from 1 to the limit of {MAX_PLAYERS}, not {seats}"
+            )));
+        }
+        let board = game.board();
+        let squares = self.squares.clone().unwrap_or_else(|| vec![board.start(); seats]);
+        if squares.len() != seats {
+            let (squares, seats) = (counted(squares.len() as u64, "square"), counted(seats as u64, "player"));
+            return Err(SetupError(format!("{squares} given for {seats}: give one for each")));
+        }
+        if let Some(square) = squares.iter().find(|&&square| !board.can_move_from(square)) {
+            let (lowest, last) = (board.lowest(), board.goal().number() - 1);
+            return Err(SetupError(format!("no token can begin on {square}: choose a square from {lowest} to {last}")));
+        }
+
+        let mut players = self.players.clone();
+        players.resize(seats, Player::person(""));
+        name_players(&mut players)?;
+        assign_strategies(game, &mut players, &self.strategies)?;
+        Ok((players, squares))
+    }
+}
+
+fn name_players(players: &mut [Player]) -> Result<(), SetupError> {
+    let unnamed_bots = players.iter().filter(|player| player.is_bot && player.name.is_empty()).count();
+    for (seat, player) in (1..).zip(players.iter_mut()).filter(|(_, player)| player.name.is_empty()) {
+        player.name = match (player.is_bot, unnamed_bots) {
+            (true, 1) => "Bot".to_owned(),
+            (true, _) => format!("Bot {seat}"),
+            (false, _) => format!("Player {seat}"),
+        };
+    }
+    let is_repeat =
+        |seat: &usize| players[..*seat].iter().any(|earlier| same_word(&earlier.name, &players[*seat].name));
+    match (0..players.len()).find(is_repeat) {
+        Some(seat) => Err(SetupError(format!(
+            "two players are called {}: give each a name of their own",
+            quoted(&players[seat].name)
+        ))),
+        None => Ok(()),
+    }
+}
+
+/// Gives all seats the one strategy, or each its own.
+pub(super) fn assign_strategies(
+    game: &Game,
+    players: &mut [Player],
+    strategies: &[Strategy],
+) -> Result<(), SetupError> {
+    if strategies.len() > 1 && strategies.len() != players.len() {
+        let seats = counted(players.len() as u64, "player");
+        return Err(SetupError(format!(
+            "{} strategies given for {seats}: give one for all, or one for each",
+            strategies.len()
+        )));
+    }
+    if strategies
+        .iter()
+        .any(|strategy| matches!(strategy, Strategy::Always(action) if action.index() >= game.actions().len()))
+    {
+        return Err(SetupError("a strategy names an action of another game".to_owned()));
+    }
+    players.iter_mut().zip(strategies.iter().cycle()).for_each(|(player, &strategy)| player.strategy = strategy);
+    Ok(())
+}

@@ -1,0 +1,165 @@
+//! The names that an expression can use.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+/// Whole numbers in ascending order, for `in` and `next`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct List {
+    /// The constant's, unless the list is written in place.
+    pub name: Option<String>,
+    pub items: Vec<i64>,
+}
+
+impl List {
+    pub fn new(name: Option<&str>, mut items: Vec<i64>) -> Arc<Self> {
+        items.sort_unstable();
+        items.dedup();
+        Arc::new(Self { name: name.map(str::to_owned), items })
+    }
+}
+
+/// What a name that a file gives stands for.
+#[derive(Clone, Debug)]
+pub(crate) enum Meaning {
+    /// A constant, or `start`, `goal` or `lowest`.
+    Number(i64),
+    List(Arc<List>),
+    /// With its place among the game's variables.
+    Variable(usize),
+}
+
+/// A file's own names. They are looked up first, so that a word added later never changes an old file.
+#[derive(Clone, Debug, Default)]
+pub struct Names(BTreeMap<String, Meaning>);
+
+impl Names {
+    pub fn insert(&mut self, name: &str, meaning: Meaning) {
+        self.0.insert(name.to_owned(), meaning);
+    }
+
+    pub fn get(&self, name: &str) -> Option<&Meaning> {
+        self.0.get(name)
+    }
+
+    pub fn number(&self, name: &str) -> Option<i64> {
+        if let Some(&Meaning::Number(number)) = self.get(name) { Some(number) } else { None }
+    }
+
+    /// Some of the names whose meaning is `wanted`, to suggest.
+    pub fn some(&self, wanted: impl Fn(&Meaning) -> bool) -> impl Iterator<Item = &str> {
+        self.0.iter().filter(move |(_, meaning)| wanted(meaning)).map(|(name, _)| name.as_str()).take(100)
+    }
+
+    pub fn some_numbers(&self) -> Vec<&str> {
+        self.some(|meaning| matches!(meaning, Meaning::Number(_))).collect()
+    }
+}
+
+/// A name of the format's whose value changes from move to move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum BuiltIn {
+    Square,
+    From,
+    Move,
+    Low,
+    High,
+    Doubles,
+    Direction,
+    Seat,
+    Rolled,
+}
+
+pub(super) const BUILT_INS: [(&str, BuiltIn); 9] = [
+    ("square", BuiltIn::Square),
+    ("from", BuiltIn::From),
+    ("move", BuiltIn::Move),
+    ("low", BuiltIn::Low),
+    ("high", BuiltIn::High),
+    ("doubles", BuiltIn::Doubles),
+    ("direction", BuiltIn::Direction),
+    ("seat", BuiltIn::Seat),
+    ("rolled", BuiltIn::Rolled),
+];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Function {
+    Abs,
+    Min,
+    Max,
+    IsPrime,
+    DigitSum,
+    If,
+}
+
+pub(super) const FUNCTIONS: [(&str, Function); 6] = [
+    ("abs", Function::Abs),
+    ("min", Function::Min),
+    ("max", Function::Max),
+    ("is_prime", Function::IsPrime),
+    ("digit_sum", Function::DigitSum),
+    ("if", Function::If),
+];
+
+pub(super) const KEYWORDS: [&str; 5] = ["true", "false", "and", "or", "not"];
+
+/// Words that came after the first release, and so yield to a file's own use of them.
+const LATER_WORDS: [&str; 3] = ["seat", "rolled", "if"];
+
+/// Whether no constant or variable may have this name.
+pub(crate) fn is_reserved(word: &str) -> bool {
+    let names = BUILT_INS.iter().map(|(name, _)| name).chain(FUNCTIONS.iter().map(|(name, _)| name));
+    names.chain(&KEYWORDS).any(|name| *name == word) && !LATER_WORDS.contains(&word)
+}
+
+/// A set of the things that vary: one bit for each [`BuiltIn`], and one for all the variables.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Reads(u32);
+
+impl Reads {
+    pub const NOTHING: Self = Self(0);
+    pub const VARIABLES: Self = Self(1 << BUILT_INS.len());
+    /// All but `rolled`.
+    pub const MOVE: Self = Self(!(1 << BuiltIn::Rolled as u32));
+
+    pub const fn and(self, name: BuiltIn) -> Self {
+        Self(self.0 | 1 << name as u32)
+    }
+
+    pub const fn union(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+
+    pub fn is_within(self, other: Self) -> bool {
+        self.0 & !other.0 == 0
+    }
+
+    pub fn has(self, name: BuiltIn) -> bool {
+        Self::NOTHING.and(name).is_within(self)
+    }
+}
+
+/// What an expression may read where it stands, and the advice for one that reads more.
+#[derive(Clone, Copy, Debug)]
+pub struct Context {
+    pub(super) allows: Reads,
+    pub(super) help: &'static str,
+}
+
+impl Context {
+    pub const RANGE: Self = Self { allows: Reads::NOTHING, help: "`min`, `max` and `start` may read only constants" };
+    pub const SAFE: Self =
+        Self { allows: Reads::NOTHING.and(BuiltIn::Square), help: "`safe` may read only `square` and constants" };
+    pub const EACH_TURN: Self = Self {
+        allows: Reads::NOTHING.and(BuiltIn::Square).and(BuiltIn::Seat),
+        help: "`each_turn` may read only `square`, `seat` and constants",
+    };
+    pub const MENU: Self = Self {
+        allows: Reads::VARIABLES.and(BuiltIn::Square).and(BuiltIn::From).and(BuiltIn::Seat),
+        help: "an action is offered before anything is thrown, so its `when` may read only `square`, `from`, `seat`, \
+               variables and constants",
+    };
+    pub const MOVE: Self =
+        Self { allows: Reads::MOVE, help: "`rolled` is for the `to` and `set` of a rule that has a `roll`" };
+    pub const AFTER_ROLL: Self = Self { allows: Reads::MOVE.and(BuiltIn::Rolled), help: "" };
+}

@@ -1,0 +1,121 @@
+//! Cutting an expression into numbers, names and signs.
+
+use winnow::ascii::multispace0;
+use winnow::combinator::{alt, preceded};
+use winnow::error::EmptyError;
+use winnow::prelude::*;
+use winnow::stream::{LocatingSlice, Stream};
+use winnow::token::{any, one_of, take_while};
+
+use super::Operator;
+use crate::rules::fault::Problem;
+use crate::rules::source::Span;
+use crate::rules::text::quoted;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Token<'a> {
+    Number(i64),
+    Name(&'a str),
+    Operator(Operator),
+    Not,
+    Open,
+    Close,
+    OpenList,
+    CloseList,
+    Comma,
+    End,
+}
+
+fn continues_name(character: char) -> bool {
+    // Some systems save an accent as a mark of its own after the letter.
+    character.is_alphanumeric() || matches!(character, '_' | '\u{300}'..='\u{36f}')
+}
+
+/// A name: a letter or `_`, then letters, digits and `_`.
+pub fn name<'a, I>(input: &mut I) -> Result<&'a str, EmptyError>
+where
+    I: Stream<Token = char, Slice = &'a str> + winnow::stream::StreamIsPartial,
+{
+    (one_of(|first: char| first.is_alphabetic() || first == '_'), take_while(0.., continues_name))
+        .take()
+        .parse_next(input)
+}
+
+pub fn is_name(mut text: &str) -> bool {
+    name(&mut text).is_ok() && text.is_empty()
+}
+
+/// The tokens of `text`, ending with [`Token::End`].
+pub(super) fn tokens(text: &str) -> Result<Vec<(Token<'_>, Span)>, Problem> {
+    let mut input = LocatingSlice::new(text);
+    let number = (one_of('0'..='9'), take_while(0.., |next| continues_name(next) || next == '.')).take();
+    let pair = alt((alt(("==", "!=", "<=", ">=", "&&", "||")), alt(("=<", "=>", "<>", "**", "//"))));
+    let mut lexeme = preceded(multispace0, alt((number, name, pair, any.take())).with_span());
+    let mut tokens = Vec::new();
+    while let Ok((word, span)) = lexeme.parse_next(&mut input) {
+        if !word.chars().all(char::is_whitespace) {
+            tokens.push((token(word, &span)?, span));
+        }
+    }
+    tokens.push((Token::End, text.len()..text.len()));
+    Ok(tokens)
+}
+
+fn token<'a>(word: &'a str, span: &Span) -> Result<Token<'a>, Problem> {
+    Ok(match word {
+        "||" | "or" => Token::Operator(Operator::Or),
+        "&&" | "and" => Token::Operator(Operator::And),
+        "==" => Token::Operator(Operator::Equal),
+        "!=" => Token::Operator(Operator::Unequal),
+        "<" => Token::Operator(Operator::Less),
+        "<=" => Token::Operator(Operator::AtMost),
+        ">" => Token::Operator(Operator::Greater),
+        ">=" => Token::Operator(Operator::AtLeast),
+        "+" => Token::Operator(Operator::Add),
+        "-" => Token::Operator(Operator::Subtract),
+        "*" => Token::Operator(Operator::Multiply),
+        "/" => Token::Operator(Operator::Divide),
+        "%" => Token::Operator(Operator::Remainder),
+        "!" | "not" => Token::Not,
+        "(" => Token::Open,
+        ")" => Token::Close,
+        "[" => Token::OpenList,
+        "]" => Token::CloseList,
+        "," => Token::Comma,
+        _ if is_name(word) => Token::Name(word),
+        _ if word.starts_with(|first: char| first.is_ascii_digit()) => Token::Number(number(word, span)?),
+        _ => return Err(stray_sign(word, span)),
+    })
+}
+
+fn number(word: &str, span: &Span) -> Result<i64, Problem> {
+    let digits = word.replace('_', "");
+    digits.parse().map_err(|_| {
+        let fault = if digits.bytes().all(|byte| byte.is_ascii_digit()) {
+            "overflows 64 bits"
+        } else {
+            "is not a whole number"
+        };
+        Problem::at(span, format!("{} {fault}", quoted(word)))
+    })
+}
+
+fn stray_sign(sign: &str, span: &Span) -> Problem {
+    let problem = Problem::at(span, format!("{} has no meaning in an expression", quoted(sign)));
+    let meant = match sign {
+        "=" => return problem.help("write `==` to compare"),
+        "“" | "”" | "‘" | "’" => return problem.help("remove these curly quotes: an expression holds no text"),
+        "&" => "&&",
+        "|" => "||",
+        "≤" | "=<" => "<=",
+        "≥" | "=>" => ">=",
+        "≠" | "<>" => "!=",
+        "−" | "–" | "—" => "-",
+        "×" | "·" => "*",
+        "÷" | "//" => "/",
+        "{" => "(",
+        "}" => ")",
+        _ => return problem,
+    };
+    problem.help(format!("write `{meant}`"))
+}

@@ -1,0 +1,284 @@
+//! A checked game. Nothing that holds one can meet an invalid rule.
+
+use std::sync::OnceLock;
+
+use super::action::Action;
+use super::board::{Board, Occupied};
+use super::dice::Detail;
+use super::expr::Expr;
+use super::fault::{Place, RulesError};
+use super::ids::{ActionId, RuleId, Square};
+use super::load::{Limits, LoadError, load};
+use super::rule::Rule;
+use super::setting::Setting;
+use super::source::{Source, Span};
+use super::state::{State, States};
+use super::table::{Decision, MoveTable, Offer};
+use super::template::Template;
+use super::text::same_word;
+use super::variable::Variable;
+use super::watch::{Unwatched, Watch};
+use super::wording::Line;
+
+pub const MAX_PLAYERS: usize = 64;
+
+/// The words of the prompt, which no action may take as its name.
+pub(crate) const PROMPT_WORDS: [&str; 6] = ["help", "rules", "board", "hint", "save", "quit"];
+
+/// The name and text of each file in `games/`. The first is played when no game is named.
+pub const BUILT_INS: &[(&str, &str)] = &include!("../../games/index.rs");
+const ALIASES: &[(&str, &str)] = &include!("../../games/aliases.rs");
+
+/// A rules file that has been checked by trying every move.
+///
+/// ```
+/// use dicerace::{Game, Setting, Source, Square};
+///
+/// let source = Source::new("short.toml", "[board]\ngoal = 20");
+/// let game = Game::load(source, &[Setting::new("goal", 30)])?;
+/// assert_eq!((game.name(), game.board().goal()), ("short", Square::new(30)));
+/// # Ok::<(), dicerace::RulesError>(())
+/// ```
+#[derive(Debug)]
+pub struct Game {
+    pub(super) source: Source,
+    pub(super) settings: Vec<Setting>,
+    pub(super) name: String,
+    pub(super) about: String,
+    pub(super) players: usize,
+    pub(super) board: Board,
+    pub(super) goal_span: Span,
+    pub(super) constants: Vec<(String, i64)>,
+    pub(super) variables: Vec<Variable>,
+    /// In ascending order.
+    pub(super) safe: Vec<Square>,
+    /// The condition that gave them, if they were not listed.
+    pub(crate) safe_when: Option<Expr>,
+    pub(super) actions: Vec<Action>,
+    pub(super) rules: Vec<Rule>,
+    /// The ordinary rules, then the `before` rules.
+    pub(super) rules_tried: [Vec<RuleId>; 2],
+    /// One template for each [`Line`].
+    pub(super) wording: Vec<Template>,
+    pub(super) detail: Detail,
+    /// By square, from the lowest; empty if no square holds.
+    pub(super) holding: Vec<bool>,
+    /// Likewise, and it may stop short: whether no ordinary rule matches any landing there.
+    pub(super) plain: Vec<bool>,
+    pub(super) states: States,
+    pub(super) table: MoveTable,
+    pub(super) has_path: OnceLock<Vec<bool>>,
+}
+
+impl Game {
+    /// Checks a rules file, with `settings` in place of its own values.
+    ///
+    /// # Errors
+    ///
+    /// Every fault of the file and the settings at once.
+    pub fn load(source: Source, settings: &[Setting]) -> Result<Self, RulesError> {
+        Self::load_watched(source, settings, &Unwatched)
+    }
+
+    /// As [`Self::load`]. If `watch` cancels, the error says so.
+    pub fn load_watched(source: Source, settings: &[Setting], watch: &dyn Watch) -> Result<Self, RulesError> {
+        Self::load_within(source, settings, &Limits::FORMAT, watch).map_err(LoadError::into_fault)
+    }
+
+    /// As [`Self::load_watched`], for a caller that can afford less than the format allows.
+    pub fn load_within(
+        source: Source,
+        settings: &[Setting],
+        limits: &Limits,
+        watch: &dyn Watch,
+    ) -> Result<Self, LoadError> {
+        load(source, settings, None, limits, watch)
+    }
+
+    /// The built-in game with this name, as it comes.
+    pub fn built_in(name: &str) -> Option<Self> {
+        Self::load(Source::built_in(name)?, &[]).ok()
+    }
+
+    /// The names of the built-in games.
+    pub fn built_in_names() -> impl Iterator<Item = &'static str> {
+        BUILT_INS.iter().map(|(name, _)| *name)
+    }
+
+    /// The name shown to people.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The file's description of the game, which may be empty.
+    pub fn about(&self) -> &str {
+        &self.about
+    }
+
+    /// The number of seats, unless told otherwise.
+    pub fn players(&self) -> usize {
+        self.players
+    }
+
+    /// The track.
+    #[inline]
+    pub fn board(&self) -> &Board {
+        &self.board
+    }
+
+    /// The file that it was loaded from.
+    pub fn source(&self) -> &Source {
+        &self.source
+    }
+
+    /// The settings that it was loaded with.
+    pub fn settings(&self) -> &[Setting] {
+        &self.settings
+    }
+
+    /// The constants that are single numbers, in the order of the file, with settings applied.
+    pub fn constants(&self) -> impl Iterator<Item = (&str, i64)> {
+        self.constants.iter().map(|(name, value)| (name.as_str(), *value))
+    }
+
+    /// Each player's variables, in the order of the file.
+    pub fn variables(&self) -> &[Variable] {
+        &self.variables
+    }
+
+    /// The squares that tokens share whatever the board's [`Occupied`] says, in order.
+    pub fn safe_squares(&self) -> &[Square] {
+        &self.safe
+    }
+
+    /// The actions in menu order. There is at least one.
+    pub fn actions(&self) -> &[Action] {
+        &self.actions
+    }
+
+    /// The actions' ids in menu order.
+    pub fn action_ids(&self) -> impl ExactSizeIterator<Item = ActionId> + Clone + use<> {
+        (0..self.actions.len() as u32).map(ActionId)
+    }
+
+    /// One action.
+    ///
+    /// # Panics
+    ///
+    /// If the id comes from another game that has more actions.
+    #[inline]
+    pub fn action(&self, id: ActionId) -> &Action {
+        &self.actions[id.index()]
+    }
+
+    /// The action with this name, in any letter case.
+    pub fn action_named(&self, name: &str) -> Option<ActionId> {
+        self.action_ids().find(|&id| same_word(self.action(id).name(), name))
+    }
+
+    /// The rules in the order of the file.
+    pub fn rules(&self) -> &[Rule] {
+        &self.rules
+    }
+
+    /// One rule.
+    ///
+    /// # Panics
+    ///
+    /// If the id comes from another game that has more rules.
+    #[inline]
+    pub fn rule(&self, id: RuleId) -> &Rule {
+        &self.rules[id.index()]
+    }
+
+    pub fn rule_ids(&self) -> impl Iterator<Item = RuleId> + use<> {
+        (0..self.rules.len() as u32).map(RuleId)
+    }
+
+    #[inline]
+    pub(super) fn rules_tried(&self, before: bool) -> &[RuleId] {
+        &self.rules_tried[usize::from(before)]
+    }
+
+    /// Whether a landing on this square, which is not below the board, is known to match no ordinary rule.
+    #[inline]
+    pub fn is_plain(&self, square: Square) -> bool {
+        square < self.board.goal && self.plain.get(self.board.index(square) as usize) == Some(&true)
+    }
+
+    /// The rule that makes this square special: the first that matches there whatever was thrown.
+    pub fn rule_on(&self, square: Square) -> Option<RuleId> {
+        self.rule_ids().find(|&id| self.board.can_move_from(square) && self.rule(id).belongs_to(square))
+    }
+
+    pub fn line(&self, line: Line) -> &Template {
+        &self.wording[line as usize]
+    }
+
+    /// An action's entry in the menu: its own wording, or the game's.
+    pub fn menu_line(&self, action: ActionId) -> &Template {
+        self.action(action).menu.as_ref().unwrap_or(self.line(Line::MenuAction))
+    }
+
+    /// The line that tells an action's move: its own wording, or the game's.
+    pub fn move_line(&self, action: ActionId) -> &Template {
+        let action = self.action(action);
+        action.says.as_ref().unwrap_or(self.line(if action.dice.is_fixed() { Line::Stepped } else { Line::Threw }))
+    }
+
+    /// How much of the single dice the rules read.
+    pub fn detail(&self) -> Detail {
+        self.detail
+    }
+
+    pub fn place(&self, span: &Span) -> Place {
+        Place::new(&self.source, span)
+    }
+
+    pub fn goal_span(&self) -> &Span {
+        &self.goal_span
+    }
+
+    pub fn table(&self) -> &MoveTable {
+        &self.table
+    }
+
+    /// An action's part of the move table in a state, if it is offered there.
+    pub fn offer_of(&self, state: State, action: ActionId) -> Option<Offer<'_>> {
+        self.table.place_of(state, Decision::Action(action)).map(|place| self.table.offer(state, place))
+    }
+
+    /// Whether a player can ever have more than one thing to choose.
+    pub fn has_choices(&self) -> bool {
+        self.table.has_choices()
+    }
+
+    /// Whether this square holds a lone token.
+    #[inline]
+    pub fn holds(&self, square: Square) -> bool {
+        self.holding.get(self.board.index(square) as usize).copied().unwrap_or(false)
+    }
+
+    pub fn has_holds(&self) -> bool {
+        !self.holding.is_empty()
+    }
+
+    /// What happens when a move ends on another token on this square.
+    #[inline]
+    pub(crate) fn occupied_on(&self, square: Square) -> Occupied {
+        if self.holds(square) || self.safe.binary_search(&square).is_ok() {
+            Occupied::Share
+        } else {
+            self.board.occupied
+        }
+    }
+}
+
+impl Source {
+    /// The rules file of the built-in game with this name.
+    pub fn built_in(name: &str) -> Option<Self> {
+        let name = ALIASES.iter().find(|(alias, _)| *alias == name).map_or(name, |(_, known)| known);
+        let (name, text) = BUILT_INS.iter().find(|(known, _)| *known == name)?;
+        Some(Self::new(&format!("{name}.toml"), text))
+    }
+}

@@ -1,0 +1,295 @@
+//! From a file as written to a checked [`Game`].
+
+mod actions;
+mod board;
+mod endless;
+mod limits;
+mod notation;
+mod plain_rows;
+mod plain_squares;
+mod prune;
+mod rules;
+mod size;
+mod tally;
+mod throws;
+mod trial;
+mod variables;
+
+use std::sync::OnceLock;
+
+pub use limits::{Limits, LoadError};
+
+use super::action::Action;
+use super::board::Board;
+use super::dice::Detail;
+use super::expr::{self, BuiltIn, Context, Expr, Kind, List, Meaning, Names};
+use super::fault::RulesError;
+use super::fault::{Problem, Problems};
+use super::file::{Amount, Constant, RulesFile, Text};
+use super::game::{Game, MAX_PLAYERS};
+use super::ids::RuleId;
+use super::part::Part;
+use super::rule::Rule;
+use super::setting::Setting;
+use super::source::{MAX_FILE_BYTES, Source, unmarked_utf16};
+use super::state::States;
+use super::table::MoveTable;
+use super::template::{Field, Template, fill_constants};
+use super::text::{printable, printable_lines, quoted};
+use super::variable::Packing;
+use super::watch::Watch;
+use super::wording::Line;
+
+pub(super) fn load(
+    source: Source,
+    settings: &[Setting],
+    left_out: Option<Part>,
+    limits: &Limits,
+    watch: &dyn Watch,
+) -> Result<Game, LoadError> {
+    let mut problems = Problems::default();
+    let Some(mut game) = assemble(&source, settings, left_out, &mut problems).filter(|_| problems.is_empty()) else {
+        return Err(problems.into_error(&source).into());
+    };
+    if size::weighted_moves(&game) > limits.moves.into() && *limits != Limits::FORMAT {
+        return Err(LoadError::OverLimits);
+    }
+    complete(&mut game, limits, watch).map_err(|error| error.map(|problems| problems.into_error(&source)))?;
+    Ok(game)
+}
+
+/// Makes every move of an assembled game, which checks the rest and fills its table.
+fn complete(game: &mut Game, limits: &Limits, watch: &dyn Watch) -> Result<(), LoadError<Problems>> {
+    game.actions.iter_mut().for_each(|action| action.throws = action.dice.throws(game.detail));
+    for roll in game.rules.iter_mut().flat_map(|rule| &mut rule.roll) {
+        roll.throws = roll.dice.throws(Detail::Total);
+    }
+    game.states.packing = Packing::new(&game.variables, size::seat_kinds(game));
+    game.states.before_move = game.board.size() as usize * game.states.packing.count() as usize;
+    game.plain = plain_squares::plain_squares(game, limits);
+    trial::try_every_move(game, limits, watch)?;
+    endless::endless_turn(game).map_or(Ok(()), |problem| Err(Problems::from(problem)))?;
+    prune::keep_playable_states(game);
+    Ok(())
+}
+
+/// The names of a file's constants, if its keys are sound and each of `settings` fits one. Values are not checked.
+pub fn constant_names(source: &Source, settings: &[Setting]) -> Result<Vec<String>, RulesError> {
+    let mut problems = Problems::default();
+    let file = read(source, settings, &mut problems).filter(|_| problems.is_empty());
+    let (file, _) = file.ok_or_else(|| problems.into_error(source))?;
+    Ok(file.constants.into_iter().map(|(name, _)| name.value).collect())
+}
+
+/// The file with the settings written in, and the start that it had before.
+fn read(source: &Source, settings: &[Setting], problems: &mut Problems) -> Option<(RulesFile, i64)> {
+    if source.is_too_large() {
+        problems.add(Problem::unplaced(format!(
+            "{} is over the limit of {} MiB for a rules file",
+            source.name(),
+            MAX_FILE_BYTES >> 20
+        )));
+        return None;
+    }
+    if let Some(cause) = unmarked_utf16(source.name(), source.text()) {
+        problems.add(Problem::unplaced(cause));
+        return None;
+    }
+    let mut file = RulesFile::read(source.text(), problems)?;
+    let written_start = file.board.start.as_ref().map_or(0, |start| start.value);
+    for setting in settings {
+        let named =
+            |problem: Problem| Problem { message: format!("cannot set {setting}: {}", problem.message), ..problem };
+        problems.note(board::apply(&mut file, setting).map_err(named));
+    }
+    Some((file, written_start))
+}
+
+/// Checks all that can be checked without making a move.
+fn assemble(source: &Source, settings: &[Setting], left_out: Option<Part>, problems: &mut Problems) -> Option<Game> {
+    let (file, written_start) = read(source, settings, problems)?;
+    let board = board::settle(&file.board, written_start, settings, problems);
+    let mut checker = Checker { names: names(&file, board.as_ref(), problems), board, problems };
+
+    let players = file.players.as_ref().filter(|players| !(1..=MAX_PLAYERS as i64).contains(&players.value));
+    if let Some(players) = players {
+        checker
+            .problems
+            .add(Problem::at(&players.span, format!("`players` must be from 1 to the limit of {MAX_PLAYERS}")));
+    }
+    let variables = checker.variables(&file.variables);
+    let safe = checker.squares(&file.board.safe, "a safe square is");
+    let safe_when = checker.condition(file.board.safe_when.as_ref(), Context::SAFE);
+    let actions = checker.actions(file.actions.as_deref());
+    // An action with a fault is left out, and naming it is then no second fault.
+    let all_actions =
+        Some(&actions[..]).filter(|_| file.actions.as_ref().is_none_or(|written| written.len() == actions.len()));
+    let mut rules: Vec<Rule> = file.rules.iter().filter_map(|rule| checker.rule(rule, all_actions)).collect();
+    left_out.inspect(|part| part.remove_from(&mut rules));
+    let wording = checker.wording(&file.text);
+    let about = file
+        .about
+        .map(|about| printable_lines(&fill_constants(about.value.trim(), &checker.names)))
+        .unwrap_or_default();
+
+    let (board, goal_span) = (board?, file.board.goal?.span);
+    let tried =
+        |before| (0..).zip(&rules).filter(|(_, rule)| rule.before == before).map(|(id, _)| RuleId(id)).collect();
+    let numbers = file.constants.into_iter().filter_map(|(name, constant)| match constant {
+        Constant::Number(number) => Some((name.value, number)),
+        Constant::List(_) => None,
+    });
+    let mut game = Game {
+        source: source.clone(),
+        settings: settings.to_vec(),
+        name: printable(
+            file.name.as_ref().map(|name| name.value.trim()).filter(|name| !name.is_empty()).unwrap_or(source.stem()),
+        ),
+        about,
+        players: file.players.map_or(1, |players| players.value.clamp(1, MAX_PLAYERS as i64) as usize),
+        board,
+        goal_span,
+        constants: numbers.collect(),
+        variables,
+        safe,
+        safe_when,
+        actions,
+        rules_tried: [tried(false), tried(true)],
+        holding: Vec::new(),
+        plain: Vec::new(),
+        rules,
+        wording,
+        detail: Detail::Total,
+        states: States::default(),
+        table: MoveTable::default(),
+        has_path: OnceLock::new(),
+    };
+    game.detail = expressions(&game).map(Expr::detail).max().unwrap_or(Detail::Total);
+    if let Some(seat) = seat_reader(&game).filter(|_| game.players == 1) {
+        let message = "`seat` tells players apart, so the file's `players` must be 2 or more";
+        problems.add(Problem::at(&seat.span, message).help("add `players = 2` at the top of the file"));
+    }
+    // Until the size is known to be within the limits, nothing may be made for each square.
+    problems.note(size::check(&game))?;
+    game.holding = holding_squares(&board, &game.rules);
+    Some(game)
+}
+
+fn expressions(game: &Game) -> impl Iterator<Item = &Expr> {
+    let each_turn = game.variables.iter().flat_map(|variable| &variable.each_turn);
+    game.actions
+        .iter()
+        .flat_map(Action::expressions)
+        .chain(game.rules.iter().flat_map(Rule::expressions))
+        .chain(each_turn)
+}
+
+fn seat_reader(game: &Game) -> Option<&Expr> {
+    expressions(game).find(|expression| expression.reads.has(BuiltIn::Seat))
+}
+
+fn names(file: &RulesFile, board: Option<&Board>, problems: &mut Problems) -> Names {
+    let ends = board.map_or([1, 0, 0], |board| [board.goal.0, board.start.0, board.lowest.0]);
+    let mut names = Names::default();
+    Board::KEYS.into_iter().zip(ends).for_each(|(name, end)| names.insert(name, Meaning::Number(end)));
+    let constants = file.constants.iter().map(|(name, constant)| match constant {
+        Constant::Number(number) => ("constant", name, Meaning::Number(*number)),
+        Constant::List(items) => ("constant", name, Meaning::List(List::new(Some(&name.value), items.clone()))),
+    });
+    let variables =
+        (0..).zip(&file.variables).map(|(place, variable)| ("variable", &variable.name, Meaning::Variable(place)));
+    for (kind, name, meaning) in constants.chain(variables) {
+        let refusal =
+            |reason| Problem::at(&name.span, format!("a {kind} cannot be called {}: {reason}", quoted(&name.value)));
+        if expr::is_reserved(&name.value) || Board::KEYS.contains(&name.value.as_str()) {
+            problems.add(refusal("the name is reserved").help("choose another name"));
+        } else if names.get(&name.value).is_some() {
+            problems.add(refusal("a constant has that name").help("choose another name"));
+        } else if !expr::is_name(&name.value) {
+            problems.add(
+                refusal("no expression could use it").help("use letters, digits and `_`, and begin with a letter"),
+            );
+        } else {
+            names.insert(&name.value, meaning);
+        }
+    }
+    names
+}
+
+fn holding_squares(board: &Board, rules: &[Rule]) -> Vec<bool> {
+    let mut holding = Vec::new();
+    let squares = rules.iter().filter(|rule| rule.hold).flat_map(|rule| rule.on.iter().flatten());
+    for &square in squares {
+        holding.resize(board.size() as usize, false);
+        // The game has ended on the goal, so nothing is held there.
+        if board.can_move_from(square) {
+            holding[board.index(square) as usize] = true;
+        }
+    }
+    holding
+}
+
+/// What the parts of a file are checked against.
+struct Checker<'a> {
+    names: Names,
+    /// `None` if the board itself is at fault.
+    board: Option<Board>,
+    problems: &'a mut Problems,
+}
+
+impl Checker<'_> {
+    fn expression(&mut self, text: &Text, kind: Kind, context: Context) -> Option<Expr> {
+        let parsed = expr::parse(&text.value, kind, &self.names, context).map_err(|problem| text.locate(problem));
+        let mut expression = self.problems.note(parsed)?;
+        expression.span = text.span.clone();
+        Some(expression)
+    }
+
+    fn condition(&mut self, text: Option<&Text>, context: Context) -> Option<Expr> {
+        self.expression(text?, Kind::Condition, context)
+    }
+
+    fn number(&mut self, amount: Option<&Amount>, context: Context) -> Option<Expr> {
+        match amount? {
+            Amount::Number(number) => Some(Expr::number(number.value, number.span.clone())),
+            Amount::Text(text) => self.expression(text, Kind::Number, context),
+        }
+    }
+
+    fn template(&mut self, text: Option<&Text>, fields: &[Field]) -> Option<Template> {
+        let text = text?;
+        self.problems.note(Template::parse(&text.value, fields, &self.names).map_err(|problem| text.locate(problem)))
+    }
+
+    /// A description, with its constants filled in.
+    fn about(&mut self, text: Option<&Text>) -> Option<String> {
+        self.template(text, &[]).map(|about| about.fill(|_| String::new()))
+    }
+
+    /// The name of an action or a rule, fit to print.
+    fn name(&mut self, name: Option<&Text>) -> Option<String> {
+        let name = name?;
+        let shown = printable(&name.value).trim().to_owned();
+        self.problems.note(if shown.is_empty() {
+            Err(Problem::at(&name.span, "a name cannot be empty"))
+        } else {
+            Ok(shown)
+        })
+    }
+
+    fn wording(&mut self, reworded: &[(Line, Text)]) -> Vec<Template> {
+        // The neutral lines must not see constants, one of which may be named like a placeholder.
+        let mut goal = Names::default();
+        goal.insert("goal", Meaning::Number(self.names.number("goal").unwrap_or_default()));
+        let template = |&line: &Line| {
+            let text_of = |line| reworded.iter().find(|(reworded, _)| *reworded == line).map(|(_, text)| text);
+            let general = text_of(line.more_general()).filter(|_| text_of(line).is_none());
+            // A fault in the more general line is told once, for that line.
+            let general = general.and_then(|text| Template::parse(&text.value, line.fields(), &self.names).ok());
+            self.template(text_of(line), line.fields())
+                .or(general)
+                .or_else(|| Template::parse(line.english(), line.fields(), &goal).ok())
+        };
+        Line::ALL.iter().map(template).map(Option::unwrap_or_default).collect()
+    }
+}

@@ -1,0 +1,166 @@
+//! Where play can lead a token, and whether it can still win: what solvers need to know of rivals and holds.
+
+use super::board::Occupied;
+use super::game::Game;
+use super::graph::{Reversed, reachable, spread_backwards};
+use super::ids::Seat;
+use super::outcome::{Next, Outcome};
+use super::position::Token;
+use super::state::State;
+
+impl Game {
+    /// Whether one token can change what happens to another.
+    pub fn tokens_interact(&self) -> bool {
+        self.board.occupied != Occupied::Share || self.has_holds() || self.tokens_exchange_squares()
+    }
+
+    /// Whether tokens can exchange squares, so that a square which one can reach is open to all.
+    pub fn tokens_exchange_squares(&self) -> bool {
+        self.board.occupied == Occupied::Swap || !self.rivals_matter_only_where_met()
+    }
+
+    /// Whether a move heeds only the rivals on the square where it begins or ends, and deals with each of them alike.
+    pub fn rivals_matter_only_where_met(&self) -> bool {
+        self.rules.iter().all(|rule| rule.swap.is_none())
+    }
+
+    /// Whether a rule can put a player out.
+    pub fn can_lose(&self) -> bool {
+        self.rules.iter().any(|rule| rule.lose)
+    }
+
+    /// Whether the rules have the means to stop this many tokens all at once.
+    pub fn could_stop_all(&self, seats: usize) -> bool {
+        self.can_lose() || self.holding.iter().filter(|&&holds| holds).count() >= seats
+    }
+
+    /// Whether they have any means to end a game with no winner.
+    pub fn may_go_unwon(&self, seats: usize) -> bool {
+        self.could_stop_all(seats) || self.states().any(|state| !self.has_path(state))
+    }
+
+    /// What a move comes to for a token with no rivals: nobody will free it from a holding square.
+    #[inline]
+    pub fn when_alone(&self, next: Next) -> Next {
+        match next {
+            Next::State(state) if self.has_holds() && self.holds(self.square_of(state)) => Next::OUT,
+            _ => next,
+        }
+    }
+
+    /// The state that a rival can bump a token to.
+    fn bumped(&self, state: State) -> Option<State> {
+        (self.board.occupied == Occupied::Bump).then(|| self.placed(state, self.board.start))
+    }
+
+    /// `successors`, and where else rivals can leave a token without exchanging squares: bumped, or blocked with the
+    /// variables that its move has set.
+    fn with_setbacks(&self, state: State, successors: impl Iterator<Item = Next>) -> impl Iterator<Item = Next> {
+        let is_blockable = self.board.occupied == Occupied::Block && !self.has_only_squares();
+        let blocked =
+            move |next: Next| Some(self.placed(next.state().filter(|_| is_blockable)?, self.square_of(state)));
+        let moved = successors.flat_map(move |next| [next].into_iter().chain(blocked(next).map(Next::State)));
+        moved.chain(self.bumped(state).map(Next::State))
+    }
+
+    /// Whether a swap can join a square and variables that no token brought together by its own moves.
+    fn swaps_make_new_states(&self) -> bool {
+        !self.has_only_squares() && self.tokens_exchange_squares()
+    }
+
+    /// By state: whether `successors` lead to the goal.
+    pub fn paths_to_goal<I: Iterator<Item = Next>>(&self, successors: impl Fn(State) -> I) -> Vec<bool> {
+        let states = self.state_count();
+        let mut has_path: Vec<bool> = (0..states + 2).map(|place| place == Next::WON.place(states)).collect();
+        let onward = |place: u32| {
+            let state = ((place as usize) < states).then(|| State::new(place as usize));
+            state.into_iter().flat_map(&successors).map(|next| next.place(states) as u32)
+        };
+        spread_backwards(&mut has_path, onward);
+        has_path.truncate(states);
+        has_path
+    }
+
+    /// As [`Self::paths_to_goal`], with any help that rivals can give. While no token has one, nobody can win.
+    pub fn paths_among_rivals<I: Iterator<Item = Next>>(&self, successors: impl Fn(State) -> I) -> Vec<bool> {
+        let successors = |state| self.with_setbacks(state, successors(state));
+        if !self.swaps_make_new_states() {
+            return self.paths_to_goal(successors);
+        }
+        // Any token may come by any square that one can reach, so only squares can be ruled out.
+        let (goal, square) = (self.board.size(), |state| self.board.index(self.square_of(state)));
+        let edges = self.states().flat_map(|state| {
+            let onward = successors(state).filter(|&next| next != Next::OUT);
+            onward.map(move |next| (square(state), next.state().map_or(goal, square)))
+        });
+        let edges = Reversed::new(edges);
+        let has_path = reachable(goal as usize + 1, [goal], |to| edges.sources(to));
+        self.states().map(|state| has_path[square(state) as usize]).collect()
+    }
+
+    /// Whether any moves lead from this state to the goal, holds aside.
+    #[inline]
+    pub fn has_path(&self, state: State) -> bool {
+        self.has_path.get_or_init(|| self.paths_among_rivals(|state| self.table.successors(state)))[state.index()]
+    }
+
+    /// By state: whether `successors` lead there from `starts`.
+    pub fn reachable_alone<I: Iterator<Item = Next>>(
+        &self,
+        starts: impl IntoIterator<Item = State>,
+        successors: impl Fn(State) -> I,
+    ) -> Vec<bool> {
+        let node = |state: State| state.index() as u32;
+        reachable(self.state_count(), starts.into_iter().map(node), |from| {
+            successors(State::new(from as usize)).filter_map(Next::state).map(node)
+        })
+    }
+
+    /// As [`Self::reachable_alone`], and wherever rivals can put a token. It may allow more, but never less.
+    pub(crate) fn reachable_states<I: Iterator<Item = Next>>(
+        &self,
+        starts: impl IntoIterator<Item = State>,
+        successors: impl Fn(State) -> I,
+    ) -> Vec<bool> {
+        if self.swaps_make_new_states() {
+            return vec![true; self.state_count()];
+        }
+        self.reachable_alone(starts, |state| self.with_setbacks(state, successors(state)))
+    }
+
+    /// By state: whether any choices and throws lead there from the start, or from `others`.
+    pub fn reachable_from_start(&self, others: &[State]) -> Vec<bool> {
+        let starts = (0..self.seat_kinds()).map(|seat| self.opening_state(Seat::new(seat), self.board.start));
+        let starts = starts.chain(others.iter().copied());
+        self.reachable_states(starts, |state| self.table.successors(state))
+    }
+
+    /// By state: the most turns that a token there can have to miss, or `None` if no token can be there.
+    pub fn reachable_tokens<I: Iterator<Item = Outcome>>(
+        &self,
+        opening: &[Token],
+        outcomes: impl Fn(State) -> I,
+    ) -> Vec<Option<u32>> {
+        // A move that is open may yet be blocked, or swap a rival to where it began.
+        let starts =
+            opening.iter().flat_map(|token| [token.state, self.placed(token.state, self.square_of(token.state))]);
+        let reached = self.reachable_states(starts, |state| outcomes(state).map(|outcome| outcome.next));
+        let mut most_skip: Vec<Option<u32>> = reached.iter().map(|&reached| reached.then_some(0)).collect();
+        let arrivals = (self.states().filter(|state| reached[state.index()] && self.table.has_effects()))
+            .flat_map(&outcomes)
+            .filter_map(|outcome| Some((outcome.next.state()?, outcome.skip)));
+        let mut longest = 0;
+        for (state, skip) in arrivals.chain(opening.iter().map(|token| (token.state, token.skip))) {
+            most_skip[state.index()] = most_skip[state.index()].max(Some(skip));
+            longest = longest.max(skip);
+        }
+        // A displaced token takes its turns to miss along.
+        let goes_anywhere = self.tokens_exchange_squares();
+        for state in self.states().filter(|state| reached[state.index()] && longest > 0) {
+            if goes_anywhere && self.is_waiting(state) || self.bumped(state) == Some(state) {
+                most_skip[state.index()] = Some(longest);
+            }
+        }
+        most_skip
+    }
+}

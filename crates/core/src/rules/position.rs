@@ -1,0 +1,310 @@
+//! The tokens of a game in progress, and one function that advances them.
+
+use std::ops::{Index, IndexMut};
+
+use super::board::Occupied;
+use super::game::Game;
+use super::ids::{Seat, Square};
+use super::outcome::{Ending, Next, Outcome, Swap};
+use super::state::State;
+
+/// One seat's piece.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Token {
+    /// After an ending, the state in which its last move began.
+    pub state: State,
+    /// Turns still to miss.
+    pub skip: u32,
+    pub ending: Option<Ending>,
+}
+
+impl Token {
+    pub fn new(state: State) -> Self {
+        Self { state, skip: 0, ending: None }
+    }
+
+    /// Its state, or how its race has ended.
+    pub fn next(self) -> Next {
+        self.ending.map_or(Next::State(self.state), Next::End)
+    }
+
+    /// Where it is shown.
+    pub fn square(self, game: &Game) -> Square {
+        if self.ending == Some(Ending::Won) { game.board().goal } else { game.square_of(self.state) }
+    }
+
+    /// Where it can meet others, if it is still in the race.
+    #[inline]
+    fn standing_on(self, game: &Game) -> Option<Square> {
+        self.ending.is_none().then(|| game.square_of(self.state))
+    }
+}
+
+/// Why a seat misses its turn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Miss {
+    /// It has turns to skip.
+    Skipping,
+    /// It is alone on a holding square.
+    Held,
+    /// A rule has put it out of the game.
+    Out,
+}
+
+/// What a move did to other tokens, or they to it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Meeting {
+    kind: Occupied,
+    /// One bit for each seat that was on the square.
+    rivals: u64,
+    frees: bool,
+}
+
+impl Meeting {
+    /// What happened. [`Occupied::Share`] means that the tokens simply stand together.
+    pub fn kind(self) -> Occupied {
+        self.kind
+    }
+
+    /// The seats whose tokens were on the square, or the one that a rule swapped with.
+    pub fn rivals(self) -> impl Iterator<Item = Seat> {
+        let without_lowest = |&seats: &u64| Some(seats & seats.wrapping_sub(1));
+        let sets = std::iter::successors(Some(self.rivals), without_lowest).take_while(|&seats| seats != 0);
+        sets.map(|seats| Seat::new(seats.trailing_zeros() as usize))
+    }
+
+    /// Whether the rival was held until the mover came.
+    pub fn frees(self) -> bool {
+        self.frees
+    }
+}
+
+/// Whether a game goes on, and if not, why.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Status {
+    /// Somebody is to move.
+    Playing,
+    /// This seat reached the goal.
+    Won(Seat),
+    /// Nobody wins: every seat is held.
+    AllHeld,
+    /// Nobody wins: some seats are out, and any others are held.
+    AllOut,
+    /// Nobody wins: no token has a path to the goal.
+    NoPath,
+}
+
+impl Status {
+    /// Whether no more moves will be made.
+    pub fn is_over(self) -> bool {
+        self != Self::Playing
+    }
+}
+
+/// Where the tokens are, the turns that they must miss, and whose go it is.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Position {
+    pub tokens: Vec<Token>,
+    /// After a win, the winner.
+    pub mover: Seat,
+}
+
+impl Index<Seat> for Position {
+    type Output = Token;
+
+    #[inline]
+    fn index(&self, seat: Seat) -> &Token {
+        &self.tokens[seat.index()]
+    }
+}
+
+impl IndexMut<Seat> for Position {
+    #[inline]
+    fn index_mut(&mut self, seat: Seat) -> &mut Token {
+        &mut self.tokens[seat.index()]
+    }
+}
+
+impl Position {
+    /// Tokens on these squares short of the goal, with the first seat to move.
+    pub fn new(game: &Game, squares: impl IntoIterator<Item = Square>) -> Self {
+        let token = |(seat, square)| Token::new(game.opening_state(Seat::new(seat), square));
+        Self { tokens: squares.into_iter().enumerate().map(token).collect(), mover: Seat::FIRST }
+    }
+
+    pub fn seats(&self) -> impl ExactSizeIterator<Item = Seat> + Clone + use<> {
+        (0..self.tokens.len()).map(Seat::new)
+    }
+
+    /// The seat whose go comes this many turns after the mover's.
+    #[inline]
+    pub fn seat_after(&self, turns: usize) -> Seat {
+        let index = self.mover.index() + turns;
+        Seat::new(if index < self.tokens.len() { index } else { index % self.tokens.len() })
+    }
+
+    /// As `clone_from`, for a position of as many seats, without allocating.
+    #[inline]
+    pub fn copy_from(&mut self, other: &Self) {
+        self.tokens.copy_from_slice(&other.tokens);
+        self.mover = other.mover;
+    }
+
+    /// The seats other than `seat` whose tokens are on this square, one bit each.
+    #[inline]
+    fn others_on(&self, game: &Game, square: Square, seat: Seat) -> u64 {
+        let there = self.tokens.iter().map(|token| u64::from(token.standing_on(game) == Some(square)));
+        there.enumerate().fold(0, |seats, (other, bit)| seats | bit << other) & !(1 << seat.index())
+    }
+
+    #[inline]
+    pub fn is_held(&self, game: &Game, seat: Seat) -> bool {
+        game.has_holds() && self.is_alone_on_a_hold(game, seat)
+    }
+
+    fn is_alone_on_a_hold(&self, game: &Game, seat: Seat) -> bool {
+        self[seat].standing_on(game).is_some_and(|square| game.holds(square) && self.others_on(game, square, seat) == 0)
+    }
+
+    #[inline]
+    pub fn is_out(&self, seat: Seat) -> bool {
+        self[seat].ending == Some(Ending::Out)
+    }
+
+    /// The rival to swap with, and its square, for a seat whose move ends on `to`.
+    fn swap_partner(&self, game: &Game, seat: Seat, swap: Swap, to: Square) -> Option<(Seat, Square)> {
+        let is_further =
+            |square: Square, than: Square| if swap == Swap::Leader { square > than } else { square < than };
+        let rivals = self.seats().cycle().skip(seat.index() + 1).take(self.tokens.len() - 1);
+        let standing = rivals.filter_map(|rival| Some((rival, self[rival].standing_on(game)?)));
+        let furthest = standing.reduce(|first, next| if is_further(next.1, first.1) { next } else { first });
+        furthest.filter(|&(_, square)| is_further(square, to))
+    }
+
+    /// Why the mover must miss this turn, if it must.
+    #[inline]
+    pub fn miss(&self, game: &Game) -> Option<Miss> {
+        if self.is_out(self.mover) {
+            Some(Miss::Out)
+        } else if self.is_held(game, self.mover) {
+            Some(Miss::Held)
+        } else {
+            (self[self.mover].skip > 0).then_some(Miss::Skipping)
+        }
+    }
+
+    /// Puts a seat's token where its move ends and settles things with the tokens there: step 5 of a move.
+    #[inline(always)]
+    pub fn place(&mut self, game: &Game, seat: Seat, outcome: Outcome) -> Advance {
+        let state = match outcome.next {
+            Next::State(state) => state,
+            Next::End(ending) => {
+                self[seat].ending = Some(ending);
+                return Advance { won: ending == Ending::Won, ..Advance::TURN_OVER };
+            }
+        };
+        // Where states are squares, most moves are seen at a glance to meet nobody.
+        let is_apart = |token: &Token| token.state != state;
+        if outcome.swap.is_none()
+            && (self.tokens.len() == 1 || game.states_are_squares() && self.tokens.iter().all(is_apart))
+        {
+            self.arrive(seat, state, outcome);
+            return Advance::after(outcome);
+        }
+        self.place_among_rivals(game, seat, state, outcome)
+    }
+
+    #[inline]
+    fn place_among_rivals(&mut self, game: &Game, seat: Seat, state: State, outcome: Outcome) -> Advance {
+        let (from, to) = (game.square_of(self[seat].state), game.square_of(state));
+        if let Some((rival, square)) = outcome.swap.and_then(|swap| self.swap_partner(game, seat, swap, to)) {
+            let meeting = Meeting { kind: Occupied::Swap, rivals: 1 << rival.index(), frees: false };
+            self.displace(game, meeting, to);
+            self.arrive(seat, game.placed(state, square), outcome);
+            return Advance { meeting: Some(meeting), turn_over: true, ..Advance::after(outcome) };
+        }
+        let rivals = if to == from { 0 } else { self.others_on(game, to, seat) };
+        let meeting = (rivals != 0).then(|| Meeting {
+            kind: game.occupied_on(to),
+            rivals,
+            frees: game.holds(to) && rivals.is_power_of_two(),
+        });
+        if let Some(meeting) = meeting {
+            match meeting.kind {
+                Occupied::Share => {}
+                Occupied::Bump => self.displace(game, meeting, game.board().start),
+                Occupied::Swap => self.displace(game, meeting, from),
+                Occupied::Block => {
+                    self[seat].state = game.placed(state, from);
+                    return Advance { meeting: Some(meeting), ..Advance::TURN_OVER };
+                }
+            }
+        }
+        self.arrive(seat, state, outcome);
+        Advance { meeting, ..Advance::after(outcome) }
+    }
+
+    #[inline]
+    fn arrive(&mut self, seat: Seat, state: State, outcome: Outcome) {
+        self[seat] = Token { state, skip: self[seat].skip.saturating_add(outcome.skip), ending: None };
+    }
+
+    fn displace(&mut self, game: &Game, meeting: Meeting, square: Square) {
+        meeting.rivals().for_each(|rival| self[rival].state = game.placed(self[rival].state, square));
+    }
+
+    /// Plays one move of the mover, or its missed turn where `outcome` is `None` (see [`Self::miss`]).
+    #[inline(always)]
+    pub fn advance(&mut self, game: &Game, outcome: Option<Outcome>) -> Advance {
+        let mover = self.mover;
+        let advance = match outcome {
+            Some(outcome) => self.place(game, mover, outcome),
+            None => {
+                self[mover].skip = self[mover].skip.saturating_sub(1);
+                Advance::TURN_OVER
+            }
+        };
+        if advance.turn_over && !advance.won {
+            self.mover = self.seat_after(1);
+        }
+        advance
+    }
+
+    pub fn status(&self, game: &Game) -> Status {
+        self.status_by(game, |_, state| game.has_path(state))
+    }
+
+    /// The status where `has_path` tells which tokens might still reach the goal.
+    pub fn status_by(&self, game: &Game, has_path: impl Fn(Seat, State) -> bool) -> Status {
+        if let Some(winner) = self.seats().find(|&seat| self[seat].ending == Some(Ending::Won)) {
+            Status::Won(winner)
+        } else if self.seats().all(|seat| self.is_out(seat) || self.is_held(game, seat)) {
+            if self.seats().any(|seat| self.is_out(seat)) { Status::AllOut } else { Status::AllHeld }
+        } else if self.seats().any(|seat| !self.is_out(seat) && has_path(seat, self[seat].state)) {
+            Status::Playing
+        } else {
+            Status::NoPath
+        }
+    }
+}
+
+/// What one call of [`Position::advance`] did.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Advance {
+    pub meeting: Option<Meeting>,
+    /// The turns to miss that the mover gained.
+    pub skip: u32,
+    /// Also true of a winning turn.
+    pub turn_over: bool,
+    pub won: bool,
+}
+
+impl Advance {
+    const TURN_OVER: Self = Self { meeting: None, skip: 0, turn_over: true, won: false };
+
+    /// After a move that meets nobody, and does not end the token's race.
+    #[inline]
+    fn after(outcome: Outcome) -> Self {
+        Self { meeting: None, skip: outcome.skip, turn_over: !outcome.again, won: false }
+    }
+}

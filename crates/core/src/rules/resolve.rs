@@ -1,0 +1,241 @@
+//! Making moves with their stories. A story comes from running the move again, and is never stored.
+
+use super::board::Overshoot;
+use super::chance::{Input, Need};
+use super::dice::Throw;
+use super::expr::{BuiltIn, Values};
+use super::game::Game;
+use super::ids::{ActionId, RuleId, Seat, Square};
+use super::movement::{Attempt, Failure, Stop};
+use super::outcome::Outcome;
+use super::state::State;
+use super::story::{Move, Step};
+use super::table::{Decision, Offer};
+use super::text::quoted;
+
+/// A move that cannot be made. A throw of the game's own dice from a square of its board never breaks the rules.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct MoveError(String);
+
+impl Game {
+    /// Resolves one move of a token that is alone on the board, and says which rules applied.
+    ///
+    /// The throw need not be one that the action can make, so a test can reach any square at once. The token is the
+    /// first seat's, as its first turn begins.
+    ///
+    /// ```
+    /// use dicerace::{Game, Square, Throw};
+    ///
+    /// let game = Game::built_in("hundred").unwrap();
+    /// let roll = game.action_named("roll").unwrap();
+    /// let moved = game.resolve(Square::new(94), roll, Throw::of(10))?;
+    /// assert_eq!(moved.to(), Square::new(4));
+    /// assert_eq!(moved.rules().map(|id| game.rule(id).name()).collect::<Vec<_>>(), ["wrap"]);
+    /// # Ok::<(), dicerace::MoveError>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If the action is not offered on `from`, or the rules break down on a throw that their dice cannot make. Also if a rule
+    /// needs dice or an answer of its own, which a [`Race`](crate::play::Race) supplies.
+    pub fn resolve(&self, from: Square, action: ActionId, throw: Throw) -> Result<Move, MoveError> {
+        self.resolve_from(self.first_state_on(from)?, action, throw)
+    }
+
+    /// The first seat's state on a square, as its first turn begins.
+    pub fn first_state_on(&self, square: Square) -> Result<State, MoveError> {
+        let (lowest, last) = (self.board.lowest, self.board.goal.0 - 1);
+        let state = self.board.can_move_from(square).then(|| self.opening_state(Seat::FIRST, square));
+        state.ok_or_else(|| {
+            MoveError(format!("no move begins on {square}: the squares before the goal are {lowest} to {last}"))
+        })
+    }
+
+    /// [`Self::resolve`] for a token in any state.
+    pub fn resolve_from(&self, state: State, action: ActionId, throw: Throw) -> Result<Move, MoveError> {
+        let moved = self.resolve_so_far(state, action, throw, &[])?;
+        moved.need.map_or(Ok(moved), |need| {
+            let what = if matches!(need, Need::Answer(_)) { "an answer" } else { "a throw of its own" };
+            Err(MoveError(format!("this move needs {what} for rule {}", quoted(self.rule(need.rule()).name()))))
+        })
+    }
+
+    /// The move as far as `inputs` take it. If that is not its end, it has a [`Move::need`].
+    pub fn resolve_so_far(
+        &self,
+        state: State,
+        action: ActionId,
+        throw: Throw,
+        inputs: &[Input],
+    ) -> Result<Move, MoveError> {
+        if self.action(action).when.is_some() && self.offer_of(state, action).is_none() {
+            let (name, square) = (quoted(self.action(action).name()), self.square_of(state));
+            return Err(MoveError(format!("{name} is not offered on square {square}{}", self.beyond_square(state))));
+        }
+        match self.trace(state, action, throw, inputs) {
+            (moved, None) => Ok(moved),
+            (moved, Some(failure)) => Err(MoveError(self.explain_failure(&moved, failure))),
+        }
+    }
+
+    /// The story of a move up to its end, its need or its failure.
+    pub(super) fn trace(
+        &self,
+        state: State,
+        action: ActionId,
+        throw: Throw,
+        inputs: &[Input],
+    ) -> (Move, Option<Failure>) {
+        let from = self.square_of(state);
+        let mut story = Move {
+            action,
+            state,
+            from,
+            throw,
+            inputs: inputs.to_vec(),
+            landed: from,
+            first_landing: None,
+            to: from,
+            outcome: Outcome::onward(state),
+            need: None,
+            steps: Vec::new(),
+            values: Vec::new(),
+        };
+        match self.run_move(Attempt { start: &self.scope_of(state), action, throw, inputs }, &mut story, &mut 0) {
+            Ok(outcome) => (Move { outcome, ..story }, None),
+            Err(Stop::Needs(need)) => (Move { need: Some(need), ..story }, None),
+            Err(Stop::Fails(failure)) => (story, Some(failure)),
+        }
+    }
+
+    /// [`Self::resolve_so_far`] for an action that is offered and a throw of its own dice, which loading has tried.
+    pub fn explain(&self, state: State, action: ActionId, throw: Throw) -> Move {
+        self.explain_with(state, action, throw, &[])
+    }
+
+    fn explain_with(&self, state: State, action: ActionId, throw: Throw, inputs: &[Input]) -> Move {
+        self.resolve_so_far(state, action, throw, inputs).expect("loading tried every way that a move can go")
+    }
+
+    /// The move so far, where a question is open in this state.
+    pub fn open_move(&self, state: State) -> Option<Move> {
+        let question = self.question_of(state)?;
+        let throw = self.action(question.action).throws[question.throw as usize];
+        Some(self.explain_with(question.origin, question.action, throw, &question.inputs))
+    }
+
+    /// Every way that a move which loading has tried can go on, until it ends or has a need that is not `followed`.
+    fn continuations(&self, moved: Move, followed: fn(Need) -> bool) -> impl Iterator<Item = Move> {
+        let (mut first, mut pending) = (Some(moved), Vec::new());
+        std::iter::from_fn(move || {
+            loop {
+                let moved = first.take().or_else(|| pending.pop())?;
+                let Some(need) = moved.need.filter(|&need| followed(need)) else { return Some(moved) };
+                pending.extend(need.inputs(self).into_iter().rev().map(|(input, _)| self.continued(&moved, input)));
+            }
+        })
+    }
+
+    fn continued(&self, moved: &Move, input: Input) -> Move {
+        self.explain_with(moved.state, moved.action, moved.throw, &[moved.inputs(), &[input]].concat())
+    }
+
+    /// As [`Self::explain`], with every way that chance and choice can take the move to its end.
+    pub fn ways(&self, state: State, action: ActionId, throw: Throw) -> impl Iterator<Item = Move> {
+        self.continuations(self.explain(state, action, throw), |_| true)
+    }
+
+    /// The move in each of an offer's cells. Where one leads to a question, it has that need.
+    fn offer_moves(&self, state: State, offer: Offer<'_>) -> impl Iterator<Item = Move> {
+        let (thrown, answered) = match offer.decision {
+            Decision::Action(action) => {
+                (Some(self.action(action).throws.iter().map(move |&throw| self.explain(state, action, throw))), None)
+            }
+            Decision::Answer(yes) => {
+                (None, self.open_move(state).map(|open| self.continued(&open, Input::Answer(yes))))
+            }
+        };
+        let begun = thrown.into_iter().flatten().chain(answered);
+        begun.flat_map(|moved| self.continuations(moved, |need| !matches!(need, Need::Answer(_))))
+    }
+
+    /// The move in each of a state's cells of the move table, unless it leads to a question.
+    pub fn cell_moves(&self, state: State) -> impl Iterator<Item = Option<Move>> {
+        let moves = self.table.offers(state).flat_map(move |offer| self.offer_moves(state, offer));
+        moves.map(|moved| moved.need.is_none().then_some(moved))
+    }
+
+    /// One of [`Self::cell_moves`].
+    pub fn explain_cell(&self, state: State, cell: usize) -> Option<Move> {
+        let offer = self.table.offers(state).find(|offer| offer.cells().contains(&cell))?;
+        let place = cell - offer.cells().start;
+        let moved = match offer.decision {
+            Decision::Action(action) if offer.distribution.id == action.index() => {
+                self.explain(state, action, self.action(action).throws[place])
+            }
+            _ => self.offer_moves(state, offer).nth(place)?,
+        };
+        moved.need.is_none().then_some(moved)
+    }
+
+    /// Every move that ends after a choice in this state, in the order of the move table.
+    pub fn moves_from(&self, state: State) -> impl Iterator<Item = Move> {
+        self.cell_moves(state).flatten()
+    }
+
+    /// [`Self::moves_from`] with each one's cell, for a pass over a whole board, which would otherwise spend a third of its
+    /// time handing moves on.
+    pub fn visit_moves(&self, state: State, mut visit: impl FnMut(usize, &Move)) {
+        let mut cell = self.table.cells(state).start;
+        let mut visit_ended = |moved: &Move| {
+            if moved.need.is_none() {
+                visit(cell, moved);
+            }
+            cell += 1;
+        };
+        for offer in self.table.offers(state) {
+            match offer.decision {
+                Decision::Action(action) if offer.distribution.id == action.index() => {
+                    let throws = self.action(action).throws.iter();
+                    throws.for_each(|&throw| visit_ended(&self.trace(state, action, throw, &[]).0));
+                }
+                _ => self.offer_moves(state, offer).for_each(|moved| visit_ended(&moved)),
+            }
+        }
+    }
+
+    /// Every move of the game, by state.
+    pub fn moves(&self) -> impl Iterator<Item = Move> {
+        self.states().flat_map(|state| self.moves_from(state))
+    }
+
+    /// Each square of this move where a rule applied and hid a later one that also matched, with the two rules.
+    pub fn overlaps(&self, moved: &Move) -> Vec<(Square, RuleId, RuleId)> {
+        self.overlaps_counted(moved, &mut 0)
+    }
+
+    /// As [`Self::overlaps`], with its cost added to `steps`.
+    pub fn overlaps_counted(&self, moved: &Move, steps: &mut u64) -> Vec<(Square, RuleId, RuleId)> {
+        let mut scope = self.scope_of(moved.state);
+        scope.set_throw(moved.throw);
+        let mut overlaps = Vec::new();
+        for (steps_before, step) in moved.steps.iter().enumerate() {
+            match *step {
+                Step::Overshoot { .. } if self.board.overshoot == Overshoot::Bounce => {
+                    scope.set(BuiltIn::Direction, -1)
+                }
+                Step::Rule { rule, square, .. } if self.rule(rule).is_certain() => {
+                    scope.set(BuiltIn::Square, square.0);
+                    scope.variables = Values::from_slice(moved.values_after(steps_before));
+                    let later = self.rules_tried(self.rule(rule).before).iter().filter(|&&other| other > rule);
+                    let matching =
+                        later.filter(|&&other| self.rule(other).matches(moved.action, &scope, steps) == Ok(true));
+                    overlaps.extend(matching.map(|&other| (square, rule, other)));
+                }
+                _ => {}
+            }
+        }
+        overlaps
+    }
+}

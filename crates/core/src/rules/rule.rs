@@ -1,0 +1,155 @@
+//! One rule: what sets it off and what it does.
+
+use super::chance::{Chance, RuleRoll};
+use super::concern::Concern;
+use super::expr::{Arithmetic, Expr, Scope, Values, search_cost};
+use super::ids::{ActionId, Seat, Square};
+use super::outcome::Swap;
+use super::source::Span;
+use super::template::Template;
+use super::variable::Assignments;
+
+/// A checked rule of a game.
+#[derive(Clone, Debug)]
+pub struct Rule {
+    pub(super) name: String,
+    pub span: Span,
+    pub when: Option<Expr>,
+    /// In ascending order.
+    pub on: Option<Vec<Square>>,
+    /// In ascending order of the square jumped from.
+    pub jumps: Option<Vec<(Square, Square)>>,
+    /// The actions whose moves it is for, in ascending order.
+    pub actions: Option<Vec<ActionId>>,
+    pub chance: Option<Chance>,
+    pub optional: bool,
+    pub roll: Option<RuleRoll>,
+    pub set: Assignments,
+    pub swap: Option<Swap>,
+    pub lose: bool,
+    pub to: Option<Expr>,
+    pub skip: u32,
+    pub again: bool,
+    pub chain: bool,
+    pub hold: bool,
+    pub before: bool,
+    /// What is said when it applies.
+    pub says: Option<Template>,
+    /// The question, if it is optional.
+    pub asks: Option<Template>,
+    /// The rule in the author's own words.
+    pub about: Option<String>,
+    /// The emoji or letters that stand for it on a board.
+    pub icon: Option<String>,
+    /// The findings that its author has seen and wants no more.
+    pub(super) intended: Vec<Concern>,
+}
+
+impl Rule {
+    /// Its name, which other rules may share.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    pub fn intends(&self, concern: Concern) -> bool {
+        self.intended.contains(&concern)
+    }
+
+    /// Whether applying it can change anything.
+    pub fn has_effect(&self) -> bool {
+        let moves = self.to.is_some() || self.jumps.is_some() || self.swap.is_some();
+        moves || self.skip > 0 || self.again || self.hold || self.lose || !self.set.0.is_empty()
+    }
+
+    /// The squares that it jumps from, or else that it is on, in ascending order.
+    pub fn listed_squares(&self) -> impl Iterator<Item = Square> {
+        let on = self.on.iter().flatten().filter(|_| self.jumps.is_none());
+        self.jumps.iter().flatten().map(|&(from, _)| from).chain(on.copied())
+    }
+
+    #[inline]
+    fn jump_from(&self, square: i64) -> Option<Square> {
+        let jumps = self.jumps.as_ref()?;
+        jumps.binary_search_by_key(&square, |(from, _)| from.0).ok().map(|found| jumps[found].1)
+    }
+
+    /// Whether it applies wherever it matches, with no die or answer in between.
+    pub fn is_certain(&self) -> bool {
+        self.chance.is_none() && !self.optional
+    }
+
+    pub(super) fn expressions(&self) -> impl Iterator<Item = &Expr> {
+        self.when.iter().chain(&self.to).chain(self.set.0.iter().map(|(_, value)| value))
+    }
+
+    /// Whether every trigger but `chance` holds in a move made by `action`.
+    #[inline(always)]
+    pub(super) fn matches(&self, action: ActionId, scope: &Scope, steps: &mut u64) -> Result<bool, Arithmetic> {
+        if let Some(actions) = &self.actions {
+            *steps += search_cost(actions.len());
+            if actions.binary_search(&action).is_err() {
+                return Ok(false);
+            }
+        }
+        self.matches_landing(scope, steps)
+    }
+
+    /// `when` comes last, so that `on` can guard a division.
+    #[inline(always)]
+    fn matches_landing(&self, scope: &Scope, steps: &mut u64) -> Result<bool, Arithmetic> {
+        if !self.lists_allow(scope.square(), steps) {
+            return Ok(false);
+        }
+        self.when.as_ref().map_or(Ok(true), |when| Ok(when.evaluate(scope, steps)? != 0))
+    }
+
+    /// Whether the square is in each of `on` and `jumps` that it has.
+    #[inline(always)]
+    fn lists_allow(&self, square: i64, steps: &mut u64) -> bool {
+        if let Some(on) = &self.on {
+            *steps += search_cost(on.len());
+            if on.binary_search(&Square(square)).is_err() {
+                return false;
+            }
+        }
+        self.jumps.as_ref().is_none_or(|jumps| {
+            *steps += search_cost(jumps.len());
+            self.jump_from(square).is_some()
+        })
+    }
+
+    /// False only if the square alone rules out every landing there.
+    pub fn may_match(&self, square: Square, steps: &mut u64) -> bool {
+        match self.when.as_ref().is_none_or(Expr::reads_only_square) {
+            true => self.matches_landing(&on_square(square), steps) != Ok(false),
+            false => self.lists_allow(square.0, steps),
+        }
+    }
+
+    /// Where the rule sends a token that it matches.
+    #[inline]
+    pub(super) fn destination(&self, scope: &Scope, steps: &mut u64) -> Result<i64, Arithmetic> {
+        match &self.to {
+            Some(to) => to.evaluate(scope, steps),
+            None => Ok(self.jump_from(scope.square()).map_or(scope.square(), Square::number)),
+        }
+    }
+
+    /// Whether its `when`, `on` and `jumps` match every landing on `square`, however the token came there.
+    pub fn belongs_to(&self, square: Square) -> bool {
+        !self.before
+            && self.when.as_ref().is_none_or(Expr::reads_only_square)
+            && self.matches_landing(&on_square(square), &mut 0) == Ok(true)
+    }
+
+    /// Where it sends a token from `square`, unless that depends on more than the square.
+    pub fn fixed_destination(&self, square: Square) -> Option<Square> {
+        let is_fixed = self.to.as_ref().is_none_or(Expr::reads_only_square);
+        is_fixed.then(|| self.destination(&on_square(square), &mut 0).ok().map(Square))?
+    }
+}
+
+/// A scope for expressions that read only `square`.
+fn on_square(square: Square) -> Scope {
+    Scope::standing(square, Seat::FIRST, Values::new())
+}

@@ -1,0 +1,140 @@
+//! The sheet of marks and the feedback files, brought up to date as each submission is graded.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::Path;
+
+use dicerace_core::rules::text::{is_unprintable, printable};
+use dicerace_core::rules::{Game, decode};
+use dicerace_shell::failure::{Failure, warn};
+use dicerace_shell::files::{Destination, Format};
+
+use crate::command::Args;
+use crate::render::class::{Outcome, Student};
+use crate::render::feedback;
+use crate::render::marks::Marks;
+
+const MAX_FILE_BYTES: usize = 64 << 20;
+/// In bytes, which keeps a name and an id under the 255 that file systems allow.
+const MAX_NAME: usize = 100;
+
+pub(super) struct Records<'r> {
+    game: &'r Game,
+    students: &'r [Student],
+    is_forced: bool,
+    sheet: Option<Destination>,
+    /// One for each student, or none.
+    feedback: Vec<Destination>,
+}
+
+impl<'r> Records<'r> {
+    /// Refuses, before any work, files that cannot be brought up to date.
+    pub fn open(
+        args: &Args,
+        sheet: Option<Destination>,
+        game: &'r Game,
+        students: &'r [Student],
+    ) -> Result<Self, Failure> {
+        let mut records = Self { game, students, is_forced: args.force.is_given, sheet, feedback: Vec::new() };
+        records.sheet.iter().try_for_each(|sheet| records.marks_in(sheet).map(drop))?;
+        if let Some(folder) = &args.feedback {
+            fs::create_dir_all(folder).map_err(|error| Failure::file("make the folder", folder, error))?;
+            let mut taken = BTreeSet::new();
+            for student in students {
+                records.feedback.push(records.feedback_file(args, folder, student, &mut taken)?);
+            }
+        }
+        Ok(records)
+    }
+
+    /// Enters the outcome of the student in this place.
+    pub fn enter(&self, place: usize, outcome: &Outcome) -> Result<(), Failure> {
+        let sheet = self.sheet.iter().filter(|sheet| sheet.is_replaced());
+        let entered = sheet.into_iter().try_for_each(|sheet| self.enter_rows(sheet, [outcome]));
+        let Some(file) = self.feedback.get(place) else { return entered };
+        let (text, is_edited) = feedback::updated(&self.feedback_in(file)?, &outcome.feedback);
+        file.write(text)?;
+        if is_edited {
+            warn(&format!(
+                "note: {} had been edited, so the earlier feedback is kept under the new",
+                file.path().display()
+            ));
+        }
+        entered
+    }
+
+    /// A sheet that goes to a stream can be written only once, at the end.
+    pub fn finish(&self, class: &[Outcome]) -> Result<(), Failure> {
+        self.sheet.iter().filter(|sheet| !sheet.is_replaced()).try_for_each(|sheet| self.enter_rows(sheet, class))
+    }
+
+    /// The sheet is read afresh each time, since the teacher may be working on it.
+    fn enter_rows<'o>(
+        &self,
+        sheet: &Destination,
+        outcomes: impl IntoIterator<Item = &'o Outcome>,
+    ) -> Result<(), Failure> {
+        let mut marks = self.marks_in(sheet)?;
+        for outcome in outcomes {
+            if let Some(old) = marks.enter(outcome, self.students) {
+                let new = if outcome.score.is_empty() { "none" } else { &outcome.score };
+                warn(&printable(&format!(
+                    "note: the score of {} was {old}, and is now {new}",
+                    outcome.student.submission
+                )));
+            }
+        }
+        Ok(sheet.write(marks.to_csv().map_err(Failure::new)?)?)
+    }
+
+    fn marks_in(&self, sheet: &Destination) -> Result<Marks, Failure> {
+        match Marks::read(&decode(&sheet.contents(MAX_FILE_BYTES)?), self.game) {
+            Err(_) if self.is_forced => Ok(Marks::default()),
+            marks => Ok(marks.map_err(|reason| sheet.kept(&reason))?),
+        }
+    }
+
+    fn feedback_in(&self, file: &Destination) -> Result<String, Failure> {
+        let text = decode(&file.contents(MAX_FILE_BYTES)?);
+        match text.trim().is_empty() || feedback::is_feedback(&text) {
+            true => Ok(text),
+            false if self.is_forced => Ok(String::new()),
+            false => Err(file.kept("it is not feedback from dicerace").into()),
+        }
+    }
+
+    /// A file named so that no two are alike on any system, and that is not a namesake's from an earlier run.
+    fn feedback_file(
+        &self,
+        args: &Args,
+        folder: &Path,
+        student: &Student,
+        taken: &mut BTreeSet<String>,
+    ) -> Result<Destination, Failure> {
+        let tidy = |text: &str| -> String {
+            let is_unsafe = |character| is_unprintable(character) || "<>:\"/\\|?*".contains(character);
+            let text = text.replace(is_unsafe, "_");
+            text.trim_start_matches(['.', '-', ' '])
+                .char_indices()
+                .take_while(|(at, _)| *at < MAX_NAME)
+                .map(|(_, letter)| letter)
+                .collect()
+        };
+        let parts: Vec<String> =
+            [tidy(&student.name), tidy(&student.id)].into_iter().filter(|part| !part.is_empty()).collect();
+        let stem = if parts.is_empty() { "student".to_owned() } else { parts.join("_") };
+        let mut number = 0;
+        loop {
+            number += 1;
+            let name = if number == 1 { format!("{stem}.txt") } else { format!("{stem}-{number}.txt") };
+            if !taken.contains(&name.to_lowercase()) {
+                let file = Destination::to_update(&folder.join(&name), Format::Text, args.inputs())?;
+                let text = self.feedback_in(&file)?;
+                if !student.id.is_empty() || feedback::submission(&text).is_none_or(|label| student.may_be_at(label)) {
+                    taken.insert(name.to_lowercase());
+                    return Ok(file);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,43 @@
+//! Grading a program that is no process, for the project's own tests and benchmarks.
+
+use clap::Parser;
+use dicerace_core::play::{Event, Race};
+use dicerace_core::rules::{Game, Line, Unwatched};
+use dicerace_shell::failure::Failure;
+use dicerace_studio::render::dialogue::Speaker;
+use serde_json::Value;
+
+use super::Args;
+use super::grader::{Grader, explain};
+use crate::Coverage;
+pub use crate::{CopyId, Ending, Exit, Heard, Program};
+
+#[derive(Parser)]
+struct Command {
+    #[command(flatten)]
+    args: Args,
+}
+
+/// The report as `--json` prints it, or else why there is none. `options` are those of `dicerace grade`.
+pub fn grade(game: &Game, options: &[&str], program: &mut dyn Program) -> Result<Value, String> {
+    let words = ["grade", "game"].into_iter().chain(options.iter().copied());
+    let args = Command::try_parse_from(words).map_err(|error| error.to_string())?.args;
+    let coverage = Coverage::new(game, &Unwatched).map_err(|ungraded| explain(&ungraded))?;
+    let grader = Grader::new(&args, game, &coverage).map_err(|failure: Failure| format!("{failure:?}"))?;
+    let report = grader.play(program, &Unwatched).map_err(|ungraded| explain(&ungraded))?;
+    serde_json::to_value(report).map_err(|error| error.to_string())
+}
+
+/// What `play` prints of an event.
+pub fn narrate(race: &Race, event: &Event) -> Vec<String> {
+    Speaker::narrate(race, event)
+}
+
+/// What `play` prints before a move, with its menu if it `asks`, or else at the end of the game.
+pub fn announce(race: &Race, asks: bool) -> Vec<String> {
+    let speaker = Speaker::of_mover(race);
+    match Speaker::ending(race) {
+        Some(ending) => [ending].into_iter().chain(speaker.announce(Line::Bye)).collect(),
+        None => speaker.tell(Line::Position).into_iter().chain(speaker.prompt().into_iter().filter(|_| asks)).collect(),
+    }
+}

@@ -1,0 +1,352 @@
+//! Finding the program in a submission, and how to build and start it.
+
+mod c;
+mod java;
+mod javascript;
+mod python;
+mod rust;
+mod tokens;
+mod toolchain;
+
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use dicerace_core::rules::text::{list, quoted};
+use dicerace_core::rules::{Game, Line, Piece, decode};
+use dicerace_shell::files::read_up_to;
+
+use super::unpack::{file_name, files_in};
+
+/// A longer file is data, or made by a tool.
+pub(super) const MAX_SOURCE_BYTES: usize = 1 << 20;
+/// Folders of other people's code, or of what tools make.
+const FOREIGN_FOLDERS: [&str; 7] = ["doc", "docs", "javadoc", "node_modules", "CMakeFiles", "target", "venv"];
+/// Words in a file's or folder's name that make it an unlikely place for the game, and a likely one.
+const SIDE_WORDS: [&str; 9] = ["test", "tests", "tester", "spec", "harness", "setup", "old", "backup", "copy"];
+const MAIN_WORDS: [&str; 7] = ["main", "game", "play", "app", "index", "driver", "run"];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Language {
+    Java,
+    Python,
+    /// C and C++, which share their headers.
+    C,
+    JavaScript,
+    Rust,
+}
+
+impl Language {
+    fn of(path: &Path) -> Option<Self> {
+        Some(match ending(path).as_str() {
+            "java" => Self::Java,
+            "py" => Self::Python,
+            "c" | "cc" | "cpp" | "cxx" | "c++" | "h" | "hh" | "hpp" => Self::C,
+            "js" | "mjs" | "cjs" => Self::JavaScript,
+            "rs" => Self::Rust,
+            _ => return None,
+        })
+    }
+}
+
+pub(super) struct Source {
+    /// Relative to the project.
+    pub path: PathBuf,
+    language: Language,
+    text: String,
+    /// Its words, marks and strings, without its comments.
+    tokens: Vec<String>,
+}
+
+/// A command, and the folder to run it in.
+pub(super) struct Step {
+    pub command: Vec<OsString>,
+    pub folder: PathBuf,
+}
+
+/// A file at which a program starts, with the signs that it is the one which the student meant.
+pub(super) struct Candidate<'p> {
+    pub source: &'p Source,
+    /// Whether its name has no words but those for a main program, and the game's.
+    pub is_named_so: bool,
+    /// How many of the game's name, its rules' names and its set phrases are in its text.
+    pub clues: usize,
+}
+
+pub(super) struct Recipe {
+    pub build: Option<Step>,
+    pub run: Step,
+}
+
+/// A submission's files, in a scratch folder that may be changed.
+pub(super) struct Project {
+    root: PathBuf,
+    files: Vec<PathBuf>,
+    sources: Vec<Source>,
+}
+
+impl Project {
+    pub fn read(root: &Path) -> io::Result<Self> {
+        let (files, mut sources) = (files_in(root)?, Vec::new());
+        let is_foreign = |file: &&PathBuf| file.iter().any(|name| FOREIGN_FOLDERS.iter().any(|folder| name == *folder));
+        for file in files.iter().filter(|file| !is_foreign(file)) {
+            sources.extend(Source::read(root, file)?);
+        }
+        Ok(Self { root: root.canonicalize()?, files, sources })
+    }
+
+    /// The files at which a program starts, the likeliest to be this game first. Tests count only if they are alone.
+    pub fn programs(&self, game: &Game) -> Vec<Candidate<'_>> {
+        let mut programs: Vec<&Source> =
+            self.sources.iter().filter(|source| source.is_program(&self.sources)).collect();
+        if !programs.iter().all(|source| source.is_aside()) {
+            programs.retain(|source| !source.is_aside());
+        }
+        let prescribed = [Line::Position, Line::Prompt, Line::Won].map(|line| game.line(line).pieces());
+        let phrases = prescribed.into_iter().flatten().filter_map(|piece| match piece {
+            Piece::Text(text) => Some(text.trim()),
+            _ => None,
+        });
+        let names = game.rules().iter().map(|rule| rule.name()).chain([game.name()]);
+        let clues: BTreeSet<String> =
+            phrases.chain(names).filter(|clue| clue.len() > 3).map(str::to_lowercase).collect();
+        let own_words = words_of(game.name());
+        let is_main_word = |word: &String| MAIN_WORDS.contains(&word.as_str()) || own_words.contains(word);
+        let mut candidates = Vec::new();
+        for source in programs {
+            let (text, mut words) = (source.text.to_lowercase(), words_of(&source.stem()));
+            words.retain(|word| !word.is_empty());
+            let is_named_so = !words.is_empty() && words.iter().all(is_main_word);
+            candidates.push(Candidate {
+                source,
+                is_named_so,
+                clues: clues.iter().filter(|clue| text.contains(*clue)).count(),
+            });
+        }
+        candidates.sort_by_key(|one| {
+            (Reverse((one.is_named_so, one.clues)), one.source.path.iter().count(), Reverse(one.source.text.len()))
+        });
+        candidates
+    }
+
+    pub fn why_no_program(&self) -> String {
+        const MOST_LISTED: usize = 5;
+        let (lack, files): (&str, Vec<&PathBuf>) = match (&self.files[..], &self.sources[..]) {
+            ([], _) => return "it has no files".to_owned(),
+            (files, []) => ("Java, Python, C, C++, JavaScript or Rust", files.iter().collect()),
+            (_, sources) => ("`main` to start", sources.iter().map(|source| &source.path).collect()),
+        };
+        let names = files.iter().take(MOST_LISTED).map(|file| quoted(&file_name(file)));
+        let more = (files.len() > MOST_LISTED).then(|| format!("{} more", files.len() - MOST_LISTED));
+        format!("there is no {lack} in {}", list(names.chain(more), "and"))
+    }
+
+    /// Lays out what the program that starts at `main` needs.
+    pub fn recipe(&self, main: &Source) -> io::Result<Recipe> {
+        // Hidden names are never copied from a submission, so this one is free.
+        let output = self.root.join(".build");
+        if output.exists() {
+            fs::remove_dir_all(&output)?;
+        }
+        fs::create_dir(&output)?;
+        match main.language {
+            Language::Java => java::recipe(self, main, &output),
+            Language::Python => python::recipe(self, main),
+            Language::C => c::recipe(self, main, &output),
+            Language::JavaScript => javascript::recipe(self, main),
+            Language::Rust => rust::recipe(self, main, &output),
+        }
+    }
+
+    /// The other sources in its language, the nearest first.
+    fn neighbours(&self, main: &Source) -> Vec<&Source> {
+        let is_neighbour = |other: &&Source| other.language == main.language && other.path != main.path;
+        let mut others: Vec<&Source> = self.sources.iter().filter(is_neighbour).collect();
+        others.sort_by_key(|other| (Reverse(main.nearness(other)), other.is_aside(), other.path.as_os_str().len()));
+        others
+    }
+
+    /// `main`, and the sources that it `imports`, in turn.
+    fn imported<'p>(&'p self, main: &'p Source, imports: fn(&Source, &Source) -> bool) -> Vec<&'p Source> {
+        let (mut found, mut rest, mut at) = (vec![main], self.neighbours(main), 0);
+        while let Some(&source) = found.get(at) {
+            found.extend(rest.extract_if(.., |other| imports(source, other)));
+            at += 1;
+        }
+        found
+    }
+
+    /// Where an editor would run the program, and so where it looks for its data: above `src`, or else beside it.
+    fn home_of(&self, main: &Source) -> PathBuf {
+        let above_src = main.path.ancestors().find(|folder| folder.ends_with("src")).and_then(Path::parent);
+        self.root.join(above_src.unwrap_or(main.folder()))
+    }
+}
+
+impl Source {
+    fn new(path: &Path, language: Language, text: String) -> Self {
+        Self { path: path.to_owned(), language, tokens: tokens::split(&text, language), text }
+    }
+
+    /// Reads a source file and saves it as UTF-8, which is the one encoding that all compilers take.
+    fn read(root: &Path, path: &Path) -> io::Result<Option<Self>> {
+        let Some(language) = Language::of(path) else { return Ok(None) };
+        let bytes = read_up_to(&root.join(path), MAX_SOURCE_BYTES)?;
+        if bytes.len() > MAX_SOURCE_BYTES {
+            return Ok(None);
+        }
+        let text = decode(&bytes);
+        let saved = if language == Language::Python { python::runnable(bytes, &text) } else { text.clone().into() };
+        fs::write(root.join(path), saved)?;
+        Ok(Some(Self::new(path, language, text)))
+    }
+
+    pub fn shown(&self) -> String {
+        quoted(&self.path.to_string_lossy())
+    }
+
+    /// What to add to the reason why this program does not start, if an old toolchain may be the cause.
+    pub fn toolchain_doubt(&self) -> Option<String> {
+        match self.language {
+            Language::Java => &toolchain::JAVA,
+            Language::Python => &toolchain::PYTHON,
+            Language::C if ending(&self.path) == "c" => &toolchain::C,
+            Language::C => &toolchain::CPP,
+            Language::JavaScript => &toolchain::NODE,
+            Language::Rust => &toolchain::RUST,
+        }
+        .doubt()
+    }
+
+    fn is_program(&self, all: &[Self]) -> bool {
+        let mut others = all.iter().filter(|other| other.language == self.language && other.path != self.path);
+        match self.language {
+            Language::Java => java::main_class(self).is_some(),
+            Language::C => c::has_main(self),
+            Language::Rust => self.has(&["fn", "main", "("]) && !self.path.ends_with("build.rs"),
+            Language::Python => python::is_program(self, others),
+            Language::JavaScript => !others.any(|other| !other.is_aside() && javascript::imports(other, self)),
+        }
+    }
+
+    /// Whether its path marks it as a test or a leftover.
+    fn is_aside(&self) -> bool {
+        words_of(&self.path.to_string_lossy()).iter().any(|word| SIDE_WORDS.contains(&word.as_str()))
+    }
+
+    fn has(&self, tokens: &[&str]) -> bool {
+        self.tokens.windows(tokens.len()).any(|run| run == tokens)
+    }
+
+    fn folder(&self) -> &Path {
+        self.path.parent().unwrap_or(Path::new(""))
+    }
+
+    fn stem(&self) -> String {
+        file_name(&self.path.with_extension(""))
+    }
+
+    /// How many folders their paths share, and then whether they are side by side.
+    fn nearness(&self, other: &Self) -> (usize, bool) {
+        let shared = self.folder().iter().zip(other.folder()).take_while(|(own, theirs)| own == theirs).count();
+        (shared, self.folder() == other.folder())
+    }
+}
+
+impl Step {
+    fn new(folder: impl Into<PathBuf>, words: &[&str]) -> Self {
+        Self { command: words.iter().map(OsString::from).collect(), folder: folder.into() }
+    }
+
+    fn with(mut self, words: impl IntoIterator<Item = impl Into<OsString>>) -> Self {
+        self.command.extend(words.into_iter().map(Into::into));
+        self
+    }
+}
+
+pub(super) fn is_source(path: &Path) -> bool {
+    Language::of(path).is_some()
+}
+
+/// Whether a build would take in a second copy of this file, and fail.
+pub(super) fn is_compiled(path: &Path) -> bool {
+    matches!(Language::of(path), Some(Language::Java | Language::C))
+}
+
+/// For each of some source files that lie side by side, whether a program starts there that is no test.
+pub(super) fn are_programs<'p>(files: impl Iterator<Item = (&'p Path, String)>) -> Vec<bool> {
+    let sources: Vec<Source> =
+        files.filter_map(|(path, text)| Some(Source::new(path, Language::of(path)?, text))).collect();
+    sources.iter().map(|source| source.is_program(&sources) && !source.is_aside()).collect()
+}
+
+fn ending(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+/// The words of `UtilsTest.java` or `test_game.py`, in lower case.
+fn words_of(name: &str) -> Vec<String> {
+    let mut spaced = String::new();
+    for (before, letter) in [' '].into_iter().chain(name.chars()).zip(name.chars()) {
+        spaced.extend((before.is_lowercase() && letter.is_uppercase()).then_some(' '));
+        spaced.extend(letter.to_lowercase());
+    }
+    spaced.split(|letter: char| !letter.is_alphabetic()).map(str::to_owned).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The words of the commands that build and start the likeliest program for Hundred.
+    fn commands(files: &[(&str, &str)]) -> String {
+        let folder = tempfile::TempDir::new().unwrap();
+        for (name, text) in files {
+            fs::create_dir_all(folder.path().join(name).parent().unwrap()).unwrap();
+            fs::write(folder.path().join(name), text).unwrap();
+        }
+        let project = Project::read(folder.path()).unwrap();
+        let Recipe { build, run } =
+            project.recipe(project.programs(&Game::built_in("hundred").unwrap())[0].source).unwrap();
+        let words = build.into_iter().chain([run]).flat_map(|step| step.command);
+        words.map(|word| word.to_string_lossy().replace('\\', "/")).collect::<Vec<_>>().join(" ")
+    }
+
+    #[test]
+    fn java_is_laid_out_by_what_its_files_declare() {
+        let commands = commands(&[
+            (
+                "a/x.java",
+                "package hw; import more.*; public class Game { class In { public static void main(String[] a) { D.go(); } } }",
+            ),
+            ("a/GameTest.java", "package hw; class GameTest { void main() { Game.go(); } }"),
+            ("a/y.java", "package hw; // void main(\nclass C {} class D { String s = \"void main(\"; }"),
+            ("a/z.java", "package more; interface Unused {}"),
+            ("b/D.java", "package hw; class D {}"),
+        ]);
+        assert!(commands.contains(" hw/Game.java hw/C.java more/Unused.java java "), "{commands}");
+        assert!(commands.ends_with(" hw.Game$In"), "{commands}");
+    }
+
+    #[test]
+    fn c_links_only_its_own_files() {
+        let commands = commands(&[
+            ("v2/game.c", "#include \"dice.c\"\nint main(void) {}"),
+            ("v2/dice.c", ""),
+            ("v2/board.c", ""),
+            ("v1/first.c", "int main() {}"),
+            ("v1/helpers.c", ""),
+        ]);
+        assert!(commands.starts_with("cc ") && commands.contains(" ./v2/game.c ./v2/board.c -lm "), "{commands}");
+    }
+
+    #[test]
+    fn scripts_start_at_the_file_that_nothing_imports() {
+        let python = [("hw/z.py", "import main"), ("hw/main.py", "x = 1"), ("hw/test_z.py", "import z")];
+        assert_eq!(commands(&python), "python3 ./z.py");
+        assert_eq!(commands(&[("src/go.py", "from src.a import b"), ("src/a.py", "b = 1")]), "python3 -m src.go");
+        assert_eq!(commands(&[("z.js", "require('./lib')"), ("lib/index.js", ""), ("doc/main.js", "")]), "node ./z.js");
+    }
+}

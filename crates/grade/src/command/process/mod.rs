@@ -1,0 +1,207 @@
+//! A program under test as real processes, each on a terminal of its own and under a supervisor.
+
+mod copies;
+mod descendants;
+#[cfg_attr(not(target_os = "linux"), path = "blind.rs")]
+mod inspect;
+mod mirror;
+mod supervisor;
+mod terminal;
+
+use std::collections::VecDeque;
+use std::io::{self, Read, Write};
+use std::os::fd::OwnedFd;
+use std::os::unix::net::UnixStream;
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::process::Pid;
+
+pub(super) use self::copies::Copies;
+pub(super) use self::supervisor::supervise;
+use self::terminal::Terminal;
+use super::job::Job;
+use super::scratch::without_folders;
+use crate::{Ending, Exit, Heard};
+
+/// A program that has just printed is usually about to wait, so the first look comes soon, and later ones less often.
+const FIRST_LOOK: Duration = Duration::from_micros(30);
+const RAREST_LOOK: Duration = Duration::from_millis(40);
+/// Looking for a poll is dearer than looking for a read, so it waits this long, unless the program is known to poll.
+const BEFORE_A_POLL: Duration = Duration::from_millis(15);
+/// A program that has printed nothing is taken to wait only after so long: it may not have left its last read yet, or
+/// be a wrapper that reads ahead while the real one loads.
+const WITHOUT_A_REPLY: Duration = Duration::from_millis(40);
+const WITHOUT_A_WORD: Duration = Duration::from_millis(400);
+const END_OF_INPUT: &[u8] = b"\x04";
+
+/// One run of a command.
+pub(super) struct Process {
+    supervisor: Child,
+    /// The supervisor tells here how the program ended. Closing it tells the supervisor to end the program.
+    link: UnixStream,
+    terminal: Terminal,
+    ending: Option<Ending>,
+    /// When it last printed or was typed to, and how long from then it must be seen to wait before that is believed.
+    last_active: Instant,
+    doubt: Duration,
+    /// When it is next looked at. `None` once it is known to wait.
+    next_look: Option<Instant>,
+    is_known_to_poll: bool,
+    /// The rest of a line, for a program that takes it key by key.
+    keys: VecDeque<char>,
+}
+
+impl Process {
+    pub fn start(job: &Job) -> Result<Self, String> {
+        Self::spawn(job).map_err(|error| format!("cannot start the program: {error}"))
+    }
+
+    fn spawn(job: &Job) -> io::Result<Self> {
+        let (terminal, (mut link, supervisors_link)) = (Terminal::open()?, UnixStream::pair()?);
+        let supervisor = Command::new(std::env::current_exe()?)
+            .args(["grade", "--supervise", "-"])
+            .envs([("TERM", "dumb"), ("NO_COLOR", "1")])
+            .envs(utf8_locale())
+            .stdin(OwnedFd::from(supervisors_link))
+            .stdout(terminal.programs_end()?)
+            .stderr(Stdio::null())
+            .spawn()?;
+        link.write_all((serde_json::to_string(job)? + "\n").as_bytes())?;
+        Ok(Self {
+            supervisor,
+            link,
+            terminal,
+            ending: None,
+            last_active: Instant::now(),
+            doubt: WITHOUT_A_WORD,
+            next_look: Some(Instant::now()),
+            is_known_to_poll: false,
+            keys: VecDeque::new(),
+        })
+    }
+
+    /// The next thing that happens, if anything does within `patience`.
+    pub fn listen(&mut self, patience: Duration) -> Option<Heard> {
+        listen(&mut [self], patience).pop().map(|(_, heard)| heard)
+    }
+
+    pub fn end_input(&mut self) {
+        self.write(END_OF_INPUT);
+    }
+
+    /// A program that reads the keys itself, as Node's prompt-sync does, needs them one at a time, and Enter as CR.
+    fn type_line(&mut self, line: &str) {
+        if self.terminal.is_raw() && self.terminal.has_reader() {
+            self.keys = line.chars().chain(['\r']).collect();
+            self.stirred(Duration::ZERO);
+        } else {
+            self.write(format!("{line}\n").as_bytes());
+        }
+    }
+
+    fn write(&mut self, bytes: &[u8]) {
+        self.terminal.write(bytes);
+        self.stirred(WITHOUT_A_REPLY);
+    }
+
+    fn stirred(&mut self, doubt: Duration) {
+        (self.last_active, self.doubt) = (Instant::now(), doubt);
+        self.next_look = Some(self.last_active + doubt);
+    }
+
+    fn descendants(&self) -> Vec<Pid> {
+        inspect::descendants(Pid::from_child(&self.supervisor))
+    }
+
+    /// What it has done, given whether its terminal and its link have something to read.
+    fn look(&mut self, has_output: bool, has_ended: bool) -> Option<Heard> {
+        if has_ended && self.ending.is_none() {
+            self.ending = Some(self.read_ending());
+            self.keys.clear();
+        }
+        let now = Instant::now();
+        let is_due = self.ending.is_none() && !has_output && self.next_look.is_some_and(|look| look <= now);
+        // Asked before reading, so that all it printed before it began to wait is heard first.
+        let is_waiting = is_due && now >= self.last_active + self.doubt && self.is_waiting(now);
+        if is_due {
+            self.next_look = Some(now + ((now - self.last_active) / 2).clamp(FIRST_LOOK, RAREST_LOOK));
+        }
+        if let Some(output) =
+            (has_output || is_waiting || self.ending.is_some()).then(|| self.terminal.read()).flatten()
+        {
+            self.stirred(Duration::ZERO);
+            // Such a program draws its prompt again with each key, which is no more its reply than an echo is.
+            return self.keys.is_empty().then(|| Heard::Output(without_folders(output)));
+        }
+        if is_waiting && let Some(key) = self.keys.pop_front() {
+            self.write(key.to_string().as_bytes());
+            return None;
+        }
+        self.next_look.take_if(|_| is_waiting);
+        self.ending.clone().map(Heard::Ended).or(is_waiting.then_some(Heard::Waiting))
+    }
+
+    fn is_waiting(&mut self, now: Instant) -> bool {
+        let may_poll = self.is_known_to_poll || now >= self.last_active + BEFORE_A_POLL;
+        self.terminal.has_no_input()
+            && (self.terminal.has_reader() || {
+                let is_polling = may_poll && inspect::are_polling(&self.descendants(), self.terminal.path());
+                self.is_known_to_poll |= is_polling;
+                is_polling
+            })
+    }
+
+    fn read_ending(&mut self) -> Ending {
+        let mut message = Vec::new();
+        let ending = self.link.read_to_end(&mut message).ok().and_then(|_| serde_json::from_slice(&message).ok());
+        ending.unwrap_or(Ending { exit: Exit::Aborted("was lost sight of".to_owned()), strays: 0 })
+    }
+
+    /// Tells the supervisor to end the program. It fails only if the supervisor is gone already.
+    fn dismiss(&self) {
+        let _ = self.link.shutdown(std::net::Shutdown::Both);
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        self.dismiss();
+        let _ = self.supervisor.wait();
+    }
+}
+
+/// What these processes have done, each by its place, as soon as any has done something or `patience` is up.
+fn listen(processes: &mut [&mut Process], patience: Duration) -> Vec<(usize, Heard)> {
+    let deadline = Instant::now() + patience;
+    loop {
+        let until = processes.iter().filter_map(|process| process.next_look).fold(deadline, Instant::min);
+        let sources = processes
+            .iter()
+            .flat_map(|one| [PollFd::new(&one.terminal, PollFlags::IN), PollFd::new(&one.link, PollFlags::IN)]);
+        let mut sources: Vec<PollFd<'_>> = sources.collect();
+        // An interrupted wait is only a shorter one.
+        let _ = poll(&mut sources, Timespec::try_from(until.saturating_duration_since(Instant::now())).ok().as_ref());
+        let ready: Vec<bool> = sources.iter().map(|source| !source.revents().is_empty()).collect();
+        let look = |(place, process): (usize, &mut &mut Process)| {
+            Some((place, process.look(ready[2 * place], ready[2 * place + 1])?))
+        };
+        let heard: Vec<(usize, Heard)> = processes.iter_mut().enumerate().filter_map(look).collect();
+        if !heard.is_empty() || Instant::now() >= deadline {
+            return heard;
+        }
+    }
+}
+
+/// Without a UTF-8 locale, javac 17 refuses an accent in a comment, and Java prints one as `?`.
+fn utf8_locale() -> Option<(&'static str, &'static str)> {
+    let set = |name| Some((name, std::env::var(name).ok().filter(|value| !value.is_empty())?));
+    match ["LC_ALL", "LC_CTYPE", "LANG"].into_iter().find_map(set) {
+        Some((_, locale)) if locale.to_lowercase().replace('-', "").contains("utf8") => None,
+        ruling => Some((
+            ruling.map_or("LANG", |(name, _)| name),
+            if cfg!(target_os = "linux") { "C.UTF-8" } else { "en_US.UTF-8" },
+        )),
+    }
+}

@@ -1,0 +1,213 @@
+//! Grading one submission: its build, and then its program, transcript and table.
+
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use dicerace_core::rules::text::{list, quoted};
+use dicerace_core::rules::{Game, Watch};
+use dicerace_shell::failure::Failure;
+use dicerace_shell::files::read_up_to;
+use dicerace_shell::text::read_text;
+
+use super::confinement::Confinement;
+use super::grader::{Grader, explain};
+use super::job::Place;
+use super::languages::{Candidate, Project, Source};
+use super::scratch::Scratch;
+use super::unpack::{self, Part};
+use super::{Args, build};
+use crate::{Coverage, Report, Status, Topic, Ungraded};
+
+const MAX_FILE_MIB: usize = 64;
+/// Of the programs in one submission, no more than this many are tried.
+const MAX_PROGRAMS: usize = 3;
+
+/// Gives each submission its marks.
+pub(super) struct Marker<'a> {
+    args: &'a Args,
+    game: &'a Game,
+    grader: Grader<'a>,
+    confinement: Option<Confinement>,
+}
+
+impl<'a> Marker<'a> {
+    pub fn new(args: &'a Args, game: &'a Game, coverage: &'a Coverage<'a>) -> Result<Self, Failure> {
+        Ok(Self { args, game, grader: Grader::new(args, game, coverage)?, confinement: args.confinement()? })
+    }
+
+    /// Grades a copy of a folder, zip or file, so that what was handed in stays as it is.
+    pub fn grade_path(&self, path: &Path, watch: &dyn Watch) -> Result<Report, Ungraded> {
+        self.grade_copy(&unpack::gather(&[Part::whole(path)]).map_err(Ungraded::Refused)?, watch)
+    }
+
+    pub fn grade_copy(&self, copy: &Scratch, watch: &dyn Watch) -> Result<Report, Ungraded> {
+        let (root, confinement) = (copy.path().to_owned(), self.confinement.as_ref());
+        let folder = if self.args.has_submissions() { unwrapped(&root) } else { root.clone() };
+        self.grade_at(&Place { root, folder, confinement }, watch)
+    }
+
+    /// Grades the user's own work, in the current folder.
+    pub fn grade_here(&self, watch: &dyn Watch) -> Result<Report, Ungraded> {
+        if self.args.build.is_some() {
+            return self.grade_path(Path::new("."), watch);
+        }
+        let unreadable = |error| Ungraded::Refused(format!("cannot read this folder: {error}"));
+        self.grade_at(&Place::here(&self.args.command).map_err(unreadable)?, watch)
+    }
+
+    fn grade_at(&self, place: &Place<'_>, watch: &dyn Watch) -> Result<Report, Ungraded> {
+        let args = self.args;
+        if let Some(build) = &args.build
+            && let Some(finding) = build.run(place, args.build_timeout, watch)?
+        {
+            return self.unless_too_new(self.unless_confined(Report::unbuilt(self.game, finding))?, place);
+        }
+        let table = args.table.as_ref().map(|file| read(&place.folder, file, |text| self.grader.table(text)));
+        let table = table.transpose()?;
+        let played = match &args.transcript {
+            Some(file) => Some(read(&place.folder, file, |text| self.grader.transcript(text))?),
+            None if args.finds_programs() => Some(self.find_and_play(place, watch)?),
+            None if args.command.is_empty() => None,
+            None => {
+                let report = self.unless_confined(self.grader.program(&args.command, place, watch)?)?;
+                Some(self.unless_too_new(report, place)?)
+            }
+        };
+        match played.into_iter().chain(table).reduce(Report::with_table) {
+            Some(report) if report.checks.iter().any(|check| check.scored) => Ok(report),
+            _ => Err(Ungraded::Refused("there is no score, since every check has weight 0".to_owned())),
+        }
+    }
+
+    /// A program that breaks down on being refused something may be right on the student's own machine.
+    fn unless_confined(&self, report: Report) -> Result<Report, Ungraded> {
+        let breakdowns = report.checks.iter().filter(|check| matches!(check.topic, Topic::Building | Topic::Running));
+        let is_refusal = |example: &&String| self.confinement.as_ref().is_some_and(|it| it.may_explain(example));
+        match breakdowns.flat_map(|check| &check.examples).find(is_refusal) {
+            Some(example) => Err(Ungraded::Refused(format!(
+                "it was refused something outside its own folder, so there is no grade: {example}\n  \
+                 help: if it may read that, name it with --allow-read"
+            ))),
+            None => Ok(report),
+        }
+    }
+
+    /// The teacher's own commands fail as ours would on a submission that this machine's toolchain is too old for.
+    fn unless_too_new(&self, report: Report, place: &Place<'_>) -> Result<Report, Ungraded> {
+        let project =
+            (report.moves == 0 && self.args.has_submissions()).then(|| Project::read(&place.root).ok()).flatten();
+        let refusal = project.and_then(|project| project.recipe(project.programs(self.game).first()?.source).err());
+        match refusal.filter(|error| error.kind() == io::ErrorKind::Unsupported) {
+            Some(error) => Err(Ungraded::Refused(error.to_string())),
+            None => Ok(report),
+        }
+    }
+
+    /// Plays the program that the student meant. How well each does never decides which that is.
+    fn find_and_play(&self, place: &Place<'_>, watch: &dyn Watch) -> Result<Report, Ungraded> {
+        // It is sought in the whole submission, since a folder around its files may be its package.
+        let project =
+            Project::read(&place.root).map_err(|error| Ungraded::Refused(format!("cannot read it: {error}")))?;
+        let all = project.programs(self.game);
+        let (mut results, mut first_failure) = (Vec::<(&Source, Result<Report, Ungraded>)>::new(), None);
+        for (tried, candidate) in all.iter().enumerate() {
+            let is_outranked = !results.is_empty() && !candidate.is_named_so && all[tried - 1].is_named_so;
+            if is_outranked || (tried >= MAX_PROGRAMS && candidate.clues == 0) {
+                break;
+            } else if tried >= MAX_PROGRAMS {
+                return Err(which_of(all.iter().map(|candidate| candidate.source)));
+            }
+            match self.build_and_play(&project, candidate.source, place, watch) {
+                Err(Ungraded::Cancelled) => return Err(Ungraded::Cancelled),
+                // It neither plays the game nor speaks of it, so it is some other exercise.
+                Err(failure) if candidate.clues == 0 => _ = first_failure.get_or_insert(failure),
+                result => results.push((candidate.source, result)),
+            }
+        }
+        let score = |(_, result): &(&Source, Result<Report, Ungraded>)| result.as_ref().ok().map(|report| report.score);
+        if results.iter().any(|result| score(result) != score(&results[0])) {
+            return Err(which_of(results.iter().map(|(source, _)| *source)));
+        }
+        let Some((chosen, result)) = results.into_iter().next() else {
+            return Err(first_failure.unwrap_or_else(|| Ungraded::Refused(project.why_no_program())));
+        };
+        let mut report = result?;
+        let is_other = |other: &&Candidate<'_>| other.source.path != chosen.path;
+        let rest = all.iter().filter(is_other).take(MAX_PROGRAMS).map(|other| other.source.shown());
+        report.notes.push(match list(rest, "and").as_str() {
+            "" => format!("Started from {}.", chosen.shown()),
+            rest => format!("Started from {}, in preference to {rest}.", chosen.shown()),
+        });
+        Ok(report)
+    }
+
+    /// How to build and start it is our own guess, so a program that never comes to move has no grade.
+    fn build_and_play(
+        &self,
+        project: &Project,
+        main: &Source,
+        place: &Place<'_>,
+        watch: &dyn Watch,
+    ) -> Result<Report, Ungraded> {
+        let refusal = |cause: String| Ungraded::Refused(format!("cannot start {}: {cause}", main.shown()));
+        let recipe = project.recipe(main).map_err(|error| refusal(error.to_string()))?;
+        let unstarted = |cause| {
+            refusal(main.toolchain_doubt().into_iter().fold(cause, |cause, doubt| format!("{cause}\n  {doubt}")))
+        };
+        if let Some(step) = &recipe.build {
+            let failure = build::run(&step.command, &place.inside(&step.folder), self.args.build_timeout, watch)
+                .map_err(
+                    |ungraded| {
+                        if let Ungraded::Cancelled = ungraded { ungraded } else { unstarted(explain(&ungraded)) }
+                    },
+                )?;
+            if let Some(failure) = failure {
+                return Err(unstarted(format!("{} {failure}", quoted(&step.command[0].to_string_lossy()))));
+            }
+        }
+        let report = self.unless_confined(self.grader.program(
+            &recipe.run.command,
+            &place.inside(&recipe.run.folder),
+            watch,
+        )?)?;
+        match report.checks.iter().find(|check| check.status == Status::Failed).filter(|_| report.moves == 0) {
+            Some(check) => Err(unstarted(check.examples.first().unwrap_or(&check.summary).clone())),
+            None => Ok(report),
+        }
+    }
+}
+
+fn which_of<'s>(programs: impl Iterator<Item = &'s Source>) -> Ungraded {
+    Ungraded::Refused(format!(
+        "it does not show which program is meant: {}\n  help: grade that one alone, with --submission",
+        list(programs.take(MAX_PROGRAMS + 1).map(Source::shown), "or")
+    ))
+}
+
+/// The folder that holds the files, where a zip has wrapped them in others.
+fn unwrapped(folder: &Path) -> PathBuf {
+    match unpack::entries_of(folder).as_deref() {
+        Ok([only]) if only.is_dir() => unwrapped(only),
+        _ => folder.to_owned(),
+    }
+}
+
+/// Grades a file's text, and names the file in any refusal.
+fn read(folder: &Path, file: &Path, grade: impl FnOnce(&str) -> Result<Report, Ungraded>) -> Result<Report, Ungraded> {
+    let (is_piped, limit) = (file == Path::new("-"), MAX_FILE_MIB << 20);
+    let name = if is_piped { "standard input".into() } else { file.to_string_lossy() };
+    let refusal = |cause: String| Ungraded::Refused(format!("cannot read {name}: {cause}"));
+    let piped = || {
+        let mut bytes = Vec::new();
+        io::stdin().take(limit as u64 + 1).read_to_end(&mut bytes).map(|_| bytes)
+    };
+    let bytes = if is_piped { piped() } else { read_up_to(&folder.join(file), limit) };
+    let bytes = bytes.map_err(|error| refusal(error.to_string()))?;
+    if bytes.len() > limit {
+        return Err(refusal(format!("it is over the limit of {MAX_FILE_MIB} MiB")));
+    }
+    grade(&read_text(&name, &bytes)).map_err(|ungraded| match ungraded {
+        Ungraded::Refused(cause) => refusal(cause),
+        other => other,
+    })
+}

@@ -1,0 +1,239 @@
+//! Copying what was handed in to a scratch folder, and opening its zips there, within limits.
+
+use std::fmt::Display;
+use std::fs::{self, File};
+use std::io::{self, BufReader, Read};
+use std::path::{Path, PathBuf};
+
+use dicerace_core::rules::text::{grouped, quoted};
+use dicerace_shell::files::read_up_to;
+use zip::ZipArchive;
+use zip::result::ZipError;
+
+use super::scratch::Scratch;
+
+const MAX_ZIP_DEPTH: usize = 4;
+const MAX_MIB: u64 = 256;
+const MAX_FILES: u64 = 10_000;
+
+/// What a submission has unpacked to so far. Sizes are counted as they are written, since a zip can lie about its own.
+#[derive(Default)]
+struct Usage {
+    bytes: u64,
+    files: u64,
+}
+
+impl Usage {
+    fn check(&self, bytes: u64, files: u64) -> io::Result<()> {
+        if self.bytes.saturating_add(bytes) > MAX_MIB << 20 {
+            Err(io::Error::other(format!("it unpacks to more than the limit of {MAX_MIB} MiB")))
+        } else if self.files + files > MAX_FILES {
+            Err(io::Error::other(format!("it has more than the limit of {} files", grouped(MAX_FILES))))
+        } else {
+            Ok(())
+        }
+    }
+
+    fn write(&mut self, contents: impl Read, path: &Path, is_executable: bool) -> io::Result<()> {
+        self.check(0, 1)?;
+        if let Some(clash) =
+            path.ancestors().find(|&other| if other == path { other.is_dir() } else { other.is_file() })
+        {
+            return Err(io::Error::other(format!("{} is both a file and a folder", quoted(&file_name(clash)))));
+        }
+        fs::create_dir_all(path.parent().unwrap_or(path))?;
+        let mut options = File::options();
+        #[cfg(unix)]
+        std::os::unix::fs::OpenOptionsExt::mode(&mut options, if is_executable { 0o755 } else { 0o644 });
+        let mut file = options.write(true).create(true).truncate(true).open(path)?;
+        self.bytes += io::copy(&mut contents.take((MAX_MIB << 20) - self.bytes + 1), &mut file)?;
+        self.files += 1;
+        self.check(0, 0)
+    }
+}
+
+/// A file or folder that was handed in, and its place in the submission. An empty place is the submission itself.
+#[derive(Clone, Debug)]
+pub(super) struct Part {
+    /// The file or folder itself, or the class's zip that holds it.
+    pub path: PathBuf,
+    pub place: PathBuf,
+    /// Its files, if it is in a class's zip. They are unpacked only when it is graded, so a bad one harms no other.
+    pub members: Option<Vec<Member>>,
+    /// Why it must not be graded.
+    pub doubt: Option<String>,
+}
+
+/// An ordinary file in a zip.
+#[derive(Clone, Debug)]
+pub(super) struct Member {
+    index: usize,
+    /// Relative to the zip, or to the part that it belongs to. It is empty where the part is this file.
+    pub place: PathBuf,
+}
+
+impl Part {
+    /// A folder as the whole submission, or a file under its own name.
+    pub fn whole(path: &Path) -> Self {
+        let place = if path.is_dir() { PathBuf::new() } else { unhidden(&file_name(path)) };
+        Self { path: path.to_owned(), place, members: None, doubt: None }
+    }
+
+    /// The start of a part that is one file.
+    pub fn read_up_to(&self, limit: usize) -> io::Result<Vec<u8>> {
+        let Some([member, ..]) = self.members.as_deref() else { return read_up_to(&self.path, limit) };
+        let mut bytes = Vec::new();
+        open_zip(&self.path)?.by_index(member.index)?.take(limit as u64 + 1).read_to_end(&mut bytes)?;
+        Ok(bytes)
+    }
+}
+
+/// A place for a file that is a whole submission, and so must not be taken for litter.
+pub(super) fn unhidden(name: &str) -> PathBuf {
+    if name.starts_with('.') { format!("_{name}").into() } else { name.into() }
+}
+
+/// A copy of a submission, with each zip in it replaced by a folder.
+pub(super) fn gather(parts: &[Part]) -> Result<Scratch, String> {
+    let scratch = Scratch::new().map_err(|error| format!("cannot make a scratch folder: {error}"))?;
+    let mut usage = Usage::default();
+    for Part { path, place, members, doubt } in parts {
+        let to = inside(scratch.path(), place);
+        match (doubt, members) {
+            (Some(doubt), _) => return Err(doubt.clone()),
+            _ if is_litter(place) => {}
+            (None, Some(members)) => unzip(path, members, &to, &mut usage)?,
+            (None, None) => copy(path, &to, &mut usage)?,
+        }
+    }
+    for depth in 0.. {
+        let files = files_in(scratch.path()).map_err(|error| format!("cannot list its files: {error}"))?;
+        let zips: Vec<PathBuf> = files.iter().filter(|file| is_zip(file)).map(|zip| scratch.path().join(zip)).collect();
+        match zips.first() {
+            None => break,
+            Some(zip) if depth == MAX_ZIP_DEPTH => {
+                return Err(failure(zip, format!("zips are nested past the limit of {depth}")));
+            }
+            Some(_) => {}
+        }
+        for zip in zips {
+            let mut folder = zip.with_extension("");
+            while folder.exists() || is_zip(&folder) {
+                folder.as_mut_os_string().push("_");
+            }
+            let members = members_of(&zip).map_err(|error| failure(&zip, error))?;
+            unzip(&zip, &members, &folder, &mut usage).map_err(|cause| failure(&zip, cause))?;
+            fs::remove_file(&zip).map_err(|error| failure(&zip, error))?;
+        }
+    }
+    Ok(scratch)
+}
+
+fn failure(path: &Path, cause: impl Display) -> String {
+    format!("cannot open {}: {cause}", quoted(&file_name(path)))
+}
+
+/// As `join`, but an empty place adds no slash.
+fn inside(folder: &Path, place: &Path) -> PathBuf {
+    folder.iter().chain(place).collect()
+}
+
+fn copy(from: &Path, to: &Path, usage: &mut Usage) -> Result<(), String> {
+    if from.is_dir() {
+        let files = files_in(from).map_err(|error| failure(from, error))?;
+        return files.iter().try_for_each(|file| copy(&from.join(file), &to.join(file), usage));
+    }
+    let copied = fs::metadata(from).and_then(|metadata| {
+        usage.check(metadata.len(), 1)?;
+        #[cfg(unix)]
+        let is_executable = std::os::unix::fs::MetadataExt::mode(&metadata) & 0o100 != 0;
+        #[cfg(not(unix))]
+        let is_executable = false;
+        usage.write(File::open(from)?, to, is_executable)
+    });
+    copied.map_err(|error| failure(from, error))
+}
+
+fn open_zip(zip: &Path) -> io::Result<ZipArchive<BufReader<File>>> {
+    ZipArchive::new(BufReader::new(File::open(zip)?)).map_err(|error| match error {
+        ZipError::InvalidArchive(_) => io::Error::other("it is not a zip, or is damaged or cut short"),
+        other => other.into(),
+    })
+}
+
+/// A zip's ordinary files, each with a place inside it, whatever its name says.
+pub(super) fn members_of(zip: &Path) -> io::Result<Vec<Member>> {
+    let (archive, mut members) = (open_zip(zip)?, Vec::new());
+    for index in 0..archive.len() {
+        let entry = archive.by_index_data(index)?;
+        let place = place_inside(&entry.name().unwrap_or_else(|_| String::from_utf8_lossy(entry.name_raw())));
+        if entry.is_file() && place.file_name().is_some() {
+            members.push(Member { index, place });
+        }
+    }
+    Ok(members)
+}
+
+/// Writes these files of a zip at `to`, without the litter. It makes no links.
+fn unzip(zip: &Path, members: &[Member], to: &Path, usage: &mut Usage) -> Result<(), String> {
+    let mut archive = open_zip(zip).map_err(|error| failure(zip, error))?;
+    let wanted: Vec<&Member> = members.iter().filter(|member| !is_litter(&member.place)).collect();
+    let sizes = wanted.iter().filter_map(|member| Some(archive.by_index_data(member.index).ok()?.size()));
+    usage.check(sizes.fold(0, u64::saturating_add), wanted.len() as u64).map_err(|error| error.to_string())?;
+    for member in wanted {
+        let path = inside(to, &member.place);
+        let written = archive.by_index(member.index).map_err(io::Error::from).and_then(|file| {
+            let is_executable = file.unix_mode().is_some_and(|mode| mode & 0o100 != 0);
+            usage.write(file, &path, is_executable)
+        });
+        written.map_err(|error| format!("cannot unpack {}: {error}", quoted(&file_name(&path))))?;
+    }
+    Ok(())
+}
+
+/// An entry's name without whatever could lead out of a folder. Windows tools part names with backslashes.
+fn place_inside(name: &str) -> PathBuf {
+    let parts = name.split(['/', '\\']).filter(|part| !part.trim_matches(['.', ' ']).is_empty());
+    parts.map(|part| part.replace([':', '\0'], "_")).collect()
+}
+
+/// Whether a path leads into what editors, systems and build tools leave about.
+pub(super) fn is_litter(path: &Path) -> bool {
+    let names: Vec<_> = path.iter().map(|name| name.to_string_lossy()).collect();
+    names
+        .iter()
+        .any(|name| name.starts_with('.') || ["__MACOSX", "__pycache__", "site-packages"].contains(&name.as_ref()))
+        || names.windows(2).any(|pair| pair[0] == "target" && (pair[1] == "debug" || pair[1] == "release"))
+}
+
+/// The ordinary files below a folder, relative to it and in order. Links and litter are left out.
+pub(super) fn files_in(folder: &Path) -> io::Result<Vec<PathBuf>> {
+    let (mut files, mut pending) = (Vec::new(), vec![PathBuf::new()]);
+    while let Some(inner) = pending.pop() {
+        for entry in fs::read_dir(folder.join(&inner))? {
+            let entry = entry?;
+            let (place, kind) = (inner.join(entry.file_name()), entry.file_type()?);
+            if !is_litter(&place) && (kind.is_dir() || kind.is_file()) {
+                if kind.is_dir() { &mut pending } else { &mut files }.push(place);
+            }
+        }
+    }
+    files.sort();
+    Ok(files)
+}
+
+/// What is directly in a folder, in order and without litter.
+pub(super) fn entries_of(folder: &Path) -> io::Result<Vec<PathBuf>> {
+    let mut entries = fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
+    entries.retain(|path| !is_litter(file_name(path).as_ref()) && (path.is_dir() || path.is_file()));
+    entries.sort();
+    Ok(entries)
+}
+
+pub(super) fn is_zip(path: &Path) -> bool {
+    path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("zip"))
+}
+
+pub(super) fn file_name(path: &Path) -> String {
+    path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned()
+}

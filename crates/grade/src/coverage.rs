@@ -1,0 +1,173 @@
+//! What there is to check in a game, and which moves show it.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use dicerace_core::rules::text::grouped;
+use dicerace_core::rules::{ActionId, Game, Move, Overshoot, RuleId, Square, Step, Throw, Watch};
+use rustc_hash::FxHashMap;
+
+use super::report::Ungraded;
+pub(crate) use super::topic::Topic;
+
+/// Grading keeps a few bytes for each move of the game, and explains each one at the outset.
+const MOST_MOVES: usize = 5_000_000;
+
+/// A game's moves, sorted by what each one tests. One serves a whole class.
+pub struct Coverage<'g> {
+    pub game: &'g Game,
+    /// For each rule, the first with its name.
+    namesakes: Vec<RuleId>,
+    /// The distinct lists of topics that moves have.
+    pub(crate) cases: Vec<Vec<Topic>>,
+    /// For each cell of the move table, its place in `cases`.
+    pub(crate) case_of_cell: Vec<u32>,
+    /// By state, whether play from the start can come to it.
+    pub(crate) reachable: Vec<bool>,
+    /// What the moves from those states test.
+    pub(crate) reachable_topics: BTreeSet<Topic>,
+    /// Whether one of them goes another distance than its throw, without winning.
+    pub(crate) has_detours: bool,
+}
+
+impl<'g> Coverage<'g> {
+    pub fn new(game: &'g Game, watch: &dyn Watch) -> Result<Self, Ungraded> {
+        let size = game.table().len();
+        if size > MOST_MOVES {
+            let (size, limit) = (grouped(size as u64), grouped(MOST_MOVES as u64));
+            return Err(Ungraded::Refused(format!("this game has {size} moves, and the limit for grading is {limit}")));
+        }
+        let mut first_named = BTreeMap::new();
+        let namesakes = game.rule_ids().map(|id| *first_named.entry(game.rule(id).name()).or_insert(id)).collect();
+        let mut coverage = Self {
+            game,
+            namesakes,
+            cases: Vec::new(),
+            case_of_cell: Vec::new(),
+            reachable: game.reachable_from_start(&[]),
+            reachable_topics: BTreeSet::new(),
+            has_detours: false,
+        };
+        let mut numbers = FxHashMap::default();
+        for (cell, moved) in game.states().flat_map(|state| game.cell_moves(state)).enumerate() {
+            if cell.is_multiple_of(4096) {
+                watch.check("listing the moves", Some(cell as f64 / size as f64))?;
+            }
+            coverage.has_detours |= moved.as_ref().is_some_and(|moved| {
+                let distance = moved.to().number().saturating_sub(moved.from().number());
+                coverage.can_reach(moved) && !moved.won() && distance != moved.throw().total()
+            });
+            // A move that stops at a question is tested in the cells of the answers.
+            let topics = moved.map_or(Vec::new(), |moved| coverage.topics_of(&moved));
+            let number = numbers.entry(topics).or_insert_with_key(|topics| {
+                coverage.cases.push(topics.clone());
+                coverage.cases.len() as u32 - 1
+            });
+            coverage.case_of_cell.push(*number);
+        }
+        coverage.reachable_topics = coverage.topics_in(coverage.reachable_cells());
+        Ok(coverage)
+    }
+
+    fn topics_in(&self, cells: impl Iterator<Item = usize>) -> BTreeSet<Topic> {
+        let cases: BTreeSet<u32> = cells.map(|cell| self.case_of_cell[cell]).collect();
+        cases.into_iter().flat_map(|case| &self.cases[case as usize]).copied().collect()
+    }
+
+    /// What can be tested from the states where the chosen cells' moves begin.
+    pub(crate) fn topics_beside(&self, is_chosen: impl Fn(usize) -> bool) -> BTreeSet<Topic> {
+        let rows = self.game.states().map(|state| self.game.table().cells(state));
+        self.topics_in(rows.filter(|row| row.clone().any(&is_chosen)).flatten())
+    }
+
+    pub(crate) fn rule_topic(&self, rule: RuleId) -> Topic {
+        Topic::Rule(self.namesakes[rule.index()])
+    }
+
+    /// What a move tests, from the general to the particular. The list is never empty.
+    pub(crate) fn topics_of(&self, moved: &Move) -> Vec<Topic> {
+        let board = self.game.board();
+        let of_step = |step: &Step| match *step {
+            Step::Rule { rule, .. } => Some(self.rule_topic(rule)),
+            Step::Overshoot { .. } => (board.overshoot() != Overshoot::Win).then_some(Topic::PastGoal),
+            Step::Lowest { .. } => board.states_lowest().then_some(Topic::Lowest),
+            Step::Spared { .. } | Step::Declined { .. } => None,
+        };
+        let of_overlap = |(_, first, later): (Square, RuleId, RuleId)| {
+            Topic::Overlap(self.namesakes[first.index()], self.namesakes[later.index()])
+        };
+        let mut topics = Vec::new();
+        let overlaps = self.game.overlaps(moved).into_iter().map(of_overlap);
+        for topic in moved.steps().iter().filter_map(of_step).chain(overlaps) {
+            if !topics.contains(&topic) {
+                topics.push(topic);
+            }
+        }
+        topics.extend(moved.won().then_some(Topic::Winning));
+        if topics.is_empty() { vec![Topic::Plain] } else { topics }
+    }
+
+    /// The checks that moves alone decide, with every rule, even one that never applies.
+    pub(crate) fn move_topics(&self) -> BTreeSet<Topic> {
+        self.cases.iter().flatten().copied().chain(self.namesakes.iter().map(|&id| Topic::Rule(id))).collect()
+    }
+
+    /// The cells of the move table that play from the start can reach.
+    pub(crate) fn reachable_cells(&self) -> impl Iterator<Item = usize> {
+        self.game
+            .states()
+            .filter(|state| self.reachable[state.index()])
+            .flat_map(|state| self.game.table().cells(state))
+    }
+
+    pub(crate) fn can_reach(&self, moved: &Move) -> bool {
+        self.reachable[moved.state().index()]
+    }
+
+    /// Whether play can come to a move that would end below the lowest square.
+    pub fn can_leave_board(&self) -> bool {
+        self.game.moves().any(|moved| self.can_reach(&moved) && moved.off_board().is_some())
+    }
+
+    /// The cell of a move, unless its action cannot make that throw, or rules throw dice of their own after it.
+    pub(crate) fn cell_of(&self, moved: &Move) -> Option<usize> {
+        let throw = moved.throw();
+        let (first, splits) = splits(self.game, moved.action(), throw.total());
+        let same_dice = |split: &Throw| (split.low(), split.high()) == (throw.low(), throw.high());
+        let same_kind = |split: &Throw| split.doubles() == throw.doubles();
+        let split = splits.iter().position(same_dice).or_else(|| splits.iter().position(same_kind));
+        let cells = self.game.offer_of(moved.state(), moved.action())?.cells();
+        let is_by_throw = cells.len() == self.game.action(moved.action()).throws().len();
+        (is_by_throw && !splits.is_empty()).then(|| cells.start + first + split.unwrap_or(0))
+    }
+
+    /// The first action that can throw `total`, or else the first with dice.
+    pub(crate) fn action_throwing(&self, total: i64) -> ActionId {
+        let able = self.game.action_ids().find(|&action| !splits(self.game, action, total).1.is_empty());
+        able.or_else(|| self.dice_actions().next()).unwrap_or(ActionId::FIRST)
+    }
+
+    /// The actions whose throw is left to chance.
+    pub(crate) fn dice_actions(&self) -> impl Iterator<Item = ActionId> {
+        self.game.action_ids().filter(|&action| self.game.action(action).throws().len() > 1)
+    }
+}
+
+/// An action's throws with this total, and where they begin among all its throws.
+pub(crate) fn splits(game: &Game, action: ActionId, total: i64) -> (usize, &[Throw]) {
+    let throws = game.action(action).throws();
+    let first = throws.partition_point(|throw| throw.total() < total);
+    (first, &throws[first..throws.partition_point(|throw| throw.total() <= total)])
+}
+
+/// Whether a token on `square` has won, in a program that may leave its winner beyond the goal.
+pub(crate) fn is_home(game: &Game, square: i64) -> bool {
+    let goal = game.board().goal().number();
+    square == goal || (square > goal && game.board().overshoot() == Overshoot::Win)
+}
+
+/// Whether a program may end this move on `end`.
+pub(crate) fn may_end_on(game: &Game, moved: &Move, end: i64) -> bool {
+    end == moved.to().number()
+        || (moved.won() && is_home(game, end))
+        || (!game.board().states_lowest() && moved.off_board() == Some(Square::new(end)))
+}

@@ -1,0 +1,207 @@
+//! The evidence about one program: each move that it made, and each fault.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use dicerace_core::rules::Move;
+
+use super::coverage::{Coverage, may_end_on};
+use super::dice::DiceLog;
+use super::findings::{self, Seen};
+use super::report::Gap;
+use super::topic::Topic;
+
+/// Past this many different moves, those that differ only in where they ended are counted together.
+const MOST_TOLD_APART: usize = 200_000;
+/// A slip that is made for only one of four players is still well short of this.
+const RIGHT_FOR_EACH_MISREADING: u64 = 5;
+
+/// The evidence for one check.
+#[derive(Default)]
+pub(crate) struct Tally {
+    pub right: u64,
+    pub wrong: u64,
+    /// Moves that are counted as right for where they ended, and as wrong for what was said.
+    pub both: u64,
+    /// The simplest example of each kind of fault, with its size.
+    pub examples: BTreeMap<String, (Size, String)>,
+    /// Its wrong moves that are filed under another check, and that check.
+    pub excused: u64,
+    pub excused_by: Option<Topic>,
+}
+
+/// Orders examples: by square, then by throw.
+pub(crate) type Size = (u64, u64);
+
+impl Tally {
+    pub fn add_fault(&mut self, kind: &str, size: Size, times: u64, example: impl FnOnce() -> String) {
+        self.wrong += times;
+        if self.examples.get(kind).is_none_or(|(least, _)| size < *least) {
+            self.examples.insert(kind.to_owned(), (size, example()));
+        }
+    }
+}
+
+pub(crate) struct Evidence<'s> {
+    pub coverage: &'s Coverage<'s>,
+    /// The checks of the report. A fault adds its own.
+    pub tallies: BTreeMap<Topic, Tally>,
+    /// Each distinct move by its state, action, throw and end.
+    pub seen: BTreeMap<[i64; 6], Seen>,
+    /// The topics of the wrong moves, which are filed under a check only at the end.
+    pub tested_wrongly: BTreeSet<Topic>,
+    /// For each cell of the move table that has been seen, where the program ended it.
+    pub ends: Vec<Option<i64>>,
+    pub dice: DiceLog<'s>,
+    pub moves: u64,
+    pub off_board: u64,
+    /// The moves that no throw comes near to explaining. They count as faults in ordinary moves.
+    pub unexplained: u64,
+    pub went_below: bool,
+    pub stopped_on_lowest: bool,
+    /// Whether the program's own fault kept the checks from being finished.
+    pub broke_down: bool,
+    /// Whether such a fault left most of its moves unjudged.
+    pub is_cut_short: bool,
+    /// The checks that this kind of program does not let us make: what that costs, and why.
+    pub out_of_sight: BTreeMap<Topic, (Gap, &'static str)>,
+    /// The checks that a table lacks some rows for, in words.
+    pub missing_rows: BTreeMap<Topic, String>,
+    pub notes: Vec<String>,
+}
+
+impl<'s> Evidence<'s> {
+    pub fn new(coverage: &'s Coverage<'s>) -> Self {
+        Self {
+            coverage,
+            tallies: coverage.move_topics().into_iter().map(|topic| (topic, Tally::default())).collect(),
+            seen: BTreeMap::new(),
+            tested_wrongly: BTreeSet::new(),
+            ends: vec![None; coverage.case_of_cell.len()],
+            dice: DiceLog::new(coverage),
+            moves: 0,
+            off_board: 0,
+            unexplained: 0,
+            went_below: false,
+            stopped_on_lowest: false,
+            broke_down: false,
+            is_cut_short: false,
+            out_of_sight: BTreeMap::new(),
+            missing_rows: BTreeMap::new(),
+            notes: Vec::new(),
+        }
+    }
+
+    /// Adds a check to the report, undecided until there is evidence.
+    pub fn include(&mut self, topic: Topic) -> &mut Tally {
+        self.tallies.entry(topic).or_default()
+    }
+
+    pub fn credit(&mut self, topic: Topic) {
+        self.include(topic).right += 1;
+    }
+
+    /// Records a fault. Of all that share a `kind`, only the smallest is shown.
+    pub fn fault(&mut self, topic: Topic, kind: &str, size: Size, example: impl FnOnce() -> String) {
+        self.include(topic).add_fault(kind, size, 1, example);
+    }
+
+    /// Records a fault in what was said of a move that ended on the right square.
+    pub fn overrule(&mut self, topic: Topic, kind: &str, moved: &Move, example: impl FnOnce() -> String) {
+        self.fault(topic, kind, findings::size(moved), example);
+        self.include(topic).both += 1;
+    }
+
+    pub fn has_evidence(&self, topic: Topic) -> bool {
+        self.tallies.get(&topic).is_some_and(|tally| tally.right + tally.wrong > 0)
+    }
+
+    pub fn has_fault(&self, topic: Topic) -> bool {
+        self.tallies.get(&topic).is_some_and(|tally| tally.wrong > 0)
+    }
+
+    pub fn wrong_moves(&self) -> u64 {
+        self.seen.values().filter(|seen| !seen.is_right).map(|seen| seen.times).sum()
+    }
+
+    /// Those that no throw explains count too.
+    pub fn wrong_ordinary_moves(&self) -> u64 {
+        let wrong = self.seen.values().filter(|seen| seen.is_plain && !seen.is_right).map(|seen| seen.times);
+        wrong.sum::<u64>() + self.tallies.get(&Topic::Plain).map_or(0, |tally| tally.wrong)
+    }
+
+    /// Takes out the wrong moves that end otherwise at other times, and counts them. A program's slip is the same each
+    /// time, or at least for one of its players.
+    pub fn withdraw_erratic_moves(&mut self) -> u64 {
+        // By state and throw: the right moves, and the different wrong ends.
+        let mut others: BTreeMap<[i64; 5], (u64, u64)> = BTreeMap::new();
+        for ([thrown @ .., _], seen) in &self.seen {
+            let (right, wrong_ends) = others.entry(*thrown).or_default();
+            if seen.is_right { *right += seen.times } else { *wrong_ends += 1 }
+        }
+        let before = self.wrong_moves();
+        self.seen.retain(|[thrown @ .., _], seen| {
+            let (right, wrong_ends) = others[thrown];
+            let is_usual = right < if seen.times == 1 { 2 } else { RIGHT_FOR_EACH_MISREADING * seen.times };
+            seen.is_right || (is_usual && (right == 0 || wrong_ends == 1))
+        });
+        before - self.wrong_moves()
+    }
+
+    pub fn has_faults(&self) -> bool {
+        self.tallies.values().any(|tally| tally.wrong > 0) || self.wrong_moves() > 0
+    }
+
+    /// Judges a move that ended on `end`. It is right if any of its `readings` may end there. `output` gives the
+    /// program's own lines about it, and is asked only if it is wrong.
+    pub fn judge(&mut self, readings: &[Move], end: i64, output: impl FnOnce() -> Vec<String>) {
+        let game = self.coverage.game;
+        let mut fitting = readings.iter().filter(|moved| may_end_on(game, moved, end));
+        let right = fitting.next();
+        let Some(moved) = right.or_else(|| readings.iter().min_by_key(|moved| moved.steps().len())) else {
+            self.off_board += 1;
+            return;
+        };
+        self.moves += 1;
+        let (is_right, mut topics) = (right.is_some(), self.coverage.topics_of(moved));
+        let is_plain = topics == [Topic::Plain];
+        if is_right {
+            // Where the dice were not shown, only what every fitting reading tests has been tested.
+            for other in fitting.map(|other| self.coverage.topics_of(other)) {
+                topics.retain(|topic| other.contains(topic));
+            }
+            topics.into_iter().for_each(|topic| self.credit(topic));
+            if moved.off_board().is_some() && !game.board().states_lowest() {
+                *(if end == moved.to().number() { &mut self.stopped_on_lowest } else { &mut self.went_below }) = true;
+            }
+        } else {
+            self.tested_wrongly.extend(topics);
+        }
+        self.visit(readings, end);
+        let throw = moved.throw();
+        let ending = if self.seen.len() < MOST_TOLD_APART { end } else { i64::MIN + i64::from(is_right) };
+        let key = [
+            moved.state().index() as i64,
+            moved.action().index() as i64,
+            throw.total(),
+            throw.low(),
+            throw.high(),
+            ending,
+        ];
+        let first_time = || Seen {
+            moved: moved.clone(),
+            end,
+            is_right,
+            is_plain,
+            times: 0,
+            output: if is_right { Vec::new() } else { output() },
+        };
+        self.seen.entry(key).or_insert_with(first_time).times += 1;
+    }
+
+    /// Notes that a move has been tried, so that it is not sought again.
+    pub fn visit(&mut self, readings: &[Move], end: i64) {
+        for cell in readings.iter().filter_map(|moved| self.coverage.cell_of(moved)) {
+            self.ends[cell] = Some(end);
+        }
+    }
+}

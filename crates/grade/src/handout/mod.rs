@@ -1,0 +1,100 @@
+//! The assignment for a game: its rules, worked moves and sample games, as Markdown or HTML.
+
+mod markup;
+mod requirement;
+mod samples;
+mod worked;
+
+use std::sync::Arc;
+
+use dicerace_core::rules::text::{capitalised, counted, list, stretches};
+use dicerace_core::rules::{Field, Game, Rule, Watch};
+use dicerace_studio::render::words::rules_in_words;
+
+pub use self::markup::html;
+use self::markup::{bullets, code_block, escaped, table};
+pub(crate) use self::requirement::requirement;
+use self::samples::{Sample, TYPED};
+use crate::{Coverage, Topic, Ungraded, worked_moves};
+
+/// A rule with more squares or jumps than the first has them set out apart, unless it has more than the second.
+const MOST_IN_A_SENTENCE: usize = 5;
+const MOST_TABULATED: usize = 2000;
+
+pub fn markdown(game: &Arc<Game>, seed: u32, watch: &dyn Watch) -> Result<String, Ungraded> {
+    let coverage = Coverage::new(game, watch)?;
+    let mut blocks = vec![format!("# {}", escaped(game.name())), escaped(game.about())];
+    let players = if game.players() == 1 { "one player".to_owned() } else { counted(game.players() as u64, "player") };
+    blocks.push(format!("Write a program that plays this game, for {players}, in the terminal."));
+
+    blocks.extend(["## The rules".to_owned(), bullets(rules_in_words(game))]);
+    blocks.extend(game.rules().iter().filter_map(squares_of));
+    let constants: Vec<_> = game.constants().map(|(name, value)| vec![name.to_owned(), value.to_string()]).collect();
+    if !constants.is_empty() {
+        blocks.extend([
+            "These numbers are worth a name in your program:".to_owned(),
+            table(&["Name", "Value"], constants),
+        ]);
+    }
+
+    let rows = worked_moves(&coverage).into_iter().map(|(topic, moved)| worked::row(game, topic, &moved));
+    blocks.extend(["## Worked moves".to_owned(), table(&worked::HEADINGS, rows)]);
+    if !game.board().states_lowest() && coverage.can_leave_board() {
+        let lowest = game.board().lowest();
+        blocks.push(format!(
+            "A few moves would end below {lowest}, where the rules stop them. Going below loses no marks."
+        ));
+    }
+
+    let has_dice = game.actions().iter().any(|action| action.throws().len() > 1);
+    let conduct = [
+        (Topic::Distance, game.action_ids().any(|action| game.move_line(action).has(Field::Distance))),
+        (Topic::Turns, game.players() > 1),
+        (Topic::Range, has_dice),
+        (Topic::Fairness, has_dice),
+        (Topic::Quitting, true),
+        (Topic::Running, true),
+    ];
+    let conduct = conduct.into_iter().filter(|(_, applies)| *applies).map(|(topic, _)| requirement(game, topic));
+    blocks.extend(["## Your program".to_owned(), bullets(conduct)]);
+
+    blocks.push("## Sample games".to_owned());
+    blocks.push(format!(
+        "A line that begins with `{}` is typed by the player. The program prints the rest.",
+        TYPED.trim()
+    ));
+    for (number, sample) in (1..).zip(samples::choose(game, seed, watch)?) {
+        blocks.extend([format!("### Game {number}"), escaped(&introduction(&sample)), code_block(&sample.lines)]);
+    }
+    blocks.retain(|block| !block.is_empty());
+    Ok(blocks.join("\n\n") + "\n")
+}
+
+/// Every square that a rule lists, where its sentence is its author's own or would be long.
+fn squares_of(rule: &Rule) -> Option<String> {
+    let listed = rule.jumps.as_ref().map(Vec::len).or(rule.on.as_ref().map(Vec::len))?;
+    let name = capitalised(rule.name());
+    Some(match (&rule.jumps, &rule.on) {
+        _ if rule.about.is_none() && listed <= MOST_IN_A_SENTENCE => return None,
+        _ if listed > MOST_TABULATED => format!("**{}**: see the rules file for its squares.", escaped(&name)),
+        (Some(jumps), _) => table(
+            &[&format!("{name} on"), "Leads to"],
+            jumps.iter().map(|(from, to)| vec![from.to_string(), to.to_string()]),
+        ),
+        (None, on) => {
+            format!(
+                "**{}**: on {}.",
+                escaped(&name),
+                stretches(on.iter().flatten().map(|square| square.number()), listed)
+            )
+        }
+    })
+}
+
+fn introduction(sample: &Sample) -> String {
+    let ending = if sample.is_finished { "This game is played to its end." } else { "Here the player quits." };
+    match list(&sample.throws, "and").as_str() {
+        "" => ending.to_owned(),
+        throws => format!("{ending} The dice give {throws}."),
+    }
+}

@@ -1,0 +1,122 @@
+//! Two sample games, as `play` would tell them, chosen to be short and to show many rules.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use dicerace_core::play::{AtRandom, Chooser, PlayError, Race, Roll, Setup};
+use dicerace_core::rules::{Game, Input, Line, Move, RuleId, Watch};
+use dicerace_solve::analysis::Bots;
+use dicerace_studio::render::dialogue::Speaker;
+
+use crate::Ungraded;
+
+/// What stands before a typed line.
+pub(super) const TYPED: &str = "> ";
+const GAMES_TRIED: u64 = 300;
+/// After this many moves for each player, the first game is quit if it is not over, and so is the second.
+const MOST_MOVES: [usize; 2] = [40, 6];
+/// A game may be this many moves longer for each further rule that it shows.
+const MOVES_A_RULE: i64 = 4;
+
+#[derive(Default)]
+pub(super) struct Sample {
+    pub lines: Vec<String>,
+    pub throws: Vec<String>,
+    pub is_finished: bool,
+    moves: usize,
+    rules: BTreeSet<RuleId>,
+}
+
+/// A game that is played well to its end, and one that is played at random and quit.
+pub(super) fn choose(game: &Arc<Game>, seed: u32, watch: &dyn Watch) -> Result<[Sample; 2], Ungraded> {
+    let race = |number: u64| {
+        let setup = Setup::new().seed(2 * GAMES_TRIED * u64::from(seed) + number);
+        Race::new(game.clone(), &setup).map_err(|error| Ungraded::Refused(error.to_string()))
+    };
+    let mut bots = Bots::new();
+    let is_solved = bots.prepare(&race(0)?, watch).is_ok();
+    let (mut first, mut second) = (Vec::new(), Vec::new());
+    for number in 0..GAMES_TRIED {
+        watch.check("choosing sample games", Some(number as f64 / GAMES_TRIED as f64))?;
+        let [long, short] = MOST_MOVES.map(|moves| moves * game.players().min(4));
+        first.push(if is_solved {
+            play(race(number)?, &mut bots, long)
+        } else {
+            play(race(number)?, &mut AtRandom, long)
+        });
+        second.push(play(race(GAMES_TRIED + number)?, &mut AtRandom, short));
+    }
+    let merit = |sample: &Sample| MOVES_A_RULE * sample.rules.len() as i64 - sample.moves as i64;
+    let first = first.into_iter().max_by_key(|sample| (sample.is_finished, merit(sample))).unwrap_or_default();
+    let novelty =
+        |sample: &Sample| (!sample.is_finished, sample.rules.difference(&first.rules).count(), sample.rules.len());
+    let second = second.into_iter().max_by_key(novelty).unwrap_or_default();
+    Ok([first, second])
+}
+
+fn play(mut race: Race, chooser: &mut impl Chooser, most_moves: usize) -> Sample {
+    let mut sample = Sample::default();
+    sample.lines.extend(Speaker::of_mover(&race).announce(Line::Intro));
+    while !race.status().is_over() {
+        if let Some(missed) = race.pass() {
+            sample.lines.extend(Speaker::narrate(&race, &missed));
+        } else {
+            sample.lines.extend(Speaker::of_mover(&race).tell(Line::Position));
+            sample.lines.extend(Speaker::of_mover(&race).prompt());
+            if sample.moves >= most_moves || sample.make_move(&mut race, chooser).is_err() {
+                sample.lines.push(format!("{TYPED}0"));
+                break;
+            }
+        }
+        sample.moves += 1;
+    }
+    sample.is_finished = race.status().is_over();
+    sample.lines.extend(Speaker::ending(&race));
+    sample.lines.extend(Speaker::of_mover(&race).announce(Line::Bye));
+    sample
+}
+
+impl Sample {
+    fn make_move(&mut self, race: &mut Race, chooser: &mut impl Chooser) -> Result<(), PlayError> {
+        let (game, action) = (race.game().clone(), race.choose(chooser)?);
+        let key = if race.offered().count() > 1 { (action.index() + 1).to_string() } else { "(Enter)".to_owned() };
+        self.lines.push(format!("{TYPED}{key}"));
+        let roll = race.roll(action);
+        self.throws.extend((!game.action(action).dice.is_fixed()).then(|| shown(&roll)));
+        let (mut ended, mut told) = (race.start_move(action, roll)?, 0);
+        while let Some((moved, need)) = race.open_move().map(|open| open.moved.clone()).zip(race.need()) {
+            let story = Speaker::narrate_open_move(race);
+            self.lines.extend(story.iter().skip(std::mem::replace(&mut told, story.len())).cloned());
+            let input = match race.roll_for(need) {
+                Some(input) => input,
+                None => Input::Answer(race.choose_answer(chooser)?),
+            };
+            match input {
+                Input::Answer(yes) => {
+                    self.lines.extend(Speaker::of_mover(race).ask(&moved, need));
+                    self.lines.push(format!("{TYPED}{}", if yes { "yes" } else { "no" }));
+                }
+                // A chance's die says only whether the rule goes on, so its two ends stand for every face.
+                Input::Chance(goes_on) => {
+                    let sides = game.rule(need.rule()).chance.map_or(1, |chance| chance.sides);
+                    self.throws.push(if goes_on { 1 } else { sides }.to_string());
+                }
+                Input::Rolled(total) => self.throws.push(total.to_string()),
+            }
+            ended = race.supply(input)?;
+        }
+        if let Some(event) = ended {
+            self.rules.extend(event.moved().into_iter().flat_map(Move::rules));
+            self.lines.extend(Speaker::narrate(race, &event).into_iter().skip(told));
+        }
+        Ok(())
+    }
+}
+
+/// A throw as `play --dice` takes it.
+fn shown(roll: &Roll) -> String {
+    match roll.dice() {
+        [] | [_] => roll.throw().total().to_string(),
+        faces => faces.iter().map(i64::to_string).collect::<Vec<_>>().join("+"),
+    }
+}

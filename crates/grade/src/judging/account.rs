@@ -1,0 +1,77 @@
+//! What following one game has shown, before it is weighed.
+
+use std::ops::Range;
+
+use dicerace_core::rules::{Game, Move};
+
+use super::belief::Made;
+use crate::coverage::{Topic, may_end_on};
+use crate::evidence::Size;
+use crate::reading::ToldMove;
+
+#[derive(Default)]
+pub(super) struct Account<'s> {
+    pub seats: usize,
+    pub moves: Vec<Followed<'s>>,
+    pub findings: Vec<Finding>,
+    pub credits: Vec<Topic>,
+    /// The entries where what was told disagreed with the rules, and later play did not bear that out.
+    pub mismatches: Vec<Mismatch>,
+    pub early_end: Option<EarlyEnd>,
+    /// A sentence on something amiss that is too uncertain to be a finding.
+    pub remark: Option<String>,
+}
+
+pub(super) struct Followed<'s> {
+    /// `None` for a move that went untold.
+    pub told: Option<&'s ToldMove>,
+    pub made: Made,
+    /// Where the program ended it, once that has been seen.
+    pub end: Option<i64>,
+    /// Whether the game was wrongly ended in the course of it, so that its distance says nothing of its end.
+    pub is_cut_short: bool,
+    /// The entries of the recording that show it.
+    pub entries: Range<usize>,
+}
+
+impl Followed<'_> {
+    /// Whether another token has rightly kept this one from where its move would end.
+    pub fn is_diverted(&self) -> bool {
+        self.end == Some(self.made.rests_on)
+            && self.made.moves.first().is_some_and(|moved| moved.to().number() != self.made.rests_on)
+    }
+
+    pub fn is_wrong(&self, game: &Game) -> bool {
+        let is_right = |end| self.made.moves.iter().any(|moved| may_end_on(game, moved, end));
+        !self.made.moves.is_empty() && !self.is_diverted() && self.end.is_some_and(|end| !is_right(end))
+    }
+}
+
+/// A fault other than a move that ends on the wrong square.
+pub(super) struct Finding {
+    pub topic: Topic,
+    /// Of findings of one kind, only the one of least size is shown.
+    pub kind: &'static str,
+    pub size: Size,
+    pub text: String,
+    pub entries: Range<usize>,
+    /// The move that it is about, if that has ended on the right square.
+    pub despite: Option<Move>,
+}
+
+pub(super) struct Mismatch {
+    pub entry: usize,
+    /// Whether play went on by the rules, so that only the line or its reading was wrong.
+    pub has_healed: bool,
+}
+
+/// A game that ended with nobody told to be on the goal.
+pub(super) struct EarlyEnd {
+    pub finding: Finding,
+    /// Where the last told move ended.
+    pub square: i64,
+    /// Whether no token was within a throw of the goal.
+    pub is_far: bool,
+    /// A move that would have won from there, had it been made and not told.
+    pub untold_win: Option<Made>,
+}

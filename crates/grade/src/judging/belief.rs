@@ -1,0 +1,254 @@
+//! The positions that a game may be in, given what its program has told so far.
+//!
+//! There are several where a throw, a choice or a refused move was not told.
+
+use dicerace_core::rules::text::capitalised;
+use dicerace_core::rules::{Game, MAX_PLAYERS, Meeting, Move, Occupied, Position, Seat, Square};
+
+use crate::coverage::{is_home, may_end_on};
+use crate::positions;
+use crate::reading::{Event, Told, ToldMove, Who};
+
+const MOST_POSITIONS: usize = 64;
+/// An explanation is tested on this many later moves of each player, and on no more events than this.
+const ROUNDS_AHEAD: usize = 2;
+const EVENTS_AHEAD: usize = 400;
+/// What [`Seating::foresees`] gives where nothing ahead disagrees.
+pub(super) const ALL_AHEAD: usize = usize::MAX;
+
+#[derive(Clone)]
+pub(super) struct Belief {
+    /// Never empty. The likeliest comes first.
+    pub positions: Vec<Position>,
+    /// One bit for each seat whose token has left the board, and may be anywhere.
+    lost: u64,
+}
+
+impl Belief {
+    pub fn is_lost(&self, seat: Seat) -> bool {
+        self.lost >> seat.index() & 1 == 1
+    }
+
+    fn set_lost(&mut self, seat: Seat, is_lost: bool) {
+        self.lost = self.lost & !(1 << seat.index()) | u64::from(is_lost) << seat.index();
+    }
+
+    fn keeping(&self, keep: impl Fn(&Position) -> bool) -> Option<Self> {
+        let positions: Vec<Position> = self.positions.iter().filter(|position| keep(position)).cloned().collect();
+        (!positions.is_empty()).then_some(Self { positions, lost: self.lost })
+    }
+}
+
+/// What the rules make of a told move.
+#[derive(Clone)]
+pub(super) struct Made {
+    pub seat: Seat,
+    /// The moves that it may have been. There are none from off the board.
+    pub moves: Vec<Move>,
+    pub meeting: Option<Meeting>,
+    /// Where the token rests, once other tokens have had their effect.
+    pub rests_on: i64,
+    /// The turns that were missed before it.
+    pub missed: u32,
+    /// A move before it that must have been refused without a word.
+    pub untold: Option<Move>,
+}
+
+/// The players of one game.
+pub(super) struct Seating<'g> {
+    pub game: &'g Game,
+    /// In the order of their first moves.
+    names: Vec<&'g str>,
+    pub seats: usize,
+    /// Whether a move that the rules refuse may go untold, as it may in a program's own dialogue.
+    allows_untold: bool,
+}
+
+impl<'g> Seating<'g> {
+    /// For the game with which `events` begin. It has `seats` unless its names show otherwise.
+    pub fn new(game: &'g Game, events: &'g [Event], seats: usize, is_learned: bool) -> Self {
+        let (mut names, mut has_nameless, mut nameless_first) = (Vec::new(), false, 0);
+        let events = events.iter().skip_while(|event| !matches!(event.told, Told::Move(_))).take(EVENTS_AHEAD);
+        for event in events.take_while(|event| !matches!(event.told, Told::Won(_) | Told::Break | Told::Quit)) {
+            if let Told::Move(told) = &event.told {
+                has_nameless |= told.player.is_none();
+                nameless_first += usize::from(told.player.is_none() && names.is_empty());
+                names.extend(told.player.as_deref().filter(|name| find(&names, name).is_none()));
+            }
+        }
+        names.truncate(MAX_PLAYERS);
+        // The first to be named is not the first to move if the opening went without a name.
+        if is_learned && names.len() == seats {
+            names.rotate_right(nameless_first % seats);
+        }
+        let seats = if is_learned || has_nameless || names.is_empty() { seats.max(names.len()) } else { names.len() };
+        Self { game, names, seats, allows_untold: is_learned }
+    }
+
+    pub fn opening(&self) -> Belief {
+        Belief { positions: vec![positions::opening(self.game, self.seats)], lost: 0 }
+    }
+
+    pub fn name(&self, seat: Seat) -> String {
+        self.names.get(seat.index()).map_or_else(|| format!("Player {}", seat.number()), |name| capitalised(name))
+    }
+
+    pub fn seat_named(&self, name: Option<&str>) -> Option<Seat> {
+        find(&self.names, name?).map(Seat::new)
+    }
+
+    pub fn seat_of(&self, who: &Who) -> Option<Seat> {
+        match who {
+            Who::Named(name) => self.seat_named(Some(name)),
+            Who::Seat(seat) => (*seat < self.seats).then(|| Seat::new(*seat)),
+        }
+    }
+
+    pub fn square(&self, belief: &Belief, seat: Seat) -> i64 {
+        positions::square(self.game, &belief.positions[0], seat)
+    }
+
+    pub fn is_over(&self, belief: &Belief) -> bool {
+        belief.positions.iter().all(|position| positions::is_over(self.game, position))
+    }
+
+    /// The seat whose go it is.
+    pub fn due(&self, belief: &Belief) -> Seat {
+        self.turns(belief).first().map_or(belief.positions[0].mover, |turn| turn.0.mover)
+    }
+
+    /// The belief with a token put where the program has it.
+    pub fn placing(&self, belief: &Belief, seat: Seat, square: i64) -> Belief {
+        let (mut belief, mut is_on_board) = (belief.clone(), true);
+        for position in &mut belief.positions {
+            let had_won = positions::winner(self.game, position) == Some(seat);
+            is_on_board = positions::put(self.game, position, seat, square);
+            if had_won && !is_home(self.game, square) {
+                positions::pass_turn(position);
+            }
+        }
+        belief.set_lost(seat, !is_on_board);
+        belief.positions.dedup();
+        belief
+    }
+
+    pub fn giving_turn(&self, belief: &Belief, seat: Seat) -> Belief {
+        let mut belief = belief.clone();
+        belief.positions.iter_mut().for_each(|position| positions::give_turn(position, seat));
+        belief
+    }
+
+    /// The positions from which the next told move may be made, with the turns missed and any untold move before.
+    pub fn turns(&self, belief: &Belief) -> Vec<(Position, u32, Option<Move>)> {
+        let (game, mut turns) = (self.game, Vec::new());
+        for position in &belief.positions {
+            let (mut position, mut untold) = (position.clone(), None);
+            for _ in 0..self.seats {
+                let missed = positions::pass_misses(game, &mut position);
+                if positions::is_over(game, &position) {
+                    break;
+                }
+                turns.push((position.clone(), missed, untold));
+                let may_be_untold = self.allows_untold && self.seats > 1 && !belief.is_lost(position.mover);
+                let Some(refused) = may_be_untold.then(|| positions::refusal(game, &position)).flatten() else { break };
+                positions::play(game, &mut position, &refused);
+                untold = Some(refused);
+            }
+        }
+        turns
+    }
+
+    /// `None` if the rules allow no such move.
+    pub fn after_move(&self, belief: &Belief, told: &ToldMove) -> Option<(Belief, Made)> {
+        let (game, named) = (self.game, self.seat_named(told.player.as_deref()));
+        let mut after = Belief { positions: Vec::new(), lost: belief.lost };
+        let mut made: Option<Made> = None;
+        for (mut position, missed, untold) in self.turns(belief) {
+            let (seat, from) = (position.mover, positions::square(game, &position, position.mover));
+            if named.is_some_and(|named| named != seat) {
+                continue;
+            }
+            let is_found = |position: &mut Position, square: Option<i64>| {
+                square.is_some_and(|square| positions::put(game, position, seat, square))
+            };
+            let rest = told.last_square().filter(|&square| game.rule_on(Square::new(square)).is_none());
+            if belief.is_lost(seat) && !is_found(&mut position, told.from.filter(|&from| !is_home(game, from))) {
+                after.set_lost(seat, !is_found(&mut position, told.to.or(rest)));
+                positions::pass_turn(&mut position);
+                let made = Made { seat, moves: Vec::new(), meeting: None, rests_on: from, missed, untold: None };
+                return Some((Belief { positions: vec![position], ..after }, made));
+            } else if !belief.is_lost(seat) && told.from.is_some_and(|told| told != from) {
+                continue;
+            }
+            for moved in positions::moves(game, &position, &told.thrown) {
+                let mut next = position.clone();
+                let meeting = positions::play(game, &mut next, &moved);
+                let rests_on = positions::square(game, &next, seat);
+                if !self.agrees(told, &moved, meeting, rests_on) {
+                    continue;
+                }
+                let made = made.get_or_insert_with(|| {
+                    // The rules file leaves it open whether such a token stops or goes on below the board.
+                    let may_leave = moved.off_board().is_some() && !game.board().states_lowest();
+                    after.set_lost(seat, may_leave && told.last_square() != Some(rests_on));
+                    Made { seat, moves: Vec::new(), meeting, rests_on, missed, untold: untold.clone() }
+                });
+                made.moves.extend((made.seat == seat).then_some(moved));
+                if !after.positions.contains(&next) && after.positions.len() < MOST_POSITIONS {
+                    after.positions.push(next);
+                }
+            }
+        }
+        made.map(|made| (after, made))
+    }
+
+    fn agrees(&self, told: &ToldMove, moved: &Move, meeting: Option<Meeting>, rests_on: i64) -> bool {
+        let is_blocked = meeting.is_some_and(|meeting| meeting.kind() == Occupied::Block);
+        let is_end = |square: i64| square == rests_on || (!is_blocked && may_end_on(self.game, moved, square));
+        let is_touched = |&square: &i64| is_end(square) || positions::path(moved).any(|touched| touched == square);
+        // A player who is out may be said to be wherever that happened.
+        told.to.is_none_or(|to| is_end(to) || (moved.lost() && is_touched(&to))) && told.via.iter().all(is_touched)
+    }
+
+    /// `None` if no position agrees with what is told.
+    pub fn after(&self, belief: &Belief, told: &Told) -> Option<Belief> {
+        let game = self.game;
+        match told {
+            Told::Move(told) => self.after_move(belief, told).map(|(belief, _)| belief),
+            Told::Stands(who, square) => match self.seat_of(who) {
+                None => Some(belief.clone()),
+                Some(seat) if belief.is_lost(seat) => Some(self.placing(belief, seat, *square)),
+                Some(seat) => belief.keeping(|position| positions::stands_on(game, position, seat, *square)),
+            },
+            Told::Menu => belief.keeping(|position| positions::winner(game, position).is_none()),
+            Told::Won(_) => belief.keeping(|position| positions::winner(game, position).is_some()),
+            Told::Exit { .. } => belief.keeping(|position| positions::is_over(game, position)),
+            Told::MissedTurn | Told::Quit | Told::Break => Some(belief.clone()),
+        }
+    }
+
+    /// How many of the coming events agree with a belief, or [`ALL_AHEAD`].
+    pub fn foresees(&self, belief: &Belief, events: &[Event]) -> usize {
+        let (mut belief, mut moves) = (belief.clone(), 0);
+        for (count, event) in events.iter().enumerate().take(EVENTS_AHEAD) {
+            let is_move = matches!(event.told, Told::Move(_));
+            moves += usize::from(is_move);
+            if moves > ROUNDS_AHEAD * self.seats + 1 || (is_move && moves > 1 && self.is_over(&belief)) {
+                break;
+            }
+            let Some(next) = self.after(&belief, &event.told) else { return count };
+            if matches!(event.told, Told::Won(_) | Told::Quit | Told::Break) {
+                break;
+            }
+            belief = next;
+        }
+        ALL_AHEAD
+    }
+}
+
+/// Words in front of a known name, such as the end of a prompt, are ignored.
+fn find(names: &[&str], name: &str) -> Option<usize> {
+    let ends_with = |long: &str, short: &str| long.strip_suffix(short).is_some_and(|front| front.ends_with(' '));
+    let exact = names.iter().position(|known| *known == name);
+    exact.or_else(|| names.iter().position(|known| ends_with(name, known) || ends_with(known, name)))
+}

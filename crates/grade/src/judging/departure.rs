@@ -1,0 +1,290 @@
+//! Explaining what the rules do not allow.
+//!
+//! Each explanation is tested on the play that follows. A real fault shows there, because the program goes on from its
+//! own mistake. A mismatch that heals was only a line misprinted or misread.
+
+use dicerace_core::rules::{Occupied, Seat};
+
+use super::belief::{ALL_AHEAD, Belief, Made};
+use super::follower::{Cause, Follower, Sequel};
+use crate::coverage::{Topic, is_home, may_end_on};
+use crate::findings::{should_end, size, the_move};
+use crate::positions;
+use crate::reading::{Told, ToldMove};
+
+/// A game is taken to have begun afresh only on the word of this many moves.
+const MOVES_OF_AN_OPENING: usize = 3;
+const MOVES_TO_TRUST_A_LINE: usize = 4;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Departure {
+    /// The move is right, but for a seat whose turn it was not.
+    OutOfTurn,
+    /// The move is right, but from this square.
+    BeganOn(i64),
+    EndedOn(i64),
+    /// The rules were kept, whatever the line says.
+    Misread,
+}
+
+impl<'s> Follower<'s> {
+    pub fn explain_move(&mut self, told: &'s ToldMove) -> Sequel {
+        let tested = self.explanations(told).into_iter().map(|(departure, belief, made)| {
+            (self.seating.foresees(&belief, &self.events[1..]), departure, belief, made)
+        });
+        let tested: Vec<_> = tested.collect();
+        let if_misread = tested.iter().filter(|tested| tested.1 == Departure::Misread).map(|tested| tested.0).max();
+        let best = tested.into_iter().rev().max_by_key(|tested| tested.0);
+        // A lone token that seems to leap from the end of the board to its beginning has begun another game.
+        let mover = self.seating.square(&self.belief, self.seating.due(&self.belief));
+        let may_have_ended =
+            self.manner.is_learned && self.seating.seats == 1 && positions::is_near_goal(self.game(), mover);
+        if (may_have_ended || best.as_ref().is_none_or(|best| best.0 < ALL_AHEAD)) && self.is_fresh_game() {
+            return self.began_afresh();
+        }
+        let Some((foreseen, departure, belief, made)) = best else {
+            self.mismatch(false);
+            return if self.manner.is_transcript { Sequel::NextGame } else { Sequel::Nothing };
+        };
+        let is_named = departure == Departure::OutOfTurn && told.player.is_some() && told.last_square().is_some();
+        // A transcript may stop before a wrong end can show, so there it is enough that nothing denies it.
+        let is_undenied = self.manner.is_transcript
+            && foreseen == ALL_AHEAD
+            && matches!(departure, Departure::EndedOn(_))
+            && told.thrown.total.and(told.to).is_some()
+            && self.account.moves.len() >= MOVES_TO_TRUST_A_LINE;
+        let is_shown =
+            !self.manner.is_learned || is_named || is_undenied || if_misread.is_none_or(|misread| foreseen > misread);
+        let seat = made.seat;
+        match departure {
+            Departure::Misread => self.misread_move(told, &made, foreseen == ALL_AHEAD),
+            _ if !is_shown => self.mismatch(false),
+            Departure::OutOfTurn => self.out_of_turn(seat),
+            Departure::BeganOn(square) => self.found_on(seat, square),
+            Departure::EndedOn(_) => {
+                let from = made.moves.first().map(|moved| moved.from().number());
+                from.filter(|&from| from != self.seating.square(&self.belief, seat))
+                    .inspect(|&from| self.found_on(seat, from));
+            }
+        }
+        let (place, credits) = (self.account.moves.len(), self.account.credits.len());
+        self.accept(told, belief, made);
+        self.account.credits.truncate(credits);
+        match departure {
+            Departure::EndedOn(square) if is_shown => self.found_on(seat, square),
+            Departure::EndedOn(_) | Departure::Misread => self.account.moves[place].end = None,
+            Departure::OutOfTurn | Departure::BeganOn(_) => {}
+        }
+        if !is_shown && matches!(departure, Departure::EndedOn(_) | Departure::Misread) {
+            // Its end is not to be confirmed later either.
+            self.causes[seat.index()] = Cause::Joined { own: None, rival: place };
+        }
+        Sequel::NextEvent
+    }
+
+    /// In the order of preference.
+    fn explanations(&self, told: &ToldMove) -> Vec<(Departure, Belief, Made)> {
+        let (game, seating, belief) = (self.game(), &self.seating, &self.belief);
+        let (named, due) = (seating.seat_named(told.player.as_deref()), seating.due(belief));
+        let seat = named.unwrap_or(due);
+        let own_turn = if seat == due { belief.clone() } else { seating.giving_turn(belief, seat) };
+        let mut found = Vec::new();
+        let mut add = |departure, belief: &Belief, told: &ToldMove| {
+            found.extend(seating.after_move(belief, told).map(|(after, made)| (departure, after, made)));
+        };
+        for other in belief.positions[0].seats().filter(|&other| named.is_none_or(|named| named == other)) {
+            add(Departure::OutOfTurn, &seating.giving_turn(belief, other), told);
+        }
+        // A token is likelier to have stopped on the way of its last move than to have leapt from where it was seen.
+        let last = self.own_move(seat).map(|own| &self.account.moves[own]);
+        let way = last.iter().flat_map(|last| last.made.moves.iter().take(1));
+        let way: Vec<i64> = way.flat_map(|moved| positions::path(moved).chain([moved.from().number()])).collect();
+        let implied =
+            told.via.first().or(told.to.as_ref()).zip(told.thrown.total).map(|(to, total)| to.saturating_sub(total));
+        let is_seen = last.map_or(!matches!(self.causes[seat.index()], Cause::Displaced(_)), |last| last.end.is_some());
+        let way_if_met = [game.board().start().number()]
+            .into_iter()
+            .filter(|_| matches!(self.causes[seat.index()], Cause::Joined { .. }));
+        let is_excerpt = self.manner.is_transcript && self.causes[seat.index()] == Cause::Start;
+        let likely =
+            implied.filter(|implied| way[..way.len().saturating_sub(1)].contains(implied) || !is_seen || is_excerpt);
+        // Without a throw, or where this one goes nowhere, the line does not show where it began.
+        let is_open = |square: i64| told.thrown.total.is_none() || told.last_square() == Some(square);
+        let unsaid = way.iter().copied().filter(|&square| !is_seen || (is_open(square) && way.last() != Some(&square)));
+        let origins: Vec<i64> =
+            told.from.map_or_else(|| unsaid.chain(likely).chain(way_if_met).collect(), |from| vec![from]);
+        for square in origins.into_iter().filter(|&square| !is_home(game, square)) {
+            add(Departure::BeganOn(square), &seating.placing(&own_turn, seat, square), told);
+        }
+        let unsquared = ToldMove { from: None, via: Vec::new(), to: None, ..told.clone() };
+        // One wrong move may follow another, whose end shows only in where this one lands.
+        let on_the_way = found.iter().find_map(|(departure, ..)| match departure {
+            Departure::BeganOn(square) if !is_seen && way.contains(square) => Some(*square),
+            _ => None,
+        });
+        let origin = told.from.or(on_the_way);
+        let began = origin.map_or(own_turn.clone(), |from| seating.placing(&own_turn, seat, from));
+        if let Some((end, (_, made))) = told.last_square().zip(seating.after_move(&began, &unsquared))
+            && (made.rests_on != end || made.moves.len() > 1)
+        {
+            let mut after = seating.placing(&began, seat, end);
+            for position in after.positions.iter_mut().filter(|position| !positions::is_over(game, position)) {
+                positions::give_turn(position, seat);
+                if !made.moves.first().is_some_and(|moved| moved.again()) {
+                    positions::pass_turn(position);
+                }
+            }
+            found.push((Departure::EndedOn(end), after, made));
+        }
+        for told in [ToldMove { player: None, ..told.clone() }, unsquared] {
+            found.extend(seating.after_move(belief, &told).map(|(after, made)| (Departure::Misread, after, made)));
+        }
+        found
+    }
+
+    pub fn explain_sighting(&mut self, seat: Seat, square: i64) -> Sequel {
+        let moved = self.seating.placing(&self.belief, seat, square);
+        let [if_moved, if_misread] =
+            [&moved, &self.belief].map(|belief| self.seating.foresees(belief, &self.events[1..]));
+        let is_start = square == self.game().board().start().number();
+        if is_start
+            && self.seating.is_over(&self.belief)
+            && self.own_move(seat).is_none_or(|own| self.account.moves[own].end.is_some() || if_moved < ALL_AHEAD)
+        {
+            return Sequel::NextEvent;
+        } else if is_start && if_moved.max(if_misread) < ALL_AHEAD && self.is_fresh_game() {
+            return self.began_afresh();
+        }
+        let last = self.own_move(seat).and_then(|own| self.account.moves[own].made.moves.first());
+        let is_on_the_way = last.is_some_and(|moved| positions::path(moved).any(|touched| touched == square));
+        if if_moved > if_misread || (if_moved == if_misread && !self.manner.is_learned) {
+            self.found_on(seat, square);
+            self.belief = moved;
+        } else if if_moved == if_misread && if_moved < ALL_AHEAD {
+            // Something else goes wrong before either is put to the test. The program's word is the likelier to hold.
+            self.mismatch(false);
+            self.belief = moved;
+        } else if !is_on_the_way {
+            self.mismatch(if_misread == ALL_AHEAD && if_moved < ALL_AHEAD);
+        }
+        Sequel::NextEvent
+    }
+
+    fn is_fresh_game(&self) -> bool {
+        let mut moves =
+            self.events.iter().filter(|event| matches!(&event.told, Told::Move(told) if told.is_answered()));
+        !self.account.moves.is_empty() && moves.nth(MOVES_OF_AN_OPENING - 1).is_some() && self.opens_a_game()
+    }
+
+    fn began_afresh(&mut self) -> Sequel {
+        // A transcript may be made of excerpts.
+        if !self.manner.is_transcript {
+            self.ended_early(false);
+        }
+        Sequel::NextGame
+    }
+
+    fn misread_move(&mut self, told: &ToldMove, made: &Made, has_healed: bool) {
+        let is_on_the_way =
+            |square: &i64| made.moves.iter().any(|moved| positions::path(moved).any(|own| own == *square));
+        let mut squares = told.via.iter().chain(&told.to).filter(|&&square| square != made.rests_on);
+        match squares.rfind(|square| !is_on_the_way(square)).zip(made.moves.first()) {
+            Some((said, moved)) if !self.manner.is_learned && has_healed => {
+                let text = format!("{}; the program went there but said {said}", should_end(self.game(), moved));
+                let topic = self.coverage.topics_of(moved).pop().unwrap_or(Topic::Plain);
+                self.find_despite(moved, topic, "misreported", text);
+            }
+            None if has_healed && told.player.is_none() => {}
+            _ => self.mismatch(has_healed),
+        }
+    }
+
+    fn out_of_turn(&mut self, seat: Seat) {
+        let Some(last) = self.account.moves.last().map(|last| last.made.seat).filter(|_| self.is_sure()) else {
+            return;
+        };
+        let (seating, belief) = (&self.seating, &self.belief);
+        let (mover, due) = (seating.name(seat), seating.due(belief));
+        let (blamed, should) = if positions::must_miss(self.game(), &belief.positions[0], seat) {
+            let should = if belief.positions[0].is_out(seat) { "be out of the game" } else { "miss this turn" };
+            (seat, format!("{should}; the program let them move"))
+        } else {
+            (due, format!("{}; the program moved {mover}", if due == last { "move again" } else { "be next" }))
+        };
+        let square = seating.square(belief, blamed);
+        let text = format!("{}, on {square}, should {should}", seating.name(blamed));
+        self.find(self.turn_topic(blamed), "turn", (square.unsigned_abs(), 0), text);
+    }
+
+    /// A token is not where the rules have it. Whatever last put it anywhere is to blame.
+    fn found_on(&mut self, seat: Seat, square: i64) {
+        let (game, start) = (self.game(), self.game().board().start().number());
+        let first = |place: usize| self.account.moves[place].made.moves.first();
+        let meeting = match self.causes[seat.index()] {
+            Cause::Start if self.manner.is_transcript => None,
+            Cause::Start => {
+                let text = format!("a token should begin on {start}; the program began on {square}");
+                return self.find(Topic::Plain, "start", (0, 0), text);
+            }
+            Cause::Displaced(rival) => first(rival).map(|moved| {
+                let (name, ruled) = (self.seating.name(seat), self.seating.square(&self.belief, seat));
+                let story =
+                    format!("{} ends on {}, which should send {name} to {ruled}", the_move(game, moved), moved.to());
+                (size(moved), format!("{story}; the program has them on {square}"))
+            }),
+            Cause::Joined { own, rival }
+                if own.is_none_or(|own| self.account.moves[own].end.is_some())
+                    && first(rival).is_some_and(|moved| [start, moved.from().number()].contains(&square)) =>
+            {
+                first(rival).map(|moved| {
+                    let (story, name) = (should_end(game, moved), self.seating.name(seat));
+                    (size(moved), format!("{story}, and leave {name} there; the program put them on {square}"))
+                })
+            }
+            Cause::Joined { own: None, .. } => None,
+            Cause::OwnMove(own) | Cause::Joined { own: Some(own), .. } => return self.ended_on(own, square),
+        };
+        let swap = match self.causes[seat.index()] {
+            Cause::Displaced(rival) => {
+                first(rival).filter(|moved| positions::swaps(moved)).and_then(|moved| moved.rules().last())
+            }
+            _ => None,
+        };
+        if let Some((size, text)) = meeting.filter(|_| self.is_sure() && self.seating.seats > 1) {
+            self.find(swap.map_or(Topic::Meeting, |rule| self.coverage.rule_topic(rule)), "", size, text);
+        }
+    }
+
+    fn ended_on(&mut self, place: usize, square: i64) {
+        let (game, entry, is_sure) = (self.game(), self.entry(), self.is_sure());
+        let followed = &mut self.account.moves[place];
+        let Some(moved) = followed.made.moves.first().cloned() else { return };
+        let is_usual = may_end_on(game, &moved, square);
+        let text = match followed.made.meeting.map(|meeting| meeting.kind()) {
+            Some(Occupied::Block) if is_usual => {
+                format!(
+                    "{} ends on another token, so it should go back; the program stayed on {square}",
+                    the_move(game, &moved)
+                )
+            }
+            Some(_) if square == moved.from().number() && moved.steps().is_empty() => {
+                format!(
+                    "{}, and stay there when it meets another token; the program put it on {square}",
+                    should_end(game, &moved)
+                )
+            }
+            // After a rival's wrong move, a token that had been seen in its place may have been hit.
+            _ if !is_sure && game.tokens_interact() && followed.end.is_some() && followed.entries.start < entry => {
+                return;
+            }
+            _ => {
+                (followed.end, followed.entries.end) = (Some(square), followed.entries.end.max(entry + 2));
+                return;
+            }
+        };
+        (followed.end, self.causes[followed.made.seat.index()]) = (None, Cause::Joined { own: None, rival: place });
+        if is_sure {
+            self.find(Topic::Meeting, "own", size(&moved), text);
+        }
+    }
+}

@@ -1,0 +1,160 @@
+//! Likely misreadings of a game, each loaded as a game of its own, so that the engine says where it would lead.
+
+use dicerace_core::rules::{Game, Move, Overshoot, RuleId, Setting, Source, Step};
+use toml_edit::{ArrayOfTables, DocumentMut, Item, Table, value};
+
+use super::coverage::may_end_on;
+
+/// The moves and bytes of rules that may be loaded in all. A huge game gets findings without causes.
+const BUDGET: usize = 2_000_000;
+const MOST_MUTANTS: usize = 300;
+/// Only this many rules are tried against each other.
+const MOST_REORDERED: usize = 12;
+
+/// A game that differs from the real one in one way.
+pub(crate) struct Mutant<'g> {
+    original: &'g Game,
+    game: Game,
+    change: Change,
+}
+
+#[derive(Clone)]
+enum Change {
+    /// A change to the order or reach of the rules, in words.
+    Rules(String),
+    /// A constant's value, in words.
+    Constant(String),
+    /// This rule applies to every landing.
+    Forced(RuleId, String),
+}
+
+impl Mutant<'_> {
+    /// What this game makes of a move of the original, with the same seat, variables, dice and answers.
+    fn replay(&self, moved: &Move) -> Option<Move> {
+        let (seat, values) = (self.original.seat_of(moved.state()), self.original.values_of(moved.state()));
+        let state = self.game.state_with(moved.from(), seat, &values)?;
+        let own = self.game.resolve_so_far(state, moved.action(), moved.throw(), moved.inputs()).ok()?;
+        own.need().is_none().then_some(own)
+    }
+
+    /// Whether this game ends the move on `end`.
+    pub fn ends_on(&self, moved: &Move, end: i64) -> bool {
+        let Some(own) = self.replay(moved) else { return false };
+        match (&self.change, own.steps().first()) {
+            (Change::Forced(rule, _), Some(Step::Rule { to, square, .. })) => {
+                to.number() == end && to != square && moved.rules().next() != Some(*rule)
+            }
+            (Change::Forced(..), _) => false,
+            _ => may_end_on(&self.game, &own, end),
+        }
+    }
+
+    /// The name of the first rule that this game applies to the move.
+    pub fn rule_applied(&self, moved: &Move) -> Option<&str> {
+        if let Change::Forced(_, name) = &self.change {
+            return Some(name);
+        }
+        let rule = self.replay(moved)?.rules().next()?;
+        Some(self.game.rule(rule).name())
+    }
+
+    /// Whether it is worth naming for one move though other moves belie it. A constant fits by chance too often.
+    pub fn may_be_local(&self) -> bool {
+        !matches!(self.change, Change::Constant(_))
+    }
+
+    /// The words that follow "as if".
+    pub fn as_if(&self, moved: &Move) -> String {
+        match &self.change {
+            Change::Rules(words) | Change::Constant(words) => words.clone(),
+            Change::Forced(_, name) => format!("{name} applied on {}", moved.landed()),
+        }
+    }
+}
+
+/// A rules file, the settings that go on top of the game's own, and what they change.
+type Mutation = (String, Vec<Setting>, Change);
+
+/// The mutants that load, likeliest first.
+pub(crate) fn mutants(game: &Game) -> Vec<Mutant<'_>> {
+    let affordable = BUDGET / (game.table().len() + game.source().text().len());
+    let load = |(text, changed, change): Mutation| {
+        let is_kept = |setting: &&Setting| changed.iter().all(|other| other.name() != setting.name());
+        let settings: Vec<Setting> = game.settings().iter().filter(is_kept).chain(&changed).cloned().collect();
+        Some(Mutant { original: game, game: Game::load(Source::new("mutant", &text), &settings).ok()?, change })
+    };
+    let file = Editable::of(game);
+    let of_rules = file.iter().flat_map(|file| file.reordered().chain(file.altered()));
+    of_rules.chain(other_settings(game)).take(affordable.min(MOST_MUTANTS)).filter_map(load).collect()
+}
+
+fn other_settings(game: &Game) -> impl Iterator<Item = Mutation> {
+    let text = || game.source().text().to_owned();
+    let overshoots = [
+        (Overshoot::Win, "win", "going past the goal won"),
+        (Overshoot::Stay, "stay", "a token stayed put when it would pass the goal"),
+        (Overshoot::Bounce, "bounce", "a token bounced off the goal"),
+    ];
+    let overshoots = overshoots.into_iter().filter(|(other, ..)| *other != game.board().overshoot()).map(
+        move |(_, word, effect)| (text(), vec![Setting::new("overshoot", word)], Change::Rules(effect.to_owned())),
+    );
+    let constants = [1, -1, 2, -2, 3, -3, 4, -4, 5, -5].into_iter().flat_map(move |step: i64| {
+        game.constants().map(move |(name, right)| {
+            let wrong = right.saturating_add(step);
+            (text(), vec![Setting::new(name, wrong)], Change::Constant(format!("{name} were {wrong}, not {right}")))
+        })
+    });
+    overshoots.chain(constants)
+}
+
+/// A game's file with its rules taken out, to be put back in other ways.
+struct Editable<'g> {
+    game: &'g Game,
+    rest: DocumentMut,
+    rules: Vec<Table>,
+}
+
+impl<'g> Editable<'g> {
+    fn of(game: &'g Game) -> Option<Self> {
+        let mut rest: DocumentMut = game.source().text().parse().ok()?;
+        let rules = rest.remove("rules")?.into_array_of_tables().ok()?;
+        // Tables remember their place in the file, and would be printed in their old order.
+        let unplaced = |rule: Table| rule.into_inline_table().into_table();
+        Some(Self { game, rest, rules: rules.into_iter().map(unplaced).collect() })
+    }
+
+    fn name(&self, rule: usize) -> &str {
+        self.game.rules()[rule].name()
+    }
+
+    fn with(&self, edit: impl FnOnce(&mut Vec<Table>)) -> String {
+        let (mut file, mut rules) = (self.rest.clone(), self.rules.clone());
+        edit(&mut rules);
+        file.insert("rules", Item::ArrayOfTables(ArrayOfTables::from_iter(rules)));
+        file.to_string()
+    }
+
+    fn reordered(&self) -> impl Iterator<Item = Mutation> {
+        (1..self.rules.len().min(MOST_REORDERED)).map(|later| {
+            let text = self.with(|rules| rules[..=later].rotate_right(1));
+            (text, Vec::new(), Change::Rules(format!("{} came first", self.name(later))))
+        })
+    }
+
+    fn altered(&self) -> impl Iterator<Item = Mutation> {
+        (0..self.rules.len()).flat_map(|rule| {
+            let (name, chains) = (self.name(rule), self.game.rules()[rule].chain);
+            let chained = self.with(|rules| rules[rule]["chain"] = value(!chains));
+            let again = format!("the rules were {}tried again after {name}", if chains { "not " } else { "" });
+            let dropped = self.with(|rules| drop(rules.remove(rule)));
+            let forced = self.rules[rule].get("to").map(|to| {
+                let switches = [("name", value("forced")), ("when", value("true")), ("before", value(true))];
+                let always = Table::from_iter(switches.into_iter().chain([("to", to.clone())]));
+                let text = self.with(|rules| *rules = vec![always]);
+                (text, vec![Setting::new("overshoot", "win")], Change::Forced(RuleId::new(rule), name.to_owned()))
+            });
+            let missed = Change::Rules(format!("{name} did not apply"));
+            [(chained, Vec::new(), Change::Rules(again)), (dropped, Vec::new(), missed)].into_iter().chain(forced)
+        })
+    }
+}

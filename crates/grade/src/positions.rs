@@ -1,0 +1,242 @@
+//! All that reading and judging ask of the engine about moves and turns.
+
+use dicerace_core::rules::text::quoted;
+use dicerace_core::rules::{
+    ActionId, Detail, Ending, Game, Meeting, Move, Overshoot, Position, Seat, Square, Status, Throw,
+};
+
+use super::coverage::{is_home, splits};
+use super::report::Ungraded;
+
+/// What is known of a throw.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Thrown {
+    pub action: Option<ActionId>,
+    pub total: Option<i64>,
+    /// The single dice, where they are shown.
+    pub faces: Vec<i64>,
+    /// How far it goes, unless it goes nowhere, where the direction is not known.
+    pub size: Option<i64>,
+}
+
+impl Thrown {
+    /// Adds a single die, and the total once they have all come.
+    pub fn add_die(&mut self, game: &Game, face: i64) {
+        self.faces.push(face);
+        let (count, bonus) = dice_thrown(game, self.action);
+        if self.faces.len() == count {
+            self.total = Some(self.faces.iter().fold(bonus, |sum, face| sum.saturating_add(*face)));
+        }
+    }
+
+    pub fn wants_dice(&self) -> bool {
+        !self.faces.is_empty() && self.total.is_none()
+    }
+}
+
+/// How many dice an action throws, and what it adds to them. With no action given, it is the one with the most.
+pub(crate) fn dice_thrown(game: &Game, action: Option<ActionId>) -> (usize, i64) {
+    let of = |id| game.action(id).dice.single_dice().map_or((1, 0), |(sides, bonus)| (sides.len(), bonus));
+    action.map(of).or_else(|| game.action_ids().map(of).max()).unwrap_or((1, 0))
+}
+
+/// The number that an action always moves, if it throws nothing.
+pub(crate) fn fixed_total(game: &Game, action: ActionId) -> Option<i64> {
+    if let [only] = game.action(action).throws() { Some(only.total()) } else { None }
+}
+
+pub(crate) fn is_throw(game: &Game, total: i64) -> bool {
+    game.action_ids().any(|action| !splits(game, action, total).1.is_empty())
+}
+
+pub(crate) fn can_throw_nothing(game: &Game) -> bool {
+    is_throw(game, 0)
+}
+
+/// Whether one throw could reach the goal from `square`.
+pub(crate) fn is_near_goal(game: &Game, square: i64) -> bool {
+    let mut throws = game.actions().iter().flat_map(|action| action.throws());
+    throws.any(|throw| square.saturating_add(throw.total()) >= game.board().goal().number())
+}
+
+fn jumps(game: &Game) -> impl Iterator<Item = (i64, i64)> {
+    game.rules()
+        .iter()
+        .filter_map(|rule| rule.jumps.as_ref())
+        .flatten()
+        .map(|(foot, end)| (foot.number(), end.number()))
+}
+
+/// Whether a jump leads from `square`, and none to it.
+pub(crate) fn is_foot_of_a_jump(game: &Game, square: i64) -> bool {
+    jumps(game).any(|(foot, _)| foot == square) && jumps(game).all(|(_, end)| end != square)
+}
+
+/// Whether a token said to be on `square` and then on `next` has made one move, since it could not rest there.
+/// `is_alone` if the two cannot be different players' squares.
+pub(crate) fn leads_on(game: &Game, square: i64, next: i64, is_alone: bool) -> bool {
+    let (board, step) = (game.board(), next.saturating_sub(square));
+    let is_jump = jumps(game).any(|jump| jump == (square, next));
+    let may_rest = jumps(game).any(|(_, end)| end == square) && (!is_alone || is_throw(game, step));
+    let (goal, lowest) = (board.goal().number(), board.lowest().number());
+    (is_jump && !may_rest)
+        || (square > goal && next <= goal && board.overshoot() != Overshoot::Win)
+        || (square < lowest && next == lowest)
+}
+
+/// Refuses a game whose moves depend on more than the action and its throw, which is all that a program is read for.
+pub(crate) fn check_followable(game: &Game) -> Result<(), Ungraded> {
+    for rule in game.rules() {
+        let keys = [("chance", rule.chance.is_some()), ("roll", rule.roll.is_some()), ("optional", rule.optional)];
+        if let Some((key, _)) = keys.into_iter().find(|(_, is_used)| *is_used) {
+            let name = quoted(rule.name());
+            return Err(Ungraded::Refused(format!(
+                "rule {name} has `{key}`, which grading cannot follow in a program's output"
+            )));
+        }
+    }
+    Ok(())
+}
+
+/// Whether a player ever has more than one action to choose from.
+pub fn has_choices(game: &Game) -> bool {
+    game.actions().len() > 1 && game.states().any(|state| game.table().offers(state).len() > 1)
+}
+
+/// Whether the move's action is the only one with dice that its player could have taken.
+pub(crate) fn has_the_only_dice(game: &Game, moved: &Move) -> bool {
+    let is_rival = |action| action != moved.action() && fixed_total(game, action).is_none();
+    !game.action_ids().any(|action| is_rival(action) && game.offer_of(moved.state(), action).is_some())
+}
+
+pub fn opening(game: &Game, seats: usize) -> Position {
+    Position::new(game, (0..seats).map(|_| game.board().start()))
+}
+
+/// A lone token, if a move can begin on `square`.
+pub(crate) fn alone_on(game: &Game, square: i64) -> Option<Position> {
+    let square = Square::new(square);
+    game.board().can_move_from(square).then(|| Position::new(game, [square]))
+}
+
+pub fn square(game: &Game, position: &Position, seat: Seat) -> i64 {
+    position[seat].square(game).number()
+}
+
+/// Whether a token may be said to be on `square`. A winner may be past the goal, and one that is out may be anywhere.
+pub(crate) fn stands_on(game: &Game, position: &Position, seat: Seat, square: i64) -> bool {
+    let own = self::square(game, position, seat);
+    own == square || (is_home(game, own) && is_home(game, square)) || position.is_out(seat)
+}
+
+pub fn is_over(game: &Game, position: &Position) -> bool {
+    position.status(game).is_over()
+}
+
+pub(crate) fn winner(game: &Game, position: &Position) -> Option<Seat> {
+    if let Status::Won(seat) = position.status(game) { Some(seat) } else { None }
+}
+
+/// Puts a token on `square` with no rule or meeting. False, and it stays, if the board has no such square.
+pub(crate) fn put(game: &Game, position: &mut Position, seat: Seat, square: i64) -> bool {
+    let (token, is_home) = (&mut position[seat], is_home(game, square));
+    let can_move = game.board().can_move_from(Square::new(square));
+    token.ending = is_home.then_some(Ending::Won);
+    // Placing it anew would end its turn for the variables that last one turn.
+    if can_move && game.square_of(token.state).number() != square {
+        token.state = game.placed(token.state, Square::new(square));
+    }
+    can_move || is_home
+}
+
+/// Plays every turn that must be missed, and counts them.
+pub(crate) fn pass_misses(game: &Game, position: &mut Position) -> u32 {
+    let mut missed = 0;
+    while position.miss(game).is_some() && !is_over(game, position) {
+        position.advance(game, None);
+        missed += 1;
+    }
+    missed
+}
+
+pub(crate) fn must_miss(game: &Game, position: &Position, seat: Seat) -> bool {
+    Position { mover: seat, ..position.clone() }.miss(game).is_some()
+}
+
+/// Gives the turn to `seat`, whether or not the rules do.
+pub(crate) fn give_turn(position: &mut Position, seat: Seat) {
+    position.mover = seat;
+    position[seat].skip = 0;
+    position[seat].ending.take_if(|ending| *ending == Ending::Out);
+}
+
+/// Ends the mover's turn without a move.
+pub(crate) fn pass_turn(position: &mut Position) {
+    position.mover = position.seat_after(1);
+}
+
+/// The mover's moves that agree with what is known of the throw. A throw that the dice cannot make is moved too.
+pub(crate) fn moves(game: &Game, position: &Position, thrown: &Thrown) -> Vec<Move> {
+    let state = position[position.mover].state;
+    let is_meant =
+        |&action: &ActionId| thrown.action.map_or(game.offer_of(state, action).is_some(), |own| own == action);
+    let actions = || game.action_ids().filter(is_meant);
+    let mut throws: Vec<(ActionId, Throw)> = Vec::new();
+    for action in actions() {
+        let possible = thrown.total.map_or(game.action(action).throws(), |total| splits(game, action, total).1);
+        let shown = game.action(action).dice.throw_of(&thrown.faces).filter(|_| game.detail() != Detail::Total);
+        match shown.filter(|shown| Some(shown.total()) == thrown.total) {
+            Some(shown) => throws.push((action, shown)),
+            None => throws.extend(possible.iter().map(|&throw| (action, throw))),
+        }
+    }
+    if let Some(size) = thrown.size.filter(|&size| throws.iter().any(|(_, throw)| throw.total().abs() == size)) {
+        throws.retain(|(_, throw)| [0, size].contains(&throw.total().abs()));
+    }
+    if throws.is_empty() {
+        let action = actions().min_by_key(|&action| fixed_total(game, action).is_some());
+        throws.extend(action.zip(thrown.total.map(Throw::of)));
+    }
+    throws.into_iter().filter_map(|(action, throw)| game.resolve_from(state, action, throw).ok()).collect()
+}
+
+pub fn play(game: &Game, position: &mut Position, moved: &Move) -> Option<Meeting> {
+    position.advance(game, Some(moved.outcome())).meeting
+}
+
+/// Whether the move gains or loses a turn.
+pub(crate) fn changes_turns(game: &Game, moved: &Move) -> bool {
+    moved.skip() > 0 || moved.again() || moved.lost() || game.holds(moved.to())
+}
+
+/// Whether a rule or the end of the board keeps the token where it was. Programs often say little of such a move.
+pub(crate) fn is_refused(moved: &Move) -> bool {
+    moved.to() == moved.from() && !moved.steps().is_empty() && !moved.lost() && !swaps(moved)
+}
+
+/// A move of the mover's that is refused. One throw that a jump happens to undo is no refusal, and would be told.
+pub(crate) fn refusal(game: &Game, position: &Position) -> Option<Move> {
+    let state = position[position.mover].state;
+    let mut ends = game.table().successors(state).filter_map(|next| next.state());
+    ends.find(|&end| game.square_of(end) == game.square_of(state))?;
+    let mut refused = moves(game, position, &Thrown::default());
+    refused.retain(is_refused);
+    let are_several = refused.len() > 1;
+    refused.into_iter().find(|moved| are_several || !game.board().contains(moved.landed()))
+}
+
+/// Whether a rule has the token change places with a rival's, should there be one to change with.
+pub(crate) fn swaps(moved: &Move) -> bool {
+    moved.outcome().swap.is_some()
+}
+
+/// The squares that the token touches in a move.
+pub fn path(moved: &Move) -> impl Iterator<Item = i64> {
+    moved.steps().iter().map(|step| step.reached()).chain([moved.landed()]).map(Square::number)
+}
+
+/// The moves that the same action would have made with each of its throws.
+pub(crate) fn alternatives(game: &Game, moved: &Move) -> Vec<Move> {
+    let throws = game.action(moved.action()).throws().iter();
+    throws.filter_map(|&throw| game.resolve_from(moved.state(), moved.action(), throw).ok()).collect()
+}

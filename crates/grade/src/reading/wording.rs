@@ -1,0 +1,341 @@
+//! The lines that a program is expected to print: the game's own, and any that the user has described.
+
+use std::cmp::Reverse;
+use std::ops::Range;
+use std::str::FromStr;
+
+use dicerace_core::rules::text::{list, quoted, suggestion};
+use dicerace_core::rules::{ActionId, Field, Game, Line, MAX_PLAYERS, Piece, Template};
+
+use super::dialogue::{Dialogue, sample};
+use super::glyphs::{Gap, Glyph, glyphs, name, words};
+use super::pattern::Pattern;
+use super::{Kind, Said, View};
+
+/// The kinds of line that `--pattern` can describe, each with its placeholders. The first one, if any, is required.
+const OWN_KINDS: [(&str, Kind, &[Field]); 5] = [
+    ("turn", Kind::Position, &[Field::Player]),
+    ("position", Kind::Position, &[Field::Square, Field::Player]),
+    ("throw", Kind::Move(None), &[Field::Move, Field::Player, Field::From, Field::Landed, Field::To, Field::Distance]),
+    ("jump", Kind::Jump, &[Field::To, Field::Player]),
+    ("won", Kind::Won, &[Field::Player]),
+];
+
+/// A line in a program's own wording, written `KIND=TEXT`.
+#[derive(Clone, Debug)]
+pub struct OwnPattern(Own);
+
+#[derive(Clone, Debug)]
+enum Own {
+    /// Found anywhere in a line, like the game's own wording.
+    Phrase(Kind, Pattern),
+    /// The parts of a [`Dialogue`].
+    Line(String),
+    Names(Vec<String>),
+    Players(usize),
+    View(View),
+}
+
+impl FromStr for OwnPattern {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let kinds: Vec<&str> =
+            OWN_KINDS.iter().map(|(name, ..)| *name).chain(["line", "names", "players", "view"]).collect();
+        let form = || format!("write KIND=TEXT, as in 'position=Square {{square}}'; KIND is {}", list(&kinds, "or"));
+        let (name, mut rest) = text.split_once('=').ok_or_else(form)?;
+        match name.trim() {
+            "line" => return sample(rest).map(|_| Self(Own::Line(rest.to_owned()))),
+            "names" => return Ok(Self(Own::Names(rest.split(',').map(|name| name.trim().to_owned()).collect()))),
+            "players" => {
+                let seats = rest.trim().parse().ok().filter(|seats| (1..=MAX_PLAYERS).contains(seats));
+                return Ok(Self(Own::Players(seats.ok_or(format!("give a number from 1 to {MAX_PLAYERS}"))?)));
+            }
+            "view" => {
+                let view = View::ALL.into_iter().find(|(_, name)| *name == rest.trim());
+                let (view, _) = view.ok_or(format!("give {}", list(View::ALL.map(|(_, name)| name), "or")))?;
+                return Ok(Self(Own::View(view)));
+            }
+            _ => {}
+        }
+        let unknown = || format!("there is no kind of line called {}; {}", quoted(name), suggestion(name, &kinds));
+        let (_, kind, fields) = OWN_KINDS.into_iter().find(|(known, ..)| *known == name.trim()).ok_or_else(unknown)?;
+        let mut pieces = Vec::new();
+        while let Some((before, inside)) = rest.split_once('{') {
+            let (word, after) = inside.split_once('}').ok_or("a brace has no partner")?;
+            let known: Vec<&str> = fields.iter().map(|field| field.name()).chain(["any"]).collect();
+            let field = match fields.iter().find(|field| field.name() == word.trim()) {
+                Some(&field) => field,
+                // A pattern lets a rule's name be any text at all.
+                None if word.trim() == "any" => Field::Rule,
+                None => {
+                    return Err(format!("this line has no placeholder {}; {}", quoted(word), suggestion(word, &known)));
+                }
+            };
+            pieces.extend([Piece::Text(before.to_owned()), Piece::Field(field)]);
+            rest = after;
+        }
+        pieces.push(Piece::Text(rest.to_owned()));
+        let mut pattern = Pattern::new(&pieces).ok_or("the pattern has no words, so it would match any line")?;
+        pattern.shown = text[name.len() + 1..].to_owned();
+        if kind != Kind::Won && !pattern.has(fields[0]) {
+            return Err(format!("a {name} pattern needs {{{}}}", fields[0].name()));
+        }
+        Ok(Self(Own::Phrase(kind, pattern)))
+    }
+}
+
+pub struct Wording {
+    /// The weightiest first.
+    patterns: Vec<(Kind, Pattern)>,
+    has_several_players: bool,
+    /// The names of throws, in lower case and the longest first, with their numbers.
+    labels: Vec<(String, i64)>,
+    /// Whether the rules file or the user has said how a throw is to be worded.
+    pub(crate) is_prescribed: bool,
+    /// The actions that move a fixed number and print nothing.
+    pub(super) silent_actions: Vec<ActionId>,
+    /// The program's whole dialogue, where the user has given it.
+    pub dialogue: Option<Dialogue>,
+}
+
+impl Wording {
+    pub fn new(game: &Game, own: &[OwnPattern]) -> Result<Self, String> {
+        let (mut phrases, mut lines, mut names, mut seats) = (Vec::new(), Vec::new(), Vec::new(), None);
+        let mut view = View::Plain;
+        for OwnPattern(own) in own.iter().cloned() {
+            match own {
+                Own::Phrase(kind, pattern) => phrases.push((kind, pattern)),
+                Own::Line(line) => lines.push(line),
+                Own::Names(more) => names.extend(more),
+                Own::Players(number) => seats = Some(number),
+                Own::View(given) => view = given,
+            }
+        }
+        let dialogue = if lines.is_empty() && names.is_empty() && seats.is_none() && view == View::Plain {
+            None
+        } else if lines.is_empty() || phrases.iter().any(|(kind, _)| *kind != Kind::Won) {
+            return Err(
+                "patterns for `names`, `players` and `view` need ones for `line`, which mix only with `won`".to_owned()
+            );
+        } else {
+            let seats = seats.unwrap_or(if names.is_empty() { game.players() } else { names.len().min(MAX_PLAYERS) });
+            Some(Dialogue::new(
+                lines,
+                &names,
+                seats,
+                phrases.iter().map(|(_, pattern)| pattern.clone()).collect(),
+                view,
+            )?)
+        };
+        let is_neutral = |id: ActionId| game.action(id).says.is_none() && is_neutral(game, Line::Threw);
+        let is_silent = |id: &ActionId| game.action(*id).dice.is_fixed() && game.move_line(*id).is_empty();
+        let labels = game.actions().iter().flat_map(|action| action.labels.iter());
+        let mut labels: Vec<(String, i64)> = labels.map(|(total, label)| (label.to_lowercase(), total)).collect();
+        labels.sort_by_key(|(label, _)| Reverse(label.len()));
+        let mut wording = Self {
+            is_prescribed: !game.action_ids().all(is_neutral) || phrases.iter().any(|own| own.0 == Kind::Move(None)),
+            patterns: phrases,
+            has_several_players: game.players() > 1,
+            labels,
+            silent_actions: game.action_ids().filter(is_silent).collect(),
+            dialogue,
+        };
+        for id in game.action_ids() {
+            let (menu, action) = (game.menu_line(id), game.action(id));
+            let stands_still = action.says.as_ref().is_none_or(|own| own.has(Field::From) && own.has(Field::Landed));
+            let still = if action.dice.is_fixed() { Line::Stood } else { Line::ThrewOnly };
+            let lines = [
+                (Kind::Move(Some(id)), game.move_line(id)),
+                (Kind::Move(Some(id)), if stands_still { game.line(still) } else { game.move_line(id) }),
+                (Kind::Chose(id), game.line(Line::BotChose)),
+                (Kind::Menu, if game.actions().len() == 1 { game.line(Line::OnlyAction) } else { menu }),
+                (Kind::Menu, game.line(Line::OnlyAction)),
+            ];
+            lines.into_iter().for_each(|(kind, template)| wording.add(kind, &filled(game, template, Some(id))));
+        }
+        for template in game.rules().iter().filter_map(|rule| rule.says.as_ref()) {
+            wording.add(Kind::Jump, &filled(game, template, None));
+        }
+        for &line in Line::ALL {
+            if let Some(kind) = kind_of(line) {
+                wording.add(kind, &filled(game, game.line(line), None));
+            }
+        }
+        wording.patterns.sort_by_key(|(_, pattern)| Reverse(pattern.weight()));
+        Ok(wording)
+    }
+
+    /// Adds each line of a template.
+    fn add(&mut self, kind: Kind, pieces: &[Piece]) {
+        let patterns: Vec<Pattern> = split_lines(pieces).iter().filter_map(|line| Pattern::new(line)).collect();
+        let has_any = |pattern: &Pattern, fields: &[Field]| fields.iter().any(|&field| pattern.has(field));
+        let tells = |pattern: &Pattern| match kind {
+            Kind::Position => pattern.has(Field::Square),
+            Kind::Move(_) => has_any(pattern, &[Field::Move, Field::Throw]),
+            _ => true,
+        };
+        let chief = patterns.iter().position(tells).unwrap_or(0);
+        for (place, pattern) in patterns.into_iter().enumerate() {
+            let kind = match kind {
+                _ if place == chief => kind,
+                Kind::Move(_) if place > chief => Kind::Jump,
+                Kind::Menu | Kind::Jump => kind,
+                _ => Kind::Aside,
+            };
+            match self.patterns.iter_mut().find(|(_, known)| known.shown == pattern.shown) {
+                // Actions that share a line cannot be told apart by it.
+                Some((known @ Kind::Move(_), _)) if *known != kind => *known = Kind::Move(None),
+                Some((known @ Kind::Chose(_), _)) => *known = Kind::Aside,
+                Some(_) => {}
+                None => self.patterns.push((kind, pattern)),
+            }
+        }
+    }
+
+    /// What a line says, in order.
+    pub(super) fn read(&self, line: &str) -> Vec<Said> {
+        let line_in_lower_case = if self.labels.is_empty() { String::new() } else { line.to_lowercase() };
+        let labels = self.labels.iter().filter(|(label, _)| line_in_lower_case.contains(label));
+        let mut numbered =
+            labels.map(|(label, total)| self.find(&line_in_lower_case.replacen(label, &format!(" {total} "), 1)));
+        let has_throw = |all: &Vec<Said>| all.iter().any(|said| said.total.is_some());
+        numbered.find(has_throw).unwrap_or_else(|| self.find(line))
+    }
+
+    /// Whom a line names as the winner.
+    pub(super) fn winner(&self, line: &str) -> Option<String> {
+        let (line, endings) = (glyphs(line), self.patterns.iter().filter(|(kind, _)| *kind == Kind::Won));
+        endings.flat_map(|(_, pattern)| pattern.find_all(&line)).find_map(|(_, said)| said.player)
+    }
+
+    fn find(&self, line: &str) -> Vec<Said> {
+        let line = glyphs(line);
+        let mut found: Vec<(Range<usize>, Said)> = Vec::new();
+        for (kind, pattern) in &self.patterns {
+            for (span, said) in pattern.find_all(&line) {
+                if found.iter().all(|(taken, _)| taken.end <= span.start || span.end <= taken.start) {
+                    let before = &line[..span.start];
+                    let clause = line[..=span.start].iter().rposition(|glyph| glyph.gap == Gap::Stop).unwrap_or(0);
+                    let preamble = words(&before[clause..]).iter().filter(|word| word.number.is_none()).count();
+                    let player = said.player.clone().or_else(|| self.addressee(before, line[span.start]));
+                    found.push((span, Said { kind: *kind, player, preamble, ..said }));
+                }
+            }
+        }
+        found.sort_by_key(|(span, _)| span.start);
+        found.into_iter().map(|(_, said)| said).collect()
+    }
+
+    /// The name in `Ann: You rolled 4`. A game for one has only prompts there, unless they are plainly seats.
+    fn addressee(&self, before: &[Glyph], first: Glyph) -> Option<String> {
+        let clause = before.iter().rposition(|glyph| glyph.gap == Gap::Stop).filter(|_| first.mark == Some(':'))?;
+        let is_seat = |name: &str| name.starts_with("player ") || name.starts_with("bot ");
+        name(&words(&before[clause..])).filter(|name| self.has_several_players || is_seat(name))
+    }
+
+    pub(crate) fn tells_distance(&self) -> bool {
+        self.patterns.iter().any(|(_, pattern)| pattern.has(Field::Distance))
+    }
+
+    /// The lines that were looked for, where the wording is prescribed.
+    pub(crate) fn patterns_tried(&self) -> Vec<String> {
+        let is_needed = |kind: &Kind| self.is_prescribed && matches!(kind, Kind::Position | Kind::Move(_));
+        self.patterns.iter().filter(|(kind, _)| is_needed(kind)).map(|(_, pattern)| pattern.shown.clone()).collect()
+    }
+}
+
+fn kind_of(line: Line) -> Option<Kind> {
+    Some(match line {
+        Line::Position => Kind::Position,
+        Line::Prompt => Kind::Menu,
+        Line::MenuQuit => Kind::MenuQuit,
+        Line::RuleForward
+        | Line::RuleBack
+        | Line::RuleStay
+        | Line::Bounce
+        | Line::Stay
+        | Line::Lowest
+        | Line::Block => Kind::Jump,
+        Line::Missed | Line::Held => Kind::Missed,
+        Line::Won => Kind::Won,
+        Line::AllHeld | Line::AllOut | Line::NoPath | Line::GaveUp => Kind::Over,
+        Line::Bye => Kind::Bye,
+        // These are added for each action.
+        Line::MenuAction | Line::OnlyAction | Line::BotChose | Line::Threw | Line::Stepped => return None,
+        Line::ThrewOnly | Line::Stood => return None,
+        _ => Kind::Aside,
+    })
+}
+
+fn is_neutral(game: &Game, line: Line) -> bool {
+    game.line(line).fill(|field| format!("{{{}}}", field.name())) == line.english()
+}
+
+/// A template with the values that are known beforehand written in.
+fn filled(game: &Game, template: &Template, action: Option<ActionId>) -> Vec<Piece> {
+    let fill = |piece: &Piece| match (piece, action) {
+        (Piece::Field(Field::Game), _) => Piece::Text(game.name().to_owned()),
+        (Piece::Field(Field::Action), Some(id)) => Piece::Text(game.action(id).name().to_owned()),
+        (Piece::Field(Field::Number), Some(id)) => Piece::Text((id.index() + 1).to_string()),
+        _ => piece.clone(),
+    };
+    template.pieces().iter().map(fill).collect()
+}
+
+fn split_lines(pieces: &[Piece]) -> Vec<Vec<Piece>> {
+    let (mut lines, mut line) = (Vec::new(), Vec::new());
+    for piece in pieces {
+        let Piece::Text(text) = piece else {
+            line.push(piece.clone());
+            continue;
+        };
+        for (place, part) in text.split('\n').enumerate() {
+            if place > 0 {
+                lines.push(std::mem::take(&mut line));
+            }
+            line.push(Piece::Text(part.to_owned()));
+        }
+    }
+    lines.push(line);
+    lines
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn read(own: &[&str], line: &str) -> Vec<Said> {
+        let own: Vec<OwnPattern> = own.iter().map(|text| text.parse().unwrap()).collect();
+        Wording::new(&Game::built_in("hundred").unwrap(), &own).unwrap().read(line)
+    }
+
+    #[test]
+    fn case_spacing_and_punctuation_are_ignored() {
+        for line in [
+            "YOU ROLLED 10 AND MOVED -90 SPACES!",
+            "> Yourolled:10, and  moved:-90 space(s).",
+            "you rolled a 10 and moved −90 space",
+        ] {
+            let said = &read(&[], line)[0];
+            assert_eq!((said.total, said.distance), (Some(10), Some(-90)), "{line}");
+        }
+    }
+
+    #[test]
+    fn a_match_is_of_whole_words() {
+        assert_eq!(read(&[], "You won't; you wonder; maybe a goodbye"), []);
+        assert_eq!(
+            read(&[], "Well done, you won! Bye").iter().map(|said| said.kind).collect::<Vec<_>>(),
+            [Kind::Won, Kind::Bye]
+        );
+    }
+
+    #[test]
+    fn own_patterns_read_names_dice_and_mangled_accents() {
+        let own = ["throw={player} a lancé {move}{any}case {to}"];
+        let said = &read(&own, "Tour 3 : Jean Luc a lanc? 3 + 6 = 9 et va en case 14")[0];
+        assert_eq!(said.player.as_deref(), Some("jean luc"));
+        assert_eq!((said.total, &said.faces[..], said.to), (Some(9), &[3, 6][..], Some(14)));
+    }
+}

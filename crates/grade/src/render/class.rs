@@ -1,0 +1,141 @@
+//! A class's grades: what is said of each submission.
+
+use std::path::{Component, Path, PathBuf};
+
+use dicerace_core::rules::Game;
+use dicerace_core::rules::text::{counted, list, printable};
+use dicerace_studio::render::lines::text_cell;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+use unicode_width::UnicodeWidthStr;
+
+use super::marks::{ENDING, OPENING};
+use super::text::{status_word, unseen};
+use super::{feedback, marks};
+use crate::{Check, Report, Status, Topic};
+
+/// How one submission came out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Standing {
+    Passed,
+    Failed,
+    BuildFailed,
+    /// It could not be run or understood, and needs a person's eye.
+    Ungraded,
+}
+
+impl From<Standing> for &str {
+    fn from(standing: Standing) -> Self {
+        match standing {
+            Standing::Passed => "passed",
+            Standing::Failed => "failed",
+            Standing::BuildFailed => "build failed",
+            Standing::Ungraded => "ungraded",
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) struct Student {
+    /// The path that was given, or the name within a class.
+    pub submission: String,
+    pub name: String,
+    /// What the system that the download came from knows them by, or nothing.
+    pub id: String,
+    pub late: bool,
+}
+
+impl Student {
+    /// Whether a submission of this name, which an earlier run knew by `path`, may be this one: `ann` may be
+    /// `class/ann`, but `monday/ann` is not `friday/ann`.
+    pub fn may_be_at(&self, path: &str) -> bool {
+        let folder = |path: &str| -> PathBuf {
+            let folders = Path::new(path).parent().into_iter().flat_map(Path::components);
+            folders.filter(|part| matches!(part, Component::Normal(_))).collect()
+        };
+        let (own, other) = (folder(&printable(&self.submission)), folder(path));
+        own.ends_with(&other) || other.ends_with(&own)
+    }
+}
+
+/// One submission's result, in every form that it is written in.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Outcome {
+    pub student: Student,
+    pub standing: Standing,
+    /// Empty if there is no grade.
+    pub score: String,
+    /// What cost marks, or why there are none, in a line.
+    why: String,
+    /// Its row of the sheet, each cell with its heading.
+    pub cells: Vec<(String, String)>,
+    pub feedback: String,
+    pub json: Value,
+}
+
+impl Outcome {
+    pub fn new(game: &Game, student: &Student, graded: &Result<Report, String>, points: f64) -> Self {
+        let standing = match graded {
+            Ok(report) if report.passed => Standing::Passed,
+            Ok(report) if report.checks.iter().any(|check| check.topic == Topic::Building) => Standing::BuildFailed,
+            Ok(_) => Standing::Failed,
+            Err(_) => Standing::Ungraded,
+        };
+        let score = graded.as_ref().map_or(String::new(), |report| marks(report.score, points).to_string());
+        let why = match graded {
+            Err(error) => printable(error.lines().next().unwrap_or_default().trim_end_matches(" in")),
+            Ok(_) if standing == Standing::BuildFailed => String::new(),
+            Ok(report) => {
+                let failed = list(failures(report).map(|check| &check.heading), "and");
+                let unseen =
+                    if report.unseen.is_empty() { String::new() } else { format!(" (not seen: {})", unseen(report)) };
+                (failed + &unseen).trim_start().to_owned()
+            }
+        };
+        let result = graded.as_ref().map_or_else(|error| json!({ "error": error }), |report| json!(report));
+        let parts = [json!(student), json!({ "status": <&str>::from(standing) }), result];
+        let json = Value::Object(parts.iter().filter_map(Value::as_object).flat_map(Clone::clone).collect());
+        let (cells, feedback) =
+            (cells(student, standing, &score, graded), feedback::write(game, student, graded, points));
+        Self { student: student.clone(), standing, score, why, cells, feedback, json }
+    }
+}
+
+fn failures(report: &Report) -> impl Iterator<Item = &Check> {
+    report.checks.iter().filter(|check| check.status == Status::Failed)
+}
+
+fn cells(student: &Student, standing: Standing, score: &str, graded: &Result<Report, String>) -> Vec<(String, String)> {
+    let finding = |check: &Check| format!("{}: {}", check.name, check.examples.first().unwrap_or(&check.summary));
+    let (moves, findings, unseen) = match graded {
+        Ok(report) => (
+            report.moves.to_string(),
+            Vec::from_iter(failures(report).map(finding)).join(" / "),
+            report.unseen.join(" / "),
+        ),
+        Err(error) => (String::new(), error.clone(), String::new()),
+    };
+    let findings = findings.split_whitespace().collect::<Vec<_>>().join(" ");
+    let opening: [&str; 4] = [&student.submission, standing.into(), score, &moves];
+    let checks = graded.iter().flat_map(|report| &report.checks).filter(|check| check.topic != Topic::Building);
+    let checks = checks.map(|check| (check.name.as_str(), status_word(check.status)));
+    let ending: [&str; 5] = [&findings, &unseen, &student.name, &student.id, if student.late { "late" } else { "" }];
+    let cells = OPENING.into_iter().zip(opening).chain(checks).chain(ENDING.into_iter().zip(ending));
+    cells.map(|(heading, cell)| (text_cell(heading), text_cell(cell))).collect()
+}
+
+/// A line for each submission.
+pub(crate) fn rows(class: &[Outcome]) -> String {
+    let name_width = class.iter().map(|one| printable(&one.student.submission).width()).max().unwrap_or(0);
+    let row = |one: &Outcome| {
+        let name = printable(&one.student.submission);
+        let (padding, status) = (" ".repeat(name_width - name.width()), <&str>::from(one.standing));
+        format!("{name}{padding}  {status:12}  {:>6}  {}", one.score, one.why).trim_end().to_owned() + "\n"
+    };
+    class.iter().map(row).collect()
+}
+
+pub fn text(class: &[Outcome]) -> String {
+    let passed = class.iter().filter(|one| one.standing == Standing::Passed).count();
+    format!("{}\n{passed} of {} passed.\n", rows(class), counted(class.len() as u64, "submission"))
+}

@@ -1,0 +1,139 @@
+//! The sheet of marks, as CSV. Its rows are brought up to date, and whatever the teacher has added stays as it is.
+
+use std::collections::BTreeMap;
+
+use dicerace_core::rules::Game;
+use dicerace_core::rules::text::quoted;
+use dicerace_studio::render::lines::text_cell;
+
+use super::class::{Outcome, Student};
+use crate::Topic;
+
+/// The columns before those of the checks, and the ones after.
+pub(super) const OPENING: [&str; 4] = ["submission", "status", "score", "moves"];
+pub(super) const ENDING: [&str; 5] = ["findings", "not seen", "name", "id", "late"];
+/// What a spreadsheet may have saved it with.
+const DELIMITERS: [u8; 3] = *b",;\t";
+
+pub(crate) struct Marks {
+    delimiter: u8,
+    /// Any rows above the headings.
+    titles: Vec<Vec<String>>,
+    headings: Vec<String>,
+    /// Each as wide as the headings.
+    rows: Vec<Vec<String>>,
+}
+
+impl Default for Marks {
+    fn default() -> Self {
+        let headings = OPENING.into_iter().chain(ENDING).map(str::to_owned).collect();
+        Self { delimiter: b',', titles: Vec::new(), headings, rows: Vec::new() }
+    }
+}
+
+impl Marks {
+    /// An earlier sheet of this game, or else why the text is not one.
+    pub fn read(text: &str, game: &Game) -> Result<Self, String> {
+        if text.trim().is_empty() {
+            return Ok(Self::default());
+        }
+        let marks = DELIMITERS.into_iter().find_map(|delimiter| Self::split(text, delimiter));
+        let marks = marks.ok_or("it is not a sheet of marks, with the columns `submission`, `status` and `score`")?;
+        let rules: Vec<String> = game.rule_ids().map(|id| text_cell(&Topic::Rule(id).name(game))).collect();
+        let is_check =
+            |place: usize| marks.rows.iter().any(|row| ["passed", "failed", "undecided"].contains(&&*row[place]));
+        let is_foreign = |(place, heading): &(usize, &String)| {
+            heading.starts_with("rule ") && !rules.contains(heading) && is_check(*place)
+        };
+        match marks.headings.iter().enumerate().find(is_foreign) {
+            Some((_, heading)) => Err(format!("it has the marks of another game, with {}", quoted(heading))),
+            None => Ok(marks),
+        }
+    }
+
+    fn split(text: &str, delimiter: u8) -> Option<Self> {
+        let mut reader = csv::ReaderBuilder::new();
+        let reader = reader.has_headers(false).flexible(true).delimiter(delimiter).from_reader(text.as_bytes());
+        let mut titles: Vec<Vec<String>> = reader.into_deserialize().collect::<Result<_, _>>().ok()?;
+        let is_headings = |row: &Vec<String>| OPENING[..3].iter().all(|heading| place_of(row, heading).is_some());
+        let mut rows = titles.split_off(titles.iter().position(is_headings)?);
+        let width = rows.iter().map(Vec::len).max()?;
+        rows.iter_mut().for_each(|row| row.resize(width, String::new()));
+        Some(Self { delimiter, titles, headings: rows.remove(0), rows })
+    }
+
+    /// Enters one outcome of a `class`, and gives the score that it has replaced with another.
+    pub fn enter(&mut self, outcome: &Outcome, class: &[Student]) -> Option<String> {
+        // Where the teacher has columns of her own, nothing is moved, since her formulas name cells by their places.
+        let is_ours =
+            |heading: &String| OPENING.contains(&&**heading) || ENDING.contains(&&**heading) || Topic::is_name(heading);
+        let may_insert = self.headings.iter().all(is_ours);
+        for (heading, _) in &outcome.cells {
+            if place_of(&self.headings, heading).is_none() {
+                let place = place_of(&self.headings, ENDING[0]).filter(|_| may_insert).unwrap_or(self.headings.len());
+                self.headings.insert(place, heading.clone());
+                self.rows.iter_mut().for_each(|row| row.insert(place, String::new()));
+            }
+        }
+        let place = self.row_of(&outcome.student, class).unwrap_or_else(|| {
+            let place = self.first_row_after(&outcome.student, class).filter(|_| may_insert).unwrap_or(self.rows.len());
+            self.rows.insert(place, vec![String::new(); self.headings.len()]);
+            place
+        });
+        let has_decimal_commas = self.rows.iter().any(|row| self.cell(row, "score").contains(','));
+        let old_score = self.cell(&self.rows[place], "score").to_owned();
+        let is_scored_by_hand = outcome.score.is_empty() && self.cell(&self.rows[place], "status") == "ungraded";
+        for (column, (heading, cell)) in self.headings.iter().zip(&mut self.rows[place]).enumerate() {
+            let is_first = place_of(&self.headings, heading) == Some(column);
+            match outcome.cells.iter().find(|(own, _)| is_first && heading.trim().eq_ignore_ascii_case(own)) {
+                Some((own, _))
+                    if (own == "submission" && !cell.is_empty()) || (own == "score" && is_scored_by_hand) => {}
+                Some((own, score)) if own == "score" && has_decimal_commas => *cell = score.replace('.', ","),
+                Some((_, new)) => cell.clone_from(new),
+                None if Topic::is_name(heading) && ["passed", "failed", "undecided"].contains(&&**cell) => cell.clear(),
+                None => {}
+            }
+        }
+        Some(old_score).filter(|old| !old.is_empty() && old != self.cell(&self.rows[place], "score"))
+    }
+
+    /// One student may be graded again by another path than the whole class was.
+    fn row_of(&self, student: &Student, class: &[Student]) -> Option<usize> {
+        let is_own = |student: &Student, row: &[String]| self.cell(row, "submission") == text_cell(&student.submission);
+        let may_be_own = |student: &Student, row: &[String]| {
+            self.cell(row, "id") == text_cell(&student.id)
+                && (!student.id.is_empty()
+                    || (self.cell(row, "name") == text_cell(&student.name)
+                        && student.may_be_at(self.cell(row, "submission"))))
+        };
+        self.rows.iter().position(|row| is_own(student, row)).or_else(|| {
+            let mut fitting = (0..self.rows.len()).filter(|&place| may_be_own(student, &self.rows[place]));
+            let is_anothers =
+                |row| class.iter().any(|other| other != student && (is_own(other, row) || may_be_own(other, row)));
+            fitting.next().filter(|&place| fitting.next().is_none() && !is_anothers(&self.rows[place]))
+        })
+    }
+
+    /// Submissions finish in any order, and the sheet keeps that of the class.
+    fn first_row_after(&self, student: &Student, class: &[Student]) -> Option<usize> {
+        let order: BTreeMap<String, usize> = class.iter().map(|one| text_cell(&one.submission)).zip(0..).collect();
+        let own = order.get(&text_cell(&student.submission));
+        self.rows.iter().position(|row| order.get(self.cell(row, "submission")) > own)
+    }
+
+    fn cell<'r>(&self, row: &'r [String], heading: &str) -> &'r str {
+        place_of(&self.headings, heading).map_or("", |place| &row[place])
+    }
+
+    pub fn to_csv(&self) -> Result<Vec<u8>, csv::Error> {
+        let mut sheet = csv::WriterBuilder::new().flexible(true).delimiter(self.delimiter).from_writer(Vec::new());
+        self.titles.iter().chain([&self.headings]).chain(&self.rows).try_for_each(|row| sheet.write_record(row))?;
+        let bytes = sheet.into_inner().map_err(csv::IntoInnerError::into_error)?;
+        // Excel takes a file for UTF-8 only if it has this mark. ASCII needs none, and scripts may trip on it.
+        Ok(if bytes.is_ascii() { bytes } else { ["\u{feff}".as_bytes(), &bytes].concat() })
+    }
+}
+
+fn place_of(headings: &[String], heading: &str) -> Option<usize> {
+    headings.iter().position(|own| own.trim().eq_ignore_ascii_case(heading.trim()))
+}

@@ -1,0 +1,37 @@
+//! A checksum of each file that dicerace wrote, kept in the user's cache folder. Losing one only costs a `--force`.
+
+use std::fs::{self, File};
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::io::{self, BufRead, BufReader};
+use std::path::{Path, PathBuf};
+
+use super::{Format, cache_folder};
+
+/// Adds a file's contents to a checksum.
+pub fn hash_file(file: &Path, hasher: &mut impl Hasher) -> io::Result<()> {
+    let mut reader = BufReader::new(File::open(file)?);
+    while let length @ 1.. = reader.fill_buf().inspect(|bytes| hasher.write(bytes))?.len() {
+        reader.consume(length);
+    }
+    Ok(())
+}
+
+pub(super) fn checksum(file: &Path, format: Format) -> io::Result<u64> {
+    let mut hasher = DefaultHasher::new();
+    format.hash(&mut hasher);
+    hash_file(file, &mut hasher).map(|()| hasher.finish())
+}
+
+pub(super) fn recall(file: &Path) -> Option<u64> {
+    fs::read_to_string(entry(file)?).ok()?.parse().ok()
+}
+
+pub(super) fn remember(file: &Path, checksum: u64) -> Option<()> {
+    fs::write(entry(file)?, checksum.to_string()).ok()
+}
+
+fn entry(file: &Path) -> Option<PathBuf> {
+    let mut hasher = DefaultHasher::new();
+    file.hash(&mut hasher);
+    Some(cache_folder("written").ok()?.join(format!("{:016x}", hasher.finish())))
+}

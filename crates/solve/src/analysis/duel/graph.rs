@@ -1,0 +1,158 @@
+//! Every position that play can reach, with the choices that are still open in each.
+
+use std::ops::Range;
+
+use dicerace_core::rules::{Outcome, Watch};
+use rustc_hash::FxHashMap;
+
+use super::Contest;
+use crate::analysis::error::AnalysisError;
+use crate::analysis::policy::draws_of;
+use crate::analysis::space::{Nodes, PROBE_EDGES, Space};
+
+/// The first two nodes are ends: a win that is worth 1, and one that is worth nothing.
+pub(super) const WIN: usize = 0;
+const RIVAL_WINS: usize = 1;
+pub(super) const OPENING: usize = 2;
+
+/// Set in a target whose value is the rival's, and so counts against the mover.
+const FLIPS: u32 = 1 << 31;
+/// What a position takes while it is solved, and what each of its choices does, beside 4 bytes an edge.
+const BYTES_A_NODE: usize = 100;
+const BYTES_A_CHOICE: usize = 8;
+
+#[derive(Clone, Copy)]
+struct Choice {
+    first_edge: u32,
+    /// Its place in [`Graph::chances`].
+    chances: u32,
+}
+
+pub(super) struct Graph {
+    pub nodes: Nodes,
+    /// By node, and one more. Where a seat's strategy is fixed, it has one choice.
+    pub first_choices: Vec<u32>,
+    choices: Vec<Choice>,
+    targets: Vec<u32>,
+    chances: Vec<Box<[f64]>>,
+}
+
+impl Graph {
+    pub fn explore(
+        space: &Space<'_>,
+        contest: &Contest<'_>,
+        budget: u64,
+        watch: &dyn Watch,
+    ) -> Result<Self, AnalysisError> {
+        let (game, positions) = (space.game, space.encoding.positions());
+        let edges_each = game.table().len() as f64 / game.state_count() as f64;
+        let bytes = positions * ((BYTES_A_NODE + 2 * BYTES_A_CHOICE) as f64 + 4.0 * edges_each);
+        let too_large = AnalysisError::TooLarge { positions, bytes, budget };
+        if !space.encoding.has_keys() {
+            return Err(too_large);
+        }
+
+        let mut graph = Self {
+            nodes: Nodes::new(&space.encoding, OPENING),
+            first_choices: vec![0; OPENING + 1],
+            choices: Vec::new(),
+            targets: Vec::new(),
+            chances: Vec::new(),
+        };
+        graph.nodes.find_or_add(space.opening);
+        let (mut known_weights, mut weights) = (FxHashMap::<Vec<u64>, u32>::default(), Vec::new());
+        let mut cursor = space.cursor(space.opening);
+        while let Some(&key) = graph.nodes.keys.get(graph.first_choices.len() - 1) {
+            cursor.go_to(key);
+            let (mover, state) = (cursor.mover, cursor.choosing_state());
+            let mut add_choice = |moves: &mut dyn Iterator<Item = (Option<Outcome>, u64)>| {
+                let first_edge = graph.targets.len() as u32;
+                weights.clear();
+                for (outcome, weight) in moves {
+                    let successor = cursor.successor(outcome);
+                    let flips = if successor.turn_over && contest.is_head_to_head() { FLIPS } else { 0 };
+                    let end = if contest.is_free(mover) { WIN } else { RIVAL_WINS };
+                    let target = successor.key.map_or(end as u32, |key| graph.nodes.find_or_add(key) | flips);
+                    graph.targets.push(target);
+                    weights.push(weight);
+                }
+                let chances = known_weights.get(&weights).copied().unwrap_or_else(|| {
+                    let total = weights.iter().sum::<u64>() as f64;
+                    graph.chances.push(weights.iter().map(|&weight| weight as f64 / total).collect());
+                    *known_weights.entry(weights.clone()).or_insert(graph.chances.len() as u32 - 1)
+                });
+                graph.choices.push(Choice { first_edge, chances });
+            };
+            match state {
+                None => add_choice(&mut [(None, 1)].into_iter()),
+                Some(state) if contest.is_free(mover) => {
+                    for offer in game.table().offers(state) {
+                        add_choice(&mut offer.outcomes().map(|(weight, outcome)| (Some(outcome), weight)));
+                    }
+                }
+                Some(state) => {
+                    let draws = draws_of(game, state, contest.policies[mover.index()].places(game, state));
+                    add_choice(&mut draws.map(|draw| (Some(draw.outcome), draw.weight)));
+                }
+            }
+            if let Some(state) = state.filter(|_| contest.may_stray[mover.index()]) {
+                for cell in game.table().cells(state) {
+                    cursor.successor(Some(game.table().outcome(cell))).key.map(|key| graph.nodes.find_or_add(key));
+                }
+            }
+            graph.first_choices.push(graph.choices.len() as u32);
+
+            let used = graph.len() * BYTES_A_NODE + graph.choices.len() * BYTES_A_CHOICE + graph.targets.len() * 4;
+            let is_hopeless = bytes > budget as f64 && graph.targets.len() > PROBE_EDGES;
+            if is_hopeless || used as u64 > budget || graph.targets.len() >= FLIPS as usize {
+                return Err(too_large);
+            }
+            if graph.first_choices.len().is_multiple_of(8192) {
+                watch.check("Listing positions", Some(graph.first_choices.len() as f64 / positions))?;
+            }
+        }
+        Ok(graph)
+    }
+
+    pub fn len(&self) -> usize {
+        self.nodes.keys.len()
+    }
+
+    #[inline]
+    pub fn choices(&self, node: usize) -> Range<usize> {
+        self.first_choices[node] as usize..self.first_choices[node + 1] as usize
+    }
+
+    /// The edges of some choices of one node, which lie together.
+    pub fn edges(&self, choices: Range<usize>) -> Range<usize> {
+        let first_edge =
+            |choice| self.choices.get(choice).map_or(self.targets.len(), |at: &Choice| at.first_edge as usize);
+        first_edge(choices.start)..first_edge(choices.end)
+    }
+
+    /// Makes every win worth 1 to every seat, so that a position's value is the chance that someone wins.
+    pub fn forget_sides(&mut self) {
+        self.targets.iter_mut().for_each(|target| *target &= !FLIPS);
+    }
+
+    pub fn target(&self, edge: usize) -> usize {
+        (self.targets[edge] & !FLIPS) as usize
+    }
+
+    /// Bounds on what a choice is worth, from bounds on each node. They are widened by all that rounding could do.
+    #[inline(always)]
+    pub fn worth(&self, choice: usize, bounds: &[[f64; 2]]) -> [f64; 2] {
+        let Choice { first_edge, chances } = self.choices[choice];
+        let chances = &self.chances[chances as usize];
+        let rounding = (chances.len() + 2) as f64 * f64::EPSILON / 2.0;
+        let (mut low, mut high) = (-rounding, rounding);
+        for (chance, &target) in chances.iter().zip(&self.targets[first_edge as usize..]) {
+            let [target_low, target_high] = bounds[(target & !FLIPS) as usize];
+            (low, high) = match target & FLIPS {
+                0 => (low + chance * target_low, high + chance * target_high),
+                _ => (low - chance * target_high, high - chance * target_low),
+            };
+        }
+        [low, high]
+    }
+}

@@ -1,0 +1,229 @@
+//! The `duel` strategy: play that looks at the rivals.
+//!
+//! Two `duel` seats play a zero-sum game for the difference of their chances. In any other company, one seat maximises
+//! its own chance against fixed policies. Either way a position's value is bounded from both sides, and the choices
+//! that are taken are then shown to attain it.
+
+mod bounds;
+mod departures;
+mod graph;
+
+use std::convert::Infallible;
+
+pub use departures::Manner;
+pub use departures::{Departure, Departures};
+use dicerace_core::play::{Choice, Chooser, Race, Strategy};
+use dicerace_core::rules::{Game, Offer, Position, Seat, Watch};
+
+use self::bounds::{Bounds, components};
+use self::graph::{Graph, OPENING};
+use super::error::AnalysisError;
+use super::hint::WinChance;
+use super::policy::Policy;
+use super::space::{Encoding, Nodes, Space};
+
+/// Choices within this of the best are tied.
+const TIE: f64 = 1e-12;
+/// Bounds further apart than this do not settle a position.
+const WIDEST: f64 = 2e-10;
+const MOST_REPAIRS: usize = 20;
+
+pub(super) const STALLS: AnalysisError = AnalysisError::TooHard(
+    "perfect play cannot be proved in this game, because a player can stall it for ever or because it is too long",
+);
+
+/// All that a [`Duel`] depends on besides its game and opening.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Lineup {
+    pub(super) strategies: Vec<Strategy>,
+    /// The one seat that chooses freely, or `None` where there are two seats and both do.
+    pub(super) free: Option<Seat>,
+}
+
+impl Lineup {
+    pub(super) fn new(strategies: Vec<Strategy>, seat: Seat) -> Self {
+        Self { free: (strategies != [Strategy::Duel; 2]).then_some(seat), strategies }
+    }
+
+    /// For the seat to move in a game that is being played, where a person is taken for a `duel` seat.
+    /// `None` if there is no rival, or never a choice.
+    pub fn in_play(race: &Race) -> Option<Self> {
+        let strategy = |seat| match race.player(seat) {
+            player if player.is_bot() && seat != race.mover() => player.strategy(),
+            _ => Strategy::Duel,
+        };
+        (race.seats().len() > 1 && race.game().has_choices())
+            .then(|| Self::new(race.seats().map(strategy).collect(), race.mover()))
+    }
+}
+
+/// Who chooses freely, and how the others do.
+pub(super) struct Contest<'a> {
+    pub free: Option<Seat>,
+    /// By seat. A free seat's is `fastest`, which settles its ties.
+    pub policies: Vec<&'a Policy>,
+    /// By seat: whether it is only taken to follow its policy, so that the game may go where that never would.
+    pub may_stray: Vec<bool>,
+}
+
+impl Contest<'_> {
+    fn is_head_to_head(&self) -> bool {
+        self.free.is_none()
+    }
+
+    fn is_free(&self, seat: Seat) -> bool {
+        self.free.is_none_or(|free| free == seat)
+    }
+}
+
+/// The choices of the free seats, in every position that can follow the opening.
+#[derive(Debug)]
+pub struct Duel {
+    encoding: Encoding,
+    nodes: Nodes,
+    /// By node: the place of the choice among those offered.
+    places: Vec<u32>,
+    /// By node, and one more: where its choices begin in `chances`.
+    first_choices: Vec<u32>,
+    /// A free seat's chance of winning by each choice. Not a number where the bounds leave it open.
+    chances: Vec<f64>,
+}
+
+impl Duel {
+    pub(super) fn solve(
+        game: &Game,
+        opening: &Position,
+        contest: &Contest<'_>,
+        budget: u64,
+        watch: &dyn Watch,
+    ) -> Result<Self, AnalysisError> {
+        let outcomes = |state| game.table().cells(state).map(|cell| game.table().outcome(cell));
+        let space = Space::new(game, opening, outcomes, contest.is_head_to_head());
+        let mut graph = Graph::explore(&space, contest, budget, watch)?;
+        let (least, everywhere) = (if contest.is_head_to_head() { -1.0 } else { 0.0 }, OPENING..graph.len());
+        let best = Bounds::new(&graph, &|node| graph.choices(node), everywhere.clone(), least, &space, watch)?;
+
+        let mut chosen = choose(&graph, &space, contest, &best);
+        let is_always_won = break_circles(&graph, &best, &mut chosen);
+        let only_chosen = |node: usize| chosen[node] as usize..chosen[node] as usize + 1;
+        let attained = Bounds::new(&graph, &only_chosen, OPENING..OPENING + 1, least, &space, watch)?;
+        let ([low, high], [attained_low, attained_high]) = (best.of[OPENING], attained.of[OPENING]);
+        if high.max(attained_high) - low.min(attained_low) > 2.0 * WIDEST {
+            return Err(STALLS);
+        }
+
+        let worths = |graph: &Graph, bounds: &Bounds| {
+            let settled =
+                |[low, high]: [f64; 2]| if high - low <= 2.0 * WIDEST { low.midpoint(high) } else { f64::NAN };
+            Vec::from_iter(
+                (0..graph.choices(graph.len() - 1).end).map(|choice| settled(graph.worth(choice, &bounds.of))),
+            )
+        };
+        let mut chances = worths(&graph, &best);
+        if contest.is_head_to_head() {
+            // The values are differences of the two chances, whose sum is the chance that someone wins.
+            let mut sums = Vec::new();
+            if !is_always_won {
+                graph.forget_sides();
+                sums = worths(&graph, &Bounds::new(&graph, &only_chosen, everywhere, 0.0, &space, watch)?);
+            }
+            let sums = sums.into_iter().chain(std::iter::repeat(1.0));
+            chances.iter_mut().zip(sums).for_each(|(chance, sum)| *chance = chance.midpoint(sum));
+        }
+        let places = chosen.iter().zip(&graph.first_choices).map(|(choice, first)| choice - first).collect();
+        Ok(Self { encoding: space.encoding, nodes: graph.nodes, places, first_choices: graph.first_choices, chances })
+    }
+
+    /// The node of a position whose first token belongs to `first_seat`. It must be one that can follow the opening.
+    #[inline]
+    fn node(&self, position: &Position, first_seat: Seat) -> usize {
+        self.nodes.find(self.encoding.key(position, first_seat)).expect("every position that can follow was listed")
+    }
+
+    /// The place of the mover's choice among its offers.
+    #[inline]
+    pub(super) fn place(&self, position: &Position, first_seat: Seat) -> usize {
+        self.places[self.node(position, first_seat)] as usize
+    }
+
+    fn chances_at(&self, node: usize) -> &[f64] {
+        &self.chances[self.first_choices[node] as usize..self.first_choices[node + 1] as usize]
+    }
+
+    /// What each choice gives the seat to move, which must be a free one. `None` if it has no move, or if somebody
+    /// could stall the game after one of them.
+    pub fn chances(&self, race: &Race) -> Option<Vec<WinChance>> {
+        let node = self.node(race.position(), Seat::FIRST);
+        let (offers, chances) = (race.game().table().offers(race.state()), self.chances_at(node));
+        let win_chance = |(place, (offer, chance)): (u32, (Offer<'_>, &f64))| WinChance {
+            choice: offer.decision.into(),
+            chance: chance.clamp(0.0, 1.0),
+            is_best: place == self.places[node],
+        };
+        let is_known = race.must_miss().is_none() && chances.iter().all(|chance| !chance.is_nan());
+        is_known.then(|| (0..).zip(offers.zip(chances)).map(win_chance).collect())
+    }
+
+    /// Whether a position can follow the opening.
+    pub fn covers(&self, position: &Position) -> bool {
+        let (key, mut known) = (self.encoding.key(position, Seat::FIRST), self.encoding.blank());
+        // A token that the encoding has no digit for can give another position's key.
+        self.nodes.find(key).is_some() && position.tokens.len() == known.tokens.len() && {
+            self.encoding.read(key, &mut known);
+            known.tokens.iter().enumerate().all(|(turns, known)| {
+                let token = position[position.seat_after(turns)];
+                token == *known || token.ending.is_some() && token.ending == known.ending
+            })
+        }
+    }
+
+    pub fn bytes(&self) -> u64 {
+        (self.nodes.bytes() + 4 * (self.places.len() + self.first_choices.capacity()) + 8 * self.chances.len()) as u64
+    }
+}
+
+impl Chooser for &Duel {
+    fn choose(&mut self, race: &Race) -> Choice {
+        race.game().table().offer(race.state(), self.place(race.position(), Seat::FIRST)).decision.into()
+    }
+}
+
+/// By node: `fastest`'s choice if it is tied with the best, and else the earliest that is.
+fn choose(graph: &Graph, space: &Space<'_>, contest: &Contest<'_>, best: &Bounds) -> Vec<u32> {
+    let mut cursor = space.cursor(space.opening);
+    let mut at_node = |node: usize| {
+        let choices = graph.choices(node);
+        (choices.len() > 1).then(|| cursor.go_to(graph.nodes.keys[node]))?;
+        let state = cursor.choosing_state()?;
+        let fastest = choices.start + contest.policies[cursor.mover.index()].places(space.game, state).start;
+        let [low, high] = best.of[node];
+        // Where the bounds stay apart, only the lower ones are known to be attainable.
+        let side = |[low_worth, high_worth]: [f64; 2]| {
+            if high - low > WIDEST { low_worth } else { (low_worth + high_worth) / 2.0 }
+        };
+        let worth = |choice| side(graph.worth(choice, &best.of));
+        let most = choices.clone().map(worth).fold(f64::NEG_INFINITY, f64::max);
+        [fastest].into_iter().chain(choices).find(|&choice| worth(choice) >= most - TIE)
+    };
+    (0..graph.len()).map(|node| at_node(node).unwrap_or(graph.choices(node).start) as u32).collect()
+}
+
+/// Tied choices may lead round for ever in positions that are worth something. Those are given ones that make progress.
+/// True if someone then wins from every position.
+fn break_circles(graph: &Graph, best: &Bounds, chosen: &mut [u32]) -> bool {
+    for _ in 0..MOST_REPAIRS {
+        let (mut circling, mut is_always_won) = (Vec::new(), true);
+        let only_chosen = |node: usize| chosen[node] as usize..chosen[node] as usize + 1;
+        let Ok(()) = components::<Infallible>(graph, &only_chosen, OPENING..graph.len(), |component, is_live| {
+            let is_wasted = |&node: &usize| !is_live && best.of[node][0] > TIE && chosen[node] != best.raised_by[node];
+            circling.extend(component.iter().map(|&node| node as usize).filter(is_wasted));
+            is_always_won &= is_live;
+            Ok(())
+        });
+        if circling.is_empty() {
+            return is_always_won;
+        }
+        circling.into_iter().for_each(|node| chosen[node] = best.raised_by[node]);
+    }
+    false
+}

@@ -1,0 +1,56 @@
+//! Why a game was not solved.
+
+use dicerace_core::rules::Cancelled;
+
+/// Why there is no [`Analysis`](super::Analysis). Sampling still works for all but a finished game.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum AnalysisError {
+    /// The joint game needs more memory than it may use.
+    #[error("the tokens can stand in about {} positions, and solving them needs about {}, over the budget of {}", roughly(*positions), in_bytes(*bytes), in_bytes(*budget as f64))]
+    #[non_exhaustive]
+    TooLarge {
+        /// An upper estimate.
+        positions: f64,
+        /// The memory that so many would need.
+        bytes: f64,
+        /// The memory allowed.
+        budget: u64,
+    },
+    /// The answer could not be had to the promised accuracy, for this reason.
+    #[error("{0}")]
+    TooHard(&'static str),
+    /// The request makes no sense, for this reason.
+    #[error("{0}")]
+    Unsuitable(&'static str),
+    /// The [`Watch`](dicerace_core::rules::Watch) stopped the work.
+    #[error("the work was stopped")]
+    Cancelled,
+}
+
+impl AnalysisError {
+    pub(crate) const ALREADY_WON: Self = Self::Unsuitable("this game has already been won");
+}
+
+impl From<Cancelled> for AnalysisError {
+    fn from(_: Cancelled) -> Self {
+        Self::Cancelled
+    }
+}
+
+fn roughly(count: f64) -> String {
+    match count {
+        ..1e6 => format!("{count:.0}"),
+        ..1e9 => format!("{:.1} million", count / 1e6),
+        _ => format!("{count:.1e}"),
+    }
+}
+
+fn in_bytes(bytes: f64) -> String {
+    const MIB: f64 = 1024.0 * 1024.0;
+    match bytes / MIB {
+        ..1024.0 => format!("{:.0} MiB", (bytes / MIB).ceil()),
+        ..1e7 => format!("{:.1} GiB", bytes / MIB / 1024.0),
+        _ => format!("{:.1e} GiB", bytes / MIB / 1024.0),
+    }
+}

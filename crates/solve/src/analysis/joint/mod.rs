@@ -1,0 +1,178 @@
+//! The joint game of tokens that affect each other: a node for every position that the seats' policies can reach.
+
+mod deadlocks;
+
+use std::ops::Range;
+
+pub use deadlocks::Deadlocks;
+use dicerace_core::rules::{Game, Outcome, Position, State, Watch};
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::chain::{Builder, Chain, Label, WON};
+use super::error::AnalysisError;
+use super::policy::{Draw, draws_of};
+use super::profile::Profile;
+use super::space::{Cursor, Nodes, PROBE_EDGES, Space};
+use super::usage::Model;
+
+/// The moves of some choices in one state, with those that end alike merged.
+#[derive(Debug, Default)]
+struct Branches {
+    outcomes: Vec<(Outcome, u64)>,
+    /// Each draw, and its place in `outcomes`.
+    draws: Vec<(Draw, usize)>,
+}
+
+impl Branches {
+    fn new(game: &Game, (state, places): (State, Range<usize>)) -> Self {
+        let mut draws: Vec<Draw> = draws_of(game, state, places).collect();
+        draws.sort_by_key(|draw| draw.outcome);
+        let mut branches = Self::default();
+        for alike in draws.chunk_by(|a, b| a.outcome == b.outcome) {
+            branches.draws.extend(alike.iter().map(|&draw| (draw, branches.outcomes.len())));
+            branches.outcomes.push((alike[0].outcome, alike.iter().map(|draw| draw.weight).sum()));
+        }
+        branches
+    }
+}
+
+pub(super) struct Joint<'a> {
+    profile: &'a Profile,
+    space: Space<'a>,
+    /// By a state and the places of the choices made there, for those that were reached.
+    branches: FxHashMap<(State, Range<usize>), Branches>,
+    keys: Vec<u64>,
+    chain: Chain,
+    pub start: u32,
+}
+
+/// Upper estimates of what solving a joint game takes.
+struct Size {
+    positions: f64,
+    edges: f64,
+    bytes: f64,
+}
+
+impl Size {
+    fn estimate(space: &Space<'_>, profile: &Profile, seats: usize) -> Self {
+        // The most memory is in use while the seats' chances and the length are solved side by side.
+        const VECTORS: usize = 5;
+        const OTHER_BYTES: usize = 60;
+        let sample = space.states.iter().step_by(space.states.len().div_ceil(1000));
+        let branches = |&state: &State| {
+            let counts = profile
+                .policies
+                .iter()
+                .map(|policy| Branches::new(space.game, (state, policy.places(space.game, state))).outcomes.len());
+            counts.max().unwrap_or(1)
+        };
+        let edges_each = sample.clone().map(branches).sum::<usize>() as f64 / sample.len() as f64;
+        let positions = space.encoding.positions();
+        let bytes_each = 4.0 * edges_each + (8 * VECTORS * (seats + 1) + OTHER_BYTES) as f64;
+        Self { positions, edges: positions * edges_each, bytes: positions * bytes_each }
+    }
+}
+
+/// The mover's state and the places of its choices there, unless it must miss its turn.
+fn chosen(game: &Game, profile: &Profile, cursor: &Cursor<'_>) -> Option<(State, Range<usize>)> {
+    Some((cursor.choosing_state()?, profile.places(game, &cursor.position, cursor.mover)))
+}
+
+fn space_of<'a>(game: &'a Game, profile: &Profile, opening: &Position) -> (Space<'a>, Size) {
+    let space = Space::new(game, opening, |state| profile.outcomes(game, state), profile.is_alike());
+    let size = Size::estimate(&space, profile, opening.tokens.len());
+    (space, size)
+}
+
+impl<'a> Joint<'a> {
+    /// Explores the game from `opening`, unless solving it would take more than `budget` bytes.
+    pub fn new(
+        game: &'a Game,
+        profile: &'a Profile,
+        opening: &Position,
+        budget: u64,
+        watch: &dyn Watch,
+    ) -> Result<Self, AnalysisError> {
+        let (space, size) = space_of(game, profile, opening);
+        Self::explore(space, &size, profile, budget, watch)
+    }
+
+    fn explore(
+        space: Space<'a>,
+        &Size { positions, edges, bytes }: &Size,
+        profile: &'a Profile,
+        budget: u64,
+        watch: &dyn Watch,
+    ) -> Result<Self, AnalysisError> {
+        let too_large = AnalysisError::TooLarge { positions, bytes, budget };
+        let fits = bytes <= budget as f64 && edges < f64::from(u32::MAX / 2);
+        if !space.encoding.has_keys() {
+            return Err(too_large);
+        }
+
+        let mut nodes = Nodes::new(&space.encoding, 0);
+        nodes.find_or_add(space.opening);
+        let (mut builder, mut branches) = (Builder::default(), FxHashMap::default());
+        let (mut labels, mut onward) = (Vec::new(), Vec::new());
+        let (mut cursor, mut explored) = (space.cursor(space.opening), 0);
+        while let Some(&key) = nodes.keys.get(explored) {
+            cursor.go_to(key);
+            let chosen = chosen(space.game, profile, &cursor);
+            let mut follow = |outcome: Option<Outcome>, weight: u64| {
+                let successor = cursor.successor(outcome);
+                labels.push(Label { weight, turns: successor.turn_over.into() });
+                onward.push(successor.key);
+            };
+            match chosen {
+                None => follow(None, 1),
+                Some(chosen) => {
+                    let branches =
+                        branches.entry(chosen).or_insert_with_key(|chosen| Branches::new(space.game, chosen.clone()));
+                    branches.outcomes.iter().for_each(|&(outcome, weight)| follow(Some(outcome), weight));
+                }
+            }
+
+            let pattern = builder.pattern(&labels);
+            labels.clear();
+            builder.push(pattern, onward.drain(..).map(|key| key.map_or(WON, |key| nodes.find_or_add(key))));
+            explored += 1;
+            if !fits && (builder.edges() > PROBE_EDGES || nodes.keys.len() as f64 * bytes / positions > budget as f64) {
+                return Err(too_large);
+            }
+            if explored % 8192 == 0 {
+                watch.check("Listing positions", fits.then(|| explored as f64 / positions))?;
+            }
+        }
+        let keys = { nodes }.keys;
+
+        let rank = |(node, key): (usize, u64)| {
+            let (tile, distance) = space.encoding.rank(key);
+            (tile, distance, key, node as u32)
+        };
+        let mut ranked: Vec<_> = keys.into_par_iter().enumerate().map(rank).collect();
+        ranked.par_sort_unstable();
+        let (keys, order): (Vec<u64>, Vec<u32>) = ranked.into_iter().map(|(.., key, node)| (key, node)).unzip();
+        builder.reorder(&order);
+        let start = order.iter().position(|&node| node == 0).unwrap_or(0) as u32;
+        Ok(Self { profile, space, branches, keys, chain: builder.finish(), start })
+    }
+
+    /// A node's tokens, the mover's first.
+    pub fn position(&self, node: usize) -> Position {
+        self.space.cursor(self.keys[node]).position
+    }
+}
+
+impl Model for Joint<'_> {
+    fn chain(&self) -> &Chain {
+        &self.chain
+    }
+
+    fn moves(&self, game: &Game, node: usize, visit: &mut dyn FnMut(State, Draw, usize)) {
+        let cursor = self.space.cursor(self.keys[node]);
+        if let Some(chosen) = chosen(game, self.profile, &cursor) {
+            self.branches[&chosen].draws.iter().for_each(|&(draw, edge)| visit(chosen.0, draw, edge));
+        }
+    }
+}

@@ -1,0 +1,98 @@
+//! Solving a chain's equations: each live node's value is its cost plus the weighted mean of its targets' values.
+
+mod elimination;
+mod iteration;
+mod number;
+mod residual;
+
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use dicerace_core::rules::Watch;
+pub(super) use elimination::{Budget, Factors};
+#[cfg(test)]
+pub(super) use number::Number;
+pub(super) use number::{Modular, PRIME_BITS, Real, Wide};
+pub(super) use residual::Certificate;
+
+use self::elimination::Stop;
+use super::chain::Chain;
+use super::error::AnalysisError;
+
+/// For each live node and seat: `total · value = cost + Σ weight · value of target`. Other values are given.
+#[derive(Debug)]
+pub(super) struct System<'a, N> {
+    pub chain: &'a Chain,
+    pub seats: usize,
+    /// By node; empty where there are none, as is always so with several seats.
+    pub costs: &'a [N],
+}
+
+impl<'a, N> System<'a, N> {
+    pub fn new(chain: &'a Chain, costs: &'a [N]) -> Self {
+        Self { chain, seats: 1, costs }
+    }
+}
+
+/// Solves systems of one shape, by elimination while that stays sparse and by iteration once it does not.
+pub(super) struct Solver<'a> {
+    pub watch: &'a dyn Watch,
+    fills_in: AtomicBool,
+}
+
+impl<'a> Solver<'a> {
+    pub fn new(watch: &'a dyn Watch) -> Self {
+        Self { watch, fills_in: AtomicBool::new(false) }
+    }
+
+    /// For chains that are known to fill in.
+    pub fn iterative(watch: &'a dyn Watch) -> Self {
+        Self { watch, fills_in: AtomicBool::new(true) }
+    }
+
+    pub fn is_iterating(&self) -> bool {
+        self.fills_in.load(Ordering::Relaxed)
+    }
+
+    /// Overwrites the live places of `values`, which iteration takes as its first guess. It may leave a residual of
+    /// `tolerance` for each unit of weight; with 0 it goes as far as rounding allows. Nothing here vouches for the
+    /// result: that is for a [`Certificate`].
+    pub fn solve<N: Real>(
+        &self,
+        system: &System<'_, N>,
+        values: &mut [N],
+        tolerance: f64,
+    ) -> Result<(), AnalysisError> {
+        let edges = system.chain.edge_count() * system.seats;
+        let (Some(costs), Some(floats)) = (N::as_floats(system.costs), N::as_floats_mut(values)) else {
+            return Ok(self.eliminate(system, values, Budget::WIDE)?);
+        };
+        let system = System { chain: system.chain, seats: system.seats, costs };
+        if !self.is_iterating() {
+            match self.eliminate(&system, floats, Budget::sparse(edges)) {
+                Err(Stop::FillsIn) => self.fills_in.store(true, Ordering::Relaxed),
+                other => return Ok(other?),
+            }
+        }
+        if iteration::solve(&system, floats, tolerance, self.watch)? {
+            return Ok(());
+        }
+        Ok(self.eliminate(&system, floats, Budget::LAST_RESORT)?)
+    }
+
+    fn eliminate<N: Real>(&self, system: &System<'_, N>, values: &mut [N], budget: Budget) -> Result<(), Stop> {
+        if !budget.could_cover(system.chain.edge_count() * system.seats) {
+            return Err(Stop::FillsIn);
+        }
+        let unrolled = (system.seats > 1).then(|| system.chain.unrolled(system.seats));
+        elimination::solve(unrolled.as_ref().unwrap_or(system.chain), system.costs, values, budget, self.watch)
+    }
+}
+
+impl From<Stop> for AnalysisError {
+    fn from(stop: Stop) -> Self {
+        match stop {
+            Stop::Cancelled => Self::Cancelled,
+            Stop::FillsIn => Self::TooHard("this game is both too large and too tangled to solve accurately"),
+        }
+    }
+}

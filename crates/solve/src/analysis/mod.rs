@@ -1,0 +1,48 @@
+//! Solving a game without sampling: how long it lasts, who wins, how best to play, and what is wrong with it.
+//!
+//! A [`Policy`] turns the move table into a Markov chain, over states for one token or over whole positions for
+//! tokens that interact. The graph decides what can finish, `linear` solves for the rest, and a residual bounds the error.
+
+mod bots;
+mod chain;
+mod dense;
+mod duel;
+mod error;
+mod exact;
+mod fastest;
+mod findings;
+mod flow;
+mod hint;
+mod impact;
+mod joint;
+mod json;
+mod length;
+mod linear;
+mod lone;
+mod method;
+mod policy;
+mod profile;
+mod result;
+mod rounds;
+mod solution;
+mod space;
+mod tail;
+mod usage;
+mod visits;
+
+pub use bots::Bots;
+pub use duel::{Departure, Manner};
+pub use duel::{Duel, Lineup};
+pub use error::AnalysisError;
+pub use findings::unchained_jumps;
+pub use findings::{Finding, Level, check};
+pub use hint::{Hint, WinChance};
+pub use impact::{Impact, RuleImpact, impact};
+pub use joint::Deadlocks;
+pub use length::Lengths;
+pub use method::optional;
+pub use method::{Options, analyze};
+pub use policy::Policy;
+pub use profile::Profile;
+pub use result::Method;
+pub use result::{Analysis, Turns};

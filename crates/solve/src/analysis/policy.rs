@@ -1,0 +1,102 @@
+//! A strategy made definite: which choices a seat makes in each state, and so which moves, how often.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use dicerace_core::rules::{ActionId, Decision, Game, MAX_WEIGHT, Next, Offer, Outcome, State, common_multiple};
+
+use super::error::AnalysisError;
+
+#[derive(Clone, Debug)]
+pub enum Policy {
+    /// This action where it is offered, and else the first choice, which is yes to a question.
+    Always(ActionId),
+    /// By state: the place of the choice among those offered.
+    ByState(Arc<[u32]>),
+    /// Each choice equally often.
+    Uniform,
+}
+
+/// One move that a policy can make.
+#[derive(Clone, Copy, Debug)]
+pub struct Draw {
+    /// Its place in the move table.
+    pub cell: usize,
+    pub outcome: Outcome,
+    /// Out of [`Policy::total_weight`].
+    pub weight: u64,
+}
+
+/// The least total weight that each of these offers can be scaled to in whole numbers.
+fn common_total<'a>(mut offers: impl Iterator<Item = Offer<'a>>) -> Option<u64> {
+    offers.try_fold(1, |common, offer| common_multiple(common, offer.distribution.total))
+}
+
+/// The moves from a state by the choices at these places among its offers, each taken as often.
+pub(super) fn draws_of(game: &Game, state: State, places: Range<usize>) -> impl Iterator<Item = Draw> {
+    let offers = places.map(move |place| game.table().offer(state, place));
+    let each_total = common_total(offers.clone()).expect("the weights were checked when the policy was made");
+    offers.flat_map(move |offer| {
+        let scale = each_total / offer.distribution.total;
+        let draw = move |(cell, (weight, outcome))| Draw { cell, outcome, weight: weight * scale };
+        offer.cells().zip(offer.outcomes()).map(draw)
+    })
+}
+
+impl Policy {
+    pub(super) fn uniform(game: &Game) -> Result<Self, AnalysisError> {
+        let fits = |state| {
+            let offers = game.table().offers(state);
+            let total = common_total(offers.clone()).and_then(|common| common.checked_mul(offers.len() as u64));
+            total.is_some_and(|total| total <= MAX_WEIGHT)
+        };
+        game.states().all(fits).then_some(Self::Uniform).ok_or(AnalysisError::Unsuitable(
+            "choosing at random among these dice needs a total weight over the limit of 2^53",
+        ))
+    }
+
+    /// The places, among a state's offers, of those that it takes, each as often.
+    #[inline(always)]
+    pub fn places(&self, game: &Game, state: State) -> Range<usize> {
+        let place = match self {
+            Self::Always(action) => game.table().place_of(state, Decision::Action(*action)).unwrap_or(0),
+            Self::ByState(places) => places[state.index()] as usize,
+            Self::Uniform => return 0..game.table().offers(state).len(),
+        };
+        place..place + 1
+    }
+
+    #[inline]
+    pub fn offers<'a>(
+        &self,
+        game: &'a Game,
+        state: State,
+    ) -> impl ExactSizeIterator<Item = Offer<'a>> + Clone + use<'a> {
+        self.places(game, state).map(move |place| game.table().offer(state, place))
+    }
+
+    pub fn total_weight(&self, game: &Game, state: State) -> u64 {
+        let offers = self.offers(game, state);
+        offers.len() as u64 * common_total(offers).expect("the weights were checked when the policy was made")
+    }
+
+    /// The moves from a state, in the order of the move table.
+    pub fn draws<'a>(&self, game: &'a Game, state: State) -> impl Iterator<Item = Draw> + use<'a> {
+        draws_of(game, state, self.places(game, state))
+    }
+
+    /// The cells of [`Self::draws`].
+    #[inline(always)]
+    pub fn cells(&self, game: &Game, state: State) -> Range<usize> {
+        match self {
+            Self::Uniform => game.table().cells(state),
+            _ => game.table().offer(state, self.places(game, state).start).cells(),
+        }
+    }
+
+    /// What [`Self::draws`] lead to.
+    #[inline]
+    pub fn successors<'a>(&self, game: &'a Game, state: State) -> impl Iterator<Item = Next> + use<'a> {
+        game.table().successors_in(self.cells(game, state))
+    }
+}

@@ -1,0 +1,165 @@
+//! A strategy profile: the policy of every seat.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use dicerace_core::play::{Race, Strategy};
+use dicerace_core::rules::{ActionId, Game, Outcome, Position, Seat, State, Watch};
+
+use super::duel::{Contest, Departures, Duel, Lineup};
+use super::error::AnalysisError;
+use super::fastest::Fastest;
+use super::policy::Policy;
+
+#[derive(Clone, Debug)]
+pub struct Profile {
+    /// Each distinct policy once.
+    pub policies: Vec<Policy>,
+    /// Each seat's place in `policies`.
+    of_seat: Vec<usize>,
+    /// By seat, and empty if none plays `duel`. Such a seat has `fastest` as its policy, and this overrules it.
+    duels: Vec<Option<Arc<Duel>>>,
+    /// Best play, if a seat needed it.
+    pub(super) fastest: Option<Fastest>,
+}
+
+/// The place of `item` among the distinct items seen so far, to which it is added if new.
+pub(super) fn place_in<T: PartialEq>(seen: &mut Vec<T>, item: T) -> usize {
+    seen.iter().position(|known| *known == item).unwrap_or_else(|| {
+        seen.push(item);
+        seen.len() - 1
+    })
+}
+
+impl Profile {
+    /// `memory` is what finding `duel` may use.
+    pub fn new(race: &Race, memory: u64, watch: &dyn Watch) -> Result<Self, AnalysisError> {
+        let (game, strategies) = (race.game(), Vec::from_iter(race.players().iter().map(|player| player.strategy())));
+        let mut profile = Self::without_duels(game, &strategies, || Fastest::find(game, watch))?;
+        if !strategies.contains(&Strategy::Duel) || strategies.len() == 1 || !game.has_choices() {
+            return Ok(profile);
+        }
+        let mut duels: Vec<Option<Arc<Duel>>> = Vec::new();
+        for seat in race.seats() {
+            let lineup = Lineup::new(strategies.clone(), seat);
+            let solve = || profile.duel(game, race.position(), &lineup, memory, watch).map(Arc::new);
+            duels.push(match duels.first() {
+                Some(shared) if lineup.free.is_none() => shared.clone(),
+                _ => (strategies[seat.index()] == Strategy::Duel).then(solve).transpose()?,
+            });
+        }
+        profile.duels = duels;
+        Ok(profile)
+    }
+
+    /// The seat to move, by itself.
+    pub fn alone(race: &Race, watch: &dyn Watch) -> Result<Self, AnalysisError> {
+        let strategy = race.player(race.mover()).strategy();
+        Self::without_duels(race.game(), &[strategy], || Fastest::find(race.game(), watch))
+    }
+
+    /// The profile in which every `duel` seat plays `fastest`, as they take each other to.
+    pub(super) fn without_duels(
+        game: &Game,
+        strategies: &[Strategy],
+        fastest: impl Fn() -> Result<Fastest, AnalysisError>,
+    ) -> Result<Self, AnalysisError> {
+        let mut profile = Self { policies: Vec::new(), of_seat: Vec::new(), duels: Vec::new(), fastest: None };
+        let mut distinct = Vec::new();
+        for &strategy in strategies {
+            let strategy = if strategy == Strategy::Duel { Strategy::Fastest } else { strategy };
+            let strategy = if game.has_choices() { strategy } else { Strategy::Always(ActionId::FIRST) };
+            profile.of_seat.push(place_in(&mut distinct, strategy));
+        }
+        for strategy in distinct {
+            profile.policies.push(match strategy {
+                Strategy::Always(action) => Policy::Always(action),
+                Strategy::Random => Policy::uniform(game)?,
+                Strategy::Fastest | Strategy::Duel => profile.fastest.insert(fastest()?).policy(),
+            });
+        }
+        Ok(profile)
+    }
+
+    /// The choices of a lineup's free seats, where the others have these policies.
+    pub(super) fn duel(
+        &self,
+        game: &Game,
+        opening: &Position,
+        Lineup { strategies, free }: &Lineup,
+        memory: u64,
+        watch: &dyn Watch,
+    ) -> Result<Duel, AnalysisError> {
+        let may_stray =
+            |seat: Seat| strategies[seat.index()] == Strategy::Duel && free.is_some_and(|free| free != seat);
+        let (policies, may_stray) = opening.seats().map(|seat| (self.policy(seat), may_stray(seat))).unzip();
+        Duel::solve(game, opening, &Contest { free: *free, policies, may_stray }, memory, watch)
+    }
+
+    /// Where its `duel` seats leave `fastest`, if it has any.
+    pub(super) fn departures(&self, game: &Game) -> Option<Departures> {
+        let (fastest, mut departures) = (self.fastest.as_ref().filter(|_| self.has_duels())?, Departures::default());
+        let mut duels = Vec::from_iter(self.duels.iter().flatten());
+        duels.dedup_by(|a, b| Arc::ptr_eq(a, b));
+        duels.into_iter().for_each(|duel| departures.add(game, duel, fastest));
+        Some(departures)
+    }
+
+    /// This profile with a seat playing `fastest` in place of `duel`, if that is what it plays.
+    pub(super) fn without_duel_of(&self, seat: Seat) -> Option<Self> {
+        let mut profile = self.clone();
+        profile.duels.get_mut(seat.index())?.take()?;
+        if profile.duels.iter().all(Option::is_none) {
+            profile.duels.clear();
+        }
+        Some(profile)
+    }
+
+    /// Whether some seat chooses by where its rivals are.
+    pub fn has_duels(&self) -> bool {
+        !self.duels.is_empty()
+    }
+
+    /// Whether what a seat chooses does not depend on which seat it is.
+    pub fn is_alike(&self) -> bool {
+        self.policies.len() == 1 && matches!(&self.duels[..], [] | [Some(_), Some(_)])
+    }
+
+    /// The places, among its offers, of the choices that the mover takes, each as often. The position's first token
+    /// belongs to `first_seat`.
+    #[inline(always)]
+    pub fn places(&self, game: &Game, position: &Position, first_seat: Seat) -> Range<usize> {
+        let seat = first_seat.index() + position.mover.index();
+        if let Some(Some(duel)) = self.duels.get(seat) {
+            let place = duel.place(position, first_seat);
+            return place..place + 1;
+        }
+        self.policy(Seat::new(seat)).places(game, position[position.mover].state)
+    }
+
+    pub fn shared(policy: Policy, seats: usize) -> Self {
+        Self { policies: vec![policy], of_seat: vec![0; seats], duels: Vec::new(), fastest: None }
+    }
+
+    /// The place of a seat's policy in `policies`.
+    #[inline]
+    pub fn place_of(&self, seat: Seat) -> usize {
+        self.of_seat[seat.index()]
+    }
+
+    #[inline]
+    pub fn policy(&self, seat: Seat) -> &Policy {
+        &self.policies[self.place_of(seat)]
+    }
+
+    /// A policy's mean length from each place, if finding the policy gave that too.
+    pub(super) fn known_means(&self, policy: &Policy) -> Option<&[f64]> {
+        self.fastest.as_ref().filter(|_| matches!(policy, Policy::ByState(_))).map(Fastest::means)
+    }
+
+    /// How any seat's moves from this state can end.
+    pub fn outcomes(&self, game: &Game, state: State) -> impl Iterator<Item = Outcome> {
+        let policies = if self.has_duels() { &[Policy::Uniform] } else { &self.policies[..] };
+        policies.iter().flat_map(move |policy| policy.cells(game, state)).map(|cell| game.table().outcome(cell))
+    }
+}

@@ -1,0 +1,141 @@
+//! The whole distribution of a game's length, from the flows of tokens that do not affect each other.
+//!
+//! A seat wins on its nth turn if it finishes then and no other has yet, so no joint game is built.
+//! A lone token, or a whole joint game, is the case of one flow.
+
+use dicerace_core::rules::Watch;
+
+use super::error::AnalysisError;
+use super::flow::Flow;
+
+/// Edges followed, which is some seconds of work; and turns listed.
+const MOST_WORK: u64 = 5_000_000_000;
+const MOST_TURNS: usize = 10_000_000;
+const WORK_BEFORE_ESTIMATE: u64 = MOST_WORK / 40;
+const WORK_BETWEEN_REPORTS: u64 = 20_000_000;
+
+/// A chance split into what is still undecided and what is certain never to finish, so that nothing cancels.
+#[derive(Clone, Copy)]
+struct Unfinished {
+    open: f64,
+    never: f64,
+}
+
+impl Unfinished {
+    /// The chance that all of these are unfinished.
+    fn all(parts: impl Iterator<Item = Self>) -> Self {
+        parts.fold(Self { open: 0.0, never: 1.0 }, |all, part| Self {
+            open: all.open * (part.open + part.never) + all.never * part.open,
+            never: all.never * part.never,
+        })
+    }
+}
+
+/// A flow's mean moves from each node, over the node's total weight, while the game goes on.
+#[derive(Clone, Debug)]
+pub(super) struct Visits {
+    /// In games that another seat goes on to win.
+    pub rival_wins: Vec<f64>,
+    /// In games that no other seat can win, which count only if this token finishes.
+    pub own_win: Vec<f64>,
+}
+
+#[derive(Debug)]
+pub(super) struct Rounds {
+    /// The chance that someone wins.
+    pub finish: f64,
+    /// By turn, from 0.
+    pub chances: Vec<f64>,
+    /// The chance of a win after the last of `chances`.
+    pub remaining: f64,
+    /// By flow; empty unless asked for.
+    pub visits: Vec<Visits>,
+}
+
+/// What [`Rounds::play`] is to find.
+pub(super) struct RoundsQuery<'a> {
+    /// Each seat's flow, in the order of play.
+    pub flow_of_seat: &'a [usize],
+    /// Each flow's number of nodes if its visits are wanted.
+    pub visited_nodes: Option<Vec<usize>>,
+    /// The share of the chance of finishing that may be left over.
+    pub remainder: f64,
+    /// Rounds that will surely be needed, so that hopeless work is given up early.
+    pub least_rounds: f64,
+    /// Estimates the rounds in which what remains falls by a factor of e. It is asked only if the work is slow.
+    pub tail_rounds: &'a dyn Fn() -> Option<f64>,
+}
+
+impl Rounds {
+    /// `None` if the game is too long to follow to its end.
+    pub fn play(
+        mut flows: Vec<Flow<'_>>,
+        query: RoundsQuery<'_>,
+        watch: &dyn Watch,
+    ) -> Result<Option<Self>, AnalysisError> {
+        let RoundsQuery { flow_of_seat, visited_nodes, remainder, mut least_rounds, tail_rounds } = query;
+        let mut tail_rounds = Some(tail_rounds);
+        let mut seats: Vec<Unfinished> = flow_of_seat
+            .iter()
+            .map(|&flow| Unfinished { open: flows[flow].remaining, never: 1.0 - flows[flow].remaining })
+            .collect();
+        let finish = Unfinished::all(seats.iter().copied()).open.min(1.0);
+        let visits = visited_nodes
+            .into_iter()
+            .flatten()
+            .map(|nodes| Visits { rival_wins: vec![0.0; nodes], own_win: vec![0.0; nodes] });
+        let mut rounds = Self { finish, chances: vec![0.0], remaining: finish, visits: visits.collect() };
+        if least_rounds * seats.len() as f64 > MOST_TURNS as f64 || finish < 1e-200 {
+            return Ok(None);
+        }
+
+        let (mut work, mut next_report) = (0, WORK_BETWEEN_REPORTS);
+        // A chance of 0 reads as impossible, so a little more work goes into telling that from very unlikely.
+        let mut has_won: Vec<bool> = seats.iter().map(|seat| seat.open == 0.0).collect();
+        while rounds.remaining > remainder * finish
+            || (has_won.contains(&false)
+                && rounds.remaining.is_normal()
+                && work < WORK_BEFORE_ESTIMATE / 8
+                && rounds.chances.len() < MOST_TURNS / 8)
+        {
+            let before = work;
+            let finished: Vec<f64> = flows.iter_mut().map(|flow| flow.step(&mut work)).collect();
+            let mut weights = vec![Unfinished { open: 0.0, never: 0.0 }; flows.len()];
+            for (seat, &flow) in flow_of_seat.iter().enumerate() {
+                let others = Unfinished::all(seats[..seat].iter().chain(&seats[seat + 1..]).copied());
+                let chance = finished[flow] * (others.open + others.never);
+                rounds.chances.push(chance);
+                has_won[seat] |= chance > 0.0;
+                weights[flow] =
+                    Unfinished { open: weights[flow].open + others.open, never: weights[flow].never + others.never };
+                seats[seat].open = flows[flow].remaining;
+            }
+            for ((flow, visits), weight) in flows.iter().zip(&mut rounds.visits).zip(weights) {
+                for (sums, factor) in [(&mut visits.rival_wins, weight.open), (&mut visits.own_win, weight.never)] {
+                    if factor > 0.0 {
+                        flow.add_moves(sums, factor);
+                    }
+                }
+            }
+            rounds.remaining = Unfinished::all(seats.iter().copied()).open;
+
+            work += (seats.len() * seats.len()) as u64;
+            if work >= next_report || rounds.chances.len() > MOST_TURNS {
+                next_report = work + WORK_BETWEEN_REPORTS;
+                let done = (rounds.remaining / finish).ln() / remainder.ln();
+                let is_slow = work > WORK_BEFORE_ESTIMATE && done < work as f64 / MOST_WORK as f64;
+                if let Some(estimate) = tail_rounds.take_if(|_| is_slow).and_then(|estimate| estimate()) {
+                    least_rounds = least_rounds.max(-remainder.ln() * estimate);
+                }
+                let rounds_to_come = (least_rounds - (rounds.chances.len() / seats.len()) as f64).max(0.0);
+                if work as f64 + (work - before) as f64 * rounds_to_come > MOST_WORK as f64
+                    || rounds.chances.len() > MOST_TURNS
+                {
+                    return Ok(None);
+                }
+                watch.check("Following the game turn by turn", Some(done))?;
+            }
+        }
+        Ok(Some(rounds))
+    }
+}

@@ -1,0 +1,166 @@
+//! Positions as single numbers.
+//!
+//! Tokens are listed from the mover on. Seats that play alike then need no record of whose go it is,
+//! which divides the positions by the number of seats.
+
+use dicerace_core::rules::{Ending, Game, Position, Seat, State, Token};
+
+/// Squares to a side. For four tokens, 4 measured faster than 8 or 16.
+const TILE: u64 = 4;
+
+/// The digit of a token that is out, in a game that has `lose`.
+const OUT: u64 = 0;
+
+#[derive(Debug)]
+pub(crate) struct Encoding {
+    seats: usize,
+    /// The number of seats, or 1 if they all play alike.
+    movers: usize,
+    /// By state: the digit of a token there with no turns to miss.
+    first_digits: Vec<u64>,
+    /// For each kind of seat, which has digits of its own: its states, by ascending digit.
+    states: Vec<Vec<State>>,
+    /// The ways that a token can be between its turns.
+    base: u64,
+    /// Those, and then the states in the middle of a turn, which only the mover can be in.
+    mover_base: u64,
+    /// For each such further digit of each kind: the digit with which a turn would begin on its square.
+    turn_starts: Vec<Vec<u64>>,
+    can_lose: bool,
+}
+
+impl Encoding {
+    /// `most_skip` is by state, and `None` where no token can be.
+    pub fn new(game: &Game, most_skip: &[Option<u32>], seats: usize, choose_alike: bool) -> Self {
+        let (kinds, can_lose) = (game.seat_kinds(), game.can_lose());
+        let (mut first_digits, mut states) = (vec![0; most_skip.len()], vec![Vec::new(); kinds]);
+        let mut base = u64::from(can_lose);
+        let [base, mover_base] = [true, false].map(|is_waiting| {
+            let mut next_digits = vec![base; kinds];
+            for (state, most_skip) in
+                game.states().zip(most_skip).filter(|&(state, _)| game.is_waiting(state) == is_waiting)
+            {
+                let Some(most_skip) = most_skip else { continue };
+                let kind = game.seat_of(state).index();
+                first_digits[state.index()] = next_digits[kind];
+                next_digits[kind] += u64::from(*most_skip) + 1;
+                states[kind].push(state);
+            }
+            base = next_digits.into_iter().max().unwrap_or(base);
+            base
+        });
+        let turn_starts = |states: &Vec<State>| {
+            let further = states.iter().filter(|state| first_digits[state.index()] >= base);
+            further.map(|&state| first_digits[game.placed(state, game.square_of(state)).index()]).collect()
+        };
+        let (turn_starts, movers) =
+            (states.iter().map(turn_starts).collect(), if choose_alike && kinds == 1 { 1 } else { seats });
+        Self { seats, movers, first_digits, states, base, mover_base, turn_starts, can_lose }
+    }
+
+    /// An upper bound on the positions that play can reach, and on their keys.
+    pub fn positions(&self) -> f64 {
+        (self.base as f64).powi(self.seats as i32 - 1) * self.mover_base as f64 * self.movers as f64
+    }
+
+    /// Whether every position has a key of 64 bits.
+    pub fn has_keys(&self) -> bool {
+        self.positions() < 2f64.powi(63)
+    }
+
+    pub fn base(&self) -> u64 {
+        self.base
+    }
+
+    pub fn mover_base(&self) -> u64 {
+        self.mover_base
+    }
+
+    pub fn movers(&self) -> usize {
+        self.movers
+    }
+
+    #[inline]
+    pub fn digit(&self, token: &Token) -> u64 {
+        match token.ending {
+            Some(_) => OUT,
+            None => self.first_digits[token.state.index()] + u64::from(token.skip),
+        }
+    }
+
+    /// The key of a position at the start of a turn, from its tokens' digits as one number.
+    pub fn key_of_digits(&self, digits: u64, mover: Seat) -> u64 {
+        (mover.index() % self.movers) as u64 * self.mover_base * self.base.pow(self.seats as u32 - 1) + digits
+    }
+
+    /// The key of a position whose first token belongs to `first_seat`.
+    #[inline]
+    pub fn key(&self, position: &Position, first_seat: Seat) -> u64 {
+        let (earlier, later) = position.tokens.split_at(position.mover.index());
+        let mover = if self.movers == 1 { 0 } else { (first_seat.index() + position.mover.index()) % self.seats };
+        let first = mover as u64 * self.mover_base + self.digit(&later[0]);
+        later[1..].iter().chain(earlier).fold(first, |key, token| key * self.base + self.digit(token))
+    }
+
+    pub fn blank(&self) -> Position {
+        Position { tokens: vec![Token::new(State::new(0)); self.seats], mover: Seat::FIRST }
+    }
+
+    #[inline]
+    fn token(&self, kind: usize, digit: u64) -> Token {
+        if self.can_lose && digit == OUT {
+            return Token { ending: Some(Ending::Out), ..Token::new(State::new(0)) };
+        }
+        let (states, first) = (&self.states[kind], |state: &State| self.first_digits[state.index()]);
+        let state = &states[states.partition_point(|state| first(state) <= digit) - 1];
+        Token { skip: (digit - first(state)) as u32, ..Token::new(*state) }
+    }
+
+    /// The mover's seat and digit, and the digits of the others as one number.
+    #[inline]
+    fn split(&self, key: u64) -> (usize, u64, u64) {
+        let others = self.base.pow(self.seats as u32 - 1);
+        let (first, others) = (key / others, key % others);
+        if self.movers == 1 {
+            (0, first, others)
+        } else {
+            ((first / self.mover_base) as usize, first % self.mover_base, others)
+        }
+    }
+
+    /// Writes the key's tokens into `position`, the mover's first, and gives the mover's seat.
+    #[inline]
+    pub fn read(&self, key: u64, position: &mut Position) -> Seat {
+        let (mover, digit, mut others) = self.split(key);
+        let kind =
+            |place: usize| if self.states.len() == 1 { 0 } else { (mover + place) % self.seats % self.states.len() };
+        for (place, token) in position.tokens.iter_mut().enumerate().skip(1).rev() {
+            *token = self.token(kind(place), others % self.base);
+            others /= self.base;
+        }
+        (position.tokens[0], position.mover) = (self.token(kind(0), digit), Seat::FIRST);
+        Seat::new(mover)
+    }
+
+    /// An order that every forward move raises, and that is close for positions that share their successors.
+    ///
+    /// Positions are grouped into tiles of a few squares for each token, so that a sweep works within the cache. A tile
+    /// goes by the greatest rotation of its numbers, which passing the turn leaves alone; within it, by total distance.
+    pub fn rank(&self, key: u64) -> (u64, u32) {
+        let (base, seats) = (self.base, self.seats as u32);
+        let (mover, digit, others) = self.split(key);
+        // In the middle of a turn, the mover ranks with its square, and the key then puts it after the turn's start.
+        let further =
+            digit.checked_sub(base).map(|further| self.turn_starts[mover % self.states.len()][further as usize]);
+        let mut key = further.unwrap_or(digit) * base.pow(seats - 1) + others;
+        let tiles = base.div_ceil(TILE);
+        let (mut tile, mut distance) = (0, 0);
+        for place in 0..seats {
+            (tile, distance) = (tile + key % base / TILE * tiles.pow(place), distance + key % base % TILE);
+            key /= base;
+        }
+        let top = tiles.pow(seats - 1);
+        let rotations = std::iter::successors(Some(tile), |tile| Some(tile % top * tiles + tile / top));
+        (rotations.take(self.seats).max().unwrap_or(tile), distance as u32)
+    }
+}

@@ -1,0 +1,110 @@
+//! Reading a chain's edges as the game's moves: for the shortest game, landings and how often rules apply.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BinaryHeap};
+
+use dicerace_core::rules::{Game, Move, Square, State};
+
+use super::chain::Chain;
+use super::policy::{Draw, Policy};
+use super::result::Counts;
+use super::rounds::Visits;
+
+/// A chain that knows which moves its edges stand for.
+pub(super) trait Model {
+    fn chain(&self) -> &Chain;
+
+    /// Tells `visit` of each move from a node: the mover's state, the move, and the place of its edge in the node's row.
+    fn moves(&self, game: &Game, node: usize, visit: &mut dyn FnMut(State, Draw, usize));
+}
+
+/// The win with the fewest turns and then the fewest moves: its turns, and each move with the turns before it.
+pub(super) fn shortest(model: &dyn Model, game: &Game, start: usize) -> Option<(u64, Vec<(u64, Move)>)> {
+    let chain = model.chain();
+    let mut best = vec![(u64::MAX, 0u32); chain.live.len()];
+    let mut came_by = vec![(0u32, 0u32); chain.live.len()];
+    best[start] = (0, 0);
+    let mut frontier = BinaryHeap::from([Reverse((best[start], start))]);
+    loop {
+        let Reverse((cost, node)) = frontier.pop()?;
+        if node == chain.won() {
+            break;
+        }
+        if cost > best[node] || !chain.live[node] {
+            continue;
+        }
+        for (index, edge) in (0..).zip(chain.edges(node)) {
+            let onward = (cost.0 + u64::from(edge.turns), cost.1 + 1);
+            if onward < best[edge.target] {
+                (best[edge.target], came_by[edge.target]) = (onward, (node as u32, index));
+                frontier.push(Reverse((onward, edge.target)));
+            }
+        }
+    }
+
+    let mut moves = Vec::new();
+    let mut place = chain.won();
+    while place != start {
+        let (node, taken) = (came_by[place].0 as usize, came_by[place].1 as usize);
+        let mut moved = None;
+        model.moves(game, node, &mut |state, draw, edge| {
+            if edge == taken {
+                moved = moved.take().or_else(|| game.explain_cell(state, draw.cell));
+            }
+        });
+        moves.extend(moved.map(|moved| (best[node].0, moved)));
+        place = node;
+    }
+    moves.reverse();
+    Some((best[chain.won()].0, moves))
+}
+
+/// How often each move of the table is made in a game, over the games that someone wins.
+pub(super) struct Usage(Vec<f64>);
+
+impl Usage {
+    pub fn new(game: &Game) -> Self {
+        Self(vec![0.0; game.table().len()])
+    }
+
+    /// `finish` is each place's chance of finishing, and `someone_wins` the whole game's.
+    pub fn add(&mut self, model: &dyn Model, game: &Game, visits: &Visits, finish: &[f64], someone_wins: f64) {
+        for (node, (rival_wins, own_win)) in visits.rival_wins.iter().zip(&visits.own_win).enumerate() {
+            if rival_wins + own_win > 0.0 {
+                let (targets, _) = model.chain().row(node);
+                model.moves(game, node, &mut |_, draw, edge| {
+                    self.0[draw.cell] +=
+                        draw.weight as f64 * (rival_wins + own_win * finish[targets[edge] as usize]) / someone_wins;
+                });
+            }
+        }
+    }
+
+    /// Adds this many moves from a state, in a game that is always won.
+    pub fn add_moves(&mut self, game: &Game, policy: &Policy, state: State, moves: f64) {
+        let each = moves / policy.total_weight(game, state) as f64;
+        policy.draws(game, state).for_each(|draw| self.0[draw.cell] += draw.weight as f64 * each);
+    }
+
+    pub fn tally(&self, game: &Game) -> Counts {
+        let board = game.board();
+        let mut landings: Vec<(Square, f64)> =
+            board.squares().chain([board.goal()]).map(|square| (square, 0.0)).collect();
+        let mut past_goal = BTreeMap::new();
+        let mut rules = vec![0.0; game.rules().len()];
+        let mut count = |moved: &Move, times: f64| {
+            match moved.first_landing() {
+                Some(square) if board.contains(square) => landings[board.index(square) as usize].1 += times,
+                Some(square) if times > 0.0 => *past_goal.entry(square).or_insert(0.0) += times,
+                _ => {}
+            }
+            moved.rules().for_each(|rule| rules[rule.index()] += times);
+        };
+        // A cell that leads to a question has no move: the cells after the answer count all of it.
+        for state in game.states().filter(|&state| self.0[game.table().cells(state)].iter().any(|&times| times > 0.0)) {
+            game.visit_moves(state, |cell, moved| count(moved, self.0[cell].max(0.0)));
+        }
+        landings.extend(past_goal);
+        Counts { landings, rules }
+    }
+}

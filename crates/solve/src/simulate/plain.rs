@@ -1,0 +1,137 @@
+//! The sampler for any game: one move at a time, through the same `advance` that play uses.
+
+use dicerace_core::play::Generator;
+use dicerace_core::rules::{Cancelled, Distribution, Outcome, Position, Seat, Watch};
+
+use super::Sampler;
+use super::scenario::Scenario;
+use super::tally::Tally;
+
+const MOVES_BETWEEN_CHECKS: u64 = 64;
+const MOVES_BETWEEN_WATCHES: u64 = 1 << 20;
+
+/// From a number below a choice's total weight to the place of an outcome.
+enum Lookup {
+    Listed(Vec<u32>),
+    /// The running total after each outcome.
+    Searched(Vec<u64>),
+}
+
+impl Lookup {
+    fn new(distribution: &Distribution) -> Self {
+        let weights = distribution.weights.iter().copied();
+        // Chance inside moves can make a great many distributions.
+        if distribution.total <= 1 << 12 && distribution.id < 1 << 10 {
+            return Self::Listed(
+                (0..).zip(weights).flat_map(|(place, weight)| std::iter::repeat_n(place, weight as usize)).collect(),
+            );
+        }
+        let running = weights.scan(0, |total, weight| {
+            *total += weight;
+            Some(*total)
+        });
+        Self::Searched(running.collect())
+    }
+
+    #[inline(always)]
+    fn draw(&self, generator: &mut Generator) -> usize {
+        match self {
+            Self::Listed(places) => places[generator.below(places.len() as u64) as usize] as usize,
+            Self::Searched(totals) => {
+                let draw = generator.below(totals[totals.len() - 1]);
+                totals.partition_point(|&total| total <= draw)
+            }
+        }
+    }
+}
+
+pub(super) struct PlainSampler<'a> {
+    scenario: &'a Scenario<'a>,
+    /// By distribution.
+    lookups: Vec<Lookup>,
+}
+
+impl<'a> PlainSampler<'a> {
+    pub fn new(scenario: &'a Scenario<'a>) -> Self {
+        Self { scenario, lookups: scenario.game.table().distributions().map(Lookup::new).collect() }
+    }
+
+    #[inline(always)]
+    fn draw(&self, position: &Position, generator: &mut Generator) -> Outcome {
+        let (game, state) = (self.scenario.game, position[position.mover].state);
+        let places = self.scenario.profile.places(game, position, Seat::FIRST);
+        let chosen = places.start + if places.len() > 1 { generator.below(places.len() as u64) as usize } else { 0 };
+        let offer = game.table().offer(state, chosen);
+        game.table().outcome(offer.cells().start + self.lookups[offer.distribution.id].draw(generator))
+    }
+
+    /// Plays a game to its end from `position`, where `turns` have already gone by.
+    pub fn play_on(
+        &self,
+        position: &mut Position,
+        turns: u64,
+        generator: &mut Generator,
+        tally: &mut Tally,
+        watch: &dyn Watch,
+    ) -> Result<(), Cancelled> {
+        self.play_observed(position, turns, generator, tally, watch, |_| {}).map(drop)
+    }
+
+    /// As [`Self::play_on`], with a look at the position after each turn but a winning one. True if the game was won.
+    #[inline]
+    pub fn play_observed(
+        &self,
+        position: &mut Position,
+        mut turns: u64,
+        generator: &mut Generator,
+        tally: &mut Tally,
+        watch: &dyn Watch,
+        mut after_turn: impl FnMut(&Position),
+    ) -> Result<bool, Cancelled> {
+        let scenario = self.scenario;
+        for moves in 1..=scenario.max_moves {
+            if turns >= scenario.max_turns || moves % MOVES_BETWEEN_CHECKS == 0 && scenario.is_hopeless(position) {
+                break;
+            }
+            if moves % MOVES_BETWEEN_WATCHES == 0 && watch.cancelled() {
+                return Err(Cancelled);
+            }
+            // Two calls, so that each is compiled for its own case.
+            let advance = match position.miss(scenario.game) {
+                Some(_) => position.advance(scenario.game, None),
+                None => position.advance(scenario.game, Some(self.draw(position, generator))),
+            };
+            turns += u64::from(advance.turn_over);
+            if advance.won {
+                tally.win(position.mover, turns);
+                return Ok(true);
+            }
+            if advance.turn_over {
+                after_turn(position);
+            }
+        }
+        *(if scenario.is_hopeless(position) { &mut tally.no_winner } else { &mut tally.cut_off }) += 1;
+        Ok(false)
+    }
+}
+
+impl Sampler for PlainSampler<'_> {
+    fn play(
+        &self,
+        games: u64,
+        generator: &mut Generator,
+        tally: &mut Tally,
+        watch: &dyn Watch,
+    ) -> Result<(), Cancelled> {
+        let opening = &self.scenario.opening;
+        let mut position = opening.clone();
+        for _ in 0..games {
+            if watch.cancelled() {
+                return Err(Cancelled);
+            }
+            position.copy_from(opening);
+            self.play_on(&mut position, 0, generator, tally, watch)?;
+        }
+        Ok(())
+    }
+}

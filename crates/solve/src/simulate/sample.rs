@@ -1,0 +1,181 @@
+//! The one result of sampling, from which text and JSON are made.
+
+use std::collections::BTreeMap;
+
+use serde::{Serialize, Serializer};
+
+use super::Sampling;
+use super::drama::Drama;
+use super::estimate::Estimate;
+use super::tally::Tally;
+use crate::analysis::Lengths;
+
+/// `counts` is a list by length, so it is left out where a game lasted longer than this.
+const LONGEST_LISTED: u64 = 10_000_000;
+
+/// What came of many games. It serialises as `dicerace simulate --json` prints it.
+#[derive(Clone, Debug)]
+pub struct Sample {
+    tally: Tally,
+    sampling: Sampling,
+}
+
+impl Sample {
+    pub(super) fn new(tally: Tally, sampling: &Sampling) -> Self {
+        Self { tally, sampling: *sampling }
+    }
+
+    /// The games played, won or not.
+    pub fn games(&self) -> u64 {
+        self.won() + self.unfinished()
+    }
+
+    /// The seed that gives this sample again.
+    pub fn seed(&self) -> u64 {
+        self.sampling.seed
+    }
+
+    /// Whether it was stopped before all the games were played.
+    pub fn was_interrupted(&self) -> bool {
+        self.games() < self.sampling.games
+    }
+
+    /// The games that nobody won. No length counts them.
+    pub fn unfinished(&self) -> u64 {
+        self.no_winner() + self.cut_off()
+    }
+
+    /// The unfinished games that nobody could have won.
+    pub fn no_winner(&self) -> u64 {
+        self.tally.no_winner
+    }
+
+    /// The unfinished games that were given up for their length.
+    pub fn cut_off(&self) -> u64 {
+        self.tally.cut_off
+    }
+
+    /// Each seat's share of all the games.
+    pub fn wins(&self) -> Vec<f64> {
+        self.tally.wins.iter().map(|&wins| wins as f64 / self.games().max(1) as f64).collect()
+    }
+
+    /// Wilson's 95% interval for each of [`Self::wins`].
+    pub fn win_intervals(&self) -> Vec<[f64; 2]> {
+        self.tally.wins.iter().map(|&wins| Estimate::share(wins, self.games()).interval()).collect()
+    }
+
+    /// The mean turns of the games that were won, if any were.
+    pub fn mean(&self) -> Option<f64> {
+        (self.won() > 0).then(|| self.total_turns() as f64 / self.won() as f64)
+    }
+
+    /// The standard error of the mean, if two or more games were won.
+    pub fn standard_error(&self) -> Option<f64> {
+        Some(self.sd()? / (self.won() as f64).sqrt())
+    }
+
+    /// Each length of a won game in ascending order, and how many took it.
+    pub fn counts(&self) -> impl Iterator<Item = (u64, u64)> {
+        self.tally.lengths()
+    }
+
+    /// The least length that this percentage of the won games do not exceed, if any were won.
+    pub fn percentile(&self, percent: u8) -> Option<u64> {
+        self.lengths().map(|lengths| lengths.percentile(percent))
+    }
+
+    /// What happened on the way, if [that was asked for](Sampling::drama).
+    pub fn drama(&self) -> Option<&Drama> {
+        self.sampling.drama.then_some(&self.tally.drama)
+    }
+
+    pub fn max_turns(&self) -> u64 {
+        self.sampling.max_turns
+    }
+
+    pub fn lengths(&self) -> Option<Lengths> {
+        (self.won() > 0)
+            .then(|| Lengths::new(self.counts().map(|(turns, games)| (turns, games as f64)), self.won() as f64))
+    }
+
+    fn won(&self) -> u64 {
+        self.tally.wins.iter().sum()
+    }
+
+    fn total_turns(&self) -> u128 {
+        self.counts().map(|(turns, games)| u128::from(turns) * u128::from(games)).sum()
+    }
+
+    /// The standard deviation of their lengths, if two or more games were won.
+    pub fn sd(&self) -> Option<f64> {
+        let (won, (_, sd)) = (self.won() as f64, self.lengths()?.moments());
+        (won > 1.0).then(|| sd * (won / (won - 1.0)).sqrt())
+    }
+
+    fn turns(&self) -> Option<SampledTurns> {
+        let lengths = self.lengths()?;
+        let listed = || {
+            let mut counts = vec![0; lengths.longest() as usize + 1];
+            self.counts().for_each(|(turns, games)| counts[turns as usize] = games);
+            counts
+        };
+        Some(SampledTurns {
+            mean: self.mean()?,
+            se: self.standard_error(),
+            sd: self.sd(),
+            total: self.total_turns().try_into().unwrap_or(u64::MAX),
+            min: lengths.shortest(),
+            max: lengths.longest(),
+            median: lengths.quantile(0.5),
+            percentiles: lengths.percentiles(),
+            counts: (lengths.longest() <= LONGEST_LISTED).then(listed),
+        })
+    }
+}
+
+#[derive(Serialize)]
+struct SampledTurns {
+    mean: f64,
+    se: Option<f64>,
+    sd: Option<f64>,
+    total: u64,
+    min: u64,
+    max: u64,
+    median: u64,
+    percentiles: BTreeMap<u8, u64>,
+    counts: Option<Vec<u64>>,
+}
+
+#[derive(Serialize)]
+struct Fields {
+    games: u64,
+    seed: u64,
+    interrupted: bool,
+    unfinished: u64,
+    no_winner: u64,
+    cut_off: u64,
+    wins: Vec<f64>,
+    win_intervals: Vec<[f64; 2]>,
+    turns: Option<SampledTurns>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    drama: Option<Drama>,
+}
+
+impl Serialize for Sample {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let fields = Fields {
+            games: self.games(),
+            seed: self.seed(),
+            interrupted: self.was_interrupted(),
+            unfinished: self.unfinished(),
+            no_winner: self.no_winner(),
+            cut_off: self.cut_off(),
+            wins: self.wins(),
+            win_intervals: self.win_intervals(),
+            turns: self.turns(),
+            drama: self.drama().copied(),
+        };
+        fields.serialize(serializer)
+    }
+}

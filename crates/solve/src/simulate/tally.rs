@@ -1,0 +1,85 @@
+//! Whole-number counts of how games ended.
+
+use std::collections::BTreeMap;
+
+use dicerace_core::rules::Seat;
+
+use super::drama::Drama;
+use super::scenario::Scenario;
+
+/// Lengths below this are counted in an array, and the rest in a map.
+const SHORT: u64 = 1 << 16;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Tally {
+    max_turns: u64,
+    short: Vec<u64>,
+    long: BTreeMap<u64, u64>,
+    pub wins: Vec<u64>,
+    pub no_winner: u64,
+    pub cut_off: u64,
+    /// Left empty unless it was asked for.
+    pub drama: Drama,
+}
+
+impl Tally {
+    pub fn new(scenario: &Scenario<'_>) -> Self {
+        Self {
+            max_turns: scenario.max_turns,
+            short: Vec::new(),
+            long: BTreeMap::new(),
+            wins: vec![0; scenario.seats()],
+            no_winner: 0,
+            cut_off: 0,
+            drama: Drama::new(scenario.game.board()),
+        }
+    }
+
+    /// For an opening from which nobody can win.
+    pub fn hopeless(scenario: &Scenario<'_>, games: u64) -> Self {
+        Self { no_winner: games, ..Self::new(scenario) }
+    }
+
+    /// A win on this turn. The fast samplers look at the limit only now and then, so it is enforced here.
+    #[inline]
+    pub fn win(&mut self, seat: Seat, turns: u64) {
+        if turns > self.max_turns {
+            self.cut_off += 1;
+        } else {
+            self.wins[seat.index()] += 1;
+            self.count(turns, 1);
+        }
+    }
+
+    #[inline]
+    fn count(&mut self, turns: u64, games: u64) {
+        match usize::try_from(turns).ok().and_then(|turns| self.short.get_mut(turns)) {
+            Some(count) => *count += games,
+            None => self.count_new_length(turns, games),
+        }
+    }
+
+    #[cold]
+    fn count_new_length(&mut self, turns: u64, games: u64) {
+        if turns < SHORT {
+            self.short.resize(turns as usize, 0);
+            self.short.push(games);
+        } else {
+            *self.long.entry(turns).or_default() += games;
+        }
+    }
+
+    pub fn merge(&mut self, other: Self) {
+        other.lengths().for_each(|(turns, games)| self.count(turns, games));
+        self.wins.iter_mut().zip(other.wins).for_each(|(wins, more)| *wins += more);
+        self.no_winner += other.no_winner;
+        self.cut_off += other.cut_off;
+        self.drama.merge(other.drama);
+    }
+
+    /// Each length of a won game in ascending order, and how many took it.
+    pub fn lengths(&self) -> impl Iterator<Item = (u64, u64)> {
+        let short = (0..).zip(self.short.iter().copied()).filter(|&(_, games)| games > 0);
+        short.chain(self.long.iter().map(|(&turns, &games)| (turns, games)))
+    }
+}

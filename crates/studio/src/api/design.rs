@@ -1,0 +1,141 @@
+//! Reading and editing a rules file.
+
+use dicerace_core::rules::{Action, Dice, Game, Position, Square};
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::cache::Purpose;
+use super::input::{RulesText, check_length};
+use super::play::SaveRequest;
+use super::{Answer, Context, written};
+use crate::design::edit::{self, EditError, SquareDesign, TextKey};
+use crate::render::picture::BoardPicture;
+use crate::render::special::marking_rule;
+use crate::render::words::{rule_in_words, rules_in_words};
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct RulesRequest {
+    pub rules: RulesText,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct EditRequest {
+    rules: RulesText,
+    edit: Edit,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
+enum Edit {
+    /// A constant, a number under `[board]`, or `players`. The value is text, since JavaScript rounds large numbers.
+    Set {
+        name: String,
+        value: String,
+    },
+    AddJump {
+        from: Square,
+        to: Square,
+    },
+    RemoveJump {
+        from: Square,
+    },
+    Square(SquareDesign),
+    Text {
+        key: TextKey,
+        value: String,
+    },
+    Dice {
+        action: String,
+        value: String,
+    },
+    /// Drops what lies off the board.
+    Trim {},
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct SquareRequest {
+    rules: RulesText,
+    at: Square,
+}
+
+pub(super) fn describe(request: RulesRequest, context: &Context) -> Answer {
+    context.budget.allow_parsing(&request.rules.text)?;
+    let game = context.load(&request.rules, Purpose::Design)?;
+    let list = |(name, value)| json!({ "name": name, "value": value });
+    let lists = Value::from_iter(edit::lists(&request.rules.text).into_iter().map(list));
+    let texts = Value::from_iter(edit::text_of(&request.rules.text));
+    written(&json!({ "game": description(&game), "lists": lists, "texts": texts }))
+}
+
+pub(super) fn edit(EditRequest { rules, edit }: EditRequest, context: &Context) -> Answer {
+    check_length(&rules.text)?;
+    context.budget.allow_parsing(&rules.text)?;
+    let game = || context.load(&rules, Purpose::Design);
+    let text = match edit {
+        Edit::Set { name, value } => edit::set_value(&rules.text, &name, &value)?,
+        Edit::AddJump { from, to } => edit::add_jump(&*game()?, from, to)?,
+        Edit::RemoveJump { from } => edit::remove_jump(&*game()?, from)?,
+        Edit::Square(design) => edit::set_square(&*game()?, &design, context.watch)?,
+        Edit::Text { key, value } => edit::set_text(&rules.text, key, &value)?,
+        Edit::Dice { action, value } => edit::set_dice(&*game()?, &action, &value)?,
+        Edit::Trim {} => edit::trim(&rules.text)?,
+    };
+    written(&json!({ "rules": RulesText { text, ..rules } }))
+}
+
+pub(super) fn square(SquareRequest { rules, at }: SquareRequest, context: &Context) -> Answer {
+    let game = context.load(&rules, Purpose::Design)?;
+    if !game.board().contains(at) {
+        return Err(EditError::OffBoard(at).into());
+    }
+    let rule = marking_rule(&game, at);
+    written(
+        &json!({ "square": SquareDesign::of(&game, at, rule), "words": rule.map(|rule| rule_in_words(&game, rule)) }),
+    )
+}
+
+pub(super) fn rules(request: SaveRequest, context: &Context) -> Answer {
+    let (race, _) = context.resume(&request.save)?;
+    context.budget.allow_parsing(race.game().source().text())?;
+    written(&json!({ "rules": RulesText::of(race.game()) }))
+}
+
+/// All that the page shows of a game.
+pub(super) fn description(game: &Game) -> Value {
+    let (board, picture) = (game.board(), BoardPicture::new(game));
+    let constant = |(name, value): (&str, i64)| json!({ "name": name, "value": value.to_string() });
+    let jump = |&(from, to): &(Square, Square)| json!({ "from": from, "to": to });
+    json!({
+        "name": game.name(),
+        "about": game.about(),
+        "players": game.players(),
+        "has_choices": game.has_choices(),
+        "winnable": !Position::new(game, vec![board.start(); game.players()]).status(game).is_over(),
+        "words": rules_in_words(game),
+        "actions": Vec::from_iter(game.actions().iter().map(action)),
+        "constants": Vec::from_iter(game.constants().map(constant)),
+        "jumps": Vec::from_iter(game.rules().iter().flat_map(|rule| rule.jumps.iter().flatten()).map(jump)),
+        "board": {
+            "lowest": board.lowest(),
+            "start": board.start(),
+            "goal": board.goal(),
+            "columns": picture.layout().columns(),
+            "group": picture.layout().group(),
+            "note": picture.note(),
+            "svg": picture.svg(),
+        },
+    })
+}
+
+fn action(action: &Action) -> Value {
+    let (dice, sides) = match action.dice {
+        Dice::Fixed(_) => (0, None),
+        Dice::Sum { count, sides, .. } => (count, Some(sides)),
+        Dice::Mixed { ref sides, .. } => (sides.len() as i64, sides.iter().copied().max()),
+        Dice::Faces(_) => (1, None),
+    };
+    json!({ "name": action.name(), "notation": action.dice.to_string(), "dice": dice, "sides": sides })
+}

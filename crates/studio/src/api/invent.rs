@@ -1,0 +1,54 @@
+//! Inventing a board, or tuning one.
+
+use dicerace_core::rules::{Setting, Source};
+use serde::Deserialize;
+use serde_json::json;
+
+use super::cache::Purpose;
+use super::error::ApiError;
+use super::input::RulesText;
+use super::{Answer, Context, written};
+use crate::design::duration::Pace;
+use crate::design::invent::{self, InventError, Task, Wish};
+use crate::render::invention::{granted, refused};
+
+/// The share of the length that it may be off. Nobody at a table could tell.
+const TOLERANCE: f64 = 0.02;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Request {
+    rules: RulesText,
+    goal: Option<i64>,
+    players: Option<usize>,
+    minutes: f64,
+    #[serde(default)]
+    pace: Pace,
+    #[serde(default)]
+    tune: bool,
+    seed: Option<u64>,
+}
+
+pub(super) fn invent(request: Request, entropy: u64, context: &Context) -> Answer {
+    let Request { rules, goal, players, minutes, pace, tune, seed } = request;
+    if !(0.01..=1e6).contains(&minutes) {
+        return Err(ApiError::refused("the minutes must be from 0.01 to 1,000,000"));
+    }
+    context.budget.allow_parsing(&rules.text)?;
+    let settings = Vec::from_iter(goal.map(|goal| Setting::new("goal", goal)));
+    let load = |source, settings: &[Setting]| context.load_with(source, settings, Purpose::Design);
+    let game = invent::prepare(&Source::new(&rules.name, &rules.text), &settings, players, load)?;
+    context.budget.allow_solving_with(&game, invent::working_bytes(&game))?;
+
+    let (task, turns) =
+        (if tune { Task::Tune } else { Task::Place { ladders: None, chutes: None } }, pace.turns(minutes));
+    let (seed, memory) = (seed.unwrap_or(entropy), context.budget.joint_bytes);
+    let wish = Wish { task, turns, tolerance: (TOLERANCE * turns).max(0.5), seed, memory };
+    let invention = invent::invent(&game, &wish, context.watch).map_err(|error| match error {
+        InventError::Analysis(error) => error.into(),
+        InventError::Impossible(nearest) => ApiError::refused(refused(nearest, &wish, Some(pace))),
+        other => ApiError::refused(other),
+    })?;
+    let says = granted(&invention, &wish, Some(pace));
+    written(&json!({ "rules": RulesText { text: invention.text, ..rules }, "turns": invention.turns, "says": says }))
+}

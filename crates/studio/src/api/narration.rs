@@ -1,0 +1,261 @@
+//! One move as a row of beats, so that the page can act it out without knowing any rule.
+
+use dicerace_core::play::{Event, Race, Roll};
+use dicerace_core::rules::text::{capitalised, list};
+use dicerace_core::rules::{
+    Field, Game, Input, Line, Miss, Move, Overshoot, Rule, Seat, Square, Status, Step, Template,
+};
+use serde::Serialize;
+
+use crate::render::dialogue::Speaker;
+use crate::render::route::{Route, Walk};
+use crate::render::words::rule_in_words;
+
+/// A longer walk is shown in this many strides.
+const MOST_STRIDES: i64 = 24;
+/// Once a move has taken this much text, the rest of its chain of rules is shown without words.
+const MOST_TEXT_BYTES: usize = 256 << 10;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+enum Motion {
+    /// Square by square.
+    Walk,
+    /// Straight there, along a ladder or chute if one is drawn.
+    Jump,
+    Stay,
+}
+
+/// One thing to say, and one token to move meanwhile.
+#[derive(Debug, Serialize)]
+pub(super) struct Beat {
+    /// Counted from 1.
+    seat: usize,
+    says: Option<String>,
+    /// The rule at work, in words.
+    because: Option<String>,
+    /// The picture of the rule at work.
+    icon: Option<String>,
+    motion: Motion,
+    /// The squares of the board that the token visits, in order.
+    path: Vec<Square>,
+    /// Whether the token runs past the goal, so that it must not be seen to rest there.
+    overshoots: bool,
+    /// Dice to show first.
+    throw: Option<Thrown>,
+}
+
+/// The throw of an action, or of a rule's own dice.
+#[derive(Debug, Serialize)]
+struct Thrown {
+    action: Option<String>,
+    #[serde(rename = "move")]
+    total: i64,
+    dice: Vec<i64>,
+    label: Option<String>,
+}
+
+struct Narration<'a> {
+    race: &'a Race,
+    /// Where each token stands after the beats so far.
+    squares: Vec<Square>,
+    beats: Vec<Beat>,
+    text_bytes: usize,
+}
+
+/// The beats of the event that has just happened in `race`, whose tokens stood on `before`.
+pub(super) fn beats(race: &Race, before: Vec<Square>, event: &Event) -> Vec<Beat> {
+    let (seat, speaker) = (event.seat(), Speaker::new(race, event.seat()));
+    let name = race.player(seat).name();
+    let mut narration = Narration { race, squares: before, beats: Vec::new(), text_bytes: 0 };
+    let Some((moved, roll)) = event.moved().zip(event.roll()) else {
+        if event.missed() != Some(Miss::Out) {
+            let says = speaker.opening(event).unwrap_or_else(|| format!("{name} misses this turn."));
+            narration.add(seat, Some(says), Motion::Stay, event.to());
+        }
+        return narration.beats;
+    };
+
+    narration.add_move(seat, moved, roll);
+    let mut aftermath = speaker.aftermath(event).into_iter();
+    // A token that is out leaves the board from wherever its move had brought it.
+    for other in race.seats().filter(|&other| !race.is_out(other)) {
+        if narration.squares[other.index()] != race.square(other) {
+            narration.add(other, aftermath.next(), Motion::Jump, race.square(other));
+        }
+    }
+    for says in aftermath {
+        narration.add(seat, Some(says), Motion::Stay, narration.squares[seat.index()]);
+    }
+    narration.beats
+}
+
+/// The beats so far of the move that is open in `race`, which are how [`beats`] will begin.
+pub(super) fn open_beats(race: &Race) -> Vec<Beat> {
+    let squares = race.seats().map(|seat| race.square(seat)).collect();
+    let mut narration = Narration { race, squares, beats: Vec::new(), text_bytes: 0 };
+    if let Some(open) = race.open_move() {
+        narration.add_move(race.mover(), &open.moved, &open.roll);
+    }
+    narration.beats
+}
+
+/// The beat that tells how the question which was open in `asked` has been answered, now that its move is `moved`.
+pub(super) fn answer_beat(asked: &Race, moved: &Move) -> Option<Beat> {
+    let (rule, before) = (asked.question()?, &asked.open_move()?.moved);
+    let yes = matches!(moved.inputs().get(before.inputs().len())?, Input::Answer(true));
+    Some(Beat::still(asked.mover(), Some(Speaker::of_mover(asked).bot_answered(before, rule, yes)?)))
+}
+
+/// How the game has ended, if it has.
+pub(super) fn ending(race: &Race) -> Option<String> {
+    match race.status() {
+        Status::Playing => None,
+        Status::Won(seat) => {
+            let own = Speaker::ending(race).filter(|_| suits_table(race, race.game().line(Line::Won)));
+            Some(own.unwrap_or_else(|| format!("{} wins!", race.player(seat).name())))
+        }
+        _ => Some(Speaker::ending(race).unwrap_or_else(|| "Nobody wins.".to_owned())),
+    }
+}
+
+/// A line that names nobody, such as "You won", was written for one person alone.
+fn suits_table(race: &Race, line: &Template) -> bool {
+    line.has(Field::Player) || matches!(race.players(), [only] if !only.is_bot())
+}
+
+/// The line of an action. It tells of the walk alone, since each rule that follows has a beat of its own.
+fn opening(race: &Race, seat: Seat, moved: &Move, roll: &Roll) -> String {
+    let (game, name, from) = (race.game(), race.player(seat).name(), moved.from());
+    let (action, line) = (game.action(moved.action()), game.move_line(moved.action()));
+    let (route, speaker) = (Route::new(game, moved), Speaker::new(race, seat));
+    let stops_on_goal = game.board().overshoot() == Overshoot::Win && action.to.is_none() && moved.won();
+    let landed = if stops_on_goal { route.landing().min(game.board().goal()) } else { route.landing() };
+    let sums_up_move = !line.has(Field::Player) && (line.has(Field::To) || line.has(Field::Distance));
+    let own = speaker.throw_between(moved, roll, landed, landed);
+    // A file may also silence any line of the terminal's dialogue; here something must still be said.
+    own.filter(|_| suits_table(race, line) && !sums_up_move).unwrap_or_else(|| {
+        let throw = match action.label(moved.throw().total()) {
+            Some(label) => Some(format!("gets {label}")),
+            None => (!action.dice.is_fixed()).then(|| format!("throws {roll}")),
+        };
+        let walk = match route.walk() {
+            Walk::AtOnce => Some(format!("moves from {from} to {landed}")),
+            _ => (moved.landed() == from && !route.is_diverted()).then(|| format!("stays on {from}")),
+        };
+        match list(throw.into_iter().chain(walk), "and") {
+            deeds if deeds.is_empty() => format!("{name} chooses to {}.", action.name()),
+            deeds => format!("{name} {deeds}."),
+        }
+    })
+}
+
+impl Beat {
+    fn still(seat: Seat, says: Option<String>) -> Self {
+        let (seat, motion, path) = (seat.number(), Motion::Stay, Vec::new());
+        Self { seat, says, because: None, icon: None, motion, path, overshoots: false, throw: None }
+    }
+}
+
+impl Narration<'_> {
+    fn add_move(&mut self, seat: Seat, moved: &Move, roll: &Roll) {
+        let says = opening(self.race, seat, moved, roll);
+        let (action, total) = (self.race.game().action(moved.action()), moved.throw().total());
+        let label = action.label(total).map(str::to_owned);
+        // Where `to` takes the place of a fixed move, its number means nothing to the players.
+        let throw = (!action.dice.is_fixed() || action.to.is_none() || label.is_some()).then(|| Thrown {
+            action: Some(action.name().to_owned()),
+            total,
+            dice: roll.dice().to_vec(),
+            label,
+        });
+        let route = Route::new(self.race.game(), moved);
+        let waits = route.is_interrupted() || route.is_diverted();
+        let to = if waits { moved.from() } else { moved.landed() };
+        let beat = Beat { throw, ..self.beat(seat, Some(says), Motion::Walk, to) };
+        self.beats.push(beat);
+        for place in 0..moved.steps().len() {
+            self.add_step(seat, moved, place);
+            if route.walk() == Walk::After(place + 1) {
+                let says = Speaker::new(self.race, seat).late_walk(moved, roll, place + 1);
+                self.add(seat, says, Motion::Walk, moved.landed());
+            }
+        }
+    }
+
+    fn add_step(&mut self, seat: Seat, moved: &Move, place: usize) {
+        let (game, name) = (self.race.game(), self.race.player(seat).name());
+        let (route, here) = (Route::new(game, moved), self.squares[seat.index()]);
+        let (mut throw, mut icon) = (None, None);
+        let (motion, to, plain, because) = match moved.steps()[place] {
+            Step::Declined { .. } => return,
+            Step::Spared { .. } if self.text_bytes > MOST_TEXT_BYTES => return,
+            Step::Spared { rule, square } => {
+                let (rule, square) = (game.rule(rule), if route.is_waiting(place) { here } else { square });
+                (Motion::Stay, square, format!("{}? Not this time.", capitalised(rule.name())), explanation(game, rule))
+            }
+            Step::Rule { to, .. } if self.text_bytes > MOST_TEXT_BYTES => {
+                return self.add(seat, None, Motion::Jump, to);
+            }
+            Step::Rule { rule, square, to, rolled } => {
+                let rule = game.rule(rule);
+                icon.clone_from(&rule.icon);
+                throw = rule.roll.as_ref().zip(rolled).map(|(roll, total)| Thrown {
+                    action: None,
+                    total,
+                    dice: Vec::new(),
+                    label: roll.labels.of(total).map(str::to_owned),
+                });
+                let (from, reached) = route.hop(place, square, to);
+                let goes = reached != from && !route.is_off_board(to);
+                let effect = if goes { format!(" {name} goes from {from} to {to}.") } else { String::new() };
+                let to = if route.is_waiting(place) { here } else { to };
+                (Motion::Jump, to, format!("{}!{effect}", capitalised(rule.name())), explanation(game, rule))
+            }
+            Step::Overshoot { .. } if game.board().overshoot() == Overshoot::Win => return,
+            Step::Overshoot { to, .. } if game.board().overshoot() == Overshoot::Stay => {
+                (Motion::Stay, to, format!("Too far! {name} stays on {to}."), None)
+            }
+            Step::Overshoot { to, .. } => {
+                (Motion::Walk, to, format!("Too far! {name} goes back to {}.", to.max(game.board().lowest())), None)
+            }
+            Step::Lowest { to, .. } => (Motion::Stay, to, format!("The board ends here: {name} stops on {to}."), None),
+        };
+        let says = Speaker::new(self.race, seat).step(moved, place).unwrap_or(plain);
+        self.text_bytes += says.len() + because.as_ref().map_or(0, String::len);
+        let beat = Beat { because, icon, throw, ..self.beat(seat, Some(says), motion, to) };
+        self.beats.push(beat);
+    }
+
+    fn add(&mut self, seat: Seat, says: Option<String>, motion: Motion, to: Square) {
+        let beat = self.beat(seat, says, motion, to);
+        self.beats.push(beat);
+    }
+
+    /// A token that is sent off the board is shown waiting at its end, unless the move is too long to be made at all.
+    fn beat(&mut self, seat: Seat, says: Option<String>, motion: Motion, to: Square) -> Beat {
+        let board = self.race.game().board();
+        let is_refused = to > board.goal() && board.overshoot() == Overshoot::Stay;
+        let to = if is_refused { self.squares[seat.index()] } else { to };
+        let overshoots = to > board.goal() && board.overshoot() != Overshoot::Win;
+        let to = to.clamp(board.lowest(), board.goal());
+        let from = std::mem::replace(&mut self.squares[seat.index()], to);
+        let (motion, path) = match motion {
+            _ if from == to => (Motion::Stay, Vec::new()),
+            Motion::Walk => (Motion::Walk, strides(from, to)),
+            Motion::Jump | Motion::Stay => (Motion::Jump, vec![to]),
+        };
+        Beat { motion, path, overshoots, ..Beat::still(seat, says) }
+    }
+}
+
+/// A bare table of jumps needs no more words than the jump itself, which the board shows.
+fn explanation(game: &Game, rule: &Rule) -> Option<String> {
+    (rule.about.is_some() || rule.jumps.is_none() || rule.when.is_some()).then(|| rule_in_words(game, rule))
+}
+
+fn strides(from: Square, to: Square) -> Vec<Square> {
+    let distance = to.number() - from.number();
+    let strides = distance.abs().min(MOST_STRIDES);
+    (1..=strides).map(|stride| Square::new(from.number() + distance * stride / strides)).collect()
+}

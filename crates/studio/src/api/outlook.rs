@@ -1,0 +1,159 @@
+//! How a game will go: solved, sampled, checked, or as a hint for one move.
+
+use dicerace_core::play::{PlayError, Race, Setup};
+use dicerace_solve::analysis::{self, Finding, Hint, Options, Turns, optional};
+use dicerace_solve::simulate::{self, Sampling, quick_sample};
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use super::cache::Purpose;
+use super::design::RulesRequest;
+use super::error::{ApiError, ErrorCode};
+use super::input::RulesText;
+use super::odds::as_hinted;
+use super::play::SaveRequest;
+use super::{Answer, Budget, Context, written};
+use crate::design::questions::Questions;
+use crate::render::picture::{Shading, length_chart, wins_chart};
+use crate::render::questions::{drama, fairness, head_start, impact_rows, won_within};
+
+/// The size of a sample of perfect play, which is only ever worked out for short games.
+const PERFECT_GAMES: u64 = 10_000;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Question {
+    rules: Option<RulesText>,
+    save: Option<String>,
+    #[serde(default)]
+    brief: bool,
+    /// Asks about the game that hints describe: with perfect play, or where that is out of reach.
+    perfect: Option<bool>,
+}
+
+impl Question {
+    /// The race, and what is assumed of its players.
+    fn race(&self, context: &Context) -> Result<(Race, Option<String>), ApiError> {
+        let race = match (&self.rules, &self.save) {
+            (Some(rules), None) => Race::new(context.load(rules, Purpose::Design)?, &Setup::new())?,
+            (None, Some(save)) => context.resume(save)?.0,
+            _ => return Err(ApiError::new(ErrorCode::BadRequest, "give either `rules` or `save`")),
+        };
+        context.budget.allow_solving(race.game())?;
+        Ok(match self.perfect {
+            Some(perfect) => as_hinted(&race, perfect),
+            None => (race, None),
+        })
+    }
+}
+
+pub(super) fn analyze(question: Question, context: &Context) -> Answer {
+    let (race, assumes) = question.race(context)?;
+    let options = Options::new().brief(question.brief).memory(context.budget.joint_bytes);
+    let solved = analysis::analyze(&race, &options, context.watch)?;
+    let pictures = || {
+        json!({
+            "length": solved.turns().and_then(Turns::lengths).map(length_chart),
+            "wins": wins_chart(&race, solved.wins()),
+            "landings": Shading::of_landings(race.game(), &solved).map(shaded),
+            "strategy": Shading::of_strategy(race.game(), &solved).map(shaded),
+        })
+    };
+    written(&json!({
+        "sample": null,
+        "finish_chance": solved.finish_chance(),
+        "wins": solved.wins(),
+        "fairness": fairness(solved.wins()),
+        "turns": solved.turns().map(|turns| json!({ "mean": turns.mean(), "error": turns.error() })),
+        "notes": Vec::from_iter(solved.notes()),
+        "assumes": assumes,
+        "pictures": (!question.brief).then(pictures),
+    }))
+}
+
+fn shaded(Shading { picture, key }: Shading) -> Value {
+    let key = Value::from_iter(key.into_iter().map(|(class, meaning)| json!({ "class": class, "meaning": meaning })));
+    json!({ "svg": picture.svg(), "note": picture.note(), "key": key })
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct QuestionsRequest {
+    rules: RulesText,
+    within: Option<u64>,
+}
+
+pub(super) fn questions(QuestionsRequest { rules, within }: QuestionsRequest, context: &Context) -> Answer {
+    let (race, _) = Question { rules: Some(rules), save: None, brief: false, perfect: None }.race(context)?;
+    let (game, watch, options) = (race.game(), context.watch, Options::new().memory(context.budget.joint_bytes));
+    let solved = analysis::analyze(&race, &options.brief(within.is_none()), watch);
+    // A game that no budget can solve still has its drama.
+    let solved = if *context.budget == Budget::FULL { optional(solved)? } else { Some(solved?) };
+    let questions = match &solved {
+        Some(solved) => Questions::answer(&race, solved, None, &options, watch)?,
+        None => Questions::sampled(&race, watch)?,
+    };
+    let impact = questions.impact.as_ref();
+    written(&json!({
+        "impact": impact.map(|impact| impact_rows(game, impact, 1)),
+        "visits": impact.and_then(|impact| Shading::of_visits(game, impact)).map(shaded),
+        "within": within.zip(solved).map(|(turns, solved)| won_within(turns, solved.within(turns))),
+        "drama": questions.drama.as_ref().map(drama),
+        "head_start": questions.head_start.map(|start| head_start(game, &start)),
+    }))
+}
+
+pub(super) fn simulate(question: Question, context: &Context) -> Answer {
+    let (race, assumes) = question.race(context)?;
+    let sample = if question.perfect == Some(true) {
+        let sampling = Sampling::new(PERFECT_GAMES).threads(1).memory(context.budget.joint_bytes);
+        simulate::simulate(&race, &sampling, context.watch)?
+    } else {
+        quick_sample(&race, false, context.watch)?
+    };
+
+    let wins = sample.wins();
+    let pictures = || {
+        let length = sample.lengths().as_ref().map(length_chart);
+        json!({ "length": length, "wins": wins_chart(&race, &wins), "landings": null, "strategy": null })
+    };
+    written(&json!({
+        "sample": { "games": sample.games(), "cut_off": sample.cut_off(), "seed": sample.seed() },
+        "finish_chance": 1.0 - sample.unfinished() as f64 / sample.games().max(1) as f64,
+        "wins": wins,
+        "fairness": fairness(&wins),
+        "turns": sample.mean().map(|mean| json!({ "mean": mean, "se": sample.standard_error() })),
+        "notes": [],
+        "assumes": assumes,
+        "pictures": (!question.brief).then(pictures),
+    }))
+}
+
+pub(super) fn check(request: RulesRequest, context: &Context) -> Answer {
+    /// A finding can list millions of squares, which as a `Value` would take many times the memory.
+    #[derive(Serialize)]
+    struct Checked {
+        findings: Vec<Finding>,
+    }
+    let game = context.load(&request.rules, Purpose::Design)?;
+    context.budget.allow_solving(&game)?;
+    written(&Checked { findings: analysis::check(&game, context.watch)? })
+}
+
+pub(super) fn hint(request: SaveRequest, context: &Context) -> Answer {
+    let (race, loaded) = context.resume(&request.save)?;
+    if race.status().is_over() {
+        return Err(PlayError::Over.into());
+    }
+    let hint = |hint: Hint| {
+        json!({
+            "action": hint.choice().name(race.game()),
+            "turns_left": hint.turns(),
+            "fewest_turns": hint.fewest_turns(),
+            "finish_chance": hint.finish_chance(),
+            "best": hint.is_best(),
+        })
+    };
+    let hints = context.solved_bots(&loaded, &race)?.hints(&race, context.watch)?;
+    written(&json!({ "hints": Value::from_iter(hints.into_iter().map(hint)) }))
+}

@@ -1,0 +1,119 @@
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use dicerace_core::rules::Unwatched;
+use serde_json::{Value, json};
+
+use super::*;
+
+fn api() -> Api {
+    Api::new(Catalog::new(None).unwrap())
+}
+
+fn ask(api: &Api, route: Route, request: &Value, budget: &Budget) -> Result<Value, ApiError> {
+    let resources = Resources { budget, watch: &Unwatched, entropy: 7 << 11 };
+    Ok(serde_json::from_str(&api.answer(route, request.to_string().as_bytes(), resources)?).unwrap())
+}
+
+fn with_choice(goal: u64) -> Value {
+    let actions = "[[actions]]\nname = 'step'\nmove = 1\n[[actions]]\nname = 'roll'\nmove = 'd6'";
+    json!({ "rules": { "text": format!("[board]\ngoal = {goal}\n{actions}") } })
+}
+
+fn started(api: &Api, rules: &Value) -> Value {
+    json!({ "save": ask(api, Route::Start, rules, &Budget::FULL).unwrap()["race"]["save"] })
+}
+
+#[test]
+fn the_host_gives_the_only_randomness() {
+    let mut seeded = with_choice(50);
+    seeded["seed"] = 7.into();
+    assert_eq!(started(&api(), &with_choice(50)), started(&api(), &seeded));
+}
+
+#[test]
+fn a_game_is_loaded_once_and_solved_once() {
+    let (api, fresh) = (api(), api());
+    let save = started(&api, &with_choice(50));
+    assert!(ask(&fresh, Route::Resume, &save, &Budget::CACHED).unwrap_err().is_over_budget());
+    ask(&api, Route::Resume, &save, &Budget::CACHED).unwrap();
+
+    assert!(ask(&api, Route::Move, &save, &Budget::CACHED).unwrap_err().is_over_budget());
+    ask(&api, Route::Hint, &save, &Budget::SMALL).unwrap();
+    for route in [Route::Move, Route::Hint] {
+        let cached = ask(&api, route, &save, &Budget::CACHED).unwrap();
+        assert_eq!(cached, ask(&fresh, route, &save, &Budget::FULL).unwrap());
+    }
+}
+
+#[test]
+fn every_built_in_is_played_within_the_small_budget() {
+    for name in dicerace_core::rules::Game::built_in_names() {
+        let (api, rules) =
+            (api(), json!({ "rules": { "text": dicerace_core::rules::Source::built_in(name).unwrap().text() } }));
+        let save = json!({ "save": ask(&api, Route::Start, &rules, &Budget::SMALL).expect(name)["race"]["save"] });
+        ask(&api, Route::Hint, &save, &Budget::SMALL).expect(name);
+        ask(&api, Route::Move, &save, &Budget::CACHED).expect(name);
+    }
+}
+
+#[test]
+fn variables_count_towards_the_size_of_a_game() {
+    let with_range = |max: u64| {
+        let action = "[[actions]]\nname = 'step'\nmove = 1\nset = { n = 'n + 1' }";
+        json!({ "rules": { "text": format!("[board]\ngoal = 100\n[variables]\nn = {{ max = {max} }}\n{action}") } })
+    };
+    ask(&api(), Route::Start, &with_range(9), &Budget::TINY).unwrap();
+    assert!(ask(&api(), Route::Start, &with_range(9_999), &Budget::SMALL).unwrap_err().is_over_budget());
+    let error = ask(&api(), Route::Start, &with_range(399_999), &Budget::FULL).unwrap_err();
+    assert!(error.message.contains("needs more memory to load"), "{error:?}");
+}
+
+#[test]
+fn drafts_do_not_push_out_a_game_in_play() {
+    let api = api();
+    let save = started(&api, &with_choice(5));
+    for goal in 10..400 {
+        ask(&api, Route::Describe, &with_choice(goal), &Budget::SMALL).unwrap();
+    }
+    ask(&api, Route::Resume, &save, &Budget::CACHED).unwrap();
+}
+
+#[test]
+fn a_stopped_solve_is_not_remembered() {
+    struct Stopped(AtomicBool);
+    impl Watch for Stopped {
+        fn cancelled(&self) -> bool {
+            self.0.store(true, Ordering::Relaxed);
+            true
+        }
+    }
+    let (api, watch) = (api(), Stopped(AtomicBool::new(false)));
+    let save = started(&api, &with_choice(5000));
+    let resources = Resources { budget: &Budget::FULL, watch: &watch, entropy: 0 };
+    assert!(api.answer(Route::Hint, save.to_string().as_bytes(), resources).is_err() && watch.0.into_inner());
+    ask(&api, Route::Hint, &save, &Budget::FULL).unwrap();
+}
+
+#[test]
+fn a_game_too_large_to_work_out_is_refused_and_can_still_be_played() {
+    let api = api();
+    let rules = json!({ "rules": { "text": "[board]\ngoal = 3000000\n[[actions]]\nname = 'step'\nmove = 1" } });
+    assert!(ask(&api, Route::Start, &rules, &Budget::SMALL).unwrap_err().is_over_budget());
+    let save = started(&api, &rules);
+    assert_eq!(ask(&api, Route::Move, &save, &Budget::CACHED).unwrap()["event"]["to"], 1);
+    let questions = [(Route::Analyze, &rules), (Route::Simulate, &rules), (Route::Check, &rules), (Route::Hint, &save)];
+    for (route, request) in questions {
+        let error = ask(&api, route, request, &Budget::FULL).unwrap_err();
+        assert!(error.message.contains("over the page's limit of 640 MiB"), "{route:?}: {error:?}");
+    }
+}
+
+#[test]
+fn long_wording_along_a_long_chain_makes_no_huge_answer() {
+    let (api, words) = (api(), "word ".repeat(20_000));
+    let rule = format!("name = 'on'\nwhen = 'square < 900'\nto = 'square + 1'\nchain = true\nabout = '{words}'");
+    let save = started(&api, &json!({ "rules": { "text": format!("[board]\ngoal = 999\n[[rules]]\n{rule}") } }));
+    let beats = ask(&api, Route::Move, &save, &Budget::FULL).unwrap()["beats"].take();
+    assert_eq!(beats.as_array().unwrap().last().unwrap()["path"], json!([900]));
+    assert!(beats.to_string().len() < 1 << 20);
+}

@@ -1,0 +1,34 @@
+//! Dropping what a smaller board has no room for.
+
+use toml_edit::Item;
+
+use super::EditError;
+use super::document::{Names, edited, is_spent, retain_rules};
+
+/// Removes the jumps, listed squares and rules that lie off the board. The file need not load: this is what mends it.
+pub fn trim(text: &str) -> Result<String, EditError> {
+    edited(text, |document| {
+        let (names, before) = (Names::of(document), document.to_string());
+        let (lowest, goal) = names.of_key("lowest").zip(names.of_key("goal")).ok_or(EditError::NothingToDrop)?;
+        let (can_rest, can_reach) =
+            (|square| (lowest..goal).contains(&square), |square| (lowest..=goal).contains(&square));
+        retain_rules(document, |_, rule| {
+            let was_spent = is_spent(rule);
+            if let Some(jumps) = rule.get_mut("jumps") {
+                names.retain_jumps(jumps, |from, to| can_rest(from) && can_reach(to));
+            }
+            // Only a `before` rule is tried on the goal.
+            let is_before = rule.get("before").and_then(Item::as_bool) == Some(true);
+            if let Some(on) = rule.get_mut("on") {
+                names.retain_squares(on, |square| can_rest(square) || is_before && square == goal);
+            }
+            (was_spent || !is_spent(rule)) && rule.get("to").and_then(Item::as_integer).is_none_or(can_reach)
+        });
+        let board = document.get_mut("board").and_then(Item::as_table_like_mut);
+        board
+            .and_then(|board| board.get_mut("safe"))
+            .into_iter()
+            .for_each(|safe| names.retain_squares(safe, can_reach));
+        if document.to_string() == before { Err(EditError::NothingToDrop) } else { Ok(()) }
+    })
+}

@@ -1,0 +1,142 @@
+//! Writing single values into a rules file.
+
+use dicerace_core::rules::{Board, Game, Setting};
+use serde::Deserialize;
+use toml_edit::{ArrayOfTables, DocumentMut, Item, Table, TableLike, Value, value};
+
+use super::EditError;
+use super::document::{edited, parse};
+
+/// Writes a constant, a number under `[board]` or `players`. The file need not load: this may be what mends it.
+pub fn set_value(text: &str, name: &str, value: &str) -> Result<String, EditError> {
+    let mut document = parse(text)?;
+    let constant = document.get("constants").and_then(|constants| constants.get(name));
+    let number = if constant.is_some_and(Item::is_array) {
+        Value::from_iter(Setting::new(name, value).numbers().ok_or_else(|| EditError::NotAList(name.to_owned()))?)
+    } else {
+        Value::from(value.trim().parse::<i64>().map_err(|_| EditError::NotANumber(name.to_owned()))?)
+    };
+    match name {
+        _ if constant.is_some() => set_in_section(&mut document, "constants", name, number),
+        _ if Board::KEYS.contains(&name) => set_in_section(&mut document, "board", name, number),
+        "players" => set(document.as_table_mut(), name, number),
+        _ => return Err(EditError::NoConstant(name.to_owned())),
+    }
+    Ok(document.to_string())
+}
+
+/// The name of each constant that is a list, and its items as [`set_value`] takes them.
+pub fn lists(text: &str) -> Vec<(String, String)> {
+    let document = parse(text).unwrap_or_default();
+    let constants = document.get("constants").and_then(Item::as_table_like).into_iter().flat_map(TableLike::iter);
+    let list = |(name, item): (&str, &Item)| {
+        let items = item.as_array()?.iter().filter_map(Value::as_integer).map(|item| item.to_string());
+        Some((name.to_owned(), Vec::from_iter(items).join(", ")))
+    };
+    constants.filter_map(list).collect()
+}
+
+/// The keys whose values are text or a word.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum TextKey {
+    Name,
+    About,
+    Overshoot,
+    Occupied,
+}
+
+impl TextKey {
+    pub const ALL: [Self; 4] = [Self::Name, Self::About, Self::Overshoot, Self::Occupied];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Name => "name",
+            Self::About => "about",
+            Self::Overshoot => "overshoot",
+            Self::Occupied => "occupied",
+        }
+    }
+
+    fn is_on_board(self) -> bool {
+        Board::KEYS.contains(&self.name())
+    }
+}
+
+/// Each of the [`TextKey`]s that a file has, as it is written.
+pub fn text_of(text: &str) -> impl Iterator<Item = (&'static str, String)> {
+    let document = parse(text).unwrap_or_default();
+    TextKey::ALL.into_iter().filter_map(move |key| {
+        let table = if key.is_on_board() { document.get("board")? } else { document.as_item() };
+        Some((key.name(), table.get(key.name())?.as_str()?.to_owned()))
+    })
+}
+
+pub fn set_text(text: &str, key: TextKey, value: &str) -> Result<String, EditError> {
+    edited(text, |document| {
+        match key.is_on_board() {
+            true => set_in_section(document, "board", key.name(), value.into()),
+            false => set(document.as_table_mut(), key.name(), value.into()),
+        }
+        Ok(())
+    })
+}
+
+/// Gives an action other dice. Where a constant gives the sides of its one die, another die is written there.
+pub fn set_dice(game: &Game, action: &str, dice: &str) -> Result<String, EditError> {
+    let place = game.action_named(action).ok_or_else(|| EditError::NoAction(action.to_owned()))?.index();
+    edited(game.source().text(), |document| {
+        let only = || Table::from_iter([("name", value(action))]);
+        let actions = document.entry("actions").or_insert_with(|| ArrayOfTables::from_iter([only()]).into());
+        let action = actions.get_mut(place).and_then(Item::as_table_like_mut).ok_or(EditError::Syntax)?;
+        let constant = action.get("move").and_then(|old| old.as_str()?.strip_prefix("d(")?.strip_suffix(')'));
+        let constant = game.constants().map(|(name, _)| name).find(|&name| Some(name) == constant);
+        match constant.zip(dice.strip_prefix('d').and_then(|sides| sides.parse::<i64>().ok())) {
+            Some((constant, sides)) => set_in_section(document, "constants", constant, sides.into()),
+            None => set(action, "move", dice.into()),
+        }
+        Ok(())
+    })
+}
+
+pub(super) fn set_in_section(document: &mut DocumentMut, section: &str, key: &str, value: Value) {
+    if let Some(table) = document.entry(section).or_insert(Item::Table(Table::new())).as_table_like_mut() {
+        set(table, key, value);
+    }
+}
+
+/// Keeps the comment on the key's line.
+fn set(table: &mut dyn TableLike, key: &str, mut value: Value) {
+    match table.get_mut(key).and_then(Item::as_value_mut) {
+        Some(old) => {
+            *value.decor_mut() = old.decor().clone();
+            *old = value;
+        }
+        None => drop(table.insert(key, Item::Value(value))),
+    }
+}
+
+/// The game's rules file with its settings written in, so that it loads as the same game without them.
+pub fn with_settings(game: &Game) -> String {
+    let text = game.source().text();
+    let Some(mut document) = text.parse::<DocumentMut>().ok().filter(|_| !game.settings().is_empty()) else {
+        return text.to_owned();
+    };
+    for setting in game.settings() {
+        let constant = document.get("constants").and_then(|constants| constants.get(setting.name()));
+        let section = if constant.is_some() { "constants" } else { "board" };
+        let value = match setting.numbers() {
+            Some(items) if constant.map_or(setting.name() == "safe", Item::is_array) => Value::from_iter(items),
+            Some(items) if items.len() == 1 => items[0].into(),
+            _ => setting.value().into(),
+        };
+        set_in_section(&mut document, section, setting.name(), value);
+    }
+    // A setting of `start` leaves `lowest` behind or pushes it down; in a file, that must be said.
+    let board = game.board();
+    let written = document["board"].get("lowest").and_then(Item::as_integer);
+    if written.unwrap_or(board.start().number()) != board.lowest().number() {
+        set_in_section(&mut document, "board", "lowest", board.lowest().number().into());
+    }
+    document.to_string()
+}

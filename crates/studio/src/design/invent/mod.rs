@@ -1,0 +1,181 @@
+//! Placing ladders and chutes so that a game has a wanted length.
+//!
+//! A surrogate gives a lone player's length for any one jump moved, in a few operations. The search steers by that, and
+//! each board that it settles on is solved and checked for real. Budgets are counts, so a seed always gives the same board.
+
+mod judge;
+mod looks;
+mod search;
+mod steering;
+mod surrogate;
+
+use std::sync::Arc;
+
+use dicerace_core::play::{Race, Setup};
+use dicerace_core::rules::text::{counted, grouped};
+use dicerace_core::rules::{Board, Game, Part, Quiet, Setting, Source, Square, Watch};
+use dicerace_solve::analysis::{AnalysisError, Profile};
+
+use self::judge::Judge;
+use self::looks::Looks;
+use self::search::Search;
+use self::steering::Steering;
+use self::surrogate::{Jump, Surrogate};
+use super::edit::{self, EditError};
+use super::layout::Layout;
+
+const MOST_SQUARES: u32 = 1000;
+const MOST_JUMPS: usize = 200;
+/// Squares to each ladder or chute, unless their number is given.
+const USUAL_SPACING: usize = 6;
+
+/// A plain board of 100 with one die.
+pub fn blank() -> Source {
+    Source::new("my-board.toml", include_str!("blank.toml"))
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Task {
+    /// In place of the game's own jumps. A number that is left out is chosen to suit the length.
+    Place { ladders: Option<usize>, chutes: Option<usize> },
+    /// Moving the game's own jumps as little as will do.
+    Tune,
+}
+
+#[derive(Debug)]
+pub struct Wish {
+    pub task: Task,
+    /// The mean length for the file's number of players.
+    pub turns: f64,
+    pub tolerance: f64,
+    pub seed: u64,
+    /// What solving a joint game may use.
+    pub memory: u64,
+}
+
+impl Wish {
+    pub fn is_tuning(&self) -> bool {
+        matches!(self.task, Task::Tune)
+    }
+}
+
+#[derive(Debug)]
+pub struct Invention {
+    pub text: String,
+    /// Solved, with a bound on its error.
+    pub turns: f64,
+    pub error: f64,
+    pub players: usize,
+    /// In tuning: each jump that was moved, as it was and as it is.
+    pub moved: Vec<[(Square, Square); 2]>,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum InventError {
+    #[error(transparent)]
+    Edit(#[from] EditError),
+    #[error(transparent)]
+    Analysis(#[from] AnalysisError),
+    #[error("{0}")]
+    Unsuitable(String),
+    /// With the nearest length reached, and a bound on its error.
+    #[error("no board of that length was found")]
+    Impossible((f64, f64)),
+}
+
+/// The game to work on, with its settings and players written in. What a smaller board has no room for is dropped.
+pub fn prepare<E>(
+    source: &Source,
+    settings: &[Setting],
+    players: Option<usize>,
+    load: impl Fn(Source, &[Setting]) -> Result<Arc<Game>, E>,
+) -> Result<Arc<Game>, E> {
+    let with_text = |text: &str| Source::new(source.name(), text);
+    let set = |text: String, setting: &Setting| edit::set_value(&text, setting.name(), setting.value()).unwrap_or(text);
+    let game = load(source.clone(), settings).or_else(|error| {
+        let mut ends = settings.iter().filter(|setting| Board::KEYS.contains(&setting.name())).peekable();
+        let trimmed = ends.peek().is_some().then(|| edit::trim(&ends.fold(source.text().to_owned(), set)).ok());
+        trimmed.flatten().map_or(Err(error), |text| load(with_text(&text), settings))
+    })?;
+    let players = players.map(|players| Setting::new("players", players));
+    load(with_text(&players.iter().fold(edit::with_settings(&game), set)), &[])
+}
+
+/// What the surrogates take, beside the solving.
+pub(crate) fn working_bytes(game: &Game) -> u64 {
+    32 * u64::from(game.board().size().min(MOST_SQUARES)).pow(2)
+}
+
+pub fn invent(game: &Game, wish: &Wish, watch: &dyn Watch) -> Result<Invention, InventError> {
+    if game.board().size() > MOST_SQUARES {
+        return Err(InventError::Unsuitable(format!("inventing has a limit of {} squares", grouped(MOST_SQUARES))));
+    }
+    let goes = |part: &Part| part.jump.is_some() && (!wish.is_tuning() || edit::is_movable(game.rule(part.rule)));
+    let old = Vec::from_iter(game.parts().filter(goes));
+    let bare = edit::reload(game, &edit::replace_jumps(game, &old, &[])?, &Quiet(watch))?;
+    let (search, judge) = (begin(&bare, wish, &old, watch)?, Judge::new([game, &bare], wish, &old, watch)?);
+    let mut steering = Steering::new(search, judge, wish, game.players(), watch);
+    if !wish.is_tuning() {
+        steering.shape()?;
+    }
+    steering.approach()
+}
+
+fn no_room(jumps: usize) -> InventError {
+    let jumps = counted(jumps as u64, "jump");
+    InventError::Unsuitable(format!(
+        "the board has no room for {jumps}: each needs two plain squares in different rows"
+    ))
+}
+
+/// The search, on a game that is without its `old` jumps.
+fn begin(bare: &Game, wish: &Wish, old: &[Part], watch: &dyn Watch) -> Result<Search, InventError> {
+    let (board, quiet) = (bare.board(), Quiet(watch));
+    let probe = edit::reload(bare, &edit::with_catch_all(bare.source().text())?, &quiet)?;
+    let race = Race::new(probe, &Setup::new().seats(1)).map_err(|error| InventError::Unsuitable(error.to_string()))?;
+    let surrogate = Surrogate::new(race.game(), &Profile::alone(&race, &quiet)?.policies[0]);
+    if !(surrogate.mean() > 0.0 && surrogate.mean().is_finite()) {
+        return Err(InventError::Unsuitable("without its jumps, nobody can finish this game".to_owned()));
+    }
+
+    let mut is_open = Vec::from_iter(
+        board.squares().map(|square| square > board.start() && surrogate.is_landed_on(board.index(square) as usize)),
+    );
+    is_open.push(false);
+    let listed = bare.rules().iter().flat_map(|rule| rule.listed_squares()).chain(bare.safe_squares().iter().copied());
+    let reached = bare.parts().filter_map(|part| part.jump).map(|(_, to)| to);
+    listed.chain(reached).for_each(|square| is_open[board.index(square) as usize] = false);
+
+    let index = |square| board.index(square) as usize;
+    let original = Vec::from_iter(
+        old.iter().filter_map(|part| part.jump).map(|(from, to)| Jump { from: index(from), to: index(to) }),
+    );
+    let goes_up = match wish.task {
+        Task::Tune if original.is_empty() => {
+            return Err(InventError::Unsuitable("this game has no ladders or chutes to move".to_owned()));
+        }
+        Task::Tune => Vec::from_iter(original.iter().map(|jump| jump.to > jump.from).take(MOST_JUMPS + 1)),
+        Task::Place { ladders, chutes } => {
+            let room = is_open.iter().filter(|&&open| open).count();
+            let (usual_ladders, usual_chutes) =
+                usual_counts(room, wish.turns / bare.players() as f64 / surrogate.mean());
+            let [ladders, chutes] = [ladders.unwrap_or(usual_ladders), chutes.unwrap_or(usual_chutes)];
+            if ladders.saturating_add(chutes) > room / 2 {
+                return Err(no_room(ladders.saturating_add(chutes)));
+            }
+            Vec::from_iter((0..ladders + chutes).map(|slot| slot < ladders))
+        }
+    };
+    if goes_up.len() > MOST_JUMPS {
+        return Err(InventError::Unsuitable(format!("inventing has a limit of {MOST_JUMPS} jumps")));
+    }
+    let looks = Looks::new(&Layout::new(board), &goes_up);
+    Ok(Search::new(surrogate, looks, goes_up, wish.is_tuning().then_some(original), is_open, wish.seed))
+}
+
+/// The ladders and chutes for so many plain squares, where a game should take `stretch` times as long as without any.
+fn usual_counts(room: usize, stretch: f64) -> (usize, usize) {
+    let jumps = (room / USUAL_SPACING).max(2).min(room / 2);
+    let chutes = (jumps as f64 * (0.52 * stretch).clamp(0.3, 0.7)).round() as usize;
+    (jumps - chutes, chutes)
+}

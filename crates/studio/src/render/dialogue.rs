@@ -1,0 +1,321 @@
+//! The lines that tell a game, in the wording of its rules file.
+
+use std::cmp::Ordering;
+
+use dicerace_core::play::{Event, Race, Roll};
+use dicerace_core::rules::ActionId;
+use dicerace_core::rules::text::{capitalised, grouped, list};
+use dicerace_core::rules::{
+    Field, Line, Meeting, Miss, Move, Need, Occupied, Overshoot, RuleId, Seat, Square, Status, Step, Template,
+};
+
+use super::route::{Route, Walk};
+
+/// Says lines about one seat of a race. A line that the file has silenced is `None`.
+#[derive(Clone, Copy)]
+pub struct Speaker<'a> {
+    race: &'a Race,
+    seat: Seat,
+    /// The seat's variables at the moment spoken of, if that is not the present.
+    variables: Option<&'a [i64]>,
+}
+
+type Values<'a> = &'a [(Field, &'a dyn ToString)];
+
+impl<'a> Speaker<'a> {
+    pub fn new(race: &'a Race, seat: Seat) -> Self {
+        Self { race, seat, variables: None }
+    }
+
+    /// Speaks of the seat whose go it is.
+    pub fn of_mover(race: &'a Race) -> Self {
+        Self::new(race, race.mover())
+    }
+
+    fn at(self, variables: &'a [i64]) -> Self {
+        Self { variables: Some(variables), ..self }
+    }
+
+    fn variable(self, place: usize) -> i64 {
+        self.variables.map_or_else(|| self.race.variables(self.seat)[place], |variables| variables[place])
+    }
+
+    fn fill(self, template: &Template, values: Values<'_>) -> Option<String> {
+        let value = |field| match (values.iter().find(|(given, _)| *given == field), field) {
+            (Some((_, value)), _) => value.to_string(),
+            (None, Field::Game) => self.race.game().name().to_owned(),
+            (None, Field::Player) => self.race.player(self.seat).name().to_owned(),
+            (None, Field::Square) => self.race.square(self.seat).to_string(),
+            (None, Field::Variable(place)) => self.variable(place).to_string(),
+            (None, _) => String::new(),
+        };
+        (!template.is_empty()).then(|| template.fill(value))
+    }
+
+    /// As [`Self::fill`], with the player's name in front where nothing else says whose line it is.
+    fn address(self, template: &Template, values: Values<'_>) -> Option<String> {
+        let text = self.fill(template, values)?;
+        let is_clear = self.race.players().len() == 1 || template.has(Field::Player);
+        Some(if is_clear { text } else { format!("{}: {text}", self.race.player(self.seat).name()) })
+    }
+
+    fn template(self, line: Line) -> &'a Template {
+        self.race.game().line(line)
+    }
+
+    /// A line that is for the whole table.
+    pub fn announce(self, line: Line) -> Option<String> {
+        self.fill(self.template(line), &[(Field::Turns, &grouped(self.race.turns()))])
+    }
+
+    /// A line about this seat.
+    pub fn tell(self, line: Line) -> Option<String> {
+        self.address(self.template(line), &[])
+    }
+
+    fn with_action<T>(self, id: ActionId, say: impl FnOnce(Values<'_>) -> T) -> T {
+        let action = self.race.game().action(id);
+        say(&[(Field::Action, &action.name()), (Field::Number, &(id.index() + 1)), (Field::Notation, &action.dice)])
+    }
+
+    /// A line about this seat and one of its actions.
+    pub fn tell_action(self, line: Line, action: ActionId) -> Option<String> {
+        self.with_action(action, |values| self.address(self.template(line), values))
+    }
+
+    /// What a person is asked before choosing: a question and the menu, or one line if there is no choice.
+    pub fn prompt(self) -> Vec<String> {
+        let game = self.race.game();
+        if let [only] = Vec::from_iter(self.race.offered())[..] {
+            return Vec::from_iter(self.tell_action(Line::OnlyAction, only));
+        }
+        let entry = |id| self.with_action(id, |values| self.fill(game.menu_line(id), values));
+        [self.tell(Line::Prompt), self.announce(Line::MenuQuit)]
+            .into_iter()
+            .chain(self.race.offered().map(entry))
+            .flatten()
+            .collect()
+    }
+
+    /// What a person is asked for a move that waits for an answer, or for real dice.
+    pub fn ask(self, moved: &Move, need: Need) -> Option<String> {
+        let (game, rule) = (self.race.game(), self.race.game().rule(need.rule()));
+        if let Some(dice) = need.dice(game) {
+            let values: Values<'_> =
+                &[(Field::Action, &rule.name()), (Field::Notation, &dice), (Field::Square, &moved.reached())];
+            return self.address(self.template(Line::AskDice), values);
+        }
+        self.about_rule(
+            rule.asks.as_ref().unwrap_or(self.template(Line::Question)),
+            moved,
+            need.rule(),
+            moved.reached(),
+            &[],
+        )
+    }
+
+    pub fn bot_answered(self, moved: &Move, rule: RuleId, yes: bool) -> Option<String> {
+        let answer: Values<'_> = &[(Field::Answer, &if yes { "yes" } else { "no" })];
+        self.about_rule(self.template(Line::BotAnswered), moved, rule, moved.reached(), answer)
+    }
+
+    fn about_rule(
+        self,
+        line: &Template,
+        moved: &Move,
+        rule: RuleId,
+        square: Square,
+        more: Values<'_>,
+    ) -> Option<String> {
+        let name = capitalised(self.race.game().rule(rule).name());
+        self.about_move(line, moved, &[more, &[(Field::Rule, &name), (Field::Square, &square)]].concat())
+    }
+
+    fn about_move(self, line: &Template, moved: &Move, more: Values<'_>) -> Option<String> {
+        let thrown = self.race.game().action(moved.action()).labels.shown(moved.throw().total());
+        self.address(line, &[more, &[(Field::From, &moved.from()), (Field::Move, &thrown)]].concat())
+    }
+
+    /// How the game ended, if it has.
+    pub fn ending(race: &Race) -> Option<String> {
+        match race.status() {
+            Status::Playing => None,
+            Status::Won(seat) => Speaker::new(race, seat).tell(Line::Won),
+            Status::AllHeld => Speaker::of_mover(race).announce(Line::AllHeld),
+            Status::AllOut => Speaker::of_mover(race).announce(Line::AllOut),
+            Status::NoPath => Speaker::of_mover(race).announce(Line::NoPath),
+        }
+    }
+
+    /// The whole story of the event that has just happened in `race`, but not the ending.
+    pub fn narrate(race: &Race, event: &Event) -> Vec<String> {
+        let speaker = Speaker::new(race, event.seat());
+        let steps = event.moved().zip(event.roll()).into_iter().flat_map(|(moved, roll)| speaker.steps(moved, roll));
+        speaker.opening(event).into_iter().chain(steps).chain(speaker.aftermath(event)).collect()
+    }
+
+    /// The story so far of the move that is open in `race`, which is how [`Self::narrate`] will begin.
+    pub fn narrate_open_move(race: &Race) -> Vec<String> {
+        let Some(open) = race.open_move() else { return Vec::new() };
+        let speaker = Speaker::of_mover(race);
+        speaker
+            .throw(&open.moved, &open.roll, open.moved.reached())
+            .into_iter()
+            .chain(speaker.steps(&open.moved, &open.roll))
+            .collect()
+    }
+
+    /// The first line of an event: the throw, or why the turn is missed.
+    pub fn opening(self, event: &'a Event) -> Option<String> {
+        match (event.moved().zip(event.roll()), event.missed()) {
+            (Some((moved, roll)), _) => self.throw(moved, roll, event.to()),
+            (None, Some(Miss::Out)) => None,
+            (None, Some(Miss::Held)) => self.tell(Line::Held),
+            (None, _) => self.tell(Line::Missed),
+        }
+    }
+
+    /// The line of an action, whose move has brought the token to `to`.
+    pub fn throw(self, moved: &'a Move, roll: &Roll, to: Square) -> Option<String> {
+        self.throw_between(moved, roll, self.route(moved).landing(), to)
+    }
+
+    fn route(self, moved: &'a Move) -> Route<'a> {
+        Route::new(self.race.game(), moved)
+    }
+
+    /// The line for an action's part of a move, which tells of no walk that the token does not make.
+    fn move_line(self, moved: &'a Move) -> Option<&'a Template> {
+        let (game, route) = (self.race.game(), self.route(moved));
+        let (action, line) = (game.action(moved.action()), game.move_line(moved.action()));
+        let (is_fixed, stays) = (action.dice.is_fixed(), route.landing() == moved.from());
+        let stands_still = moved.landed() == moved.from() && stays && !route.is_interrupted();
+        let own_line_is_true = !(stays && line.has(Field::From) && line.has(Field::Landed));
+        match route.walk() {
+            Walk::AtOnce => Some(line),
+            _ if action.says.is_some() && own_line_is_true => Some(line),
+            _ if !is_fixed => Some(self.template(Line::ThrewOnly)),
+            _ if stands_still => Some(self.template(Line::Stood)),
+            // With no throw to tell, the next line says it all.
+            _ => Some(line).filter(|line| !line.has(Field::Landed)),
+        }
+    }
+
+    /// As [`Self::throw`], for a token that is seen to land on `landed`.
+    pub fn throw_between(self, moved: &'a Move, roll: &Roll, landed: Square, to: Square) -> Option<String> {
+        self.about_action(self.move_line(moved)?, moved, roll, landed, to)
+    }
+
+    /// The walk that the action's line had to leave out, if it is made once this many steps are over.
+    pub fn late_walk(self, moved: &'a Move, roll: &Roll, steps: usize) -> Option<String> {
+        let is_due = self.route(moved).walk() == Walk::After(steps);
+        let line =
+            (is_due && self.race.game().move_line(moved.action()).has(Field::Landed)).then_some(Line::Stepped)?;
+        self.about_action(self.template(line), moved, roll, moved.landed(), moved.landed())
+    }
+
+    fn about_action(self, line: &Template, moved: &'a Move, roll: &Roll, landed: Square, to: Square) -> Option<String> {
+        let action = self.race.game().action(moved.action());
+        let values: Values<'_> = &[
+            (Field::Action, &action.name()),
+            (Field::Throw, &action.label(moved.throw().total()).map_or_else(|| roll.to_string(), str::to_owned)),
+            (Field::Landed, &landed),
+            (Field::To, &to),
+            (Field::Distance, &(to.number() - moved.from().number())),
+        ];
+        self.at(moved.values_after(0)).about_move(line, moved, values)
+    }
+
+    fn steps(self, moved: &'a Move, roll: &Roll) -> impl Iterator<Item = String> {
+        let lines = move |place| [self.step(moved, place), self.late_walk(moved, roll, place + 1)];
+        (0..moved.steps().len()).flat_map(lines).flatten()
+    }
+
+    /// What a rule or an end of the board did, in the step at this place in the move.
+    pub fn step(self, moved: &'a Move, place: usize) -> Option<String> {
+        let (game, speaker) = (self.race.game(), self.at(moved.values_after(place + 1)));
+        let (line, square, to) = match moved.steps()[place] {
+            Step::Rule { rule: id, square, to, rolled } => {
+                let (rule, route) = (game.rule(id), self.route(moved));
+                let (from, reached) = route.hop(place, square, to);
+                let usual = match reached.cmp(&from) {
+                    // The next line tells where an end of the board puts the token.
+                    _ if route.is_off_board(to) => Line::RuleStay,
+                    Ordering::Less => Line::RuleBack,
+                    Ordering::Equal => Line::RuleStay,
+                    Ordering::Greater => Line::RuleForward,
+                };
+                let rolled = rule.roll.as_ref().zip(rolled).map(|(roll, total)| roll.labels.shown(total));
+                let usual = self.template(if rolled.is_some() { Line::RuleThrew } else { usual });
+                let values: Values<'_> = &[
+                    (Field::Turns, &rule.skip),
+                    (Field::Rolled, &rolled.unwrap_or_default()),
+                    (Field::To, &reached),
+                    (Field::Spaces, &to.number().abs_diff(square.number())),
+                ];
+                return speaker.about_rule(rule.says.as_ref().unwrap_or(usual), moved, id, square, values);
+            }
+            Step::Spared { rule, square } => {
+                return speaker.about_rule(self.template(Line::Spared), moved, rule, square, &[]);
+            }
+            Step::Declined { .. } => return None,
+            Step::Overshoot { square, to } => match game.board().overshoot() {
+                Overshoot::Bounce => (Line::Bounce, square, to.max(game.board().lowest())),
+                Overshoot::Stay => (Line::Stay, square, to),
+                Overshoot::Win | Overshoot::Rules => return None,
+            },
+            Step::Lowest { square, to } => (Line::Lowest, square, to),
+        };
+        let values: Values<'_> =
+            &[(Field::Square, &square), (Field::To, &to), (Field::Spaces, &to.number().abs_diff(square.number()))];
+        speaker.about_move(self.template(line), moved, values)
+    }
+
+    /// The variables that a move has changed, with their new values.
+    fn changes(self, moved: &Move) -> Option<String> {
+        let game = self.race.game();
+        let (before, after, now) = (game.values_of(moved.state()), moved.variables(), self.race.variables(self.seat));
+        // A value that ended with the turn is not worth telling.
+        let places = (0..after.len()).filter(|&place| after[place] != before[place] && after[place] == now[place]);
+        let places = places.filter(|&place| game.variables()[place].is_shown());
+        let changed = places.map(|place| format!("{} {}", game.variables()[place].name(), after[place]));
+        let changed = Some(list(changed, "and")).filter(|changed| !changed.is_empty())?;
+        self.address(self.template(Line::Values), &[(Field::Variables, &changed)])
+    }
+
+    /// What followed once the token came to rest: variables, rivals, holds, turns to miss and extra moves.
+    pub fn aftermath(self, event: &'a Event) -> Vec<String> {
+        self.at(event.variables()).aftermath_lines(event)
+    }
+
+    fn aftermath_lines(self, event: &Event) -> Vec<String> {
+        let Some(moved) = event.moved().filter(|moved| !moved.won()) else { return Vec::new() };
+        if moved.lost() {
+            return Vec::from_iter(self.tell(Line::Out));
+        }
+        let skip = event.skip();
+        let skip_line = self.template(if skip == 1 { Line::SkipOne } else { Line::SkipMany });
+        let is_held = self.race.position().is_held(self.race.game(), self.seat);
+        let lines = [
+            self.changes(moved),
+            event.meeting().and_then(|meeting| self.meeting(event, meeting, moved.to())),
+            self.address(skip_line, &[(Field::Turns, &skip)]).filter(|_| skip > 0),
+            self.tell(Line::Hold).filter(|_| is_held && !event.status().is_over()),
+            self.tell(Line::Again).filter(|_| !event.turn_over() && !event.status().is_over()),
+        ];
+        lines.into_iter().flatten().collect()
+    }
+
+    fn meeting(self, event: &Event, meeting: Meeting, square: Square) -> Option<String> {
+        let rival_goes_to = event.squares()[meeting.rivals().next()?.index()];
+        let (line, to) = match meeting.kind() {
+            Occupied::Bump => (Line::Bump, rival_goes_to),
+            Occupied::Swap => (Line::Swap, rival_goes_to),
+            Occupied::Block => (Line::Block, event.to()),
+            Occupied::Share if meeting.frees() => (Line::Free, square),
+            Occupied::Share => return None,
+        };
+        let rivals = list(meeting.rivals().map(|seat| self.race.player(seat).name()), "and");
+        self.address(self.template(line), &[(Field::Rival, &rivals), (Field::Square, &square), (Field::To, &to)])
+    }
+}

@@ -1,0 +1,16 @@
+//! Games, boards and results as text, SVG and HTML.
+
+pub mod dialogue;
+pub mod duel;
+pub mod invention;
+pub mod keys;
+pub mod lines;
+pub mod numbers;
+pub mod picture;
+pub mod questions;
+pub mod route;
+pub mod schema;
+pub mod special;
+pub mod strategy;
+pub mod summary;
+pub mod words;

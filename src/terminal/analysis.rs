@@ -1,0 +1,142 @@
+//! An analysis as plain sentences that fit one screen.
+
+use dicerace_core::play::Race;
+use dicerace_core::rules::text::{counted, grouped, list};
+use dicerace_core::rules::{Game, Move, Square};
+use dicerace_solve::analysis::{Analysis, Method, Turns};
+use dicerace_studio::render::lines::paragraph;
+use dicerace_studio::render::numbers::{bound, decimals, percent, within, without_rounding};
+use dicerace_studio::render::strategy::best_play;
+use dicerace_studio::render::summary::{few, heading, quantiles};
+
+use super::departures::perfect_play;
+use super::histogram;
+
+const MOST_MOVES: usize = 10;
+
+pub(crate) fn text(race: &Race, analysis: &Analysis) -> String {
+    let method = match (analysis.method(), analysis.positions()) {
+        // The paragraph on perfect play counts all that any play can reach, which is more than these strategies do.
+        (_, Some(_)) if analysis.departures.is_some() => "solved as a joint game".to_owned(),
+        (_, Some(positions)) => format!("solved as a joint game of {}", counted(positions as u64, "position")),
+        (Method::Independent, _) => "solved by combining independent tokens".to_owned(),
+        _ => "solved directly".to_owned(),
+    };
+    let mut text = paragraph(&format!("{}, {method}.", heading(race)));
+    text += &paragraph(&chances(race, analysis));
+    if let Some(turns) = analysis.turns() {
+        text += &paragraph(&length(race, analysis, turns));
+        text.extend(turns.lengths().map(histogram::bars));
+    }
+    let details = [
+        analysis.turns().and_then(|turns| shortest(race, turns)),
+        perfect_play(race, analysis),
+        best_play(race.game(), analysis),
+        counts(race.game(), analysis),
+    ];
+    text.extend(
+        details.into_iter().flatten().chain(analysis.notes().map(str::to_owned)).map(|detail| paragraph(&detail)),
+    );
+    text.extend(analysis.exact_finish_chance().map(|chance| format!("Exact chance of finishing: {chance}\n")));
+    text.extend(analysis.exact_mean().map(|mean| format!("Exact mean: {mean}\n")));
+    text
+}
+
+/// Each player's name with a figure for that seat's index.
+pub(super) fn seat_list(race: &Race, figure: impl Fn(usize) -> String) -> String {
+    few(race.seats().map(|seat| format!("{} has {}", race.player(seat).name(), figure(seat.index()))))
+}
+
+fn chances(race: &Race, analysis: &Analysis) -> String {
+    let (finish, is_solo) = (analysis.finish_chance(), race.seats().len() == 1);
+    let is_certain = without_rounding(finish) >= 1.0;
+    let ending = match analysis.turns() {
+        None if race.game().has_choices() => return "Nobody can win by playing that way.".to_owned(),
+        None => return "Nobody can win.".to_owned(),
+        Some(_) if is_certain => "Every game is won.".to_owned(),
+        Some(_) if is_solo => format!(
+            "The chance of finishing is {}; the figures below are for the games that finish.",
+            percent(finish, 4)
+        ),
+        Some(_) => format!("Nobody wins {} of games; lengths below are for the rest.", percent(1.0 - finish, 4)),
+    };
+    if is_solo {
+        ending
+    } else {
+        format!("{ending} Chances of winning: {}.", seat_list(race, |seat| percent(analysis.wins()[seat], 4)))
+    }
+}
+
+fn length(race: &Race, analysis: &Analysis, turns: &Turns) -> String {
+    let together = if analysis.wins().len() > 1 { ", counting every player's" } else { "" };
+    let spread =
+        turns.sd().map(|sd| format!("standard deviation {}, ", within(sd, turns.error(), 2))).unwrap_or_default();
+    let mut text = format!(
+        "A game lasts {} turns on average{together} ({spread}error under {}).",
+        within(turns.mean(), turns.error(), 4),
+        bound(turns.error())
+    );
+    if let Some((lengths, mode)) = turns.lengths().zip(turns.mode()) {
+        text += &format!(" {} The likeliest length is {}.", quantiles(lengths), grouped(mode));
+    }
+    if let Some(alone) = analysis.alone() {
+        let alike = |seat| {
+            race.position()[seat].state == race.state()
+                && race.player(seat).strategy() == race.player(race.mover()).strategy()
+        };
+        let who = if race.seats().all(alike) { "A player" } else { race.player(race.mover()).name() };
+        text += &match alone.turns() {
+            None => format!(" {who} alone could not finish."),
+            Some(turns) if alone.finish_chance() >= 1.0 => {
+                format!(" {who} alone takes {} turns.", within(turns.mean(), turns.error(), 2))
+            }
+            Some(turns) => format!(
+                " {who} alone finishes {} of games, in {} turns.",
+                percent(alone.finish_chance(), 1),
+                within(turns.mean(), turns.error(), 2)
+            ),
+        };
+    }
+    text
+}
+
+fn shortest(race: &Race, turns: &Turns) -> Option<String> {
+    let (game, (winner, _)) = (race.game(), turns.shortest_game().next_back()?);
+    let own: Vec<&Move> = turns.shortest_game().filter(|&(seat, _)| seat == winner).map(|(_, moved)| moved).collect();
+    let shown = |moved: &&Move| {
+        let (action, total) = (game.action(moved.action()), moved.throw().total());
+        let is_plain = moved.from().number().checked_add(total) == Some(moved.to().number());
+        let is_plain = is_plain || action.to.is_some() && moved.to() == moved.from();
+        let total = action.labels.shown(total);
+        let jump = if is_plain { String::new() } else { format!(" (to {})", moved.to()) };
+        match (game.actions().len() > 1 && game.has_choices(), action.dice.is_fixed()) {
+            (true, false) => format!("{} {total}{jump}", action.name()),
+            (true, true) => format!("{}{jump}", action.name()),
+            (false, _) => format!("{total}{jump}"),
+        }
+    };
+    let mut moves: Vec<String> = own.iter().take(MOST_MOVES).map(shown).collect();
+    moves.extend((own.len() > MOST_MOVES).then(|| format!("and {} more", grouped((own.len() - MOST_MOVES) as u64))));
+    let by = if race.seats().len() > 1 { format!("{} moves ", race.player(winner).name()) } else { String::new() };
+    Some(format!("The shortest game takes {}: {by}{}.", counted(turns.min()?, "turn"), moves.join(", ")))
+}
+
+fn counts(game: &Game, analysis: &Analysis) -> Option<String> {
+    const MOST_RULES: usize = 5;
+    let mut landings: Vec<(Square, f64)> =
+        analysis.landings()?.filter(|&(square, mean)| mean > 0.0 && game.board().can_move_from(square)).collect();
+    landings.sort_by(|a, b| b.1.total_cmp(&a.1));
+    let mut by_name: Vec<(&str, f64)> =
+        analysis.rule_counts()?.map(|(rule, mean)| (game.rule(rule).name(), mean)).collect();
+    by_name.sort_by_key(|&(name, _)| name);
+    let mut rules: Vec<(&str, f64)> =
+        by_name.chunk_by(|a, b| a.0 == b.0).map(|same| (same[0].0, same.iter().map(|(_, mean)| mean).sum())).collect();
+    rules.sort_by(|a, b| b.1.total_cmp(&a.1));
+
+    let busiest =
+        list(landings.iter().take(3).map(|(square, mean)| format!("{square} ({})", decimals(*mean, 2))), "and");
+    let applied =
+        list(rules.iter().take(MOST_RULES).map(|(name, mean)| format!("{name} ({})", decimals(*mean, 2))), "and");
+    let applied = if rules.is_empty() { applied } else { format!(" Rules applied most: {applied}.") };
+    (!landings.is_empty()).then(|| format!("Landed on most, in times a game: {busiest}.{applied}"))
+}

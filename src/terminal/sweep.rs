@@ -1,0 +1,91 @@
+//! The rows of a sweep as a table and as CSV.
+
+use std::collections::BTreeSet;
+
+use comfy_table::{CellAlignment, Table, presets};
+use dicerace_core::rules::text::{counted, list};
+use dicerace_solve::analysis::Turns;
+use dicerace_studio::design::sweep::{Ranking, Row};
+use dicerace_studio::render::lines::text_cell;
+use dicerace_studio::render::numbers::{percent, within, without_rounding};
+use serde_json::Value;
+
+fn most_seats(rows: &[Row]) -> usize {
+    rows.iter().filter_map(|row| row.result.as_ref().ok()).map(|figures| figures.wins.len()).max().unwrap_or(1)
+}
+
+/// `ranking` is the order that the rows are in, if any.
+pub(crate) fn table(rows: &[Row], ranking: Option<Ranking>) -> String {
+    let has_rivals = most_seats(rows) > 1;
+    let rivalry = ["first seat", "last seat", "gap"].into_iter().filter(|_| has_rivals);
+    let titles = ["turns", "finish"].into_iter().chain(rivalry).chain(["method"]).map(str::to_owned);
+    let mut table = Table::new();
+    table.load_preset(presets::NOTHING).add_row(rows.iter().take(1).flat_map(Row::names).chain(titles));
+    for row in rows {
+        let mut cells: Vec<String> = row.values().collect();
+        if let Ok((figures, turns)) = row.winnable() {
+            let finish = without_rounding(figures.finish_chance);
+            let rivalry = [figures.wins[0], figures.wins[figures.wins.len() - 1], row.gap().unwrap_or(0.0)];
+            cells.extend([within(turns.mean(), turns.error(), 4), percent(finish, 2)]);
+            cells.extend(rivalry.into_iter().filter(|_| has_rivals).map(|chance| percent(chance, 2)));
+            cells.push(figures.method.name().to_owned());
+        }
+        table.add_row(cells);
+    }
+    for column in table.column_iter_mut() {
+        column.set_padding((0, 2)).set_cell_alignment(CellAlignment::Right);
+    }
+    // The reason for having no figures takes the place of them all.
+    let reasons = [""].into_iter().chain(rows.iter().map(|row| row.winnable().err().unwrap_or_default()));
+    let line = |(cells, reason): (String, &str)| format!("{}  {reason}", cells.trim_end()).trim_end().to_owned() + "\n";
+    let mut text: String = table.lines().zip(reasons).map(line).collect();
+    let seats =
+        BTreeSet::from_iter(rows.iter().filter_map(|row| row.result.as_ref().ok()).map(|figures| figures.wins.len()));
+    let players =
+        seats.first().filter(|_| seats.len() == 1).map(|&seats| format!(" for {}", counted(seats as u64, "player")));
+    let shortest = rows.iter().filter_map(|row| Some((row.mean()?, row))).min_by(|a, b| a.0.total_cmp(&b.0));
+    let best =
+        if ranking.is_some() { rows.first().filter(|row| row.mean().is_some()) } else { shortest.map(|(_, row)| row) };
+    if has_rivals {
+        text += "The gap is between the best and worst seats' shares of the games that are won.\n";
+    }
+    if let Some(row) = best.filter(|_| rows.len() > 1) {
+        text += &format!(
+            "The game{} is {} with {}.\n",
+            players.unwrap_or_default(),
+            match ranking {
+                Some(Ranking::Nearest(target)) => format!("nearest to {target} turns"),
+                Some(Ranking::Fairest) => "fairest".to_owned(),
+                None => "shortest".to_owned(),
+            },
+            list(&row.set, "and")
+        );
+    }
+    text
+}
+
+pub(crate) fn csv(rows: &[Row]) -> Result<String, csv::Error> {
+    let seats = most_seats(rows);
+    let titles = ["turns_mean", "turns_error", "finish_chance"].map(str::to_owned).into_iter();
+    let titles =
+        titles.chain((1..=seats).map(|seat| format!("wins_{seat}"))).chain(["method", "error"].map(str::to_owned));
+    let mut bytes = Vec::new();
+    let mut writer = csv::Writer::from_writer(&mut bytes);
+    writer.write_record(rows.iter().take(1).flat_map(Row::names).chain(titles))?;
+    for row in rows {
+        let (figures, turns) = (row.result.as_ref().ok(), row.winnable().ok().map(|(_, turns)| turns));
+        let wins = (0..seats).map(|seat| figures.and_then(|figures| figures.wins.get(seat).copied()));
+        let numbers = [turns.map(Turns::mean), turns.map(Turns::error), figures.map(|figures| figures.finish_chance)]
+            .into_iter()
+            .chain(wins);
+        let numbers = numbers.map(|number| number.map(|number| Value::from(number).to_string()).unwrap_or_default());
+        let words = [figures.map_or("", |figures| figures.method.name()), row.winnable().err().unwrap_or_default()]
+            .map(str::to_owned);
+        // A strategy is named by the rules file. Messages begin with our own words.
+        let values = row.values().map(|value| if value.parse::<i64>().is_ok() { value } else { text_cell(&value) });
+        writer.write_record(values.chain(numbers).chain(words))?;
+    }
+    writer.flush()?;
+    drop(writer);
+    Ok(String::from_utf8_lossy(&bytes).into_owned())
+}
