@@ -2,9 +2,9 @@
 
 use std::io::{self, IsTerminal};
 
-use dicerace_core::play::{Choice, DiceSource, Event, Player, Race, RollError, move_allowance};
+use dicerace_core::play::{Choice, Chooser, DiceSource, Event, Given, Needs, Player, Race, Roll, move_allowance};
 use dicerace_core::rules::text::{capitalised, printable};
-use dicerace_core::rules::{ActionId, Input, Line, Need};
+use dicerace_core::rules::{ActionId, Line, Need, RuleId};
 use dicerace_shell::failure::{Failure, warn};
 use dicerace_shell::progress::Progress;
 use dicerace_solve::analysis::Bots;
@@ -84,18 +84,18 @@ impl GameLoop {
     fn play(&mut self) -> Result<(), Halt> {
         let unattended = self.race.players().iter().all(Player::is_bot);
         for moves in 0.. {
-            if self.race.status().is_over() {
-                return self.finish();
-            }
-            if unattended
-                && self.race.need().is_none()
-                && (self.race.turns() >= self.max_turns || moves >= move_allowance(self.max_turns))
-            {
-                break;
-            }
-            let event = match self.race.need() {
-                Some(need) => self.go_on_with_move(need)?,
-                None => self.begin_move()?,
+            let is_given_up =
+                unattended && (self.race.turns() >= self.max_turns || moves >= move_allowance(self.max_turns));
+            let event = match self.race.needs() {
+                Needs::Nothing(_) => return self.finish(),
+                Needs::Action | Needs::Pass(_) if is_given_up => break,
+                Needs::Pass(_) => self.race.apply(Given::Pass)?,
+                Needs::Action | Needs::Throw(_) => self.begin_move()?,
+                Needs::Answer(rule) => self.give_answer(rule)?,
+                Needs::RuleThrow(need) => {
+                    let question = self.tell_open_move(need)?;
+                    self.give_throw(question, true)?
+                }
             };
             self.store.after_move(&self.race);
             event.map_or(Ok(()), |event| self.screen.tell(&self.race, &event))?;
@@ -128,7 +128,7 @@ impl GameLoop {
 
     /// Notes that something was typed for the move in hand, so that `undo` comes back to its beginning.
     fn remember(&mut self) {
-        self.history.extend(self.has_real_dice().then(|| (self.race.clone(), self.choices.len())));
+        self.history.extend(self.has_real_dice().then(|| (self.race.before_choice(), self.choices.len())));
     }
 
     fn note_choice(&mut self, choice: Choice) {
@@ -154,70 +154,60 @@ impl GameLoop {
         Ok(())
     }
 
-    /// Plays a missed turn, or a move as far as its throw takes it.
+    /// Plays a move as far as its throw takes it.
     fn begin_move(&mut self) -> Result<Option<Event>, Halt> {
-        if let Some(missed) = self.race.pass() {
-            return Ok(Some(missed));
-        }
-        let (is_bot, offered) = (self.is_bots_go(), Vec::from_iter(self.race.offered()));
+        let (is_bot, only) = (self.is_bots_go(), self.race.only_action());
         self.screen.say(self.speaker().tell(Line::Position))?;
         if is_bot {
             self.prepare_bots()?;
         }
-        // A bot's random choice is drawn on a copy, so that a save made at the dice prompt has not used it up.
-        let mut ahead = self.has_real_dice().then(|| self.race.clone());
         // With real dice and one action, asking for the throw is the only prompt that is needed.
         let goes_straight_to_dice =
-            ahead.is_some() && matches!(offered[..], [only] if !self.race.game().action(only).dice.is_fixed());
+            self.has_real_dice() && only.is_some_and(|only| !self.race.game().action(only).dice.is_fixed());
         let asks_action = !is_bot && !goes_straight_to_dice;
-        let action = if asks_action {
-            let action = self.ask_action(&offered)?;
-            self.note_choice(Choice::Action(action));
-            action
+        let choice = if asks_action {
+            let choice = Choice::Action(self.ask_action(&Vec::from_iter(self.race.offered()))?);
+            self.note_choice(choice);
+            choice
         } else {
-            ahead.as_mut().unwrap_or(&mut self.race).choose(&mut self.bots)?
+            only.map_or_else(|| self.bots.choose(&self.race), Choice::Action)
         };
-        if is_bot && offered.len() > 1 {
+        self.race.apply(Given::Choice(choice))?;
+        let Needs::Throw(action) = self.race.needs() else { return Ok(None) };
+        if is_bot && only.is_none() {
             self.screen.say(self.speaker().tell_action(Line::BotChose, action))?;
         }
-
-        let roll = match self.race.take_roll(action)? {
-            Some(roll) => roll,
-            None => {
-                let question = self.speaker().tell_action(Line::AskDice, action);
-                self.ask_throw(question, !asks_action, |race, line| race.read_roll(action, line))?
-            }
-        };
-        if let Some(ahead) = ahead {
-            self.race = ahead;
-        }
-        Ok(self.race.start_move(action, roll)?)
+        self.give_throw(self.speaker().tell_action(Line::AskDice, action), !asks_action)
     }
 
-    /// Gives the open move the answer or the throw that it waits for.
-    fn go_on_with_move(&mut self, need: Need) -> Result<Option<Event>, Halt> {
+    /// Tells the open move so far, and gives the words that ask for what it needs.
+    fn tell_open_move(&mut self, need: Need) -> io::Result<Option<String>> {
         self.screen.tell_so_far(&self.race)?;
-        let moved = self.race.open_move().expect("only an open move has a need").moved.clone();
-        let question = self.speaker().ask(&moved, need);
-        let input = match need {
-            Need::Answer(rule) if self.is_bots_go() => {
-                self.prepare_bots()?;
-                let yes = self.race.choose_answer(&mut self.bots)?;
-                self.screen.say(self.speaker().bot_answered(&moved, rule, yes))?;
-                Input::Answer(yes)
-            }
-            Need::Answer(_) => {
-                let help = [("yes or no".to_owned(), "answer the question")];
-                let yes = self.ask_choice(Vec::from_iter(question), &help, |_, line| prompt::yes_or_no(line))?;
-                self.note_choice(Choice::Answer(yes));
-                Input::Answer(yes)
-            }
-            Need::Chance(_) | Need::Roll(_) => match self.race.take_roll_for(need)? {
-                Some(input) => input,
-                None => self.ask_throw(question, true, |race, line| race.read_roll_for(need, line))?,
-            },
-        };
-        Ok(self.race.supply(input)?)
+        Ok(self.race.open_move().and_then(|open| self.speaker().ask(&open.moved, need)))
+    }
+
+    fn give_answer(&mut self, rule: RuleId) -> Result<Option<Event>, Halt> {
+        let question = self.tell_open_move(Need::Answer(rule))?;
+        if !self.is_bots_go() {
+            let help = [("yes or no".to_owned(), "answer the question")];
+            let choice =
+                Choice::Answer(self.ask_choice(Vec::from_iter(question), &help, |_, line| prompt::yes_or_no(line))?);
+            self.note_choice(choice);
+            return Ok(self.race.apply(Given::Choice(choice))?);
+        }
+        self.prepare_bots()?;
+        let asked = self.race.clone();
+        let event = self.race.apply(Given::Choice(self.bots.choose(&asked)))?;
+        if let Some((open, yes)) = asked.open_move().zip(self.race.answer_given(&asked, event.as_ref())) {
+            self.screen.say(Speaker::of_mover(&asked).bot_answered(&open.moved, rule, yes))?;
+        }
+        Ok(event)
+    }
+
+    /// Gives the race the throw that it needs, and asks for it if its source of dice has none.
+    fn give_throw(&mut self, question: Option<String>, is_first: bool) -> Result<Option<Event>, Halt> {
+        let roll = self.race.take_roll()?.map_or_else(|| self.ask_throw(question, is_first), Ok)?;
+        Ok(self.race.apply(Given::Roll(roll))?)
     }
 
     fn ask_action(&mut self, offered: &[ActionId]) -> Result<ActionId, Halt> {
@@ -247,13 +237,8 @@ impl GameLoop {
         Err(Halt::Quit)
     }
 
-    /// Gets a throw that the race's source of dice could not give. `is_first` if nothing was typed just before it.
-    fn ask_throw<T>(
-        &mut self,
-        question: Option<String>,
-        is_first: bool,
-        read: impl Fn(&Race, &str) -> Result<T, RollError>,
-    ) -> Result<T, Halt> {
+    /// `is_first` if nothing was typed just before it.
+    fn ask_throw(&mut self, question: Option<String>, is_first: bool) -> Result<Roll, Halt> {
         if !self.has_real_dice() {
             self.screen.reply([])?;
             warn("The listed throws have run out, so the game stops here.");
@@ -266,7 +251,7 @@ impl GameLoop {
             self.screen.reply(question.clone())?;
         }
         while let Some(line) = prompt::read_line()? {
-            match (read(&self.race, &line), prompt::request(&line)) {
+            match (self.race.read_roll(&line), prompt::request(&line)) {
                 (Ok(throw), _) => {
                     if is_first {
                         self.remember();

@@ -19,7 +19,7 @@ const PATIENCE: Duration = Duration::from_secs(2);
 const SAMPLED_GAMES: u64 = 100_000;
 /// Perfect play is solved only once in a game.
 const DUEL_PATIENCE: Duration = Duration::from_secs(6);
-const MOST_MISTAKES: usize = 3;
+const MAX_MISTAKES: usize = 3;
 
 struct Deadline(Instant);
 
@@ -57,6 +57,6 @@ pub(super) fn review(choices: &[(Race, Choice)], bots: &mut Bots, width: usize) 
     mistakes.dedup_by(|a, b| a.says == b.says);
     let heading =
         if mistakes.is_empty() { "Every choice was as good as perfect play's." } else { "The choices that cost most:" };
-    let lines = mistakes.iter().take(MOST_MISTAKES).map(|mistake| wrap(&format!("- {}", mistake.says), width, 2));
+    let lines = mistakes.iter().take(MAX_MISTAKES).map(|mistake| wrap(&format!("- {}", mistake.says), width, 2));
     [heading.to_owned()].into_iter().chain(lines).collect()
 }

@@ -7,7 +7,7 @@ use dicerace_core::play::Race;
 use dicerace_core::rules::ActionId;
 use dicerace_core::rules::text::same_word;
 
-const LONGEST_LINE: u64 = 4096;
+const MAX_LINE_BYTES: u64 = 4096;
 
 /// A word of the prompt. None of them costs a turn.
 #[derive(Debug, PartialEq, Eq)]
@@ -25,10 +25,10 @@ pub(super) enum Request {
 pub(super) fn read_line() -> io::Result<Option<String>> {
     let mut stdin = io::stdin().lock();
     let mut line = Vec::new();
-    if stdin.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut line)? == 0 {
+    if stdin.by_ref().take(MAX_LINE_BYTES).read_until(b'\n', &mut line)? == 0 {
         return Ok(None);
     }
-    if line.len() as u64 == LONGEST_LINE && !line.ends_with(b"\n") {
+    if line.len() as u64 == MAX_LINE_BYTES && !line.ends_with(b"\n") {
         stdin.skip_until(b'\n')?;
     }
     Ok(Some(

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{Generator, Player, Race, SaveError};
 
 /// Far more than anyone throws between two saves, and a few milliseconds' work.
-const MOST_DRAWS: usize = 1 << 22;
+const MAX_DRAWS: usize = 1 << 22;
 
 impl Race {
     /// Whether `save` is this game at some earlier or later move: its rules, its players and its stream of dice.
@@ -24,7 +24,7 @@ impl Race {
 
 fn leads_to(earlier: &Generator, later: &Generator) -> bool {
     let mut generator = earlier.clone();
-    (0..MOST_DRAWS).any(|_| {
+    (0..MAX_DRAWS).any(|_| {
         let is_there = generator == *later;
         generator.bits();
         is_there

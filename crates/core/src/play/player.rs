@@ -1,6 +1,6 @@
 //! Who sits in a seat, and how a computer would play for them.
 
-use super::setup::SetupError;
+use super::error::SetupError;
 use crate::rules::text::{printable, quoted, same_word, suggestion};
 use crate::rules::{Action, ActionId, Game};
 

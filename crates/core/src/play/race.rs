@@ -3,51 +3,19 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::chooser::Chooser;
 use super::dice_source::DiceSource;
+use super::error::SetupError;
 use super::generator::Generator;
-use super::player::Player;
-use super::player::Strategy;
-use super::setup::assign_strategies;
-use super::setup::{Setup, SetupError};
-use super::turn::OpenMove;
-use crate::rules::{Game, Miss, MoveError, Position, Seat, Square, State, Status, Values};
+use super::player::{Player, Strategy};
+use super::roll::Roll;
+use super::setup::{Setup, assign_strategies};
+use crate::rules::{ActionId, Game, Miss, Move, Position, Seat, Square, State, Status, Values};
 
-pub const DEFAULT_MAX_TURNS: u64 = 1_000_000;
-
-/// The moves that a game limited to `max_turns` may make, since one turn can be all but endless.
-pub fn move_allowance(max_turns: u64) -> u64 {
-    max_turns.saturating_mul(10).saturating_add(1_000_000)
-}
-
-/// Something that cannot be done as the game stands.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum PlayError {
-    /// The game has ended.
-    #[error("the game is over")]
-    Over,
-    /// The seat to move must miss its turn.
-    #[error("this seat must miss its turn")]
-    MustMiss,
-    /// The game has fewer seats.
-    #[error("there is no seat {}", .0.number())]
-    NoSuchSeat(Seat),
-    /// The [`Chooser`] gave [`Choice::Unable`](super::Choice::Unable), or an answer to no question. `Bots::prepare` tells why bots do.
-    #[error("no choice could be worked out for this seat")]
-    NoChoice,
-    /// A move has begun, and must end before another can.
-    #[error("a move has begun and is waiting for an answer or a throw")]
-    MoveOpen,
-    /// An answer was given, but nothing was asked.
-    #[error("no question is open")]
-    NoQuestion,
-    /// The seat is out of the game.
-    #[error("seat {} is out of the game", .0.number())]
-    Out(Seat),
-    /// The action is not offered, or the rules break down on a number that their dice cannot throw.
-    #[error(transparent)]
-    Move(#[from] MoveError),
+/// A move that has begun and waits for something.
+#[derive(Clone, Debug)]
+pub struct OpenMove {
+    pub moved: Move,
+    pub roll: Roll,
 }
 
 /// A game in progress: its rules, players, tokens and dice. It is ready for single moves at once.
@@ -68,6 +36,9 @@ pub struct Race {
     pub(super) players: Vec<Player>,
     pub(super) opening: Position,
     pub(super) position: Position,
+    /// The action whose throw is awaited, and the stream of choices once it is made. Neither is saved, so that a game
+    /// which is put away at that moment chooses the same again.
+    pub(super) chosen: Option<(ActionId, Generator)>,
     pub(super) open: Option<OpenMove>,
     /// For the seats that have won or are out, whose tokens no longer hold them.
     pub(super) last_values: BTreeMap<Seat, Values>,
@@ -92,6 +63,7 @@ impl Race {
             players,
             position: opening.clone(),
             opening,
+            chosen: None,
             open: None,
             last_values: BTreeMap::new(),
             turns: 0,
@@ -122,7 +94,7 @@ impl Race {
     }
 
     /// A copy in which each seat has the strategy given for it.
-    pub fn with_strategies(&self, strategy: impl Fn(Seat) -> super::Strategy) -> Self {
+    pub fn with_strategies(&self, strategy: impl Fn(Seat) -> Strategy) -> Self {
         let mut race = self.clone();
         self.seats().for_each(|seat| race.players[seat.index()].strategy = strategy(seat));
         race
@@ -185,21 +157,10 @@ impl Race {
         self.position.miss(&self.game)
     }
 
-    /// Plays one whole game from a fresh start. After a million turns it gives up, with [`Status::Playing`].
-    pub fn play_one_game(&mut self, chooser: &mut impl Chooser) -> Status {
-        self.reset();
-        for _ in 0..move_allowance(DEFAULT_MAX_TURNS) {
-            if self.turns == DEFAULT_MAX_TURNS || self.make_move(chooser).is_err() {
-                break;
-            }
-        }
-        self.status()
-    }
-
     /// Puts the tokens back where they began. The dice roll on, so the next game is a different one.
     pub fn reset(&mut self) {
         self.position.clone_from(&self.opening);
-        (self.open, self.turns) = (None, 0);
+        (self.chosen, self.open, self.turns) = (None, None, 0);
         self.last_values.clear();
     }
 

@@ -7,11 +7,12 @@ use serde_json::error::Category;
 use serde_json::{Map, Value};
 
 use super::dice_source::DiceSource;
+use super::error::SetupError;
 use super::generator::Generator;
 use super::player::{Player, Strategy};
 use super::race::Race;
 use super::roll::Roll;
-use super::setup::{Setup, SetupError};
+use super::setup::Setup;
 use crate::rules::MAX_FILE_BYTES;
 use crate::rules::text::{printable, quoted};
 use crate::rules::{

@@ -1,5 +1,6 @@
 //! Who plays, from where, and with which dice.
 
+use super::error::SetupError;
 use super::player::{Player, Strategy};
 use crate::rules::text::{counted, quoted, same_word};
 use crate::rules::{Game, MAX_PLAYERS, Square};
@@ -21,17 +22,6 @@ pub struct Setup {
     squares: Option<Vec<Square>>,
     strategies: Vec<Strategy>,
     pub(super) seed: u64,
-}
-
-/// A [`Setup`] that does not fit its game.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{0}")]
-pub struct SetupError(String);
-
-impl SetupError {
-    pub fn new(message: String) -> Self {
-        Self(message)
-    }
 }
 
 impl Setup {
@@ -76,7 +66,7 @@ impl Setup {
         let by_strategies = (self.strategies.len() > 1).then_some(self.strategies.len());
         let seats = self.seats.or(self.squares.as_ref().map(Vec::len)).or(by_strategies).unwrap_or(game.players());
         if !(1..=MAX_PLAYERS).contains(&seats) {
-            return Err(SetupError(format!(
+            return Err(SetupError::new(format!(
                 "the number of players must be from 1 to the limit of {MAX_PLAYERS}, not {seats}"
             )));
         }
@@ -84,11 +74,11 @@ impl Setup {
         let squares = self.squares.clone().unwrap_or_else(|| vec![board.start(); seats]);
         if squares.len() != seats {
             let (squares, seats) = (counted(squares.len() as u64, "square"), counted(seats as u64, "player"));
-            return Err(SetupError(format!("{squares} given for {seats}: give one for each")));
+            return Err(SetupError::new(format!("{squares} given for {seats}: give one for each")));
         }
         if let Some(square) = squares.iter().find(|&&square| !board.can_move_from(square)) {
             let (lowest, last) = (board.lowest(), board.goal().number() - 1);
-            return Err(SetupError(format!("no token can begin on {square}: choose a square from {lowest} to {last}")));
+            return Err(SetupError::new(format!("no token can begin on {square}: choose a square from {lowest} to {last}")));
         }
 
         let mut players = self.players.clone();
@@ -111,7 +101,7 @@ fn name_players(players: &mut [Player]) -> Result<(), SetupError> {
     let is_repeat =
         |seat: &usize| players[..*seat].iter().any(|earlier| same_word(&earlier.name, &players[*seat].name));
     match (0..players.len()).find(is_repeat) {
-        Some(seat) => Err(SetupError(format!(
+        Some(seat) => Err(SetupError::new(format!(
             "two players are called {}: give each a name of their own",
             quoted(&players[seat].name)
         ))),
@@ -127,7 +117,7 @@ pub(super) fn assign_strategies(
 ) -> Result<(), SetupError> {
     if strategies.len() > 1 && strategies.len() != players.len() {
         let seats = counted(players.len() as u64, "player");
-        return Err(SetupError(format!(
+        return Err(SetupError::new(format!(
             "{} strategies given for {seats}: give one for all, or one for each",
             strategies.len()
         )));
@@ -136,7 +126,7 @@ pub(super) fn assign_strategies(
         .iter()
         .any(|strategy| matches!(strategy, Strategy::Always(action) if action.index() >= game.actions().len()))
     {
-        return Err(SetupError("a strategy names an action of another game".to_owned()));
+        return Err(SetupError::new("a strategy names an action of another game".to_owned()));
     }
     players.iter_mut().zip(strategies.iter().cycle()).for_each(|(player, &strategy)| player.strategy = strategy);
     Ok(())

@@ -1,22 +1,93 @@
-//! Making moves in a race: the choice, the throw, and any dice and answers that rules ask for on the way.
+//! The one interface to a game in progress: what it needs next, and applying that.
 
-use super::chooser::{Choice, Chooser};
+use super::chooser::Choice;
+use super::error::PlayError;
 use super::event::{Event, Played};
-use super::race::{PlayError, Race};
+use super::race::{OpenMove, Race};
 use super::roll::Roll;
-use crate::rules::{ActionId, Advance, Decision, Input, Move, Need, Next, Outcome, RuleId, Seat, Throw};
+use crate::rules::{ActionId, Advance, Decision, Input, Miss, Need, RuleId, Seat, Status};
 
-/// A move that has begun and waits for something.
-#[derive(Clone, Debug)]
-pub struct OpenMove {
-    pub moved: Move,
-    pub roll: Roll,
+/// The one thing that a game needs in order to go on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Needs {
+    /// The mover's choice among the actions that are [offered](Race::offered).
+    Action,
+    /// The mover's yes or no to an optional rule.
+    Answer(RuleId),
+    /// A throw of the chosen action's dice.
+    Throw(ActionId),
+    /// A throw of a rule's own dice.
+    RuleThrow(Need),
+    /// For the mover to pass, since it must miss its turn.
+    Pass(Miss),
+    /// The game is over.
+    Nothing(Status),
+}
+
+/// What meets [`Needs`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Given {
+    Choice(Choice),
+    Roll(Roll),
+    Pass,
 }
 
 /// A move's event once it has ended, and `None` while it is open.
-type Progress = Result<Option<Event>, PlayError>;
+pub(super) type Progress = Result<Option<Event>, PlayError>;
 
 impl Race {
+    #[doc(hidden)]
+    pub fn needs(&self) -> Needs {
+        match (self.need(), &self.chosen) {
+            (Some(Need::Answer(rule)), _) => Needs::Answer(rule),
+            (Some(need), _) => Needs::RuleThrow(need),
+            (None, Some((action, _))) => Needs::Throw(*action),
+            (None, None) => match self.status() {
+                Status::Playing => self.must_miss().map_or(Needs::Action, Needs::Pass),
+                status => Needs::Nothing(status),
+            },
+        }
+    }
+
+    /// Gives the game what it needs. There is an event once that has ended a move, or a missed turn.
+    #[doc(hidden)]
+    pub fn apply(&mut self, given: Given) -> Progress {
+        match (self.needs(), given) {
+            (Needs::Action, Given::Choice(choice)) => self.choose_action(choice).map(|()| None),
+            (Needs::Answer(_), Given::Choice(choice)) => {
+                let yes = match choice {
+                    Choice::Answer(yes) => yes,
+                    Choice::Action(_) => true,
+                    Choice::Random => self.choices.below(2) == 0,
+                    Choice::Unable => return Err(PlayError::NoChoice),
+                };
+                self.supply(Input::Answer(yes))
+            }
+            (Needs::Throw(action), Given::Roll(roll)) => {
+                self.chosen.take().into_iter().for_each(|(_, choices)| self.choices = choices);
+                self.start_move(action, roll)
+            }
+            (Needs::RuleThrow(need), Given::Roll(roll)) => self.supply(need.met_by(&self.game, roll.throw().total())),
+            (Needs::Pass(miss), Given::Pass) => Ok(Some(self.pass(miss))),
+            (Needs::Nothing(_), _) => Err(PlayError::Over),
+            _ => Err(PlayError::NotNeeded),
+        }
+    }
+
+    /// The answer that the question which was open in `asked` has just been given, with `event` if that ended its move.
+    #[doc(hidden)]
+    pub fn answer_given(&self, asked: &Self, event: Option<&Event>) -> Option<bool> {
+        let moved = event.map_or(self.open.as_ref().map(|open| &open.moved), Event::moved)?;
+        let given = moved.inputs().get(asked.open.as_ref()?.moved.inputs().len())?;
+        if let Input::Answer(yes) = given { Some(*yes) } else { None }
+    }
+
+    /// The game as it stood before the action whose throw it needs was chosen.
+    #[doc(hidden)]
+    pub fn before_choice(&self) -> Self {
+        Self { chosen: None, ..self.clone() }
+    }
+
     /// The actions that the seat to move can take, in menu order. There are none in mid-move, or once it has won or is out.
     pub fn offered(&self) -> impl Iterator<Item = ActionId> {
         let can_begin = self.open.is_none() && self.position[self.mover()].ending.is_none();
@@ -29,91 +100,6 @@ impl Race {
         if let Need::Answer(rule) = self.need()? { Some(rule) } else { None }
     }
 
-    /// Moves the seat whose go it is by a given roll, and passes the turn on if that ends it.
-    ///
-    /// Any dice that rules throw are random, and the answer to any question is yes. [`Self::begin`] stops to ask.
-    ///
-    /// # Errors
-    ///
-    /// If the game is over, the seat must miss its turn, a move is open, or this one cannot be resolved.
-    pub fn play(&mut self, action: ActionId, roll: Roll) -> Result<Event, PlayError> {
-        let begun = self.start_move(action, roll)?;
-        self.finish_move(begun, &mut |_: &Self| action)
-    }
-
-    /// As [`Self::play`], but gives `None` if the move comes to a [`Self::question`], for [`Self::answer`] to go on.
-    ///
-    /// ```
-    /// use dicerace::{Game, Race, Setup, Source, Square, Throw};
-    ///
-    /// let rules = "[board]\ngoal = 20\n[[rules]]\nname = 'ladder'\njumps = { 3 = 11 }\noptional = true";
-    /// let mut race = Race::new(Game::load(Source::new("game.toml", rules), &[])?, &Setup::new())?;
-    /// let roll = race.offered().next().unwrap();
-    /// assert!(race.begin(roll, Throw::of(3).into())?.is_none() && race.question().is_some());
-    /// assert_eq!(race.answer(false)?.unwrap().to(), Square::new(3));
-    /// # Ok::<(), Box<dyn std::error::Error>>(())
-    /// ```
-    ///
-    /// # Errors
-    ///
-    /// As [`Self::play`].
-    pub fn begin(&mut self, action: ActionId, roll: Roll) -> Result<Option<Event>, PlayError> {
-        let begun = self.start_move(action, roll)?;
-        self.throw_for_rules(begun)
-    }
-
-    /// Answers the open question and goes on with the move. It gives `None` if that comes to another question.
-    ///
-    /// # Errors
-    ///
-    /// If no question is open, or the move cannot be resolved.
-    pub fn answer(&mut self, yes: bool) -> Result<Option<Event>, PlayError> {
-        self.question().ok_or(PlayError::NoQuestion)?;
-        let answered = self.supply(Input::Answer(yes))?;
-        self.throw_for_rules(answered)
-    }
-
-    /// Makes the next move with random throws, or finishes an open one, or lets the next seat miss its turn.
-    ///
-    /// # Errors
-    ///
-    /// If the game is over, or the chooser is unable to choose or picks an action that is not offered.
-    pub fn make_move(&mut self, chooser: &mut impl Chooser) -> Result<Event, PlayError> {
-        if let Some(event) = self.pass() {
-            return Ok(event);
-        }
-        self.check_playing()?;
-        let mut begun = None;
-        if self.open.is_none() {
-            let action = self.choose(chooser)?;
-            let roll = self.roll(action);
-            begun = self.start_move(action, roll)?;
-        }
-        self.finish_move(begun, chooser)
-    }
-
-    /// Moves one seat by a random throw of the first action on offer that has dice. See [`Self::move_seat_by`].
-    ///
-    /// # Errors
-    ///
-    /// If the game is over, a move is open, or the seat is out or does not exist.
-    pub fn move_seat(&mut self, seat: Seat) -> Result<Event, PlayError> {
-        let action = self.dice_action(seat)?;
-        let roll = self.roll(action);
-        self.move_out_of_turn(seat, action, roll)
-    }
-
-    /// Moves one seat by any number, with all the rules, whoever's go it is. The order of turns is left alone.
-    ///
-    /// The move is a turn of its own, and is otherwise made as by [`Self::play`].
-    ///
-    /// # Errors
-    ///
-    /// As [`Self::move_seat`], and if the move cannot be resolved.
-    pub fn move_seat_by(&mut self, seat: Seat, spaces: i64) -> Result<Event, PlayError> {
-        self.move_out_of_turn(seat, self.dice_action(seat)?, Throw::of(spaces).into())
-    }
-
     pub fn open_move(&self) -> Option<&OpenMove> {
         self.open.as_ref()
     }
@@ -123,42 +109,27 @@ impl Race {
         self.open.as_ref()?.moved.need()
     }
 
-    /// Lets the seat to move miss its turn, if the game goes on and it must.
-    pub fn pass(&mut self) -> Option<Event> {
-        let miss = self.must_miss().filter(|_| !self.status().is_over())?;
+    fn choose_action(&mut self, choice: Choice) -> Result<(), PlayError> {
+        let mut choices = self.choices.clone();
+        let action = match choice {
+            Choice::Action(action) => Some(action),
+            Choice::Random => self.offered().nth(choices.below(self.offered().count() as u64) as usize),
+            Choice::Answer(_) | Choice::Unable => None,
+        };
+        self.chosen = Some((action.ok_or(PlayError::NoChoice)?, choices));
+        Ok(())
+    }
+
+    fn pass(&mut self, miss: Miss) -> Event {
         let (seat, square) = (self.mover(), self.square(self.mover()));
         if let Some(values) = self.last_values.get_mut(&seat) {
             *values = self.game.values_as_turn_begins(square, seat, values);
         }
-        Some(self.advance(Played::Miss(miss)))
-    }
-
-    /// The action that `chooser` gives for the seat to move.
-    pub fn choose(&mut self, chooser: &mut impl Chooser) -> Result<ActionId, PlayError> {
-        let offered: Vec<ActionId> = self.offered().collect();
-        match offered[..] {
-            [] => Err(PlayError::MoveOpen),
-            [only] => Ok(only),
-            _ => match chooser.choose(self) {
-                Choice::Action(action) => Ok(action),
-                Choice::Random => Ok(offered[self.choices.below(offered.len() as u64) as usize]),
-                Choice::Answer(_) | Choice::Unable => Err(PlayError::NoChoice),
-            },
-        }
-    }
-
-    /// The answer that `chooser` gives to the open question.
-    pub fn choose_answer(&mut self, chooser: &mut impl Chooser) -> Result<bool, PlayError> {
-        match chooser.choose(self) {
-            Choice::Answer(yes) => Ok(yes),
-            Choice::Action(_) => Ok(true),
-            Choice::Random => Ok(self.choices.below(2) == 0),
-            Choice::Unable => Err(PlayError::NoChoice),
-        }
+        self.advance(Played::Miss(miss))
     }
 
     /// Takes a move as far as its throw alone does.
-    pub fn start_move(&mut self, action: ActionId, roll: Roll) -> Progress {
+    pub(super) fn start_move(&mut self, action: ActionId, roll: Roll) -> Progress {
         self.check_idle()?;
         if self.must_miss().is_some() {
             return Err(PlayError::MustMiss);
@@ -168,7 +139,7 @@ impl Race {
     }
 
     /// Gives the open move what it needs. If the rules then break down, the move is taken back.
-    pub fn supply(&mut self, input: Input) -> Progress {
+    pub(super) fn supply(&mut self, input: Input) -> Progress {
         let OpenMove { moved, roll } = self.open.take().ok_or(PlayError::NoQuestion)?;
         let (seat, inputs) = (self.mover(), [moved.inputs(), &[input]].concat());
         self.position[seat].state = moved.state();
@@ -193,40 +164,12 @@ impl Race {
         None
     }
 
-    /// Throws random dice for an open move until it ends or comes to a question.
-    fn throw_for_rules(&mut self, mut ended: Option<Event>) -> Progress {
-        while let Some(input) = self.need().and_then(|need| self.roll_for(need)) {
-            ended = self.supply(input)?;
+    pub(super) fn check_idle(&self) -> Result<(), PlayError> {
+        match self.needs() {
+            Needs::Action | Needs::Pass(_) => Ok(()),
+            Needs::Nothing(_) => Err(PlayError::Over),
+            Needs::Answer(_) | Needs::Throw(_) | Needs::RuleThrow(_) => Err(PlayError::MoveOpen),
         }
-        Ok(ended)
-    }
-
-    fn finish_move(&mut self, mut ended: Option<Event>, chooser: &mut impl Chooser) -> Result<Event, PlayError> {
-        loop {
-            if let Some(event) = self.throw_for_rules(ended)? {
-                return Ok(event);
-            }
-            let yes = self.choose_answer(chooser)?;
-            ended = self.supply(Input::Answer(yes))?;
-        }
-    }
-
-    /// The action by which a seat moves out of turn, if it may.
-    fn dice_action(&self, seat: Seat) -> Result<ActionId, PlayError> {
-        self.players.get(seat.index()).ok_or(PlayError::NoSuchSeat(seat))?;
-        self.check_idle()?;
-        let offered = self.game.action_ids().filter(|&id| self.game.offer_of(self.position[seat].state, id).is_some());
-        let action = offered.min_by_key(|&id| self.game.action(id).dice.is_fixed());
-        action.filter(|_| !self.is_out(seat)).ok_or(PlayError::Out(seat))
-    }
-
-    fn check_playing(&self) -> Result<(), PlayError> {
-        if self.status().is_over() { Err(PlayError::Over) } else { Ok(()) }
-    }
-
-    fn check_idle(&self) -> Result<(), PlayError> {
-        self.check_playing()?;
-        if self.open.is_some() { Err(PlayError::MoveOpen) } else { Ok(()) }
     }
 
     fn advance(&mut self, played: Played) -> Event {
@@ -237,20 +180,7 @@ impl Race {
         self.event(seat, played, advance)
     }
 
-    fn move_out_of_turn(&mut self, seat: Seat, action: ActionId, roll: Roll) -> Result<Event, PlayError> {
-        let (state, mut inputs) = (self.position[seat].state, Vec::new());
-        let moved = loop {
-            let moved = self.game.resolve_so_far(state, action, roll.throw(), &inputs)?;
-            let Some(need) = moved.need() else { break moved };
-            inputs.push(self.roll_for(need).unwrap_or(Input::Answer(true)));
-        };
-        let outcome = moved.outcome();
-        let next = outcome.next.state().map_or(outcome.next, |state| Next::State(self.game.placed(state, moved.to())));
-        let advance = self.position.place(&self.game, seat, Outcome { next, again: false, ..outcome });
-        Ok(self.event(seat, Played::Move(moved.into(), roll), advance))
-    }
-
-    fn event(&mut self, seat: Seat, played: Played, advance: Advance) -> Event {
+    pub(super) fn event(&mut self, seat: Seat, played: Played, advance: Advance) -> Event {
         let variables = match &played {
             Played::Move(moved, _) => moved.variables().into(),
             Played::Miss(_) => self.variables(seat)[..].into(),

@@ -258,7 +258,7 @@ fn with_gap(sides: &[i64], gap: i64) -> Vec<Throw> {
 
 impl fmt::Display for Dice {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        const MOST_LISTED: usize = 12;
+        const MAX_LISTED: usize = 12;
         match *self {
             Self::Fixed(total) => write!(f, "{total}"),
             Self::Sum { .. } | Self::Mixed { .. } => {
@@ -270,7 +270,7 @@ impl fmt::Display for Dice {
                 f.write_str(&sides.chunk_by(|a, b| a == b).map(group).collect::<Vec<_>>().join("+"))?;
                 if bonus == 0 { Ok(()) } else { write!(f, "{bonus:+}") }
             }
-            Self::Faces(ref faces) if faces.len() > MOST_LISTED => write!(f, "one of {} faces", faces.len()),
+            Self::Faces(ref faces) if faces.len() > MAX_LISTED => write!(f, "one of {} faces", faces.len()),
             Self::Faces(ref faces) => f.write_str(&list(faces.iter().map(|(face, _)| face), "or")),
         }
     }

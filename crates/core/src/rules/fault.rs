@@ -168,7 +168,7 @@ pub(crate) struct Problems {
 }
 
 impl Problems {
-    const MOST_LISTED: usize = 100;
+    const MAX_LISTED: usize = 100;
 
     pub fn add(&mut self, problem: Problem) {
         if self.is_full() {
@@ -188,7 +188,7 @@ impl Problems {
     }
 
     pub fn is_full(&self) -> bool {
-        self.listed.len() >= Self::MOST_LISTED
+        self.listed.len() >= Self::MAX_LISTED
     }
 
     pub fn into_error(mut self, source: &Source) -> RulesError {

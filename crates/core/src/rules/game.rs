@@ -6,9 +6,8 @@ use super::action::Action;
 use super::board::{Board, Occupied};
 use super::dice::Detail;
 use super::expr::Expr;
-use super::fault::{Place, RulesError};
+use super::fault::Place;
 use super::ids::{ActionId, RuleId, Square};
-use super::load::{Limits, LoadError, load};
 use super::rule::Rule;
 use super::setting::Setting;
 use super::source::{Source, Span};
@@ -17,17 +16,12 @@ use super::table::{Decision, MoveTable, Offer};
 use super::template::Template;
 use super::text::same_word;
 use super::variable::Variable;
-use super::watch::{Unwatched, Watch};
 use super::wording::Line;
 
 pub const MAX_PLAYERS: usize = 64;
 
 /// The words of the prompt, which no action may take as its name.
 pub(crate) const PROMPT_WORDS: [&str; 6] = ["help", "rules", "board", "hint", "save", "quit"];
-
-/// The name and text of each file in `games/`. The first is played when no game is named.
-pub const BUILT_INS: &[(&str, &str)] = &include!("../../games/index.rs");
-const ALIASES: &[(&str, &str)] = &include!("../../games/aliases.rs");
 
 /// A rules file that has been checked by trying every move.
 ///
@@ -71,40 +65,6 @@ pub struct Game {
 }
 
 impl Game {
-    /// Checks a rules file, with `settings` in place of its own values.
-    ///
-    /// # Errors
-    ///
-    /// Every fault of the file and the settings at once.
-    pub fn load(source: Source, settings: &[Setting]) -> Result<Self, RulesError> {
-        Self::load_watched(source, settings, &Unwatched)
-    }
-
-    /// As [`Self::load`]. If `watch` cancels, the error says so.
-    pub fn load_watched(source: Source, settings: &[Setting], watch: &dyn Watch) -> Result<Self, RulesError> {
-        Self::load_within(source, settings, &Limits::FORMAT, watch).map_err(LoadError::into_fault)
-    }
-
-    /// As [`Self::load_watched`], for a caller that can afford less than the format allows.
-    pub fn load_within(
-        source: Source,
-        settings: &[Setting],
-        limits: &Limits,
-        watch: &dyn Watch,
-    ) -> Result<Self, LoadError> {
-        load(source, settings, None, limits, watch)
-    }
-
-    /// The built-in game with this name, as it comes.
-    pub fn built_in(name: &str) -> Option<Self> {
-        Self::load(Source::built_in(name)?, &[]).ok()
-    }
-
-    /// The names of the built-in games.
-    pub fn built_in_names() -> impl Iterator<Item = &'static str> {
-        BUILT_INS.iter().map(|(name, _)| *name)
-    }
-
     /// The name shown to people.
     pub fn name(&self) -> &str {
         &self.name
@@ -271,14 +231,5 @@ impl Game {
         } else {
             self.board.occupied
         }
-    }
-}
-
-impl Source {
-    /// The rules file of the built-in game with this name.
-    pub fn built_in(name: &str) -> Option<Self> {
-        let name = ALIASES.iter().find(|(alias, _)| *alias == name).map_or(name, |(_, known)| known);
-        let (name, text) = BUILT_INS.iter().find(|(known, _)| *known == name)?;
-        Some(Self::new(&format!("{name}.toml"), text))
     }
 }

@@ -2,6 +2,7 @@
 
 mod action;
 mod board;
+mod built_in;
 mod chance;
 mod concern;
 mod dice;
@@ -28,47 +29,35 @@ mod story;
 mod table;
 mod template;
 pub mod text;
+mod tokens;
 mod variable;
 mod watch;
 mod wording;
 
 pub use action::Action;
 pub use board::{Board, Occupied, Overshoot};
+pub use built_in::BUILT_INS;
 pub use chance::{Input, Need};
 pub use concern::Concern;
-pub use dice::Detail;
-pub use dice::Throw;
-pub use dice::{Dice, MAX_WEIGHT, common_multiple};
-pub use expr::Values;
+pub use dice::{Detail, Dice, MAX_WEIGHT, Throw, common_multiple};
+pub use expr::{BuiltIn, Expr, Function, List, Node, Operator, Values};
 pub use fault::{Fault, Place, RulesError};
-pub use game::BUILT_INS;
-pub use game::Game;
-pub use game::MAX_PLAYERS;
+pub use file::keys;
+pub use game::{Game, MAX_PLAYERS};
 pub use ids::{ActionId, RuleId, Seat, Square};
 pub use labels::{Labels, typed_numbers};
-pub use load::constant_names;
-pub use load::{Limits, LoadError};
-pub use outcome::{Ending, Next, Outcome};
+pub use load::{Limits, LoadError, constant_names};
+pub use outcome::{Ending, Next, Outcome, Swap};
 pub use part::Part;
-pub use position::{Advance, Position, Token};
-pub use position::{Meeting, Miss, Status};
+pub use position::{Advance, Meeting, Miss, Position, Status, Token};
 pub use resolve::MoveError;
 pub use rule::Rule;
 pub use setting::{Setting, SettingError};
-pub use source::Source;
-pub use source::{MAX_FILE_BYTES, decode, unmarked_utf16};
+pub use source::{MAX_FILE_BYTES, Source, decode, unmarked_utf16};
 pub use state::State;
 pub use story::{Move, Step};
 pub use table::{Decision, Distribution, Offer};
-pub use template::Piece;
-pub use template::{Field, Template};
-pub use variable::Variable;
-pub use watch::{Cancelled, Quiet};
-pub use watch::{Unwatched, Watch};
+pub use template::{Field, Piece, Template};
+pub use variable::{Assignments, Variable};
+pub use watch::{Cancelled, Quiet, Unwatched, Watch};
 pub use wording::Line;
-pub use {
-    expr::{BuiltIn, Expr, Function, List, Node, Operator},
-    file::keys,
-    outcome::Swap,
-    variable::Assignments,
-};

@@ -9,7 +9,7 @@ use super::ids::{ActionId, RuleId, Seat, Square};
 use super::outcome::{Ending, Next, Outcome, Swap};
 use super::rule::Rule;
 use super::state::State;
-use super::story::Step;
+use super::story::{Step, Trace};
 
 pub(super) const MAX_HOPS: u32 = 1000;
 /// Dice and answers that one move's rules may ask for.
@@ -52,16 +52,6 @@ pub(super) enum Key {
     /// With its place among the changes.
     Set(usize),
 }
-
-/// Hears the story of a move, with the variables after each part. Filling the table listens with `()`, for nothing.
-pub(super) trait Trace {
-    fn landed(&mut self, _square: Square, _values: &[i64]) {}
-    fn step(&mut self, _step: Step, _values: &[i64]) {}
-    fn first_landing(&mut self, _square: Square) {}
-    fn rests(&mut self, _square: Square) {}
-}
-
-impl Trace for () {}
 
 /// What is given for one move.
 #[derive(Clone, Copy)]

@@ -1,11 +1,8 @@
 //! The parts of a game that can be left out one at a time, to see what each does.
 
-use super::fault::RulesError;
 use super::game::Game;
 use super::ids::{RuleId, Square};
-use super::load::{Limits, LoadError, load};
 use super::rule::Rule;
-use super::watch::Watch;
 
 /// A listed jump, or a whole rule that lists none.
 #[derive(Clone, Copy, Debug)]
@@ -31,10 +28,5 @@ impl Game {
             let listed = jumps.into_iter().flatten().copied().map(Some);
             listed.chain(jumps.is_none().then_some(None)).map(move |jump| Part { rule, jump })
         })
-    }
-
-    /// This game without one of its parts, if the rest is still sound.
-    pub fn without(&self, part: Part, watch: &dyn Watch) -> Result<Self, RulesError> {
-        load(self.source.clone(), &self.settings, Some(part), &Limits::FORMAT, watch).map_err(LoadError::into_fault)
     }
 }

@@ -145,22 +145,22 @@ impl Game {
         let starts =
             opening.iter().flat_map(|token| [token.state, self.placed(token.state, self.square_of(token.state))]);
         let reached = self.reachable_states(starts, |state| outcomes(state).map(|outcome| outcome.next));
-        let mut most_skip: Vec<Option<u32>> = reached.iter().map(|&reached| reached.then_some(0)).collect();
+        let mut max_skip: Vec<Option<u32>> = reached.iter().map(|&reached| reached.then_some(0)).collect();
         let arrivals = (self.states().filter(|state| reached[state.index()] && self.table.has_effects()))
             .flat_map(&outcomes)
             .filter_map(|outcome| Some((outcome.next.state()?, outcome.skip)));
         let mut longest = 0;
         for (state, skip) in arrivals.chain(opening.iter().map(|token| (token.state, token.skip))) {
-            most_skip[state.index()] = most_skip[state.index()].max(Some(skip));
+            max_skip[state.index()] = max_skip[state.index()].max(Some(skip));
             longest = longest.max(skip);
         }
         // A displaced token takes its turns to miss along.
         let goes_anywhere = self.tokens_exchange_squares();
         for state in self.states().filter(|state| reached[state.index()] && longest > 0) {
             if goes_anywhere && self.is_waiting(state) || self.bumped(state) == Some(state) {
-                most_skip[state.index()] = Some(longest);
+                max_skip[state.index()] = Some(longest);
             }
         }
-        most_skip
+        max_skip
     }
 }

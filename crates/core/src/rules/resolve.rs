@@ -1,8 +1,8 @@
 //! Making moves with their stories. A story comes from running the move again, and is never stored.
 
 use super::board::Overshoot;
-use super::chance::{Input, Need};
-use super::dice::Throw;
+use super::chance::{Chance, Input, Need};
+use super::dice::{Dice, Throw};
 use super::expr::{BuiltIn, Values};
 use super::game::Game;
 use super::ids::{ActionId, RuleId, Seat, Square};
@@ -237,5 +237,41 @@ impl Game {
             }
         }
         overlaps
+    }
+}
+
+impl Need {
+    /// Each input that meets it, with its weight, in the order of the move table.
+    pub fn inputs(self, game: &Game) -> Vec<(Input, u64)> {
+        let rule = game.rule(self.rule());
+        match self {
+            Self::Answer(_) => vec![(Input::Answer(true), 1), (Input::Answer(false), 1)],
+            Self::Chance(_) => (rule.chance.iter())
+                .flat_map(|&Chance { at_most, sides }| [(true, at_most), (false, sides - at_most)])
+                .map(|(goes_on, weight)| (Input::Chance(goes_on), weight as u64))
+                .collect(),
+            Self::Roll(_) => {
+                let throws = rule.roll.iter().flat_map(|roll| &roll.throws);
+                throws.map(|throw| (Input::Rolled(throw.total), throw.weight)).collect()
+            }
+        }
+    }
+
+    /// The dice that meet it, unless it is a question.
+    pub fn dice(self, game: &Game) -> Option<Dice> {
+        let rule = game.rule(self.rule());
+        match self {
+            Self::Answer(_) => None,
+            Self::Chance(_) => rule.chance.map(Chance::die),
+            Self::Roll(_) => rule.roll.as_ref().map(|roll| roll.dice.clone()),
+        }
+    }
+
+    /// What a throw of [`Self::dice`] comes to.
+    pub fn met_by(self, game: &Game, total: i64) -> Input {
+        match game.rule(self.rule()).chance {
+            Some(chance) if matches!(self, Self::Chance(_)) => Input::Chance(total <= chance.at_most),
+            _ => Input::Rolled(total),
+        }
     }
 }

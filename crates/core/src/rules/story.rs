@@ -3,7 +3,6 @@
 use super::chance::{Input, Need};
 use super::dice::Throw;
 use super::ids::{ActionId, RuleId, Square};
-use super::movement::Trace;
 use super::outcome::{Next, Outcome};
 use super::state::State;
 
@@ -187,6 +186,16 @@ impl Move {
         self.outcome
     }
 }
+
+/// Hears the story of a move, with the variables after each part. Filling the table listens with `()`, for nothing.
+pub(super) trait Trace {
+    fn landed(&mut self, _square: Square, _values: &[i64]) {}
+    fn step(&mut self, _step: Step, _values: &[i64]) {}
+    fn first_landing(&mut self, _square: Square) {}
+    fn rests(&mut self, _square: Square) {}
+}
+
+impl Trace for () {}
 
 impl Trace for Move {
     fn landed(&mut self, square: Square, values: &[i64]) {

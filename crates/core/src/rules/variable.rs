@@ -1,10 +1,7 @@
 //! A player's own whole numbers, and how all their values fit in one.
 
-use serde_json::{Map, Value};
-
-use super::expr::{Arithmetic, Expr, Scope, Values};
-use super::game::Game;
-use super::ids::Seat;
+use super::expr::{Arithmetic, Expr, Node, Scope, Values, evaluate};
+use super::ids::{Seat, Square};
 use super::source::Span;
 
 /// A whole number of which each player has their own.
@@ -56,10 +53,12 @@ impl Variable {
     }
 }
 
-impl Game {
-    /// One player's values by their variables' names, for JSON.
-    pub fn named_values(&self, values: &[i64]) -> Map<String, Value> {
-        self.variables.iter().zip(values).map(|(variable, &value)| (variable.name.clone(), value.into())).collect()
+impl Node {
+    /// Its value, if it reads nothing that can change. A variable with a range of one value cannot.
+    pub fn constant(&self, variables: &[Variable]) -> Option<i64> {
+        let is_constant = self.reads_only(&|place| variables[place].min() == variables[place].max());
+        let scope = || Scope::standing(Square(0), Seat::FIRST, variables.iter().map(Variable::min).collect());
+        is_constant.then(|| evaluate(self, &scope(), &mut 0).ok())?
     }
 }
 

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use dicerace_core::play::{AtRandom, Chooser, PlayError, Race, Roll, Setup};
-use dicerace_core::rules::{Game, Input, Line, Move, RuleId, Watch};
+use dicerace_core::play::{AtRandom, Choice, Chooser, Given, Needs, PlayError, Race, Roll, Setup};
+use dicerace_core::rules::{Game, Line, Move, Need, RuleId, Watch};
 use dicerace_solve::analysis::Bots;
 use dicerace_studio::render::dialogue::Speaker;
 
@@ -58,7 +58,7 @@ fn play(mut race: Race, chooser: &mut impl Chooser, most_moves: usize) -> Sample
     let mut sample = Sample::default();
     sample.lines.extend(Speaker::of_mover(&race).announce(Line::Intro));
     while !race.status().is_over() {
-        if let Some(missed) = race.pass() {
+        if let Ok(Some(missed)) = race.apply(Given::Pass) {
             sample.lines.extend(Speaker::narrate(&race, &missed));
         } else {
             sample.lines.extend(Speaker::of_mover(&race).tell(Line::Position));
@@ -78,38 +78,52 @@ fn play(mut race: Race, chooser: &mut impl Chooser, most_moves: usize) -> Sample
 
 impl Sample {
     fn make_move(&mut self, race: &mut Race, chooser: &mut impl Chooser) -> Result<(), PlayError> {
-        let (game, action) = (race.game().clone(), race.choose(chooser)?);
-        let key = if race.offered().count() > 1 { (action.index() + 1).to_string() } else { "(Enter)".to_owned() };
-        self.lines.push(format!("{TYPED}{key}"));
-        let roll = race.roll(action);
-        self.throws.extend((!game.action(action).dice.is_fixed()).then(|| shown(&roll)));
-        let (mut ended, mut told) = (race.start_move(action, roll)?, 0);
-        while let Some((moved, need)) = race.open_move().map(|open| open.moved.clone()).zip(race.need()) {
+        let mut told = 0;
+        let event = loop {
             let story = Speaker::narrate_open_move(race);
             self.lines.extend(story.iter().skip(std::mem::replace(&mut told, story.len())).cloned());
-            let input = match race.roll_for(need) {
-                Some(input) => input,
-                None => Input::Answer(race.choose_answer(chooser)?),
+            let asked = race.open_move().zip(race.question()).map(|(open, rule)| {
+                self.lines.extend(Speaker::of_mover(race).ask(&open.moved, Need::Answer(rule)));
+                race.clone()
+            });
+            let given = match race.random_roll() {
+                Some(roll) => {
+                    self.note_throw(race, &roll);
+                    Given::Roll(roll)
+                }
+                None => Given::Choice(race.only_action().map_or_else(|| chooser.choose(race), Choice::Action)),
             };
-            match input {
-                Input::Answer(yes) => {
-                    self.lines.extend(Speaker::of_mover(race).ask(&moved, need));
-                    self.lines.push(format!("{TYPED}{}", if yes { "yes" } else { "no" }));
-                }
-                // A chance's die says only whether the rule goes on, so its two ends stand for every face.
-                Input::Chance(goes_on) => {
-                    let sides = game.rule(need.rule()).chance.map_or(1, |chance| chance.sides);
-                    self.throws.push(if goes_on { 1 } else { sides }.to_string());
-                }
-                Input::Rolled(total) => self.throws.push(total.to_string()),
+            let ended = race.apply(given)?;
+            if let Some(yes) = asked.and_then(|asked| race.answer_given(&asked, ended.as_ref())) {
+                self.lines.push(format!("{TYPED}{}", if yes { "yes" } else { "no" }));
             }
-            ended = race.supply(input)?;
-        }
-        if let Some(event) = ended {
-            self.rules.extend(event.moved().into_iter().flat_map(Move::rules));
-            self.lines.extend(Speaker::narrate(race, &event).into_iter().skip(told));
-        }
+            if let Some(event) = ended {
+                break event;
+            }
+        };
+        self.rules.extend(event.moved().into_iter().flat_map(Move::rules));
+        self.lines.extend(Speaker::narrate(race, &event).into_iter().skip(told));
         Ok(())
+    }
+
+    /// Notes a throw that the race needs, and for an action's, what was typed to choose it.
+    fn note_throw(&mut self, race: &Race, roll: &Roll) {
+        let (game, total) = (race.game(), roll.throw().total());
+        match race.needs() {
+            Needs::Throw(action) => {
+                let key =
+                    if race.only_action().is_some() { "(Enter)".to_owned() } else { (action.index() + 1).to_string() };
+                self.lines.push(format!("{TYPED}{key}"));
+                self.throws.extend((!game.action(action).dice.is_fixed()).then(|| shown(roll)));
+            }
+            // A chance's die says only whether the rule goes on, so its two ends stand for every face.
+            Needs::RuleThrow(Need::Chance(rule)) => {
+                let face =
+                    game.rule(rule).chance.filter(|chance| total > chance.at_most).map_or(1, |chance| chance.sides);
+                self.throws.push(face.to_string());
+            }
+            _ => self.throws.push(total.to_string()),
+        }
     }
 }
 

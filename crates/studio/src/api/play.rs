@@ -1,8 +1,8 @@
 //! Playing: a save goes in, and the next save comes out.
 
-use dicerace_core::play::{Choice, Chooser, Event, PlayError, Player, Race, Setup, Strategy};
+use dicerace_core::play::{Choice, Chooser, Event, Needs, Player, Race, Setup, Strategy};
 use dicerace_core::rules::text::{quoted, same_word, suggestion};
-use dicerace_core::rules::{Action, ActionId, Input, Seat, Status};
+use dicerace_core::rules::{Action, ActionId, Seat, Status};
 use dicerace_solve::analysis::Bots;
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -97,33 +97,15 @@ pub(super) fn make_move(request: MoveRequest, context: &Context) -> Answer {
 
 /// Plays until a move ends or comes to a question. `choice` is an action's name, or the answer to an open question.
 fn go_on(race: &mut Race, loaded: &Loaded, choice: Option<&str>, context: &Context) -> Result<Option<Event>, ApiError> {
-    if race.status().is_over() {
-        return Err(PlayError::Over.into());
-    }
-    if let Some(missed) = race.pass() {
-        return Ok(Some(missed));
-    }
+    let mut has_chosen = matches!(race.needs(), Needs::RuleThrow(_));
+    let choose = |race: &Race| match choice {
+        // A later question waits for the next request, and so does the first after a throw that a save left open.
+        _ if std::mem::replace(&mut has_chosen, true) => Ok(None),
+        Some(name) => choice_named(race, name).map(Some),
+        None => own_choice(race, loaded, context).map(Some),
+    };
     // Throws that a save still lists come first, as they would in the terminal.
-    let mut event = None;
-    if race.need().is_none() {
-        let action = match choice {
-            Some(name) => action_named(race, name)?,
-            None => race.choose(&mut own_choice(race, loaded, context)?)?,
-        };
-        let roll = race.take_roll(action)?.unwrap_or_else(|| race.roll(action));
-        event = race.start_move(action, roll)?;
-    } else if race.question().is_some() {
-        let yes = match choice {
-            Some(word) => answer_named(word)?,
-            None => race.choose_answer(&mut own_choice(race, loaded, context)?)?,
-        };
-        event = race.supply(Input::Answer(yes))?;
-    }
-    while let Some(need) = race.need().filter(|_| race.question().is_none()) {
-        let input = race.take_roll_for(need)?.or_else(|| race.roll_for(need));
-        event = race.supply(input.expect("a need that is no question is met by dice"))?;
-    }
-    Ok(event)
+    race.drive(choose, |race| Ok(race.take_roll()?.or_else(|| race.random_roll())))
 }
 
 /// What the strategy of the seat to move chooses. `duel` plays `fastest` where it is out of reach.

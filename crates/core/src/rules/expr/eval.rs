@@ -1,6 +1,8 @@
 //! Evaluating a checked expression.
 
-use super::{Function, Node, Operator, Scope};
+use super::names::Function;
+use super::scope::Scope;
+use super::tree::{Node, Operator};
 
 /// Why an expression has no value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, thiserror::Error)]
@@ -19,7 +21,7 @@ pub(crate) fn search_cost(length: usize) -> u64 {
 
 /// Leaves are handled in line, since most operands are leaves.
 #[inline(always)]
-pub(super) fn evaluate(node: &Node, scope: &Scope, steps: &mut u64) -> Result<i64, Arithmetic> {
+pub(crate) fn evaluate(node: &Node, scope: &Scope, steps: &mut u64) -> Result<i64, Arithmetic> {
     match node {
         Node::Value(value) => Ok(*value),
         Node::BuiltIn(name) => Ok(scope.get(*name)),

@@ -1,188 +1,27 @@
 //! Expressions over checked whole numbers and conditions.
 
+mod checked;
 mod eval;
 mod names;
 mod parse;
+mod scope;
 mod token;
+mod tree;
 
-use std::sync::Arc;
-
-pub(super) use eval::{Arithmetic, search_cost};
+pub use checked::Expr;
+pub(super) use eval::{Arithmetic, evaluate, search_cost};
 pub use names::{BuiltIn, Function, List};
-pub(super) use names::{Context, Meaning, Names, Reads, is_reserved};
+pub(super) use names::{Context, Meaning, Names, is_reserved};
 pub(super) use parse::{Kind, parse};
-use smallvec::SmallVec;
+pub(super) use scope::Scope;
+pub use scope::Values;
 pub(super) use token::{is_name, name};
-
-use self::names::BUILT_INS;
-use super::dice::{Detail, Throw};
-use super::ids::{Seat, Square};
-use super::source::Span;
-use super::variable::Variable;
-
-/// One value for each of a game's variables, in the order of the file.
-pub type Values = SmallVec<[i64; 4]>;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Operator {
-    Or,
-    And,
-    Equal,
-    Unequal,
-    Less,
-    AtMost,
-    Greater,
-    AtLeast,
-    Add,
-    Subtract,
-    Multiply,
-    Divide,
-    Remainder,
-}
-
-/// A type-checked tree. Conditions are 0 and 1.
-#[derive(Clone, Debug)]
-pub enum Node {
-    Value(i64),
-    BuiltIn(BuiltIn),
-    /// By its place among the game's variables.
-    Variable(usize),
-    Negate(Box<Node>),
-    Not(Box<Node>),
-    Call(Function, Box<[Node]>),
-    In(Box<Node>, Arc<List>),
-    /// The least item above a number, or else the goal, which is given last.
-    Next(Arc<List>, Box<Node>, i64),
-    /// Operators of one precedence, left to right. Being flat, a long sum needs no deep recursion.
-    Series(Box<Node>, Box<[(Operator, Node)]>),
-}
-
-impl Node {
-    fn reads_only(&self, is_fixed: &impl Fn(usize) -> bool) -> bool {
-        match self {
-            Self::Value(_) => true,
-            Self::BuiltIn(_) => false,
-            Self::Variable(place) => is_fixed(*place),
-            Self::Negate(only) | Self::Not(only) | Self::In(only, _) | Self::Next(_, only, _) => {
-                only.reads_only(is_fixed)
-            }
-            Self::Call(_, arguments) => arguments.iter().all(|argument| argument.reads_only(is_fixed)),
-            Self::Series(first, rest) => {
-                first.reads_only(is_fixed) && rest.iter().all(|(_, next)| next.reads_only(is_fixed))
-            }
-        }
-    }
-
-    /// Its value, if it reads nothing that can change. A variable with a range of one value cannot.
-    pub fn constant(&self, variables: &[Variable]) -> Option<i64> {
-        let is_constant = self.reads_only(&|place| variables[place].min() == variables[place].max());
-        let scope = || Scope::standing(Square(0), Seat::FIRST, variables.iter().map(Variable::min).collect());
-        is_constant.then(|| eval::evaluate(self, &scope(), &mut 0).ok())?
-    }
-}
-
-/// The values of all that varies, at one moment of a move.
-#[derive(Debug)]
-pub(crate) struct Scope {
-    built_ins: [i64; BUILT_INS.len()],
-    pub(super) variables: Values,
-}
-
-impl Scope {
-    /// A token that stands on a square and has thrown nothing yet.
-    pub fn standing(square: Square, seat: Seat, variables: Values) -> Self {
-        let mut scope = Self { built_ins: [0; BUILT_INS.len()], variables };
-        scope.set(BuiltIn::Square, square.0);
-        scope.set(BuiltIn::From, square.0);
-        scope.set(BuiltIn::Direction, 1);
-        scope.set(BuiltIn::Seat, seat.number() as i64);
-        scope
-    }
-
-    /// As `clone`, which is slow for the small vector.
-    #[inline]
-    pub fn copied(&self) -> Self {
-        let variables = if self.variables.is_empty() { Values::new() } else { Values::from_slice(&self.variables) };
-        Self { built_ins: self.built_ins, variables }
-    }
-
-    #[inline]
-    pub fn get(&self, name: BuiltIn) -> i64 {
-        self.built_ins[name as usize]
-    }
-
-    #[inline]
-    pub fn set(&mut self, name: BuiltIn, value: i64) {
-        self.built_ins[name as usize] = value;
-    }
-
-    #[inline]
-    pub fn square(&self) -> i64 {
-        self.get(BuiltIn::Square)
-    }
-
-    #[inline]
-    pub fn set_throw(&mut self, throw: Throw) {
-        self.set(BuiltIn::Move, throw.total);
-        self.set(BuiltIn::Low, throw.low);
-        self.set(BuiltIn::High, throw.high);
-        self.set(BuiltIn::Doubles, throw.doubles.into());
-    }
-}
-
-/// A checked expression and where it was written.
-#[derive(Clone, Debug)]
-pub struct Expr {
-    root: Node,
-    pub(super) reads: Reads,
-    /// Its operators and operands, which is what one evaluation costs of the loading budget.
-    size: u64,
-    /// As written, with the constants' values in place of their names.
-    shown: String,
-    pub(super) span: Span,
-}
-
-impl Expr {
-    pub(super) fn number(value: i64, span: Span) -> Self {
-        Self { root: Node::Value(value), reads: Reads::NOTHING, size: 1, shown: value.to_string(), span }
-    }
-
-    /// The value in `scope`, with its cost added to `steps`.
-    #[inline]
-    pub(super) fn evaluate(&self, scope: &Scope, steps: &mut u64) -> Result<i64, Arithmetic> {
-        *steps += self.size;
-        eval::evaluate(&self.root, scope, steps)
-    }
-
-    /// Whether its value is the same however the token came to the square.
-    pub fn reads_only_square(&self) -> bool {
-        self.reads.is_within(Reads::NOTHING.and(BuiltIn::Square))
-    }
-
-    pub(super) fn detail(&self) -> Detail {
-        if self.reads.has(BuiltIn::Low) || self.reads.has(BuiltIn::High) {
-            Detail::Extremes
-        } else if self.reads.has(BuiltIn::Doubles) {
-            Detail::Doubles
-        } else {
-            Detail::Total
-        }
-    }
-
-    /// Its tree, unless that is too large to be worth reading out.
-    pub fn tree(&self) -> Option<&Node> {
-        const LARGEST: u64 = 200;
-        (self.size <= LARGEST).then_some(&self.root)
-    }
-
-    pub fn shown(&self) -> &str {
-        &self.shown
-    }
-}
+pub use tree::{Node, Operator};
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::rules::{Seat, Square, Throw};
 
     fn value(text: &str, kind: Kind) -> Result<i64, String> {
         let mut names = Names::default();

@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
+use super::checked::Expr;
 use super::names::{BUILT_INS, BuiltIn, Context, FUNCTIONS, Function, KEYWORDS, List, Meaning, Names, Reads};
 use super::token::{Token, tokens};
-use super::{Expr, Node, Operator};
+use super::tree::{Node, Operator};
 use crate::rules::fault::Problem;
 use crate::rules::source::Span;
 use crate::rules::text::{printable, quoted, suggestion};

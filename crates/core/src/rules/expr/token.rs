@@ -7,7 +7,7 @@ use winnow::prelude::*;
 use winnow::stream::{LocatingSlice, Stream};
 use winnow::token::{any, one_of, take_while};
 
-use super::Operator;
+use super::tree::Operator;
 use crate::rules::fault::Problem;
 use crate::rules::source::Span;
 use crate::rules::text::quoted;

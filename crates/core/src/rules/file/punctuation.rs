@@ -5,7 +5,7 @@ use crate::rules::source::Span;
 use crate::rules::text::quoted;
 
 /// How far from an error its bracket is looked for.
-const MOST_LINES: usize = 1000;
+const MAX_LINES: usize = 1000;
 
 /// The characters of a line that are outside its strings and its comment.
 pub(super) fn unquoted_characters(line: &str) -> impl Iterator<Item = (usize, char)> {
@@ -34,7 +34,7 @@ pub(super) fn in_list(text: &str, span: &Span, message: &str) -> Option<Problem>
         // A line is a part of `text`, so its address tells where it begins.
         brackets(line).last().map(|(at, bracket)| (line.as_ptr().addr() - text.as_ptr().addr() + at, bracket))
     };
-    let (opened_at, opening) = before.rsplit('\n').take(MOST_LINES).find_map(last_bracket)?;
+    let (opened_at, opening) = before.rsplit('\n').take(MAX_LINES).find_map(last_bracket)?;
     let (closing, example) = match opening {
         '[' if before[..opened_at].trim_end().ends_with('=') => (']', "`[3, 5, 8]`"),
         '{' => ('}', "`{ 3 = 11, 8 = 12 }`"),
@@ -43,7 +43,7 @@ pub(super) fn in_list(text: &str, span: &Span, message: &str) -> Option<Problem>
     let with_commas = |problem: Problem| problem.help(format!("put a comma after each item, as in {example}"));
 
     if message.contains("missing comma") || message.contains("unclosed") {
-        let next = text[span.start..].split('\n').take(MOST_LINES).find_map(|line| brackets(line).next());
+        let next = text[span.start..].split('\n').take(MAX_LINES).find_map(|line| brackets(line).next());
         return Some(if next.is_some_and(|(_, bracket)| bracket == closing) {
             with_commas(Problem::at(span, "a comma is missing before this"))
         } else {

@@ -7,7 +7,7 @@ use crate::rules::fault::{Problem, Problems};
 use crate::rules::source::Span;
 use crate::rules::text::quoted;
 
-const LARGEST_RECOVERED: usize = 1 << 20;
+const MAX_RECOVERED_BYTES: usize = 1 << 20;
 
 pub(super) struct Document<'a> {
     pub table: DeTable<'a>,
@@ -18,7 +18,7 @@ pub(super) struct Document<'a> {
 /// The document, unless a fault of syntax leaves its shape in doubt.
 pub(super) fn parse<'a>(text: &'a str, problems: &mut Problems) -> Option<Document<'a>> {
     // Recovering from millions of errors takes gigabytes, so a huge file is only told its first.
-    let (table, mut errors) = if text.len() > LARGEST_RECOVERED {
+    let (table, mut errors) = if text.len() > MAX_RECOVERED_BYTES {
         DeTable::parse(text).map_or_else(|error| (None, vec![error]), |table| (Some(table), Vec::new()))
     } else {
         let (table, errors) = DeTable::parse_recoverable(text);

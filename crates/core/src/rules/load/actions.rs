@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::Checker;
+use super::checker::Checker;
 use crate::rules::action::Action;
 use crate::rules::dice::Dice;
 use crate::rules::expr::Context;

@@ -2,6 +2,7 @@
 
 mod actions;
 mod board;
+mod checker;
 mod endless;
 mod limits;
 mod notation;
@@ -19,13 +20,12 @@ use std::sync::OnceLock;
 
 pub use limits::{Limits, LoadError};
 
-use super::action::Action;
+use self::checker::Checker;
 use super::board::Board;
 use super::dice::Detail;
-use super::expr::{self, BuiltIn, Context, Expr, Kind, List, Meaning, Names};
-use super::fault::RulesError;
-use super::fault::{Problem, Problems};
-use super::file::{Amount, Constant, RulesFile, Text};
+use super::expr::{self, Context, Expr, List, Meaning, Names};
+use super::fault::{Problem, Problems, RulesError};
+use super::file::{Constant, RulesFile};
 use super::game::{Game, MAX_PLAYERS};
 use super::ids::RuleId;
 use super::part::Part;
@@ -34,13 +34,43 @@ use super::setting::Setting;
 use super::source::{MAX_FILE_BYTES, Source, unmarked_utf16};
 use super::state::States;
 use super::table::MoveTable;
-use super::template::{Field, Template, fill_constants};
+use super::template::fill_constants;
 use super::text::{printable, printable_lines, quoted};
 use super::variable::Packing;
-use super::watch::Watch;
-use super::wording::Line;
+use super::watch::{Unwatched, Watch};
 
-pub(super) fn load(
+impl Game {
+    /// Checks a rules file, with `settings` in place of its own values.
+    ///
+    /// # Errors
+    ///
+    /// Every fault of the file and the settings at once.
+    pub fn load(source: Source, settings: &[Setting]) -> Result<Self, RulesError> {
+        Self::load_watched(source, settings, &Unwatched)
+    }
+
+    /// As [`Self::load`]. If `watch` cancels, the error says so.
+    pub fn load_watched(source: Source, settings: &[Setting], watch: &dyn Watch) -> Result<Self, RulesError> {
+        Self::load_within(source, settings, &Limits::FORMAT, watch).map_err(LoadError::into_fault)
+    }
+
+    /// As [`Self::load_watched`], for a caller that can afford less than the format allows.
+    pub fn load_within(
+        source: Source,
+        settings: &[Setting],
+        limits: &Limits,
+        watch: &dyn Watch,
+    ) -> Result<Self, LoadError> {
+        load(source, settings, None, limits, watch)
+    }
+
+    /// This game without one of its parts, if the rest is still sound.
+    pub fn without(&self, part: Part, watch: &dyn Watch) -> Result<Self, RulesError> {
+        load(self.source.clone(), &self.settings, Some(part), &Limits::FORMAT, watch).map_err(LoadError::into_fault)
+    }
+}
+
+fn load(
     source: Source,
     settings: &[Setting],
     left_out: Option<Part>,
@@ -164,8 +194,8 @@ fn assemble(source: &Source, settings: &[Setting], left_out: Option<Part>, probl
         table: MoveTable::default(),
         has_path: OnceLock::new(),
     };
-    game.detail = expressions(&game).map(Expr::detail).max().unwrap_or(Detail::Total);
-    if let Some(seat) = seat_reader(&game).filter(|_| game.players == 1) {
+    game.detail = size::expressions(&game).map(Expr::detail).max().unwrap_or(Detail::Total);
+    if let Some(seat) = size::seat_reader(&game).filter(|_| game.players == 1) {
         let message = "`seat` tells players apart, so the file's `players` must be 2 or more";
         problems.add(Problem::at(&seat.span, message).help("add `players = 2` at the top of the file"));
     }
@@ -173,19 +203,6 @@ fn assemble(source: &Source, settings: &[Setting], left_out: Option<Part>, probl
     problems.note(size::check(&game))?;
     game.holding = holding_squares(&board, &game.rules);
     Some(game)
-}
-
-fn expressions(game: &Game) -> impl Iterator<Item = &Expr> {
-    let each_turn = game.variables.iter().flat_map(|variable| &variable.each_turn);
-    game.actions
-        .iter()
-        .flat_map(Action::expressions)
-        .chain(game.rules.iter().flat_map(Rule::expressions))
-        .chain(each_turn)
-}
-
-fn seat_reader(game: &Game) -> Option<&Expr> {
-    expressions(game).find(|expression| expression.reads.has(BuiltIn::Seat))
 }
 
 fn names(file: &RulesFile, board: Option<&Board>, problems: &mut Problems) -> Names {
@@ -227,69 +244,4 @@ fn holding_squares(board: &Board, rules: &[Rule]) -> Vec<bool> {
         }
     }
     holding
-}
-
-/// What the parts of a file are checked against.
-struct Checker<'a> {
-    names: Names,
-    /// `None` if the board itself is at fault.
-    board: Option<Board>,
-    problems: &'a mut Problems,
-}
-
-impl Checker<'_> {
-    fn expression(&mut self, text: &Text, kind: Kind, context: Context) -> Option<Expr> {
-        let parsed = expr::parse(&text.value, kind, &self.names, context).map_err(|problem| text.locate(problem));
-        let mut expression = self.problems.note(parsed)?;
-        expression.span = text.span.clone();
-        Some(expression)
-    }
-
-    fn condition(&mut self, text: Option<&Text>, context: Context) -> Option<Expr> {
-        self.expression(text?, Kind::Condition, context)
-    }
-
-    fn number(&mut self, amount: Option<&Amount>, context: Context) -> Option<Expr> {
-        match amount? {
-            Amount::Number(number) => Some(Expr::number(number.value, number.span.clone())),
-            Amount::Text(text) => self.expression(text, Kind::Number, context),
-        }
-    }
-
-    fn template(&mut self, text: Option<&Text>, fields: &[Field]) -> Option<Template> {
-        let text = text?;
-        self.problems.note(Template::parse(&text.value, fields, &self.names).map_err(|problem| text.locate(problem)))
-    }
-
-    /// A description, with its constants filled in.
-    fn about(&mut self, text: Option<&Text>) -> Option<String> {
-        self.template(text, &[]).map(|about| about.fill(|_| String::new()))
-    }
-
-    /// The name of an action or a rule, fit to print.
-    fn name(&mut self, name: Option<&Text>) -> Option<String> {
-        let name = name?;
-        let shown = printable(&name.value).trim().to_owned();
-        self.problems.note(if shown.is_empty() {
-            Err(Problem::at(&name.span, "a name cannot be empty"))
-        } else {
-            Ok(shown)
-        })
-    }
-
-    fn wording(&mut self, reworded: &[(Line, Text)]) -> Vec<Template> {
-        // The neutral lines must not see constants, one of which may be named like a placeholder.
-        let mut goal = Names::default();
-        goal.insert("goal", Meaning::Number(self.names.number("goal").unwrap_or_default()));
-        let template = |&line: &Line| {
-            let text_of = |line| reworded.iter().find(|(reworded, _)| *reworded == line).map(|(_, text)| text);
-            let general = text_of(line.more_general()).filter(|_| text_of(line).is_none());
-            // A fault in the more general line is told once, for that line.
-            let general = general.and_then(|text| Template::parse(&text.value, line.fields(), &self.names).ok());
-            self.template(text_of(line), line.fields())
-                .or(general)
-                .or_else(|| Template::parse(line.english(), line.fields(), &goal).ok())
-        };
-        Line::ALL.iter().map(template).map(Option::unwrap_or_default).collect()
-    }
 }

@@ -13,7 +13,7 @@ use crate::rules::table::TableBuilder;
 const MOVES_A_TASK: usize = 1 << 14;
 const TASKS_A_WAVE: usize = 16;
 /// A task that takes more steps than this is left to the plain trial, which keeps a closer eye on the budget.
-const MOST_STEPS: u64 = 200 * MOVES_A_TASK as u64;
+const MAX_STEPS: u64 = 200 * MOVES_A_TASK as u64;
 
 /// Fills rows from the first until one needs more than that, and gives their number.
 pub(super) fn fill_plain_rows(game: &Game, rows: &mut TableBuilder, tally: &mut Tally<'_>) -> Result<usize, Abandoned> {
@@ -47,7 +47,7 @@ fn try_states(game: &Game, states: Range<usize>) -> Option<(TableBuilder, u64)> 
         for action in game.action_ids() {
             for &throw in game.action(action).throws.iter() {
                 let outcome = game.run_move(Attempt { start, action, throw, inputs: &[] }, &mut (), &mut steps);
-                rows.push(outcome.ok().filter(|_| steps <= MOST_STEPS)?);
+                rows.push(outcome.ok().filter(|_| steps <= MAX_STEPS)?);
             }
         }
     }

@@ -2,7 +2,7 @@
 
 use unicode_width::UnicodeWidthStr;
 
-use super::Checker;
+use super::checker::Checker;
 use crate::rules::action::Action;
 use crate::rules::chance::RuleRoll;
 use crate::rules::expr::{Context, Meaning};

@@ -1,9 +1,12 @@
 //! Refusing a game that is too large, before any work is spent on it.
 
-use super::{Limits, seat_reader};
+use super::limits::Limits;
+use crate::rules::action::Action;
 use crate::rules::dice::Detail;
+use crate::rules::expr::{BuiltIn, Expr};
 use crate::rules::fault::Problem;
 use crate::rules::game::Game;
+use crate::rules::rule::Rule;
 use crate::rules::text::grouped;
 
 const MAX_THROWS: u128 = 2_000_000;
@@ -74,4 +77,17 @@ pub(super) fn check(game: &Game) -> Result<(), Problem> {
         }
         None => Ok(()),
     }
+}
+
+pub(super) fn expressions(game: &Game) -> impl Iterator<Item = &Expr> {
+    let each_turn = game.variables.iter().flat_map(|variable| &variable.each_turn);
+    game.actions
+        .iter()
+        .flat_map(Action::expressions)
+        .chain(game.rules.iter().flat_map(Rule::expressions))
+        .chain(each_turn)
+}
+
+pub(super) fn seat_reader(game: &Game) -> Option<&Expr> {
+    expressions(game).find(|expression| expression.reads.has(BuiltIn::Seat))
 }

@@ -2,7 +2,8 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use super::{Checker, notation};
+use super::checker::Checker;
+use super::notation;
 use crate::rules::chance::Chance;
 use crate::rules::dice::{Dice, MAX_WEIGHT, common_divisor};
 use crate::rules::fault::Problem;

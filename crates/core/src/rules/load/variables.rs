@@ -1,6 +1,6 @@
 //! Checking a file's variables, and the `set`s that change them.
 
-use super::Checker;
+use super::checker::Checker;
 use crate::rules::expr::{Context, Meaning, Scope, Values};
 use crate::rules::fault::Problem;
 use crate::rules::file::{Amount, Text, VariableFile};

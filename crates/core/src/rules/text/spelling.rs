@@ -10,16 +10,16 @@ pub fn same_word(a: &str, b: &str) -> bool {
 
 /// The known word that `word` is most likely a slip for.
 pub fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    const LONGEST: usize = 64;
-    const MOST_TRIED: usize = 200;
-    if word.len() > LONGEST {
+    const MAX_LENGTH: usize = 64;
+    const MAX_TRIED: usize = 200;
+    if word.len() > MAX_LENGTH {
         return None;
     }
     let word = word.to_lowercase();
     known
         .into_iter()
-        .take(MOST_TRIED)
-        .filter(|candidate| candidate.len() <= LONGEST)
+        .take(MAX_TRIED)
+        .filter(|candidate| candidate.len() <= MAX_LENGTH)
         .map(|candidate| (strsim::jaro_winkler(&word, &candidate.to_lowercase()), candidate))
         .filter(|&(likeness, _)| likeness > 0.78)
         .reduce(|best, next| if next.0 > best.0 { next } else { best })
@@ -28,10 +28,10 @@ pub fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Opti
 
 /// Advice for an unknown word: the nearest known one, or else the choice there is.
 pub fn suggestion(word: &str, known: &[&str]) -> String {
-    const MOST_LISTED: usize = 24;
+    const MAX_LISTED: usize = 24;
     match nearest(word, known.iter().copied()) {
         Some(near) => format!("did you mean {}?", quoted(near)),
-        None => format!("use {}", list(known.iter().take(MOST_LISTED).map(|word| quoted(word)), "or")),
+        None => format!("use {}", list(known.iter().take(MAX_LISTED).map(|word| quoted(word)), "or")),
     }
 }
 

@@ -1,0 +1,132 @@
+//! What a token's [`State`] stands for in a game, and the state that has given parts.
+
+use serde_json::{Map, Value};
+
+use super::chance::Input;
+use super::dice::Throw;
+use super::expr::{Scope, Values};
+use super::game::Game;
+use super::ids::{ActionId, Seat, Square};
+use super::state::{Question, State};
+
+impl Game {
+    pub fn state_count(&self) -> usize {
+        self.states.before_move + self.states.questions.len()
+    }
+
+    pub fn states(&self) -> impl DoubleEndedIterator<Item = State> + ExactSizeIterator + Clone + use<> {
+        (0..self.state_count()).map(State::new)
+    }
+
+    /// The states in which an action is chosen on a square short of the goal.
+    pub fn states_on(&self, square: Square) -> impl Iterator<Item = State> + use<> {
+        let first_on = |index: u32| match &self.states.listed[..] {
+            [] => index as usize * self.states.packing.count() as usize,
+            listed => listed.partition_point(|&(on, _)| on < index),
+        };
+        let index = self.board.index(square);
+        (first_on(index)..first_on(index + 1)).map(State::new)
+    }
+
+    /// Whether a token's square is all there is to know of it between moves.
+    #[inline]
+    pub fn has_only_squares(&self) -> bool {
+        self.states.packing.count() == 1
+    }
+
+    /// Whether it is all there is to know at any time.
+    #[inline]
+    pub fn states_are_squares(&self) -> bool {
+        self.has_only_squares() && self.states.questions.is_empty()
+    }
+
+    /// The number of seats that the rules tell apart: 1 unless they read `seat`. Further seats repeat them.
+    pub fn seat_kinds(&self) -> usize {
+        self.states.packing.seats as usize
+    }
+
+    /// Where a token in this state stands. While a question is open, that is where its move began.
+    #[inline]
+    pub fn square_of(&self, state: State) -> Square {
+        let is_square = self.has_only_squares() && state.index() < self.states.before_move;
+        self.board.square(if is_square { state.index() as u32 } else { self.states.square(state) })
+    }
+
+    /// The first seat whose token can be in this state.
+    pub fn seat_of(&self, state: State) -> Seat {
+        self.states.packing.seat(self.states.parts(state).1)
+    }
+
+    pub fn values_of(&self, state: State) -> Values {
+        self.states.packing.values(self.states.parts(state).1)
+    }
+
+    pub fn question_of(&self, state: State) -> Option<&Question> {
+        self.states.question(state)
+    }
+
+    /// Whether a token can be in this state between its turns.
+    pub fn is_waiting(&self, state: State) -> bool {
+        self.placed(state, self.square_of(state)) == state
+    }
+
+    #[inline]
+    pub(super) fn scope_of(&self, state: State) -> Scope {
+        match self.has_only_squares() && self.variables.is_empty() {
+            true => Scope::standing(self.square_of(state), Seat::FIRST, Values::new()),
+            false => Scope::standing(self.square_of(state), self.seat_of(state), self.values_of(state)),
+        }
+    }
+
+    pub(super) fn start_values(&self) -> Values {
+        self.variables.iter().map(|variable| variable.start).collect()
+    }
+
+    /// The state of a seat's token that begins the game on a square short of the goal.
+    pub fn opening_state(&self, seat: Seat, square: Square) -> State {
+        self.states.waiting(self.board.index(square), self.states.packing.pack(seat, &self.start_values()))
+    }
+
+    /// The state with these parts, if play can lead to it.
+    pub fn state_with(&self, square: Square, seat: Seat, values: &[i64]) -> Option<State> {
+        let in_range = self.variables.iter().zip(values).all(|(variable, &value)| variable.clamp(value) == value);
+        let is_sound = in_range && values.len() == self.variables.len() && self.board.can_move_from(square);
+        is_sound.then(|| self.states.find(self.board.index(square), self.states.packing.pack(seat, values)))?
+    }
+
+    /// The state in which a token waits for its next turn, once it is put on a square short of the goal.
+    #[inline]
+    pub fn placed(&self, state: State, square: Square) -> State {
+        self.states.waiting(self.board.index(square), self.states.parts(state).1)
+    }
+
+    /// The values of a token on this square as its turn begins.
+    pub(crate) fn values_as_turn_begins(&self, square: Square, seat: Seat, values: &[i64]) -> Values {
+        let packing = &self.states.packing;
+        packing.values(self.states.refreshed(self.board.index(square), packing.pack(seat, values)))
+    }
+
+    /// One player's values by their variables' names, for JSON.
+    pub fn named_values(&self, values: &[i64]) -> Map<String, Value> {
+        self.variables.iter().zip(values).map(|(variable, &value)| (variable.name.clone(), value.into())).collect()
+    }
+
+    /// The state of a move that has come as far as a question, if its throw is one of the action's own.
+    pub(crate) fn question_state(
+        &self,
+        origin: State,
+        action: ActionId,
+        throw: Throw,
+        inputs: &[Input],
+    ) -> Option<State> {
+        let throw = self.action(action).place_of(throw, self.detail)? as u32;
+        let questions = &self.states.questions;
+        let first = questions
+            .partition_point(|question| (question.origin, question.action, question.throw) < (origin, action, throw));
+        let mut alike =
+            questions[first..].iter().take_while(|at| (at.origin, at.action, at.throw) == (origin, action, throw));
+        alike
+            .position(|question| *question.inputs == *inputs)
+            .map(|at| State::new(self.states.before_move + first + at))
+    }
+}
