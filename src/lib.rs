@@ -40,12 +40,11 @@ mod terminal;
 mod web;
 
 pub use dicerace_core::play::{
-    AtRandom, Choice, Chooser, Event, Generator, PlayError, Player, Race, Roll, RollError, SaveError, Setup,
-    SetupError, Strategy,
+    AtRandom, Choice, Chooser, Event, Generator, PlayError, Race, Roll, SaveError, Setup, SetupError,
 };
 pub use dicerace_core::rules::{
-    Action, ActionId, Board, Fault, Game, Meeting, Miss, Move, MoveError, Occupied, Overshoot, Place, Rule, RuleId,
-    RulesError, Seat, Setting, SettingError, Source, Square, Status, Step, Throw, Unwatched, Variable, Watch,
+    ActionId, Fault, Game, Move, MoveError, Place, RuleId, RulesError, Seat, Setting, Source, Square, Status, Throw,
+    Unwatched, Watch,
 };
 pub use dicerace_solve::analysis::{
     Analysis, AnalysisError, Bots, Finding, Hint, Impact, Level, Options, RuleImpact, Turns, WinChance, analyze, check,

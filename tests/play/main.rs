@@ -8,7 +8,9 @@ mod boards;
 mod common;
 mod dialogue;
 mod files;
+mod interface;
 mod library;
+mod reference;
 mod routes;
 mod saves;
 #[expect(dead_code)]

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use dicerace::{ActionId, Game, Generator, Occupied, Overshoot, Roll, Source, Square, Step, Throw};
+use dicerace::{ActionId, Game, Generator, Roll, Source, Square, Throw};
+use dicerace_core::rules::{Occupied, Overshoot, Step};
 use dicerace_grade::command::in_memory::{self, Program};
 use serde_json::Value;
 

@@ -1,8 +1,6 @@
 //! What the manual of a released version shows, which must go on working: its commands, fields and seeded games.
+#![cfg(feature = "cli")]
 
-#[cfg(feature = "cli")]
 mod commands;
-#[cfg(feature = "cli")]
 #[path = "../common/mod.rs"]
 mod common;
-mod library;

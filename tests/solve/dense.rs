@@ -3,7 +3,8 @@
 use std::cell::RefCell;
 use std::sync::Arc;
 
-use dicerace::{Analysis, AnalysisError, Bots, Game, Options, Race, Setup, Strategy, Unwatched, analyze};
+use dicerace::{Analysis, AnalysisError, Bots, Game, Options, Race, Setup, Unwatched, analyze};
+use dicerace_core::play::Strategy;
 use proptest::prelude::any;
 use proptest::test_runner::TestRunner;
 

@@ -2,9 +2,8 @@
 
 use std::sync::Arc;
 
-use dicerace::{
-    AnalysisError, Bots, Game, Options, Player, Race, Sampling, Setup, Status, Strategy, Unwatched, analyze, simulate,
-};
+use dicerace::{AnalysisError, Bots, Game, Options, Race, Sampling, Setup, Status, Unwatched, analyze, simulate};
+use dicerace_core::play::{Player, Strategy};
 use proptest::{prop_assert, proptest};
 
 use crate::common::cases::assert_all_pass;

@@ -4,8 +4,9 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use dicerace::{
     Analysis, AnalysisError, Bots, Game, Generator, Options, PlayError, Race, Sampling, Setting, Setup, Source,
-    Strategy, Unwatched, Watch, analyze, simulate,
+    Unwatched, Watch, analyze, simulate,
 };
+use dicerace_core::play::Strategy;
 
 use crate::common::games::load;
 

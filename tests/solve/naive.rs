@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use dicerace::{Options, Race, Setup, Strategy, Unwatched, analyze};
+use dicerace::{Options, Race, Setup, Unwatched, analyze};
+use dicerace_core::play::Strategy;
 use proptest::{option, prop_assert, prop_assert_eq, prop_assume, proptest};
 
 use crate::common::games::{designs, load, seeded};

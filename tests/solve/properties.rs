@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use dashu_ratio::RBig;
-use dicerace::{Analysis, Game, Options, Race, Sampling, Setup, Square, Strategy, Unwatched, analyze, simulate};
+use dicerace::{Analysis, Game, Options, Race, Sampling, Setup, Square, Unwatched, analyze, simulate};
+use dicerace_core::play::Strategy;
 use proptest::{prop_assert, prop_assert_eq, proptest};
 
 use crate::common::games::{load, rules, seeded};

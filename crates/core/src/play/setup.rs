@@ -8,11 +8,11 @@ use crate::rules::{Game, MAX_PLAYERS, Square};
 /// The seats of a game to be played, solved or sampled. What is left unsaid comes from the rules file.
 ///
 /// ```
-/// use dicerace::{Game, Player, Race, Setup, Square};
+/// use dicerace::{Game, Race, Seat, Setup, Square};
 ///
-/// let setup = Setup::new().players([Player::person("Ann"), Player::bot("")]).at([12, 20].map(Square::new)).seed(7);
+/// let setup = Setup::new().seats(2).at([12, 20].map(Square::new)).seed(7);
 /// let race = Race::new(Game::built_in("shots-and-lattes").unwrap(), &setup)?;
-/// assert_eq!(race.players()[1].name(), "Bot");
+/// assert_eq!(race.square(Seat::new(1)), Square::new(20));
 /// # Ok::<(), dicerace::SetupError>(())
 /// ```
 #[derive(Clone, Debug, Default)]
@@ -78,7 +78,9 @@ impl Setup {
         }
         if let Some(square) = squares.iter().find(|&&square| !board.can_move_from(square)) {
             let (lowest, last) = (board.lowest(), board.goal().number() - 1);
-            return Err(SetupError::new(format!("no token can begin on {square}: choose a square from {lowest} to {last}")));
+            return Err(SetupError::new(format!(
+                "no token can begin on {square}: choose a square from {lowest} to {last}"
+            )));
         }
 
         let mut players = self.players.clone();

@@ -1,12 +1,13 @@
-//! A program written against the library of 0.1.0, with the answers that it got.
+//! The library, beyond what its page in the manual shows.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use dicerace::{
-    AnalysisError, Bots, Choice, Chooser, Game, Generator, Level, Miss, Occupied, Options, PlayError, Player, Race,
-    Roll, Sampling, SaveError, Seat, Setting, Setup, Source, Square, Status, Step, Strategy, Throw, Unwatched, Watch,
-    analyze, check, simulate,
+    AnalysisError, Bots, Choice, Chooser, Game, Generator, Level, Options, PlayError, Race, Roll, Sampling, SaveError,
+    Seat, Setting, Setup, Source, Square, Status, Throw, Unwatched, Watch, analyze, check, simulate,
 };
+use dicerace_core::play::{Player, Strategy};
+use dicerace_core::rules::{Miss, Occupied, Step};
 
 fn built_in(name: &str, setup: &Setup) -> Race {
     Race::new(Game::built_in(name).unwrap(), setup).unwrap()

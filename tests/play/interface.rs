@@ -1,0 +1,61 @@
+//! What a race needs, and applying it.
+
+use dicerace::{AtRandom, Choice, Game, PlayError, Race, Setup, Source, Throw};
+use dicerace_core::play::{Given, Needs};
+
+const CARDS: &str = "players = 2
+[board]
+goal = 20
+[[actions]]
+name = 'roll'
+move = 'd4'
+[[actions]]
+name = 'step'
+move = 1
+[[rules]]
+name = 'card'
+on = [3, 7, 12]
+chance = '1/2'
+optional = true
+roll = [-2, 1, 5]
+to = 'square + rolled'
+[[rules]]
+name = 'nap'
+on = [5, 10]
+skip = 1";
+
+#[test]
+fn one_input_at_a_time_makes_the_same_game_as_whole_moves() {
+    let mut met = std::collections::HashSet::new();
+    for seed in 0..50 {
+        let game = Game::load(Source::new("cards.toml", CARDS), &[]).unwrap();
+        let mut race = Race::new(game, &Setup::new().seed(seed)).unwrap();
+        let mut whole = race.clone();
+        loop {
+            met.insert(std::mem::discriminant(&race.needs()));
+            let (given, unneeded) = match race.needs() {
+                Needs::Action | Needs::Answer(_) => (Given::Choice(Choice::Random), Given::Roll(Throw::of(1).into())),
+                Needs::Throw(_) | Needs::RuleThrow(_) => (Given::Roll(race.random_roll().unwrap()), Given::Pass),
+                Needs::Pass(_) => (Given::Pass, Given::Choice(Choice::Random)),
+                Needs::Nothing(_) => break,
+            };
+            assert_eq!(race.apply(unneeded), Err(PlayError::NotNeeded));
+            if let Some(event) = race.apply(given).unwrap() {
+                assert_eq!((event, race.save()), (whole.make_move(&mut AtRandom).unwrap(), whole.save()));
+            }
+        }
+        assert_eq!(race.apply(Given::Pass), Err(PlayError::Over));
+    }
+    assert_eq!(met.len(), 6);
+}
+
+#[test]
+fn a_game_that_is_saved_between_a_random_choice_and_its_throw_chooses_the_same_again() {
+    for seed in 0..20 {
+        let mut race = Race::new(Game::built_in("hundred").unwrap(), &Setup::new().seed(seed)).unwrap();
+        race.apply(Given::Choice(Choice::Random)).unwrap();
+        let mut resumed = Race::resume(&race.save()).unwrap();
+        assert_eq!(resumed.make_move(&mut AtRandom), race.make_move(&mut AtRandom));
+        assert_eq!(resumed.save(), race.save());
+    }
+}
