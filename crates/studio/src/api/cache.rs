@@ -1,44 +1,30 @@
 //! Games that have been loaded lately, so that a move neither loads nor solves its game again.
 
 use std::collections::VecDeque;
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, Weak};
 
 use dicerace_core::play::Race;
 use dicerace_core::rules::{Game, Setting, Source};
-use dicerace_solve::analysis::Bots;
+use dicerace_solve::analysis::{AnalysisError, Bots, Duel, Lineup};
 
-use super::Context;
 use super::budget::Size;
-use super::duel::Duels;
-use super::error::ApiError;
 
 const MOST_GAMES: usize = 256;
+const MAX_DUEL_BYTES: u64 = 80 << 20;
+/// Every solution counts as at least this large, which limits how many are kept.
+const MIN_DUEL_BYTES: u64 = 256 << 10;
 
 /// A game, and its best play once a bot or a hint has needed that.
 #[derive(Debug)]
 pub(super) struct Loaded {
     pub game: Arc<Game>,
-    bots: OnceLock<Mutex<Bots>>,
+    pub bots: OnceLock<Mutex<Bots>>,
     bytes: u64,
 }
 
 impl Loaded {
     pub fn new(game: Game) -> Arc<Self> {
         Arc::new(Self { bytes: Size::of(&game).cached_bytes(), game: Arc::new(game), bots: OnceLock::new() })
-    }
-}
-
-impl Context<'_> {
-    /// Bots that have solved the game of a race that goes on. Only the first request solves it.
-    pub(super) fn solved_bots<'a>(&self, loaded: &'a Loaded, race: &Race) -> Result<MutexGuard<'a, Bots>, ApiError> {
-        // Nothing is locked meanwhile, so that a request with a small budget is never stuck behind a long solve.
-        // `duel` is solved and kept apart from them, so they take it for `fastest`.
-        let mut bots = Bots::within(0);
-        if loaded.bots.get().is_none() {
-            self.budget.allow_solving(race.game())?;
-            bots.hints(race, self.watch)?;
-        }
-        Ok(lock(loaded.bots.get_or_init(|| Mutex::new(bots))))
     }
 }
 
@@ -100,6 +86,35 @@ impl Cache {
         games.truncate(MOST_GAMES);
         let mut room = self.most_bytes;
         games.retain(|game| room.checked_sub(game.bytes).map(|left| room = left).is_some());
+    }
+}
+
+/// A solution, or why no budget will give one.
+pub(super) type Solved = Result<Arc<Duel>, AnalysisError>;
+
+/// The latest solutions that fit, newest first. They do not keep their games loaded.
+#[derive(Debug, Default)]
+pub(super) struct Duels(Mutex<VecDeque<(Weak<Game>, Lineup, Solved)>>);
+
+impl Duels {
+    pub fn find(&self, race: &Race, lineup: &Lineup) -> Option<Solved> {
+        let mut duels = lock(&self.0);
+        let place = duels.iter().position(|(game, known, solved)| {
+            game.as_ptr() == Arc::as_ptr(race.game())
+                && known == lineup
+                && solved.as_ref().map_or(true, |duel| duel.covers(race.position()))
+        })?;
+        duels.make_contiguous()[..=place].rotate_right(1);
+        Some(duels[0].2.clone())
+    }
+
+    pub fn keep(&self, race: &Race, lineup: Lineup, solved: Solved) {
+        let (mut duels, mut room) = (lock(&self.0), MAX_DUEL_BYTES);
+        duels.push_front((Arc::downgrade(race.game()), lineup, solved));
+        duels.retain(|(game, _, solved)| {
+            let bytes = solved.as_ref().map_or(0, |duel| duel.bytes()).max(MIN_DUEL_BYTES);
+            game.strong_count() > 0 && room.checked_sub(bytes).map(|left| room = left).is_some()
+        });
     }
 }
 

@@ -5,19 +5,13 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::cache::Purpose;
-use super::input::{RulesText, check_length};
-use super::play::SaveRequest;
-use super::{Answer, Context, written};
+use super::context::Context;
+use super::input::{RulesRequest, RulesText, SaveRequest, check_length};
+use super::json::{Answer, written};
 use crate::design::edit::{self, EditError, SquareDesign, TextKey};
 use crate::render::picture::BoardPicture;
 use crate::render::special::marking_rule;
 use crate::render::words::{rule_in_words, rules_in_words};
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(super) struct RulesRequest {
-    pub rules: RulesText,
-}
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]

@@ -1,14 +1,9 @@
 //! What a request is about: a rules file or a saved game, sent whole.
 
-use std::sync::Arc;
-
-use dicerace_core::play::{Race, SaveError};
+use dicerace_core::rules::Game;
 use dicerace_core::rules::text::grouped;
-use dicerace_core::rules::{Game, LoadError, RulesError, Setting, Source};
 use serde::{Deserialize, Serialize};
 
-use super::Context;
-use super::cache::{Loaded, Purpose};
 use super::error::{ApiError, ErrorCode};
 use crate::design::edit::with_settings;
 
@@ -39,52 +34,16 @@ fn unnamed() -> String {
     "game.toml".to_owned()
 }
 
-impl Context<'_> {
-    pub(super) fn load(&self, rules: &RulesText, purpose: Purpose) -> Result<Arc<Game>, ApiError> {
-        self.load_with(Source::new(&rules.name, &rules.text), &[], purpose)
-    }
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct RulesRequest {
+    pub rules: RulesText,
+}
 
-    pub(super) fn load_with(
-        &self,
-        source: Source,
-        settings: &[Setting],
-        purpose: Purpose,
-    ) -> Result<Arc<Game>, ApiError> {
-        Ok(Arc::clone(&self.load_source(source, settings, purpose, ApiError::from)?.game))
-    }
-
-    pub(super) fn resume(&self, save: &str) -> Result<(Race, Arc<Loaded>), ApiError> {
-        let mut loaded = None;
-        let race = Race::resume_with(save, |source, settings| {
-            let found = self.load_source(source, settings, Purpose::Play, |error| SaveError::Rules(error).into())?;
-            Ok::<_, ApiError>(Arc::clone(&loaded.insert(found).game))
-        })?;
-        Ok((race, loaded.expect("a race has a game")))
-    }
-
-    fn load_source(
-        &self,
-        source: Source,
-        settings: &[Setting],
-        purpose: Purpose,
-        explain: fn(RulesError) -> ApiError,
-    ) -> Result<Arc<Loaded>, ApiError> {
-        let loaded = if let Some(loaded) = self.caches.find(&source, settings) {
-            loaded
-        } else {
-            check_length(source.text())?;
-            self.budget.allow_parsing(source.text())?;
-            let game = Game::load_within(source, settings, &self.budget.loading, self.watch);
-            let game = game.map_err(|error| match error {
-                LoadError::Faulty(error) => explain(error),
-                LoadError::OverLimits => ApiError::too_large_to_load(),
-            })?;
-            check_fits(&game)?;
-            Loaded::new(game)
-        };
-        self.caches.keep(&loaded, purpose);
-        Ok(loaded)
-    }
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct SaveRequest {
+    pub save: String,
 }
 
 /// Refuses a game that loads but that the page could not carry.

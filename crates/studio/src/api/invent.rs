@@ -5,9 +5,10 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::cache::Purpose;
+use super::context::Context;
 use super::error::ApiError;
 use super::input::RulesText;
-use super::{Answer, Context, written};
+use super::json::{Answer, written};
 use crate::design::duration::Pace;
 use crate::design::invent::{self, InventError, Task, Wish};
 use crate::render::invention::{granted, refused};

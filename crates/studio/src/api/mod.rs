@@ -6,11 +6,13 @@
 mod budget;
 mod cache;
 mod catalog;
+mod context;
 mod design;
 mod duel;
 mod error;
 mod input;
 mod invent;
+mod json;
 mod narration;
 mod odds;
 mod outlook;
@@ -21,14 +23,13 @@ pub use budget::Budget;
 pub use catalog::Catalog;
 use dicerace_core::rules::Watch;
 pub use error::{ApiError, ErrorCode};
-use serde::de::DeserializeOwned;
+pub use json::Answer;
 use serde_json::json;
 
 use self::cache::Caches;
+use self::context::Context;
+use self::json::{read, written};
 use crate::render::keys;
-
-/// JSON text, or why there is none.
-pub type Answer = Result<String, ApiError>;
 
 /// Something that can be asked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -121,13 +122,6 @@ pub struct Api {
     caches: Caches,
 }
 
-/// All that a route may use besides its request.
-struct Context<'a> {
-    caches: &'a Caches,
-    budget: &'a Budget,
-    watch: &'a dyn Watch,
-}
-
 impl Api {
     /// An interface that offers these games.
     pub fn new(catalog: Catalog) -> Self {
@@ -163,17 +157,6 @@ impl Api {
             Route::Sheet => paper::sheet(read(request)?, context),
         }
     }
-}
-
-fn read<Request: DeserializeOwned>(request: &[u8]) -> Result<Request, ApiError> {
-    serde_json::from_slice(request).map_err(|error| {
-        let fault = if error.is_data() { "does not have this route's fields" } else { "is not JSON" };
-        ApiError::new(ErrorCode::BadRequest, format!("the request {fault}: {error}"))
-    })
-}
-
-fn written(answer: &impl serde::Serialize) -> Answer {
-    serde_json::to_string(answer).map_err(|error| ApiError::new(ErrorCode::Internal, error))
 }
 
 #[cfg(test)]

@@ -6,13 +6,13 @@ use dicerace_solve::simulate::{self, Sampling, quick_sample};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+use super::budget::Budget;
 use super::cache::Purpose;
-use super::design::RulesRequest;
+use super::context::Context;
 use super::error::{ApiError, ErrorCode};
-use super::input::RulesText;
+use super::input::{RulesRequest, RulesText, SaveRequest};
+use super::json::{Answer, written};
 use super::odds::as_hinted;
-use super::play::SaveRequest;
-use super::{Answer, Budget, Context, written};
 use crate::design::questions::Questions;
 use crate::render::picture::{Shading, length_chart, wins_chart};
 use crate::render::questions::{drama, fairness, head_start, impact_rows, won_within};

@@ -6,9 +6,9 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::cache::Purpose;
-use super::design::RulesRequest;
-use super::input::RulesText;
-use super::{Answer, Context, written};
+use super::context::Context;
+use super::input::{RulesRequest, RulesText};
+use super::json::{Answer, written};
 use crate::design::duration::{Duration, Pace};
 use crate::design::questions::Questions;
 use crate::render::picture::{self, Sheet};

@@ -8,11 +8,12 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::cache::{Loaded, Purpose};
+use super::context::Context;
 use super::design::description;
 use super::error::ApiError;
-use super::input::RulesText;
+use super::input::{RulesText, SaveRequest};
+use super::json::{Answer, written};
 use super::narration::{answer_beat, beats, ending, open_beats};
-use super::{Answer, Context, written};
 use crate::render::dialogue::Speaker;
 use crate::render::route::Route;
 
@@ -30,12 +31,6 @@ struct NewSeat {
     name: String,
     bot: bool,
     strategy: Option<String>,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(super) struct SaveRequest {
-    pub save: String,
 }
 
 #[derive(Deserialize)]

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use toml_edit::{Array, ArrayOfTables, DocumentMut, Item, Table, TableLike, Value};
 use toml_parser::lexer::TokenKind;
 
-use super::EditError;
+use super::error::EditError;
 
 pub(super) fn parse(text: &str) -> Result<DocumentMut, EditError> {
     text.parse().map_err(|_| EditError::Syntax)

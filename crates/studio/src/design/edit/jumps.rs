@@ -3,8 +3,8 @@
 use dicerace_core::rules::{Game, Part, Rule, RuleId, Square};
 use toml_edit::{DocumentMut, InlineTable, Item, Table, TableLike, value};
 
-use super::EditError;
 use super::document::{Names, Order, add_rule, edited, is_spent, retain_rules, rules_mut};
+use super::error::EditError;
 
 /// A jump to be written.
 #[derive(Clone, Copy, Debug)]

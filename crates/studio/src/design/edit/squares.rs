@@ -6,9 +6,9 @@ use serde::{Deserialize, Serialize};
 use toml_edit::{Array, DocumentMut, InlineTable, Item, Table, TableLike, Value, value};
 
 use super::document::{Names, Order, add_rule, edited, is_spent, retain_rules, rules_mut};
+use super::error::{EditError, reload};
 use super::jumps::{Jump, check_jump, replace_jumps, takes_jump, usual_name};
 use super::values::set_in_section;
-use super::{EditError, reload};
 
 const MOST_CARDS: usize = 20;
 

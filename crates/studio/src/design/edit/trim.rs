@@ -2,8 +2,8 @@
 
 use toml_edit::Item;
 
-use super::EditError;
 use super::document::{Names, edited, is_spent, retain_rules};
+use super::error::EditError;
 
 /// Removes the jumps, listed squares and rules that lie off the board. The file need not load: this is what mends it.
 pub fn trim(text: &str) -> Result<String, EditError> {

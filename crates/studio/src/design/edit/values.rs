@@ -4,8 +4,8 @@ use dicerace_core::rules::{Board, Game, Setting};
 use serde::Deserialize;
 use toml_edit::{ArrayOfTables, DocumentMut, Item, Table, TableLike, Value, value};
 
-use super::EditError;
 use super::document::{edited, parse};
+use super::error::EditError;
 
 /// Writes a constant, a number under `[board]` or `players`. The file need not load: this may be what mends it.
 pub fn set_value(text: &str, name: &str, value: &str) -> Result<String, EditError> {

@@ -8,7 +8,7 @@ use dicerace_solve::analysis::{AnalysisError, Options, analyze, check};
 use rustc_hash::FxHashSet;
 
 use super::surrogate::Jump;
-use super::{InventError, Invention, Wish};
+use super::task::{InventError, Invention, Wish};
 use crate::design::edit;
 use crate::design::questions::solving_cost;
 

@@ -8,20 +8,23 @@ mod looks;
 mod search;
 mod steering;
 mod surrogate;
+mod task;
 
 use std::sync::Arc;
 
 use dicerace_core::play::{Race, Setup};
-use dicerace_core::rules::text::{counted, grouped};
-use dicerace_core::rules::{Board, Game, Part, Quiet, Setting, Source, Square, Watch};
-use dicerace_solve::analysis::{AnalysisError, Profile};
+use dicerace_core::rules::text::grouped;
+use dicerace_core::rules::{Board, Game, Part, Quiet, Setting, Source, Watch};
+use dicerace_solve::analysis::Profile;
 
 use self::judge::Judge;
 use self::looks::Looks;
 use self::search::Search;
 use self::steering::Steering;
 use self::surrogate::{Jump, Surrogate};
-use super::edit::{self, EditError};
+use self::task::no_room;
+pub use self::task::{InventError, Invention, Task, Wish};
+use super::edit;
 use super::layout::Layout;
 
 const MOST_SQUARES: u32 = 1000;
@@ -32,55 +35,6 @@ const USUAL_SPACING: usize = 6;
 /// A plain board of 100 with one die.
 pub fn blank() -> Source {
     Source::new("my-board.toml", include_str!("blank.toml"))
-}
-
-#[derive(Clone, Copy, Debug)]
-pub enum Task {
-    /// In place of the game's own jumps. A number that is left out is chosen to suit the length.
-    Place { ladders: Option<usize>, chutes: Option<usize> },
-    /// Moving the game's own jumps as little as will do.
-    Tune,
-}
-
-#[derive(Debug)]
-pub struct Wish {
-    pub task: Task,
-    /// The mean length for the file's number of players.
-    pub turns: f64,
-    pub tolerance: f64,
-    pub seed: u64,
-    /// What solving a joint game may use.
-    pub memory: u64,
-}
-
-impl Wish {
-    pub fn is_tuning(&self) -> bool {
-        matches!(self.task, Task::Tune)
-    }
-}
-
-#[derive(Debug)]
-pub struct Invention {
-    pub text: String,
-    /// Solved, with a bound on its error.
-    pub turns: f64,
-    pub error: f64,
-    pub players: usize,
-    /// In tuning: each jump that was moved, as it was and as it is.
-    pub moved: Vec<[(Square, Square); 2]>,
-}
-
-#[derive(Debug, thiserror::Error)]
-pub enum InventError {
-    #[error(transparent)]
-    Edit(#[from] EditError),
-    #[error(transparent)]
-    Analysis(#[from] AnalysisError),
-    #[error("{0}")]
-    Unsuitable(String),
-    /// With the nearest length reached, and a bound on its error.
-    #[error("no board of that length was found")]
-    Impossible((f64, f64)),
 }
 
 /// The game to work on, with its settings and players written in. What a smaller board has no room for is dropped.
@@ -119,13 +73,6 @@ pub fn invent(game: &Game, wish: &Wish, watch: &dyn Watch) -> Result<Invention, 
         steering.shape()?;
     }
     steering.approach()
-}
-
-fn no_room(jumps: usize) -> InventError {
-    let jumps = counted(jumps as u64, "jump");
-    InventError::Unsuitable(format!(
-        "the board has no room for {jumps}: each needs two plain squares in different rows"
-    ))
 }
 
 /// The search, on a game that is without its `old` jumps.

@@ -5,7 +5,7 @@ use dicerace_solve::analysis::AnalysisError;
 
 use super::judge::{Judge, Verdict};
 use super::search::Search;
-use super::{InventError, Invention, Wish, no_room};
+use super::task::{InventError, Invention, Wish, no_room};
 
 const SWEEPS: u32 = 24;
 /// Places that scans may try, and scans that may be made: a few seconds' work.

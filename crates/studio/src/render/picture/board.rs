@@ -4,10 +4,10 @@ use askama::Template;
 use dicerace_core::rules::text::{counted, grouped};
 use dicerace_core::rules::{Game, Square};
 
-use super::lettering::Block;
+use super::lettering::{Block, shortened};
 use super::link::{Link, Shape, Span};
+use super::markup::markup;
 use super::sign::Sign;
-use super::{markup, shortened};
 use crate::design::layout::{Layout, Point, TILE};
 use crate::render::special::{SpecialSquare, is_safe};
 
@@ -80,7 +80,7 @@ struct Milestone {
     y: f64,
 }
 
-/// The drawing of one board. It takes its look from [`super::STYLE`].
+/// The drawing of one board. It takes its look from `picture.css`.
 #[derive(Debug, Template)]
 #[template(path = "board.svg")]
 pub struct BoardPicture {

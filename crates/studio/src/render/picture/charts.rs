@@ -5,7 +5,8 @@ use dicerace_core::play::Race;
 use dicerace_core::rules::text::grouped;
 use dicerace_solve::analysis::Lengths;
 
-use super::{markup, shortened};
+use super::lettering::shortened;
+use super::markup::markup;
 use crate::design::layout::round_up;
 use crate::render::numbers::percent;
 

@@ -4,8 +4,6 @@ use textwrap::core::Fragment;
 use textwrap::wrap_algorithms::wrap_first_fit;
 use unicode_width::UnicodeWidthChar;
 
-use super::shortened;
-
 /// How much wider bold type is.
 const BOLD: f64 = 1.1;
 /// The distance between lines of a caption or a title, in ems.
@@ -58,6 +56,19 @@ pub(super) fn lines(text: &str, room: f64) -> Vec<String> {
         String::from_iter(parts).trim_end().to_owned()
     };
     wrap_first_fit(&words, &[room]).into_iter().map(joined).collect()
+}
+
+/// The text cut to at most `max_width` columns, with an ellipsis if anything was lost.
+pub(super) fn shortened(text: &str, max_width: usize) -> String {
+    if text.width() <= max_width && text.len() <= 16 * max_width {
+        return text.to_owned();
+    }
+    let mut used = 0;
+    let fits = |character: &char| {
+        used += character.width().unwrap_or(0).max(1);
+        used < max_width
+    };
+    text.chars().take_while(fits).chain(['…']).collect()
 }
 
 /// Bold lines of one size.

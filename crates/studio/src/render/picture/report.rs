@@ -8,8 +8,8 @@ use dicerace_solve::analysis::{Analysis, Finding, Level, Turns};
 
 use super::board::BoardPicture;
 use super::charts::{length_chart, wins_chart};
+use super::markup::{DARK_STYLE, STYLE, markup};
 use super::shading::Shading;
-use super::{DARK_STYLE, STYLE, markup};
 use crate::design::questions::Questions;
 use crate::render::numbers::{bound, decimals, percent, within, without_rounding};
 use crate::render::questions::{ImpactRow, drama, fairness, head_start, impact_rows, won_within};

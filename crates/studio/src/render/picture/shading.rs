@@ -7,7 +7,7 @@ use dicerace_core::rules::{ActionId, Decision, Game, Square, Variable};
 use dicerace_solve::analysis::{Analysis, Impact};
 
 use super::board::BoardPicture;
-use super::shortened;
+use super::lettering::shortened;
 use crate::render::numbers::percent;
 
 const HEAT_CLASSES: [&str; 6] = ["heat-0", "heat-1", "heat-2", "heat-3", "heat-4", "heat-5"];

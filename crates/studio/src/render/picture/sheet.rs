@@ -4,8 +4,8 @@ use askama::Template;
 use dicerace_core::rules::Game;
 
 use super::board::BoardPicture;
-use super::lettering::{Block, lines};
-use super::{STYLE, markup, shortened};
+use super::lettering::{Block, lines, shortened};
+use super::markup::{STYLE, markup};
 use crate::design::duration::{Duration, Pace};
 use crate::render::questions::how_long;
 use crate::render::words::{rules_beside_board, rules_in_words};

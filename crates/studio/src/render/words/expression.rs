@@ -3,7 +3,7 @@
 use dicerace_core::rules::text::list;
 use dicerace_core::rules::{Action, Assignments, BuiltIn, Expr, Function, Game, Labels, List, Node, Operator, Rule};
 
-use super::some;
+use super::lists::some;
 
 /// Where an expression stands, which decides what its names are called.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use dicerace_core::rules::{Action, Game, Occupied, Overshoot, Rule};
 use dicerace_solve::analysis::unchained_jumps;
 
-use super::some;
+use super::lists::some;
 
 /// The rules' names, each once.
 fn names<'a>(rules: impl IntoIterator<Item = &'a &'a Rule>, conjunction: &str) -> String {

@@ -2,15 +2,14 @@
 
 mod expression;
 mod interplay;
+mod lists;
 
-use dicerace_core::rules::text::{capitalised, counted, grouped, list, stretches};
+use dicerace_core::rules::text::{capitalised, counted, list, stretches};
 use dicerace_core::rules::{Action, Dice, Game, Labels, Occupied, Overshoot, Rule, Square, Swap, Variable};
 
 use self::expression::Phrases;
 use self::interplay::{how_players_affect_each_other, how_rules_combine};
-
-/// Squares or jumps spelt out in one sentence before the rest are only counted.
-const MOST_LISTED: usize = 20;
+use self::lists::{MOST_LISTED, some};
 
 /// The whole game, a sentence or two at a time.
 pub fn rules_in_words(game: &Game) -> Vec<String> {
@@ -105,12 +104,6 @@ fn variable_in_words(game: &Game, variable: &Variable) -> String {
         variable.min(),
         variable.max()
     )
-}
-
-/// The first few items, and a count of the rest.
-fn some(items: impl ExactSizeIterator<Item = String>, conjunction: &str) -> String {
-    let rest = items.len().checked_sub(MOST_LISTED + 1).map(|rest| format!("{} more", grouped(rest as u64 + 1)));
-    list(items.take(MOST_LISTED).chain(rest), conjunction)
 }
 
 /// "throw a die with 6 sides". `as_numbers` if the numbers behind any labels matter to a player.
