@@ -13,7 +13,6 @@ mod error;
 mod input;
 mod invent;
 mod json;
-mod narration;
 mod odds;
 mod outlook;
 mod paper;

@@ -13,7 +13,7 @@ use super::design::description;
 use super::error::ApiError;
 use super::input::{RulesText, SaveRequest};
 use super::json::{Answer, written};
-use super::narration::{answer_beat, beats, ending, open_beats};
+use crate::render::beats::{beats_since, ending};
 use crate::render::dialogue::Speaker;
 use crate::render::route::Route;
 
@@ -81,11 +81,7 @@ pub(super) fn make_move(request: MoveRequest, context: &Context) -> Answer {
     let earlier = race.clone();
     let event = go_on(&mut race, &loaded, request.action.as_deref(), context)?;
 
-    let before = race.seats().map(|seat| earlier.square(seat)).collect();
-    let whole_move = event.as_ref().map_or_else(|| open_beats(&race), |event| beats(&race, before, event));
-    let moved = event.as_ref().and_then(Event::moved).or(race.open_move().map(|open| &open.moved));
-    let answer = moved.and_then(|moved| answer_beat(&earlier, moved));
-    let beats = Vec::from_iter(answer.into_iter().chain(whole_move.into_iter().skip(open_beats(&earlier).len())));
+    let beats = beats_since(&earlier, &race, event.as_ref());
     let record = event.as_ref().map(|event| event.record(race.game()));
     written(&json!({ "event": record, "beats": beats, "race": standing(&race) }))
 }

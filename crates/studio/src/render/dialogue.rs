@@ -3,13 +3,13 @@
 use std::cmp::Ordering;
 
 use dicerace_core::play::{Event, Race, Roll};
-use dicerace_core::rules::ActionId;
 use dicerace_core::rules::text::{capitalised, grouped, list};
 use dicerace_core::rules::{
-    Field, Line, Meeting, Miss, Move, Need, Occupied, Overshoot, RuleId, Seat, Square, Status, Step, Template,
+    ActionId, Field, Line, Meeting, Move, Need, Occupied, Overshoot, RuleId, Seat, Square, Status, Step, Template,
 };
 
 use super::route::{Route, Walk};
+use super::story::{self, Aftermath, StoryPart};
 
 /// Says lines about one seat of a race. A line that the file has silenced is `None`.
 #[derive(Clone, Copy)]
@@ -150,34 +150,23 @@ impl<'a> Speaker<'a> {
     /// The whole story of the event that has just happened in `race`, but not the ending.
     pub fn narrate(race: &Race, event: &Event) -> Vec<String> {
         let speaker = Speaker::new(race, event.seat());
-        let steps = event.moved().zip(event.roll()).into_iter().flat_map(|(moved, roll)| speaker.steps(moved, roll));
-        speaker.opening(event).into_iter().chain(steps).chain(speaker.aftermath(event)).collect()
+        story::of_event(race, event).into_iter().filter_map(|part| speaker.line(part)).collect()
     }
 
     /// The story so far of the move that is open in `race`, which is how [`Self::narrate`] will begin.
     pub fn narrate_open_move(race: &Race) -> Vec<String> {
-        let Some(open) = race.open_move() else { return Vec::new() };
-        let speaker = Speaker::of_mover(race);
-        speaker
-            .throw(&open.moved, &open.roll, open.moved.reached())
-            .into_iter()
-            .chain(speaker.steps(&open.moved, &open.roll))
-            .collect()
+        story::of_open_move(race).into_iter().filter_map(|part| Speaker::of_mover(race).line(part)).collect()
     }
 
-    /// The first line of an event: the throw, or why the turn is missed.
-    pub fn opening(self, event: &'a Event) -> Option<String> {
-        match (event.moved().zip(event.roll()), event.missed()) {
-            (Some((moved, roll)), _) => self.throw(moved, roll, event.to()),
-            (None, Some(Miss::Out)) => None,
-            (None, Some(Miss::Held)) => self.tell(Line::Held),
-            (None, _) => self.tell(Line::Missed),
+    /// The words for one part of this seat's move.
+    pub(super) fn line(self, part: StoryPart<'a>) -> Option<String> {
+        match part {
+            StoryPart::Missed { is_held, .. } => self.tell(if is_held { Line::Held } else { Line::Missed }),
+            StoryPart::Throw { moved, roll, to } => self.throw(moved, roll, self.route(moved).landing(), to),
+            StoryPart::Step { moved, place } => self.step(moved, place),
+            StoryPart::LateWalk { moved, roll } => self.late_walk(moved, roll),
+            StoryPart::Aftermath { event, what } => self.at(event.variables()).aftermath(event, what),
         }
-    }
-
-    /// The line of an action, whose move has brought the token to `to`.
-    pub fn throw(self, moved: &'a Move, roll: &Roll, to: Square) -> Option<String> {
-        self.throw_between(moved, roll, self.route(moved).landing(), to)
     }
 
     fn route(self, moved: &'a Move) -> Route<'a> {
@@ -201,16 +190,14 @@ impl<'a> Speaker<'a> {
         }
     }
 
-    /// As [`Self::throw`], for a token that is seen to land on `landed`.
-    pub fn throw_between(self, moved: &'a Move, roll: &Roll, landed: Square, to: Square) -> Option<String> {
+    /// The line of an action, whose token is seen to land on `landed` and ends on `to`.
+    pub(super) fn throw(self, moved: &'a Move, roll: &Roll, landed: Square, to: Square) -> Option<String> {
         self.about_action(self.move_line(moved)?, moved, roll, landed, to)
     }
 
-    /// The walk that the action's line had to leave out, if it is made once this many steps are over.
-    pub fn late_walk(self, moved: &'a Move, roll: &Roll, steps: usize) -> Option<String> {
-        let is_due = self.route(moved).walk() == Walk::After(steps);
-        let line =
-            (is_due && self.race.game().move_line(moved.action()).has(Field::Landed)).then_some(Line::Stepped)?;
+    /// The walk that the action's line had to leave out, unless that line never tells of a walk.
+    fn late_walk(self, moved: &'a Move, roll: &Roll) -> Option<String> {
+        let line = self.race.game().move_line(moved.action()).has(Field::Landed).then_some(Line::Stepped)?;
         self.about_action(self.template(line), moved, roll, moved.landed(), moved.landed())
     }
 
@@ -226,13 +213,7 @@ impl<'a> Speaker<'a> {
         self.at(moved.values_after(0)).about_move(line, moved, values)
     }
 
-    fn steps(self, moved: &'a Move, roll: &Roll) -> impl Iterator<Item = String> {
-        let lines = move |place| [self.step(moved, place), self.late_walk(moved, roll, place + 1)];
-        (0..moved.steps().len()).flat_map(lines).flatten()
-    }
-
-    /// What a rule or an end of the board did, in the step at this place in the move.
-    pub fn step(self, moved: &'a Move, place: usize) -> Option<String> {
+    fn step(self, moved: &'a Move, place: usize) -> Option<String> {
         let (game, speaker) = (self.race.game(), self.at(moved.values_after(place + 1)));
         let (line, square, to) = match moved.steps()[place] {
             Step::Rule { rule: id, square, to, rolled } => {
@@ -283,27 +264,18 @@ impl<'a> Speaker<'a> {
         self.address(self.template(Line::Values), &[(Field::Variables, &changed)])
     }
 
-    /// What followed once the token came to rest: variables, rivals, holds, turns to miss and extra moves.
-    pub fn aftermath(self, event: &'a Event) -> Vec<String> {
-        self.at(event.variables()).aftermath_lines(event)
-    }
-
-    fn aftermath_lines(self, event: &Event) -> Vec<String> {
-        let Some(moved) = event.moved().filter(|moved| !moved.won()) else { return Vec::new() };
-        if moved.lost() {
-            return Vec::from_iter(self.tell(Line::Out));
+    fn aftermath(self, event: &Event, what: Aftermath<'_>) -> Option<String> {
+        match what {
+            Aftermath::Out => self.tell(Line::Out),
+            Aftermath::Variables(moved) => self.changes(moved),
+            Aftermath::Meeting(meeting, square) => self.meeting(event, meeting, square),
+            Aftermath::Skip => {
+                let line = if event.skip() == 1 { Line::SkipOne } else { Line::SkipMany };
+                self.address(self.template(line), &[(Field::Turns, &event.skip())])
+            }
+            Aftermath::Hold => self.tell(Line::Hold),
+            Aftermath::Again => self.tell(Line::Again),
         }
-        let skip = event.skip();
-        let skip_line = self.template(if skip == 1 { Line::SkipOne } else { Line::SkipMany });
-        let is_held = self.race.position().is_held(self.race.game(), self.seat);
-        let lines = [
-            self.changes(moved),
-            event.meeting().and_then(|meeting| self.meeting(event, meeting, moved.to())),
-            self.address(skip_line, &[(Field::Turns, &skip)]).filter(|_| skip > 0),
-            self.tell(Line::Hold).filter(|_| is_held && !event.status().is_over()),
-            self.tell(Line::Again).filter(|_| !event.turn_over() && !event.status().is_over()),
-        ];
-        lines.into_iter().flatten().collect()
     }
 
     fn meeting(self, event: &Event, meeting: Meeting, square: Square) -> Option<String> {

@@ -1,5 +1,6 @@
 //! Games, boards and results as text, SVG and HTML.
 
+pub(crate) mod beats;
 pub mod dialogue;
 pub mod duel;
 pub mod invention;
@@ -11,6 +12,7 @@ pub mod questions;
 pub mod route;
 pub mod schema;
 pub mod special;
+mod story;
 pub mod strategy;
 pub mod summary;
 pub mod words;

@@ -1,15 +1,14 @@
-//! One move as a row of beats, so that the page can act it out without knowing any rule.
+//! The story of a move as a list of beats, so that the page can act it out without knowing any rule.
 
 use dicerace_core::play::{Event, Race, Roll};
 use dicerace_core::rules::text::{capitalised, list};
-use dicerace_core::rules::{
-    Field, Game, Input, Line, Miss, Move, Overshoot, Rule, Seat, Square, Status, Step, Template,
-};
+use dicerace_core::rules::{Field, Game, Input, Line, Move, Overshoot, Rule, Seat, Square, Status, Step, Template};
 use serde::Serialize;
 
-use crate::render::dialogue::Speaker;
-use crate::render::route::{Route, Walk};
-use crate::render::words::rule_in_words;
+use super::dialogue::Speaker;
+use super::route::{Route, Walk};
+use super::story::{self, StoryPart};
+use super::words::rule_in_words;
 
 /// A longer walk is shown in this many strides.
 const MOST_STRIDES: i64 = 24;
@@ -28,7 +27,7 @@ enum Motion {
 
 /// One thing to say, and one token to move meanwhile.
 #[derive(Debug, Serialize)]
-pub(super) struct Beat {
+pub(crate) struct Beat {
     /// Counted from 1.
     seat: usize,
     says: Option<String>,
@@ -63,52 +62,47 @@ struct Narration<'a> {
     text_bytes: usize,
 }
 
-/// The beats of the event that has just happened in `race`, whose tokens stood on `before`.
-pub(super) fn beats(race: &Race, before: Vec<Square>, event: &Event) -> Vec<Beat> {
-    let (seat, speaker) = (event.seat(), Speaker::new(race, event.seat()));
-    let name = race.player(seat).name();
-    let mut narration = Narration { race, squares: before, beats: Vec::new(), text_bytes: 0 };
-    let Some((moved, roll)) = event.moved().zip(event.roll()) else {
-        if event.missed() != Some(Miss::Out) {
-            let says = speaker.opening(event).unwrap_or_else(|| format!("{name} misses this turn."));
-            narration.add(seat, Some(says), Motion::Stay, event.to());
-        }
-        return narration.beats;
-    };
-
-    narration.add_move(seat, moved, roll);
-    let mut aftermath = speaker.aftermath(event).into_iter();
-    // A token that is out leaves the board from wherever its move had brought it.
-    for other in race.seats().filter(|&other| !race.is_out(other)) {
-        if narration.squares[other.index()] != race.square(other) {
-            narration.add(other, aftermath.next(), Motion::Jump, race.square(other));
-        }
-    }
-    for says in aftermath {
-        narration.add(seat, Some(says), Motion::Stay, narration.squares[seat.index()]);
-    }
-    narration.beats
+/// The beats that lead from `earlier` to `race`. There is an `event` if the move has ended, and none if it is open.
+pub(crate) fn beats_since(earlier: &Race, race: &Race, event: Option<&Event>) -> Vec<Beat> {
+    let moved = event.and_then(Event::moved).or(race.open_move().map(|open| &open.moved));
+    let answer = moved.and_then(|moved| answer_beat(earlier, moved));
+    let told = beats(earlier, earlier, None).len();
+    let whole_move = beats(if event.is_some() { earlier } else { race }, race, event);
+    answer.into_iter().chain(whole_move.into_iter().skip(told)).collect()
 }
 
-/// The beats so far of the move that is open in `race`, which are how [`beats`] will begin.
-pub(super) fn open_beats(race: &Race) -> Vec<Beat> {
-    let squares = race.seats().map(|seat| race.square(seat)).collect();
-    let mut narration = Narration { race, squares, beats: Vec::new(), text_bytes: 0 };
-    if let Some(open) = race.open_move() {
-        narration.add_move(race.mover(), &open.moved, &open.roll);
+/// The beats of `event`, or else of the move that is open in `race`. The tokens begin where they stand in `start`.
+fn beats(start: &Race, race: &Race, event: Option<&Event>) -> Vec<Beat> {
+    let seat = event.map_or_else(|| race.mover(), Event::seat);
+    let (speaker, squares) = (Speaker::new(race, seat), race.seats().map(|seat| start.square(seat)).collect());
+    let (mut narration, mut aftermath) = (Narration { race, squares, beats: Vec::new(), text_bytes: 0 }, Vec::new());
+    for part in event.map_or_else(|| story::of_open_move(race), |event| story::of_event(race, event)) {
+        match part {
+            StoryPart::Missed { square, .. } => {
+                let plain = || format!("{} misses this turn.", race.player(seat).name());
+                narration.add(seat, Some(speaker.line(part).unwrap_or_else(plain)), Motion::Stay, square);
+            }
+            StoryPart::Throw { moved, roll, .. } => narration.add_throw(seat, moved, roll),
+            StoryPart::Step { moved, place } => narration.add_step(seat, moved, place, || speaker.line(part)),
+            StoryPart::LateWalk { moved, .. } => narration.add(seat, speaker.line(part), Motion::Walk, moved.landed()),
+            StoryPart::Aftermath { .. } => aftermath.extend(speaker.line(part)),
+        }
+    }
+    if event.and_then(Event::moved).is_some() {
+        narration.add_aftermath(seat, aftermath);
     }
     narration.beats
 }
 
 /// The beat that tells how the question which was open in `asked` has been answered, now that its move is `moved`.
-pub(super) fn answer_beat(asked: &Race, moved: &Move) -> Option<Beat> {
+fn answer_beat(asked: &Race, moved: &Move) -> Option<Beat> {
     let (rule, before) = (asked.question()?, &asked.open_move()?.moved);
     let yes = matches!(moved.inputs().get(before.inputs().len())?, Input::Answer(true));
     Some(Beat::still(asked.mover(), Some(Speaker::of_mover(asked).bot_answered(before, rule, yes)?)))
 }
 
 /// How the game has ended, if it has.
-pub(super) fn ending(race: &Race) -> Option<String> {
+pub(crate) fn ending(race: &Race) -> Option<String> {
     match race.status() {
         Status::Playing => None,
         Status::Won(seat) => {
@@ -132,7 +126,7 @@ fn opening(race: &Race, seat: Seat, moved: &Move, roll: &Roll) -> String {
     let stops_on_goal = game.board().overshoot() == Overshoot::Win && action.to.is_none() && moved.won();
     let landed = if stops_on_goal { route.landing().min(game.board().goal()) } else { route.landing() };
     let sums_up_move = !line.has(Field::Player) && (line.has(Field::To) || line.has(Field::Distance));
-    let own = speaker.throw_between(moved, roll, landed, landed);
+    let own = speaker.throw(moved, roll, landed, landed);
     // A file may also silence any line of the terminal's dialogue; here something must still be said.
     own.filter(|_| suits_table(race, line) && !sums_up_move).unwrap_or_else(|| {
         let throw = match action.label(moved.throw().total()) {
@@ -158,7 +152,7 @@ impl Beat {
 }
 
 impl Narration<'_> {
-    fn add_move(&mut self, seat: Seat, moved: &Move, roll: &Roll) {
+    fn add_throw(&mut self, seat: Seat, moved: &Move, roll: &Roll) {
         let says = opening(self.race, seat, moved, roll);
         let (action, total) = (self.race.game().action(moved.action()), moved.throw().total());
         let label = action.label(total).map(str::to_owned);
@@ -174,16 +168,10 @@ impl Narration<'_> {
         let to = if waits { moved.from() } else { moved.landed() };
         let beat = Beat { throw, ..self.beat(seat, Some(says), Motion::Walk, to) };
         self.beats.push(beat);
-        for place in 0..moved.steps().len() {
-            self.add_step(seat, moved, place);
-            if route.walk() == Walk::After(place + 1) {
-                let says = Speaker::new(self.race, seat).late_walk(moved, roll, place + 1);
-                self.add(seat, says, Motion::Walk, moved.landed());
-            }
-        }
     }
 
-    fn add_step(&mut self, seat: Seat, moved: &Move, place: usize) {
+    /// `line` is only called while there is room for more text, since a chain of rules can be very long.
+    fn add_step(&mut self, seat: Seat, moved: &Move, place: usize, line: impl FnOnce() -> Option<String>) {
         let (game, name) = (self.race.game(), self.race.player(seat).name());
         let (route, here) = (Route::new(game, moved), self.squares[seat.index()]);
         let (mut throw, mut icon) = (None, None);
@@ -221,10 +209,22 @@ impl Narration<'_> {
             }
             Step::Lowest { to, .. } => (Motion::Stay, to, format!("The board ends here: {name} stops on {to}."), None),
         };
-        let says = Speaker::new(self.race, seat).step(moved, place).unwrap_or(plain);
+        let says = line().unwrap_or(plain);
         self.text_bytes += says.len() + because.as_ref().map_or(0, String::len);
         let beat = Beat { because, icon, throw, ..self.beat(seat, Some(says), motion, to) };
         self.beats.push(beat);
+    }
+
+    /// Moves every token to where the event has left it, while the lines of the aftermath are said.
+    fn add_aftermath(&mut self, seat: Seat, lines: Vec<String>) {
+        let (race, mut lines) = (self.race, lines.into_iter());
+        // A token that is out leaves the board from wherever its move had brought it.
+        for other in race.seats().filter(|&other| !race.is_out(other)) {
+            if self.squares[other.index()] != race.square(other) {
+                self.add(other, lines.next(), Motion::Jump, race.square(other));
+            }
+        }
+        lines.for_each(|says| self.add(seat, Some(says), Motion::Stay, self.squares[seat.index()]));
     }
 
     fn add(&mut self, seat: Seat, says: Option<String>, motion: Motion, to: Square) {
