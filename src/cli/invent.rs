@@ -12,7 +12,7 @@ use dicerace_shell::output::print;
 use dicerace_shell::progress::Progress;
 use dicerace_solve::analysis::AnalysisError;
 use dicerace_studio::design::duration::Pace;
-use dicerace_studio::design::invent::{InventError, Task, Wish, blank, invent, prepare};
+use dicerace_studio::design::invent::{InventError, Target, Task, blank, invent, prepare};
 use dicerace_studio::render::invention::{granted, refused};
 
 use super::games::harmless;
@@ -71,7 +71,7 @@ pub(super) fn run(args: &Args) -> Result<Verdict, Failure> {
     let output =
         args.output.as_ref().map(|path| Destination::new(path, Format::Rules, input, args.force)).transpose()?;
     let pace = args.pace.or(args.minutes.map(|_| Pace::default()));
-    let wish = Wish {
+    let target = Target {
         task: if args.tune { Task::Tune } else { Task::Place { ladders: args.ladders, chutes: args.chutes } },
         turns: args.target_turns.unwrap_or_else(|| pace.unwrap_or_default().turns(args.minutes.unwrap_or_default())),
         tolerance: args.tolerance,
@@ -81,14 +81,14 @@ pub(super) fn run(args: &Args) -> Result<Verdict, Failure> {
     catch_interrupts();
     let load = |source, settings: &[_]| Game::load_watched(source, settings, &Progress::new()).map(Arc::new);
     let game = prepare(&source, &args.settings.set, args.players.map(usize::from), load)?;
-    let invention = invent(&game, &wish, &Progress::new()).map_err(|error| match error {
+    let invention = invent(&game, &target, &Progress::new()).map_err(|error| match error {
         InventError::Analysis(error @ AnalysisError::TooLarge { .. }) => {
             Failure::new(format!("{error}\n  help: raise --memory, or ask for fewer --players"))
         }
         InventError::Analysis(error) => error.into(),
         InventError::Impossible(nearest) => {
             let help = "change the ladders, the chutes or the goal (--set goal=N), or raise --tolerance";
-            Failure::new(format!("{}\n  help: {help}", refused(nearest, &wish, pace)))
+            Failure::new(format!("{}\n  help: {help}", refused(nearest, &target, pace)))
         }
         other => Failure::new(other),
     })?;
@@ -97,6 +97,6 @@ pub(super) fn run(args: &Args) -> Result<Verdict, Failure> {
         Some(output) => output.write(text)?,
         None => drop(print(&text)?),
     }
-    warn(&format!("{} The seed is {}.", granted(&invention, &wish, pace), wish.seed));
+    warn(&format!("{} The seed is {}.", granted(&invention, &target, pace), target.seed));
     Ok(Verdict::Done)
 }

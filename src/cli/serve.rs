@@ -10,7 +10,7 @@ use dicerace_shell::failure::{Failure, Verdict, warn};
 use dicerace_shell::output::print;
 use dicerace_studio::api::Catalog;
 
-use crate::web::{self, AllowedHost, Hosts, Options};
+use crate::web::{self, AllowedHost, Hosts, ServerOptions};
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {
@@ -43,7 +43,7 @@ pub(super) fn run(args: &Args) -> Result<Verdict, Failure> {
         return Err(Failure::new("--set needs a GAME to change"));
     }
     let game = args.game.as_deref().map(|game| args.settings.load(game)).transpose()?;
-    let options = Options {
+    let options = ServerOptions {
         catalog: Catalog::new(game.as_ref()).map_err(Failure::new)?,
         hosts: Hosts::new(args.host, args.allow_host.clone()),
         time_limit: Duration::from_secs(args.time_limit.into()),

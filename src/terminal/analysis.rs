@@ -12,7 +12,7 @@ use dicerace_studio::render::summary::{few, heading, quantiles};
 use super::departures::perfect_play;
 use super::histogram;
 
-const MOST_MOVES: usize = 10;
+const MAX_MOVES: usize = 10;
 
 pub(crate) fn text(race: &Race, analysis: &Analysis) -> String {
     let method = match (analysis.method(), analysis.positions()) {
@@ -115,14 +115,14 @@ fn shortest(race: &Race, turns: &Turns) -> Option<String> {
             (false, _) => format!("{total}{jump}"),
         }
     };
-    let mut moves: Vec<String> = own.iter().take(MOST_MOVES).map(shown).collect();
-    moves.extend((own.len() > MOST_MOVES).then(|| format!("and {} more", grouped((own.len() - MOST_MOVES) as u64))));
+    let mut moves: Vec<String> = own.iter().take(MAX_MOVES).map(shown).collect();
+    moves.extend((own.len() > MAX_MOVES).then(|| format!("and {} more", grouped((own.len() - MAX_MOVES) as u64))));
     let by = if race.seats().len() > 1 { format!("{} moves ", race.player(winner).name()) } else { String::new() };
     Some(format!("The shortest game takes {}: {by}{}.", counted(turns.min()?, "turn"), moves.join(", ")))
 }
 
 fn counts(game: &Game, analysis: &Analysis) -> Option<String> {
-    const MOST_RULES: usize = 5;
+    const MAX_RULES: usize = 5;
     let mut landings: Vec<(Square, f64)> =
         analysis.landings()?.filter(|&(square, mean)| mean > 0.0 && game.board().can_move_from(square)).collect();
     landings.sort_by(|a, b| b.1.total_cmp(&a.1));
@@ -136,7 +136,7 @@ fn counts(game: &Game, analysis: &Analysis) -> Option<String> {
     let busiest =
         list(landings.iter().take(3).map(|(square, mean)| format!("{square} ({})", decimals(*mean, 2))), "and");
     let applied =
-        list(rules.iter().take(MOST_RULES).map(|(name, mean)| format!("{name} ({})", decimals(*mean, 2))), "and");
+        list(rules.iter().take(MAX_RULES).map(|(name, mean)| format!("{name} ({})", decimals(*mean, 2))), "and");
     let applied = if rules.is_empty() { applied } else { format!(" Rules applied most: {applied}.") };
     (!landings.is_empty()).then(|| format!("Landed on most, in times a game: {busiest}.{applied}"))
 }

@@ -9,7 +9,7 @@ use dicerace_solve::analysis::{Analysis, Departure, Manner};
 use dicerace_studio::render::duel::{standing, win_percent};
 use dicerace_studio::render::numbers::{decimals, percent};
 
-const MOST_KINDS: usize = 3;
+const MAX_KINDS: usize = 3;
 
 /// "roll", or "yes".
 fn named(game: &Game, choice: impl Into<Choice>) -> String {
@@ -29,7 +29,7 @@ pub(super) fn perfect_play(race: &Race, analysis: &Analysis) -> Option<String> {
     );
     let mut kinds = Vec::from_iter(&departures.kinds);
     kinds.sort_by_key(|&(_, positions)| Reverse(positions));
-    for (&Departure { is_behind, manner, taken, passed }, &positions) in kinds.into_iter().take(MOST_KINDS) {
+    for (&Departure { is_behind, manner, taken, passed }, &positions) in kinds.into_iter().take(MAX_KINDS) {
         let how = match manner {
             Manner::Attacks => "goes after a rival",
             Manner::Gambles => "takes more risk",

@@ -4,13 +4,13 @@ use dicerace_core::rules::text::grouped;
 use dicerace_solve::analysis::Lengths;
 use dicerace_studio::render::numbers::percent;
 
-const MOST_BARS: u64 = 7;
-const LONGEST_BAR: f64 = 44.0;
+const MAX_BARS: u64 = 7;
+const MAX_BAR_WIDTH: f64 = 44.0;
 
 /// A line for each range of lengths. The thin tails are folded into the first and last.
 pub(super) fn bars(lengths: &Lengths) -> String {
     let (low, high) = (lengths.quantile(0.005), lengths.quantile(0.99));
-    let width = (high - low + 1).div_ceil(MOST_BARS);
+    let width = (high - low + 1).div_ceil(MAX_BARS);
     let count = (high - low + 1).div_ceil(width);
     let bar = |index: u64| {
         let (first, last) = (low + index * width, low + (index + 1) * width - 1);
@@ -29,7 +29,7 @@ pub(super) fn bars(lengths: &Lengths) -> String {
     let tallest = bars.iter().map(|&(_, share)| share).fold(0.0, f64::max);
     let line = |(label, share): &(String, f64)| {
         let shown = percent(if count == 1 { 1.0 } else { *share }, 1);
-        format!("  {label:>margin$} {shown:>6} {}", "█".repeat((LONGEST_BAR * share / tallest).round() as usize))
+        format!("  {label:>margin$} {shown:>6} {}", "█".repeat((MAX_BAR_WIDTH * share / tallest).round() as usize))
             .trim_end()
             .to_owned()
             + "\n"

@@ -5,22 +5,22 @@ use std::collections::BTreeSet;
 use comfy_table::{CellAlignment, Table, presets};
 use dicerace_core::rules::text::{counted, list};
 use dicerace_solve::analysis::Turns;
-use dicerace_studio::design::sweep::{Ranking, Row};
+use dicerace_studio::design::sweep::{Ranking, SweepRow};
 use dicerace_studio::render::lines::text_cell;
 use dicerace_studio::render::numbers::{percent, within, without_rounding};
 use serde_json::Value;
 
-fn most_seats(rows: &[Row]) -> usize {
+fn max_seats(rows: &[SweepRow]) -> usize {
     rows.iter().filter_map(|row| row.result.as_ref().ok()).map(|figures| figures.wins.len()).max().unwrap_or(1)
 }
 
 /// `ranking` is the order that the rows are in, if any.
-pub(crate) fn table(rows: &[Row], ranking: Option<Ranking>) -> String {
-    let has_rivals = most_seats(rows) > 1;
+pub(crate) fn table(rows: &[SweepRow], ranking: Option<Ranking>) -> String {
+    let has_rivals = max_seats(rows) > 1;
     let rivalry = ["first seat", "last seat", "gap"].into_iter().filter(|_| has_rivals);
     let titles = ["turns", "finish"].into_iter().chain(rivalry).chain(["method"]).map(str::to_owned);
     let mut table = Table::new();
-    table.load_preset(presets::NOTHING).add_row(rows.iter().take(1).flat_map(Row::names).chain(titles));
+    table.load_preset(presets::NOTHING).add_row(rows.iter().take(1).flat_map(SweepRow::names).chain(titles));
     for row in rows {
         let mut cells: Vec<String> = row.values().collect();
         if let Ok((figures, turns)) = row.winnable() {
@@ -64,14 +64,14 @@ pub(crate) fn table(rows: &[Row], ranking: Option<Ranking>) -> String {
     text
 }
 
-pub(crate) fn csv(rows: &[Row]) -> Result<String, csv::Error> {
-    let seats = most_seats(rows);
+pub(crate) fn csv(rows: &[SweepRow]) -> Result<String, csv::Error> {
+    let seats = max_seats(rows);
     let titles = ["turns_mean", "turns_error", "finish_chance"].map(str::to_owned).into_iter();
     let titles =
         titles.chain((1..=seats).map(|seat| format!("wins_{seat}"))).chain(["method", "error"].map(str::to_owned));
     let mut bytes = Vec::new();
     let mut writer = csv::Writer::from_writer(&mut bytes);
-    writer.write_record(rows.iter().take(1).flat_map(Row::names).chain(titles))?;
+    writer.write_record(rows.iter().take(1).flat_map(SweepRow::names).chain(titles))?;
     for row in rows {
         let (figures, turns) = (row.result.as_ref().ok(), row.winnable().ok().map(|(_, turns)| turns));
         let wins = (0..seats).map(|seat| figures.and_then(|figures| figures.wins.get(seat).copied()));
@@ -81,7 +81,7 @@ pub(crate) fn csv(rows: &[Row]) -> Result<String, csv::Error> {
         let numbers = numbers.map(|number| number.map(|number| Value::from(number).to_string()).unwrap_or_default());
         let words = [figures.map_or("", |figures| figures.method.name()), row.winnable().err().unwrap_or_default()]
             .map(str::to_owned);
-        // A strategy is named by the rules file. Messages begin with our own words.
+        // A strategy's name comes from the rules file, so it could be read as a formula. Our messages cannot.
         let values = row.values().map(|value| if value.parse::<i64>().is_ok() { value } else { text_cell(&value) });
         writer.write_record(values.chain(numbers).chain(words))?;
     }

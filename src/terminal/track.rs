@@ -7,17 +7,17 @@ use dicerace_core::play::Race;
 use dicerace_core::rules::text::stretches;
 use dicerace_core::rules::{Game, Seat, Square};
 use dicerace_studio::render::lines::pack;
-use dicerace_studio::render::route::Route;
+use dicerace_studio::render::route::TokenRoute;
 use dicerace_studio::render::special::{Effect, SpecialSquare, is_safe};
 use unicode_width::UnicodeWidthChar;
 
 const LETTERS: &[u8; 64] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789@%";
-const MOST_COLUMNS: usize = 10;
-const MOST_LEGEND_LINES: usize = 2;
+const MAX_COLUMNS: usize = 10;
+const MAX_LEGEND_LINES: usize = 2;
 const GAP: &str = "  ...";
 
 /// An effect's character, its meaning in the legend, and its colour.
-fn look(effect: Effect) -> (char, &'static str, AnsiColor) {
+fn appearance(effect: Effect) -> (char, &'static str, AnsiColor) {
     match effect {
         Effect::Forward => ('^', "up to", AnsiColor::Green),
         Effect::Back => ('v', "down to", AnsiColor::Red),
@@ -34,18 +34,18 @@ fn look(effect: Effect) -> (char, &'static str, AnsiColor) {
 }
 
 /// How squares fall into winding rows, with the first row at the bottom.
-struct Rows<'a> {
+struct TrackRows<'a> {
     game: &'a Game,
     columns: i64,
     digits: usize,
 }
 
-impl<'a> Rows<'a> {
+impl<'a> TrackRows<'a> {
     fn new(game: &'a Game, width: usize) -> Self {
         let ends = [game.board().lowest(), game.board().goal()];
         let digits = ends.map(|end| end.to_string().len()).into_iter().fold(3, usize::max);
         let fit = (width + 1) / (2 * digits + 2);
-        let columns = [MOST_COLUMNS, 8, 5, 4, 2].into_iter().find(|&columns| columns <= fit).unwrap_or(1);
+        let columns = [MAX_COLUMNS, 8, 5, 4, 2].into_iter().find(|&columns| columns <= fit).unwrap_or(1);
         Self { game, columns: columns as i64, digits }
     }
 
@@ -92,10 +92,10 @@ impl<'a> Rows<'a> {
 /// The board and its legend in at most `height` lines of `width` columns, where so few can show anything.
 pub(crate) fn draw(race: &Race, width: usize, height: usize) -> Vec<String> {
     let game = race.game();
-    let layout = Rows::new(game, width);
+    let layout = TrackRows::new(game, width);
     let letters = letters(race);
     let mut legend = fit_legend(&token_legend(race, &letters), width);
-    let rows = layout.choose(race, height.saturating_sub(legend.len() + MOST_LEGEND_LINES));
+    let rows = layout.choose(race, height.saturating_sub(legend.len() + MAX_LEGEND_LINES));
 
     let mut lines = Vec::new();
     let mut above = layout.of(game.board().goal()) + 1;
@@ -117,8 +117,10 @@ pub(crate) fn draw(race: &Race, width: usize, height: usize) -> Vec<String> {
 
 /// While a move waits for an answer or a die, its token is where the move has brought it so far.
 fn shown_square(race: &Race, seat: Seat) -> Square {
-    let reached =
-        race.open_move().filter(|_| seat == race.mover()).map(|open| Route::new(race.game(), &open.moved).standing());
+    let reached = race
+        .open_move()
+        .filter(|_| seat == race.mover())
+        .map(|open| TokenRoute::new(race.game(), &open.moved).standing());
     reached.filter(|&square| race.game().board().contains(square)).unwrap_or(race.square(seat))
 }
 
@@ -153,10 +155,10 @@ fn cell(race: &Race, letters: &[char], square: Square, digits: usize) -> String 
     } else if square == game.board().goal() {
         (" WIN".to_owned(), Style::new().bold())
     } else if let Some(special) = SpecialSquare::on(game, square) {
-        let (symbol, _, colour) = look(special.effect);
-        let doubt = if special.always { "" } else { "?" };
-        let to = special.to.map(|to| to.to_string()).filter(|to| to.len() + doubt.len() < room);
-        (format!("{symbol}{}{doubt}", to.unwrap_or_default()), colour.on_default())
+        let (symbol, _, colour) = appearance(special.effect);
+        let question_mark = if special.always { "" } else { "?" };
+        let to = special.to.map(|to| to.to_string()).filter(|to| to.len() + question_mark.len() < room);
+        (format!("{symbol}{}{question_mark}", to.unwrap_or_default()), colour.on_default())
     } else {
         (String::new(), Style::new())
     };
@@ -190,13 +192,13 @@ fn special_legend(game: &Game, shown: impl Iterator<Item = Square>) -> Vec<Strin
     let by_rule = special.iter().filter(|special| special.rule.is_some());
     let by_rule = Vec::from_iter(BTreeSet::from_iter(by_rule.map(|special| (special.effect, special.name()))));
     let entry = |effect, details: &str| {
-        let (symbol, meaning, _) = look(effect);
+        let (symbol, meaning, _) = appearance(effect);
         format!("{symbol} {meaning} ({})", clip(details, 24))
     };
     let names = |group: &[(Effect, &str)]| Vec::from_iter(group.iter().map(|(_, name)| *name)).join(", ");
     let mut entries: Vec<String> =
         by_rule.chunk_by(|a, b| a.0 == b.0).map(|group| entry(group[0].0, &names(group))).collect();
-    // They are listed, since a rule's sign or a token may stand in the place of theirs.
+    // Safe squares are listed by number, since a rule's sign or a token may hide their sign.
     let safe = stretches(shown.iter().filter(|&&square| is_safe(game, square)).map(|square| square.number()), 6);
     entries.extend((!safe.is_empty()).then(|| entry(Effect::Safe, &safe)));
     entries.extend(special.iter().any(|special| !special.always).then(|| "? not always".to_owned()));
@@ -205,9 +207,9 @@ fn special_legend(game: &Game, shown: impl Iterator<Item = Square>) -> Vec<Strin
 
 fn fit_legend(entries: &[String], width: usize) -> Vec<String> {
     let mut lines = pack(entries.iter().map(String::as_str), "   ", width);
-    if lines.len() > MOST_LEGEND_LINES {
-        lines.truncate(MOST_LEGEND_LINES);
-        lines[MOST_LEGEND_LINES - 1] += " …";
+    if lines.len() > MAX_LEGEND_LINES {
+        lines.truncate(MAX_LEGEND_LINES);
+        lines[MAX_LEGEND_LINES - 1] += " …";
     }
     lines.iter().map(|line| clip(line, width)).collect()
 }

@@ -13,35 +13,35 @@ use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::sync::Semaphore;
 use tokio::time::timeout;
 
-/// A browser opens up to six.
-const MOST_CONNECTIONS: usize = 960;
+/// Enough for 160 browsers, since each opens up to six.
+const MAX_CONNECTIONS: usize = 960;
 const BUFFER_BYTES: usize = 64 << 10;
 
 /// For the head of a request to arrive. An idle connection is closed after as long.
-const HEAD_TIME: Duration = Duration::from_secs(10);
+const HEAD_TIMEOUT: Duration = Duration::from_secs(10);
 /// For the body of a request to arrive, and again for its answer to be taken.
-pub(super) const BODY_TIME: Duration = Duration::from_secs(20);
-/// An older connection takes no new request, which puts a bound on one that never takes its answer.
-const REUSE_TIME: Duration = Duration::from_secs(30);
+pub(super) const BODY_TIMEOUT: Duration = Duration::from_secs(20);
+/// An older connection takes no new request, so a client that never reads its answer is dropped in the end.
+const MAX_CONNECTION_AGE: Duration = Duration::from_secs(30);
 
 /// Serves each connection that comes, for ever.
 pub(super) async fn accept(mut listener: impl Listener, router: Router, time_limit: Duration) {
-    let places = Arc::new(Semaphore::new(MOST_CONNECTIONS));
+    let permits = Arc::new(Semaphore::new(MAX_CONNECTIONS));
     loop {
-        let place = Arc::clone(&places).acquire_owned().await;
+        let permit = Arc::clone(&permits).acquire_owned().await;
         let served = serve(listener.accept().await.0, router.clone(), time_limit);
-        tokio::spawn(async move { (served.await, place).0 });
+        tokio::spawn(async move { (served.await, permit).0 });
     }
 }
 
 /// A connection that fails or runs out of time is simply closed, since there is nobody left to tell.
 async fn serve(stream: impl AsyncRead + AsyncWrite + Unpin, router: Router, time_limit: Duration) {
     let mut http = http1::Builder::new();
-    http.timer(TokioTimer::new()).header_read_timeout(HEAD_TIME).max_buf_size(BUFFER_BYTES);
+    http.timer(TokioTimer::new()).header_read_timeout(HEAD_TIMEOUT).max_buf_size(BUFFER_BYTES);
     let mut connection = pin!(http.serve_connection(TokioIo::new(stream), TowerToHyperService::new(router)));
-    if timeout(REUSE_TIME, connection.as_mut()).await.is_err() {
+    if timeout(MAX_CONNECTION_AGE, connection.as_mut()).await.is_err() {
         connection.as_mut().graceful_shutdown();
-        let _ = timeout(HEAD_TIME + time_limit + 2 * BODY_TIME, connection).await;
+        let _ = timeout(HEAD_TIMEOUT + time_limit + 2 * BODY_TIMEOUT, connection).await;
     }
 }
 
@@ -52,12 +52,12 @@ mod tests {
     use tokio::time::Instant;
 
     use super::*;
-    use crate::web::{Hosts, Options, router};
+    use crate::web::{Hosts, ServerOptions, router};
 
     /// Sends this and then neither sends nor reads: the seconds until the server hangs up, and what it had written.
     async fn stall_after(sent: &str) -> (u64, String) {
         let (time_limit, hosts) = (Duration::from_secs(30), Hosts::new([127, 0, 0, 1].into(), Vec::new()));
-        let router = router(Options { catalog: Catalog::new(None).unwrap(), hosts, time_limit });
+        let router = router(ServerOptions { catalog: Catalog::new(None).unwrap(), hosts, time_limit });
         let ((mut client, server), began, mut reply) = (duplex(1024), Instant::now(), String::new());
         client.write_all(sent.as_bytes()).await.unwrap();
         timeout(Duration::from_secs(3600), serve(server, router, time_limit)).await.expect("it stays open");

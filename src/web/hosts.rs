@@ -1,4 +1,4 @@
-//! Who may ask, and what a browser may do with the answer.
+//! Checking a request's `Host` and `Origin`, and adding security headers to the answer.
 
 use std::net::IpAddr;
 use std::str::FromStr;
@@ -82,7 +82,7 @@ impl Hosts {
         site.eq_ignore_ascii_case(host) || origin.parse().is_ok_and(is_allowed)
     }
 
-    /// The port is left out of it, so that a forwarded port works.
+    /// The port is ignored, so that a forwarded port works.
     fn include(&self, host: &str) -> bool {
         let Some(authority) = host.parse::<Authority>().ok().filter(|_| !host.contains('@')) else { return false };
         let name = bare_name(&authority);

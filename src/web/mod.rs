@@ -16,7 +16,7 @@ use dicerace_studio::api::{Api, ApiError, Catalog, ErrorCode};
 pub(crate) use hosts::{AllowedHost, Hosts};
 
 /// What a server is started with.
-pub(crate) struct Options {
+pub(crate) struct ServerOptions {
     pub catalog: Catalog,
     pub hosts: Hosts,
     /// How long one request may work, waiting included.
@@ -24,7 +24,7 @@ pub(crate) struct Options {
 }
 
 /// Serves the page until the process ends.
-pub(crate) fn serve(listener: TcpListener, options: Options) -> io::Result<()> {
+pub(crate) fn serve(listener: TcpListener, options: ServerOptions) -> io::Result<()> {
     listener.set_nonblocking(true)?;
     let time_limit = options.time_limit;
     // One thread is enough for the sockets, since all work on games is done elsewhere.
@@ -35,7 +35,7 @@ pub(crate) fn serve(listener: TcpListener, options: Options) -> io::Result<()> {
     })
 }
 
-fn router(Options { catalog, hosts, time_limit }: Options) -> Router {
+fn router(ServerOptions { catalog, hosts, time_limit }: ServerOptions) -> Router {
     assets::routes()
         .nest("/api/v1", routes::routes(Api::new(catalog), time_limit))
         .fallback(async || routes::refusal(&ApiError::new(ErrorCode::NotFound, "there is nothing at this address")))

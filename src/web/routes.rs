@@ -15,34 +15,34 @@ use dicerace_studio::api::{Api, ApiError, ErrorCode, Resources, Route};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio::time::timeout;
 
-use super::connection::BODY_TIME;
+use super::connection::BODY_TIMEOUT;
 use super::scheduler::{Priority, Scheduler};
 
 const MAX_REQUEST_BYTES: usize = 4 << 20;
-/// A body up to this size needs no room set aside, since the number of connections bounds them all.
+/// A body up to this size counts against no quota, since the limit on connections already bounds their total.
 const SMALL_BODY_BYTES: usize = 32 << 10;
-/// For the larger requests of one route, so that a flood on one holds up no other.
-const REQUEST_ROOM_BYTES: usize = 2 * MAX_REQUEST_BYTES;
-/// For the larger answers that have not been taken yet.
-const ANSWER_ROOM_BYTES: usize = 96 << 20;
+/// The larger requests of each route share this much memory, so that a flood on one route holds up no other.
+const REQUEST_QUOTA_BYTES: usize = 2 * MAX_REQUEST_BYTES;
+/// The larger answers that clients have not read yet share this much memory.
+const ANSWER_QUOTA_BYTES: usize = 96 << 20;
 
 struct Server {
     api: Api,
     scheduler: Scheduler,
-    answer_room: Arc<Semaphore>,
+    answer_quota: Arc<Semaphore>,
     time_limit: Duration,
 }
 
 pub(super) fn routes(api: Api, time_limit: Duration) -> Router {
-    let answer_room = Arc::new(Semaphore::new(ANSWER_ROOM_BYTES));
-    let server = Arc::new(Server { api, scheduler: Scheduler::new(), answer_room, time_limit });
+    let answer_quota = Arc::new(Semaphore::new(ANSWER_QUOTA_BYTES));
+    let server = Arc::new(Server { api, scheduler: Scheduler::new(), answer_quota, time_limit });
     let add = |router: Router, (name, route): (&str, Route)| {
-        let (server, room) = (Arc::clone(&server), Arc::new(Semaphore::new(REQUEST_ROOM_BYTES)));
+        let (server, quota) = (Arc::clone(&server), Arc::new(Semaphore::new(REQUEST_QUOTA_BYTES)));
         let method = if route.takes_request() { MethodFilter::POST } else { MethodFilter::GET };
         router.route(
             &format!("/{name}"),
             on(method, async move |request| {
-                server.respond(route, room, request).await.unwrap_or_else(|error| refusal(&error))
+                server.respond(route, quota, request).await.unwrap_or_else(|error| refusal(&error))
             }),
         )
     };
@@ -63,13 +63,13 @@ impl Server {
     async fn respond(
         self: Arc<Self>,
         route: Route,
-        room: Arc<Semaphore>,
+        quota: Arc<Semaphore>,
         request: Request,
     ) -> Result<Response, ApiError> {
         if route.takes_request() && !is_json(request.headers()) {
             return Err(ApiError::new(ErrorCode::BadRequest, "a request needs `Content-Type: application/json`"));
         }
-        let answer = timeout(self.time_limit, self.answer(route, room, request)).await.map_err(|_| {
+        let answer = timeout(self.time_limit, self.answer(route, quota, request)).await.map_err(|_| {
             let limit = counted(self.time_limit.as_secs(), "second");
             ApiError::new(ErrorCode::TooSlow, format!("this took over the limit of {limit}; --time-limit raises it"))
         })?;
@@ -78,17 +78,17 @@ impl Server {
             answer.map_or_else(|error| (status(&error), error.to_json()), |text| (StatusCode::OK, text));
 
         let busy = |_| ApiError::new(ErrorCode::TooSlow, "the server has no room to send so large an answer");
-        let room = Arc::clone(&self.answer_room).try_acquire_many_owned(room_for(text.len())).map_err(busy)?;
-        Ok(json_response(status, Bytes::from_owner(Counted { bytes: text.into(), _room: room })))
+        let quota = Arc::clone(&self.answer_quota).try_acquire_many_owned(permits_for(text.len())).map_err(busy)?;
+        Ok(json_response(status, Bytes::from_owner(ReservedBytes { bytes: text.into(), _permit: quota })))
     }
 
     async fn answer(
         self: &Arc<Self>,
         route: Route,
-        room: Arc<Semaphore>,
+        quota: Arc<Semaphore>,
         request: Request,
     ) -> Result<String, ApiError> {
-        let (server, body) = (Arc::clone(self), read_body(request, room).await?);
+        let (server, body) = (Arc::clone(self), read_body(request, quota).await?);
         let entropy = getrandom::u64()
             .map_err(|error| ApiError::new(ErrorCode::Internal, format!("cannot pick a seed: {error}")))?;
         let job = move |budget: &_, watch: &dyn Watch| {
@@ -98,40 +98,40 @@ impl Server {
     }
 }
 
-/// A body that holds its share of some room until it is dropped.
-struct Counted {
+/// A body that holds its share of a quota until it is dropped.
+struct ReservedBytes {
     bytes: Bytes,
-    _room: OwnedSemaphorePermit,
+    _permit: OwnedSemaphorePermit,
 }
 
-impl AsRef<[u8]> for Counted {
+impl AsRef<[u8]> for ReservedBytes {
     fn as_ref(&self) -> &[u8] {
         &self.bytes
     }
 }
 
-fn room_for(bytes: usize) -> u32 {
+fn permits_for(bytes: usize) -> u32 {
     if bytes > SMALL_BODY_BYTES { bytes.try_into().unwrap_or(u32::MAX) } else { 0 }
 }
 
-async fn read_body(request: Request, room: Arc<Semaphore>) -> Result<Counted, ApiError> {
+async fn read_body(request: Request, quota: Arc<Semaphore>) -> Result<ReservedBytes, ApiError> {
     let announced = request.body().size_hint().upper().unwrap_or(u64::MAX).min(MAX_REQUEST_BYTES as u64);
-    let room = room.acquire_many_owned(room_for(announced as usize)).await.expect("the semaphore is never closed");
-    match timeout(BODY_TIME, Bytes::from_request(request, &())).await {
-        Ok(Ok(bytes)) => Ok(Counted { bytes, _room: room }),
+    let quota = quota.acquire_many_owned(permits_for(announced as usize)).await.expect("the semaphore is never closed");
+    match timeout(BODY_TIMEOUT, Bytes::from_request(request, &())).await {
+        Ok(Ok(bytes)) => Ok(ReservedBytes { bytes, _permit: quota }),
         Ok(Err(rejection)) if rejection.status() == StatusCode::PAYLOAD_TOO_LARGE => {
             let message = format!("the request is over the limit of {} MiB", MAX_REQUEST_BYTES >> 20);
             Err(ApiError::new(ErrorCode::TooLarge, message))
         }
         Ok(Err(rejection)) => Err(ApiError::new(ErrorCode::BadRequest, rejection.body_text())),
         Err(_) => {
-            let message = format!("the request did not arrive within {} seconds", BODY_TIME.as_secs());
+            let message = format!("the request did not arrive within {} seconds", BODY_TIMEOUT.as_secs());
             Err(ApiError::new(ErrorCode::TooSlow, message))
         }
     }
 }
 
-/// No form of another site can send such a type without the browser asking first.
+/// Another site cannot send this type without a CORS preflight, which the server never grants.
 fn is_json(headers: &HeaderMap) -> bool {
     let media_type = headers.get(header::CONTENT_TYPE).and_then(|value| value.to_str().ok()?.parse().ok());
     media_type.is_some_and(|media_type: mime::Mime| {

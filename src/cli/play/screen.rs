@@ -13,18 +13,18 @@ use unicode_width::UnicodeWidthStr;
 
 use crate::terminal::{recap, track};
 
-const USUAL_SIZE: (usize, usize) = (80, 24);
-const LEAST_BOARD_HEIGHT: usize = 9;
-/// The rows that a long board gives up to what has happened.
-const LEAST_NEWS_HEIGHT: usize = 5;
-const MOST_SUMMARIES: usize = 100;
+const DEFAULT_SIZE: (usize, usize) = (80, 24);
+const MIN_BOARD_HEIGHT: usize = 9;
+/// A tall board is cut short to leave this many rows for the recent moves.
+const MIN_RECENT_HEIGHT: usize = 5;
+const MAX_SUMMARIES: usize = 100;
 
 pub(super) struct Screen {
     stream: Box<dyn Write>,
     json: bool,
     draws_board: bool,
-    news: News,
-    /// The lines about the move in hand, which go just above the answer.
+    recent: RecentMoves,
+    /// The lines about the current move, which go just above the answer.
     question: Vec<String>,
     /// The lines of an open move's story that have been said.
     told: usize,
@@ -32,7 +32,7 @@ pub(super) struct Screen {
 
 /// What has happened since the last board. It is kept back so that it comes below the next.
 #[derive(Default)]
-struct News {
+struct RecentMoves {
     story: Vec<String>,
     /// Where the story has no room: a person's own move in full, and then each other one in brief.
     own_move: Vec<String>,
@@ -47,16 +47,16 @@ impl Screen {
             (false, false) => Box::new(AutoStream::auto(io::stdout())),
         };
         let draws_board = !json && !plain && io::stdout().is_terminal();
-        Self { stream, json, draws_board, news: News::default(), question: Vec::new(), told: 0 }
+        Self { stream, json, draws_board, recent: RecentMoves::default(), question: Vec::new(), told: 0 }
     }
 
     /// Columns and rows.
     pub fn size(&self) -> (usize, usize) {
         let size = terminal_size().filter(|_| self.draws_board);
-        size.map_or(USUAL_SIZE, |(Width(columns), Height(rows))| (columns.into(), rows.into()))
+        size.map_or(DEFAULT_SIZE, |(Width(columns), Height(rows))| (columns.into(), rows.into()))
     }
 
-    /// Says lines about the move in hand, which in a terminal wait for the next board.
+    /// Says lines about the current move, which in a terminal wait for the next board.
     pub fn say(&mut self, lines: impl IntoIterator<Item = String>) -> io::Result<()> {
         self.question.extend(lines);
         if self.draws_board { Ok(()) } else { self.reply([]) }
@@ -76,17 +76,17 @@ impl Screen {
         if !self.draws_board || race.players().iter().all(Player::is_bot) {
             self.reply(lines)?;
         } else {
-            let News { story, own_move, summaries } = &mut self.news;
+            let RecentMoves { story, own_move, summaries } = &mut self.recent;
             if event.moved().is_some() && !race.player(event.seat()).is_bot() {
                 own_move.clone_from(&lines);
             } else {
-                summaries.drain(..(summaries.len() + 1).saturating_sub(MOST_SUMMARIES));
+                summaries.drain(..(summaries.len() + 1).saturating_sub(MAX_SUMMARIES));
                 summaries.extend(recap::summary(race, event));
             }
             story.extend(self.question.drain(..).chain(lines));
-            // What could never fit is not kept waiting, since bots may play on for long while a person is held.
-            let overflow = self.news.story.len().saturating_sub(self.size().1);
-            let oldest: Vec<String> = self.news.story.drain(..overflow).collect();
+            // Lines beyond a screenful are printed now, since bots may play on for long while a person is held.
+            let overflow = self.recent.story.len().saturating_sub(self.size().1);
+            let oldest: Vec<String> = self.recent.story.drain(..overflow).collect();
             self.write(oldest)?;
         }
         if self.json { print_json(&event.record(race.game())).map(drop) } else { Ok(()) }
@@ -99,7 +99,7 @@ impl Screen {
 
     /// Says lines at once, after any that were kept back.
     pub fn reply(&mut self, lines: impl IntoIterator<Item = String>) -> io::Result<()> {
-        let (story, question) = (take(&mut self.news).story, take(&mut self.question));
+        let (story, question) = (take(&mut self.recent).story, take(&mut self.question));
         self.write(story.into_iter().chain(question).chain(lines))
     }
 
@@ -126,23 +126,23 @@ impl Screen {
         // One row is left blank below the board, and one is for the answer.
         let room = rows.saturating_sub(height(&self.question) + 2);
         let mut board = track::draw(race, columns, room);
-        let News { story, own_move, summaries } = take(&mut self.news);
-        let wanted = LEAST_NEWS_HEIGHT.max(height(&own_move) + usize::from(!summaries.is_empty()));
-        let spare = room.saturating_sub(board.len()).max(wanted.min(room.saturating_sub(LEAST_BOARD_HEIGHT)));
+        let RecentMoves { story, own_move, summaries } = take(&mut self.recent);
+        let wanted = MIN_RECENT_HEIGHT.max(height(&own_move) + usize::from(!summaries.is_empty()));
+        let spare = room.saturating_sub(board.len()).max(wanted.min(room.saturating_sub(MIN_BOARD_HEIGHT)));
 
-        let news = if height(&story) <= spare {
+        let recent = if height(&story) <= spare {
             story
         } else {
-            // It may scroll away, but it is all there to be scrolled back to.
+            // The full story goes above the board, where the reader can scroll back to it.
             self.write(story)?;
             let first = (0..own_move.len()).find(|&first| height(&own_move[first..]) <= spare);
             let own_move = &own_move[first.unwrap_or(own_move.len())..];
             [own_move, &recap::fit(&summaries, columns, spare - height(own_move))].concat()
         };
-        if board.len() + height(&news) > room {
-            board = track::draw(race, columns, room.saturating_sub(height(&news)));
+        if board.len() + height(&recent) > room {
+            board = track::draw(race, columns, room.saturating_sub(height(&recent)));
         }
-        self.write([format!("\n{}\n", board.join("\n"))].into_iter().chain(news))?;
+        self.write([format!("\n{}\n", board.join("\n"))].into_iter().chain(recent))?;
         self.reply([])
     }
 

@@ -1,4 +1,4 @@
-//! Work on games, kept away from the sockets and shared out by what it turns out to cost.
+//! Runs requests on worker threads, so that a heavy one neither holds up the rest nor exhausts memory.
 //!
 //! Nothing about a request says in advance how heavy it is. So only one job at a time has the full budget, which bounds
 //! memory. While that slot is taken, a job is tried with growing budgets for a short time each, in queues for its
@@ -17,9 +17,9 @@ use tokio::time::{Instant, timeout};
 const TICK: Duration = Duration::from_millis(10);
 
 /// The job with the full budget is stopped when it takes the process past this, whatever was estimated.
-const MOST_RESIDENT_BYTES: usize = 1100 << 20;
-/// A job that has added less than this is not the one to blame.
-const BLAMELESS_BYTES: usize = 32 << 20;
+const MAX_RESIDENT_BYTES: usize = 1100 << 20;
+/// A job may always add this much, so that a small one is not stopped for memory that others hold.
+const MIN_GROWTH_BYTES: usize = 32 << 20;
 
 /// The most urgent first. A job gives up the full slot to a more urgent one, and begins again later.
 #[derive(Clone, Copy, Debug)]
@@ -34,7 +34,7 @@ pub(super) enum Priority {
 }
 
 /// It may be run more than once, with a larger budget each time.
-pub(super) type Job = Arc<dyn Fn(&Budget, &dyn Watch) -> Answer + Send + Sync>;
+pub(super) type ApiJob = Arc<dyn Fn(&Budget, &dyn Watch) -> Answer + Send + Sync>;
 
 /// Where jobs are tried with less than the full budget.
 struct Queue {
@@ -74,7 +74,7 @@ impl Scheduler {
     }
 
     /// Dropping the future stops the job.
-    pub async fn run(&self, priority: Priority, job: Job) -> Answer {
+    pub async fn run(&self, priority: Priority, job: ApiJob) -> Answer {
         if let Ok(slot) = Arc::clone(&self.full_slot).try_acquire_owned()
             && let Some(answer) = self.run_in_full(priority, &job, slot).await
         {
@@ -90,7 +90,7 @@ impl Scheduler {
             }
         }
         loop {
-            let waiting = Waiting::begin(&self.waiting[priority as usize]);
+            let waiting = WaitGuard::begin(&self.waiting[priority as usize]);
             let slot = acquire(&self.full_slot).await;
             drop(waiting);
             if let Some(answer) = self.run_in_full(priority, &job, slot).await {
@@ -100,15 +100,15 @@ impl Scheduler {
     }
 
     /// `None` if it gave way to a more urgent job.
-    async fn run_in_full(&self, priority: Priority, job: &Job, slot: OwnedSemaphorePermit) -> Option<Answer> {
+    async fn run_in_full(&self, priority: Priority, job: &ApiJob, slot: OwnedSemaphorePermit) -> Option<Answer> {
         let must_give_way = || self.waiting[..priority as usize].iter().any(|jobs| jobs.load(Ordering::Relaxed) > 0);
         if must_give_way() {
             return None;
         }
-        let most_bytes = MOST_RESIDENT_BYTES.max((self.resident_bytes)() + BLAMELESS_BYTES);
+        let max_bytes = MAX_RESIDENT_BYTES.max((self.resident_bytes)() + MIN_GROWTH_BYTES);
         let mut is_too_large = false;
         let must_stop = || {
-            is_too_large = (self.resident_bytes)() > most_bytes;
+            is_too_large = (self.resident_bytes)() > max_bytes;
             is_too_large || must_give_way()
         };
         attempt(job, &Budget::FULL, slot, must_stop).await.or_else(|| {
@@ -125,7 +125,7 @@ async fn acquire(slots: &Arc<Semaphore>) -> OwnedSemaphorePermit {
 
 /// Runs a job on a thread of its own. `None` if it failed after `must_stop` came true.
 async fn attempt(
-    job: &Job,
+    job: &ApiJob,
     budget: &'static Budget,
     slot: OwnedSemaphorePermit,
     mut must_stop: impl FnMut() -> bool,
@@ -168,16 +168,16 @@ impl Drop for StopOnDrop {
 }
 
 /// Counts a job as waiting, for as long as it lives.
-struct Waiting<'a>(&'a AtomicUsize);
+struct WaitGuard<'a>(&'a AtomicUsize);
 
-impl<'a> Waiting<'a> {
+impl<'a> WaitGuard<'a> {
     fn begin(count: &'a AtomicUsize) -> Self {
         count.fetch_add(1, Ordering::Relaxed);
         Self(count)
     }
 }
 
-impl Drop for Waiting<'_> {
+impl Drop for WaitGuard<'_> {
     fn drop(&mut self) {
         self.0.fetch_sub(1, Ordering::Relaxed);
     }

@@ -21,7 +21,7 @@ fn work(watch: &dyn Watch) -> Answer {
 }
 
 /// A job that never finishes, and reports both ends of each run with the full budget.
-fn endless() -> (Job, UnboundedReceiver<&'static str>) {
+fn endless() -> (ApiJob, UnboundedReceiver<&'static str>) {
     let (sender, news) = unbounded_channel();
     let job = move |budget: &Budget, watch: &dyn Watch| {
         let tell = |what| is_full(budget).then(|| sender.send(what));

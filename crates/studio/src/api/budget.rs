@@ -62,7 +62,7 @@ impl Budget {
 
     /// For work that needs some more bytes beside the solving.
     pub(super) fn allow_solving_with(&self, game: &Game, more: u64) -> Result<(), ApiError> {
-        let needed = Size::of(game).solving_bytes() + more;
+        let needed = MemoryEstimate::of(game).solving_bytes() + more;
         if needed <= self.solving_bytes {
             return Ok(());
         }
@@ -75,13 +75,13 @@ impl Budget {
 }
 
 /// What a game's memory grows with, counted on the loaded game. The factors are rounded up from measured peaks.
-pub(super) struct Size {
+pub(super) struct MemoryEstimate {
     states: u64,
     moves: u64,
     loaded_bytes: u64,
 }
 
-impl Size {
+impl MemoryEstimate {
     pub fn of(game: &Game) -> Self {
         let table = game.table();
         let (states, moves) = (game.state_count(), table.len());

@@ -1,4 +1,4 @@
-//! Games that have been loaded lately, so that a move neither loads nor solves its game again.
+//! The games and solutions that were used lately, so that a move neither loads nor solves its game again.
 
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, Weak};
@@ -7,9 +7,9 @@ use dicerace_core::play::Race;
 use dicerace_core::rules::{Game, Setting, Source};
 use dicerace_solve::analysis::{AnalysisError, Bots, Duel, Lineup};
 
-use super::budget::Size;
+use super::budget::MemoryEstimate;
 
-const MOST_GAMES: usize = 256;
+const MAX_GAMES: usize = 256;
 const MAX_DUEL_BYTES: u64 = 80 << 20;
 /// Every solution counts as at least this large, which limits how many are kept.
 const MIN_DUEL_BYTES: u64 = 256 << 10;
@@ -24,13 +24,13 @@ pub(super) struct Loaded {
 
 impl Loaded {
     pub fn new(game: Game) -> Arc<Self> {
-        Arc::new(Self { bytes: Size::of(&game).cached_bytes(), game: Arc::new(game), bots: OnceLock::new() })
+        Arc::new(Self { bytes: MemoryEstimate::of(&game).cached_bytes(), game: Arc::new(game), bots: OnceLock::new() })
     }
 }
 
-/// Why a game is wanted. Each purpose has its own room, so that no stream of drafts pushes out a game in play.
+/// Why a game is wanted. Each kind has its own cache, so that many drafts cannot push out a game in play.
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Purpose {
+pub(super) enum CacheKind {
     Play,
     Design,
 }
@@ -51,10 +51,10 @@ impl Caches {
         self.play.find(source, settings).or_else(|| self.design.find(source, settings))
     }
 
-    pub fn keep(&self, loaded: &Arc<Loaded>, purpose: Purpose) {
-        match purpose {
-            Purpose::Play => self.play.keep(loaded),
-            Purpose::Design => self.design.keep(loaded),
+    pub fn keep(&self, loaded: &Arc<Loaded>, kind: CacheKind) {
+        match kind {
+            CacheKind::Play => self.play.keep(loaded),
+            CacheKind::Design => self.design.keep(loaded),
         }
     }
 }
@@ -63,12 +63,12 @@ impl Caches {
 #[derive(Debug)]
 struct Cache {
     games: Mutex<VecDeque<Arc<Loaded>>>,
-    most_bytes: u64,
+    max_bytes: u64,
 }
 
 impl Cache {
-    fn new(most_bytes: u64) -> Self {
-        Self { games: Mutex::default(), most_bytes }
+    fn new(max_bytes: u64) -> Self {
+        Self { games: Mutex::default(), max_bytes }
     }
 
     fn find(&self, source: &Source, settings: &[Setting]) -> Option<Arc<Loaded>> {
@@ -77,14 +77,14 @@ impl Cache {
     }
 
     fn keep(&self, loaded: &Arc<Loaded>) {
-        if loaded.bytes > self.most_bytes {
+        if loaded.bytes > self.max_bytes {
             return;
         }
         let mut games = lock(&self.games);
         games.retain(|other| !Arc::ptr_eq(other, loaded));
         games.push_front(Arc::clone(loaded));
-        games.truncate(MOST_GAMES);
-        let mut room = self.most_bytes;
+        games.truncate(MAX_GAMES);
+        let mut room = self.max_bytes;
         games.retain(|game| room.checked_sub(game.bytes).map(|left| room = left).is_some());
     }
 }

@@ -7,7 +7,7 @@ use dicerace_core::rules::{Game, LoadError, RulesError, Setting, Source, Watch};
 use dicerace_solve::analysis::{AnalysisError, Bots, Lineup};
 
 use super::budget::Budget;
-use super::cache::{Caches, Loaded, Purpose, Solved, lock};
+use super::cache::{CacheKind, Caches, Loaded, Solved, lock};
 use super::error::ApiError;
 use super::input::{RulesText, check_fits, check_length};
 
@@ -19,18 +19,18 @@ pub(super) struct Context<'a> {
 }
 
 impl Context<'_> {
-    pub fn load(&self, rules: &RulesText, purpose: Purpose) -> Result<Arc<Game>, ApiError> {
-        self.load_with(Source::new(&rules.name, &rules.text), &[], purpose)
+    pub fn load(&self, rules: &RulesText, kind: CacheKind) -> Result<Arc<Game>, ApiError> {
+        self.load_with(Source::new(&rules.name, &rules.text), &[], kind)
     }
 
-    pub fn load_with(&self, source: Source, settings: &[Setting], purpose: Purpose) -> Result<Arc<Game>, ApiError> {
-        Ok(Arc::clone(&self.load_source(source, settings, purpose, ApiError::from)?.game))
+    pub fn load_with(&self, source: Source, settings: &[Setting], kind: CacheKind) -> Result<Arc<Game>, ApiError> {
+        Ok(Arc::clone(&self.load_source(source, settings, kind, ApiError::from)?.game))
     }
 
     pub fn resume(&self, save: &str) -> Result<(Race, Arc<Loaded>), ApiError> {
         let mut loaded = None;
         let race = Race::resume_with(save, |source, settings| {
-            let found = self.load_source(source, settings, Purpose::Play, |error| SaveError::Rules(error).into())?;
+            let found = self.load_source(source, settings, CacheKind::Play, |error| SaveError::Rules(error).into())?;
             Ok::<_, ApiError>(Arc::clone(&loaded.insert(found).game))
         })?;
         Ok((race, loaded.expect("a race has a game")))
@@ -40,7 +40,7 @@ impl Context<'_> {
         &self,
         source: Source,
         settings: &[Setting],
-        purpose: Purpose,
+        kind: CacheKind,
         explain: fn(RulesError) -> ApiError,
     ) -> Result<Arc<Loaded>, ApiError> {
         let loaded = if let Some(loaded) = self.caches.find(&source, settings) {
@@ -56,14 +56,14 @@ impl Context<'_> {
             check_fits(&game)?;
             Loaded::new(game)
         };
-        self.caches.keep(&loaded, purpose);
+        self.caches.keep(&loaded, kind);
         Ok(loaded)
     }
 
     /// Bots that have solved the game of a race that goes on. Only the first request solves it.
     pub fn solved_bots<'a>(&self, loaded: &'a Loaded, race: &Race) -> Result<MutexGuard<'a, Bots>, ApiError> {
         // Nothing is locked meanwhile, so that a request with a small budget is never stuck behind a long solve.
-        // `duel` is solved and kept apart from them, so they take it for `fastest`.
+        // Perfect play has its own cache, so these bots get no memory for it and play `fastest` instead.
         let mut bots = Bots::within(0);
         if loaded.bots.get().is_none() {
             self.budget.allow_solving(race.game())?;

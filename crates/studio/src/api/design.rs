@@ -4,7 +4,7 @@ use dicerace_core::rules::{Action, Dice, Game, Position, Square};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::cache::Purpose;
+use super::cache::CacheKind;
 use super::context::Context;
 use super::input::{RulesRequest, RulesText, SaveRequest, check_length};
 use super::json::{Answer, written};
@@ -57,7 +57,7 @@ pub(super) struct SquareRequest {
 
 pub(super) fn describe(request: RulesRequest, context: &Context) -> Answer {
     context.budget.allow_parsing(&request.rules.text)?;
-    let game = context.load(&request.rules, Purpose::Design)?;
+    let game = context.load(&request.rules, CacheKind::Design)?;
     let list = |(name, value)| json!({ "name": name, "value": value });
     let lists = Value::from_iter(edit::lists(&request.rules.text).into_iter().map(list));
     let texts = Value::from_iter(edit::text_of(&request.rules.text));
@@ -67,7 +67,7 @@ pub(super) fn describe(request: RulesRequest, context: &Context) -> Answer {
 pub(super) fn edit(EditRequest { rules, edit }: EditRequest, context: &Context) -> Answer {
     check_length(&rules.text)?;
     context.budget.allow_parsing(&rules.text)?;
-    let game = || context.load(&rules, Purpose::Design);
+    let game = || context.load(&rules, CacheKind::Design);
     let text = match edit {
         Edit::Set { name, value } => edit::set_value(&rules.text, &name, &value)?,
         Edit::AddJump { from, to } => edit::add_jump(&*game()?, from, to)?,
@@ -81,7 +81,7 @@ pub(super) fn edit(EditRequest { rules, edit }: EditRequest, context: &Context) 
 }
 
 pub(super) fn square(SquareRequest { rules, at }: SquareRequest, context: &Context) -> Answer {
-    let game = context.load(&rules, Purpose::Design)?;
+    let game = context.load(&rules, CacheKind::Design)?;
     if !game.board().contains(at) {
         return Err(EditError::OffBoard(at).into());
     }

@@ -23,7 +23,7 @@ pub(super) struct RulesText {
 }
 
 impl RulesText {
-    /// A game's file with its settings written in. The folders of its path are nobody's business.
+    /// A game's file with its settings written in. Its folders are left out of the name, since they may be private.
     pub fn of(game: &Game) -> Self {
         let name = game.source().name().rsplit(['/', '\\']).next().unwrap_or_default().to_owned();
         Self { name, text: with_settings(game) }

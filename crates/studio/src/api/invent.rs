@@ -4,13 +4,13 @@ use dicerace_core::rules::{Setting, Source};
 use serde::Deserialize;
 use serde_json::json;
 
-use super::cache::Purpose;
+use super::cache::CacheKind;
 use super::context::Context;
 use super::error::ApiError;
 use super::input::RulesText;
 use super::json::{Answer, written};
 use crate::design::duration::Pace;
-use crate::design::invent::{self, InventError, Task, Wish};
+use crate::design::invent::{self, InventError, Target, Task};
 use crate::render::invention::{granted, refused};
 
 /// The share of the length that it may be off. Nobody at a table could tell.
@@ -37,19 +37,19 @@ pub(super) fn invent(request: Request, entropy: u64, context: &Context) -> Answe
     }
     context.budget.allow_parsing(&rules.text)?;
     let settings = Vec::from_iter(goal.map(|goal| Setting::new("goal", goal)));
-    let load = |source, settings: &[Setting]| context.load_with(source, settings, Purpose::Design);
+    let load = |source, settings: &[Setting]| context.load_with(source, settings, CacheKind::Design);
     let game = invent::prepare(&Source::new(&rules.name, &rules.text), &settings, players, load)?;
     context.budget.allow_solving_with(&game, invent::working_bytes(&game))?;
 
     let (task, turns) =
         (if tune { Task::Tune } else { Task::Place { ladders: None, chutes: None } }, pace.turns(minutes));
     let (seed, memory) = (seed.unwrap_or(entropy), context.budget.joint_bytes);
-    let wish = Wish { task, turns, tolerance: (TOLERANCE * turns).max(0.5), seed, memory };
-    let invention = invent::invent(&game, &wish, context.watch).map_err(|error| match error {
+    let target = Target { task, turns, tolerance: (TOLERANCE * turns).max(0.5), seed, memory };
+    let invention = invent::invent(&game, &target, context.watch).map_err(|error| match error {
         InventError::Analysis(error) => error.into(),
-        InventError::Impossible(nearest) => ApiError::refused(refused(nearest, &wish, Some(pace))),
+        InventError::Impossible(nearest) => ApiError::refused(refused(nearest, &target, Some(pace))),
         other => ApiError::refused(other),
     })?;
-    let says = granted(&invention, &wish, Some(pace));
+    let says = granted(&invention, &target, Some(pace));
     written(&json!({ "rules": RulesText { text: invention.text, ..rules }, "turns": invention.turns, "says": says }))
 }

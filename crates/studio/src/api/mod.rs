@@ -103,7 +103,7 @@ impl Route {
     }
 }
 
-/// What the host lends to one request.
+/// What the host provides for one request.
 #[derive(Clone, Copy)]
 pub struct Resources<'a> {
     /// What the work may cost.

@@ -1,4 +1,4 @@
-//! The game that hints describe, so that the odds beside them can describe it too.
+//! The strategies that hints assume. The odds assume the same ones, so that the two agree.
 
 use dicerace_core::play::{Race, Strategy};
 use dicerace_core::rules::Seat;
@@ -47,7 +47,7 @@ pub(super) fn from_chances(race: &Race, chances: &[WinChance]) -> Option<Value> 
         return None;
     }
     let best = chances.iter().find(|chance| chance.is_best())?.chance();
-    // The solver's bounds put a certain win or loss a hair away from 1 or 0.
+    // The solver's bounds put a certain win or loss slightly away from 1 or 0.
     let own = (best * 1e9).round() / 1e9;
     let wins = Value::from_iter(race.seats().map(|seat| if seat == race.mover() { own } else { 1.0 - own }));
     Some(json!({ "sample": null, "finish_chance": 1.0, "wins": wins, "assumes": as_hinted(race, true).1 }))

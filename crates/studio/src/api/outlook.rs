@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::budget::Budget;
-use super::cache::Purpose;
+use super::cache::CacheKind;
 use super::context::Context;
 use super::error::{ApiError, ErrorCode};
 use super::input::{RulesRequest, RulesText, SaveRequest};
@@ -35,7 +35,7 @@ impl Question {
     /// The race, and what is assumed of its players.
     fn race(&self, context: &Context) -> Result<(Race, Option<String>), ApiError> {
         let race = match (&self.rules, &self.save) {
-            (Some(rules), None) => Race::new(context.load(rules, Purpose::Design)?, &Setup::new())?,
+            (Some(rules), None) => Race::new(context.load(rules, CacheKind::Design)?, &Setup::new())?,
             (None, Some(save)) => context.resume(save)?.0,
             _ => return Err(ApiError::new(ErrorCode::BadRequest, "give either `rules` or `save`")),
         };
@@ -87,7 +87,7 @@ pub(super) fn questions(QuestionsRequest { rules, within }: QuestionsRequest, co
     let (race, _) = Question { rules: Some(rules), save: None, brief: false, perfect: None }.race(context)?;
     let (game, watch, options) = (race.game(), context.watch, Options::new().memory(context.budget.joint_bytes));
     let solved = analysis::analyze(&race, &options.brief(within.is_none()), watch);
-    // A game that no budget can solve still has its drama.
+    // If even the full budget cannot solve the game, the figures that come from a sample are still given.
     let solved = if *context.budget == Budget::FULL { optional(solved)? } else { Some(solved?) };
     let questions = match &solved {
         Some(solved) => Questions::answer(&race, solved, None, &options, watch)?,
@@ -135,7 +135,7 @@ pub(super) fn check(request: RulesRequest, context: &Context) -> Answer {
     struct Checked {
         findings: Vec<Finding>,
     }
-    let game = context.load(&request.rules, Purpose::Design)?;
+    let game = context.load(&request.rules, CacheKind::Design)?;
     context.budget.allow_solving(&game)?;
     written(&Checked { findings: analysis::check(&game, context.watch)? })
 }

@@ -5,7 +5,7 @@ use dicerace_solve::analysis::{Options, analyze, check};
 use serde::Deserialize;
 use serde_json::json;
 
-use super::cache::Purpose;
+use super::cache::CacheKind;
 use super::context::Context;
 use super::input::{RulesRequest, RulesText};
 use super::json::{Answer, written};
@@ -22,14 +22,14 @@ pub(super) struct SheetRequest {
 }
 
 pub(super) fn sheet(request: SheetRequest, context: &Context) -> Answer {
-    let race = Race::new(context.load(&request.rules, Purpose::Design)?, &Setup::new())?;
+    let race = Race::new(context.load(&request.rules, CacheKind::Design)?, &Setup::new())?;
     context.budget.allow_solving_with(race.game(), Duration::MEMORY)?;
     let duration = Duration::of(&race, context.watch)?;
     written(&json!({ "svg": Sheet::new(race.game(), duration, request.pace).drawing() }))
 }
 
 pub(super) fn report(request: RulesRequest, context: &Context) -> Answer {
-    let race = Race::new(context.load(&request.rules, Purpose::Design)?, &Setup::new())?;
+    let race = Race::new(context.load(&request.rules, CacheKind::Design)?, &Setup::new())?;
     context.budget.allow_solving(race.game())?;
     let (options, watch) = (Options::new().memory(context.budget.joint_bytes), context.watch);
     let analysis = analyze(&race, &options, watch)?;

@@ -7,7 +7,7 @@ use dicerace_solve::analysis::Bots;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::cache::{Loaded, Purpose};
+use super::cache::{CacheKind, Loaded};
 use super::context::Context;
 use super::design::description;
 use super::error::ApiError;
@@ -15,7 +15,7 @@ use super::input::{RulesText, SaveRequest};
 use super::json::{Answer, written};
 use crate::render::beats::{beats_since, ending};
 use crate::render::dialogue::Speaker;
-use crate::render::route::Route;
+use crate::render::route::TokenRoute;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -49,7 +49,7 @@ pub(super) struct MoveRequest {
 }
 
 pub(super) fn start(request: StartRequest, entropy: u64, context: &Context) -> Answer {
-    let game = context.load(&request.rules, Purpose::Play)?;
+    let game = context.load(&request.rules, CacheKind::Play)?;
     // Few enough bits for JavaScript to hold exactly.
     let mut setup = Setup::new().seed(request.seed.unwrap_or(entropy >> 11));
     if let Some(seats) = request.seats {
@@ -196,6 +196,6 @@ fn question(race: &Race) -> Option<Value> {
     Some(json!({
         "rule": rule.name(),
         "asks": Speaker::of_mover(race).ask(moved, race.need()?),
-        "square": Route::new(race.game(), moved).standing().clamp(board.lowest(), board.goal()),
+        "square": TokenRoute::new(race.game(), moved).standing().clamp(board.lowest(), board.goal()),
     }))
 }

@@ -6,7 +6,7 @@ use dicerace_solve::analysis::{Analysis, AnalysisError, Lengths, Options, analyz
 use dicerace_solve::simulate::{Sample, quick_sample, trial_sample};
 
 /// A game with more is not worth solving for one sentence.
-const MOST_MOVES: usize = 200_000;
+const MAX_MOVES: usize = 200_000;
 
 /// The seconds that a turn takes.
 #[derive(Clone, Copy, Debug, serde::Deserialize)]
@@ -60,7 +60,7 @@ impl Duration {
     pub const MEMORY: u64 = 8 << 20;
 
     pub fn of(race: &Race, watch: &dyn Watch) -> Result<Self, AnalysisError> {
-        if race.game().table().len() > MOST_MOVES {
+        if race.game().table().len() > MAX_MOVES {
             return Ok(Self::Unknown);
         }
         let turns = |mean, lengths: &Lengths, sample| Self::Turns { mean, most: lengths.percentile(90), sample };

@@ -5,8 +5,8 @@ use std::ops::RangeInclusive;
 use dicerace_core::rules::{Board, Square};
 
 /// A board with more squares than this before its goal has them grouped.
-const MOST_SINGLE_SQUARES: u32 = 10_000;
-const MOST_GROUPS: u32 = 200;
+const MAX_SINGLE_SQUARES: u32 = 10_000;
+const MAX_GROUPS: u32 = 200;
 
 const COLUMN_PITCH: u32 = 100;
 const ROW_PITCH: u32 = 110;
@@ -35,8 +35,7 @@ pub struct Layout {
 impl Layout {
     pub fn new(board: &Board) -> Self {
         let size = board.size();
-        let group =
-            if size <= MOST_SINGLE_SQUARES { 1 } else { round_up(f64::from(size.div_ceil(MOST_GROUPS))) as u32 };
+        let group = if size <= MAX_SINGLE_SQUARES { 1 } else { round_up(f64::from(size.div_ceil(MAX_GROUPS))) as u32 };
         let tiles = size.div_ceil(group) + 1;
         let has_start_row = group == 1 && board.lowest().number() == 0;
         Self { board: *board, group, tiles, columns: columns_for(tiles - u32::from(has_start_row)), has_start_row }

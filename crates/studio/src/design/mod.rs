@@ -3,6 +3,6 @@
 pub mod duration;
 pub mod edit;
 pub mod invent;
-pub mod layout;
+pub(crate) mod layout;
 pub mod questions;
 pub mod sweep;

@@ -6,14 +6,14 @@ use dicerace_core::rules::{Field, Game, Input, Line, Move, Overshoot, Rule, Seat
 use serde::Serialize;
 
 use super::dialogue::Speaker;
-use super::route::{Route, Walk};
+use super::route::{TokenRoute, Walk};
 use super::story::{self, StoryPart};
 use super::words::rule_in_words;
 
 /// A longer walk is shown in this many strides.
-const MOST_STRIDES: i64 = 24;
+const MAX_STRIDES: i64 = 24;
 /// Once a move has taken this much text, the rest of its chain of rules is shown without words.
-const MOST_TEXT_BYTES: usize = 256 << 10;
+const MAX_TEXT_BYTES: usize = 256 << 10;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -41,12 +41,12 @@ pub(crate) struct Beat {
     /// Whether the token runs past the goal, so that it must not be seen to rest there.
     overshoots: bool,
     /// Dice to show first.
-    throw: Option<Thrown>,
+    throw: Option<ShownThrow>,
 }
 
 /// The throw of an action, or of a rule's own dice.
 #[derive(Debug, Serialize)]
-struct Thrown {
+struct ShownThrow {
     action: Option<String>,
     #[serde(rename = "move")]
     total: i64,
@@ -122,12 +122,12 @@ fn suits_table(race: &Race, line: &Template) -> bool {
 fn opening(race: &Race, seat: Seat, moved: &Move, roll: &Roll) -> String {
     let (game, name, from) = (race.game(), race.player(seat).name(), moved.from());
     let (action, line) = (game.action(moved.action()), game.move_line(moved.action()));
-    let (route, speaker) = (Route::new(game, moved), Speaker::new(race, seat));
+    let (route, speaker) = (TokenRoute::new(game, moved), Speaker::new(race, seat));
     let stops_on_goal = game.board().overshoot() == Overshoot::Win && action.to.is_none() && moved.won();
     let landed = if stops_on_goal { route.landing().min(game.board().goal()) } else { route.landing() };
     let sums_up_move = !line.has(Field::Player) && (line.has(Field::To) || line.has(Field::Distance));
     let own = speaker.throw(moved, roll, landed, landed);
-    // A file may also silence any line of the terminal's dialogue; here something must still be said.
+    // The page needs words for every throw, even where the file has silenced its line.
     own.filter(|_| suits_table(race, line) && !sums_up_move).unwrap_or_else(|| {
         let throw = match action.label(moved.throw().total()) {
             Some(label) => Some(format!("gets {label}")),
@@ -138,8 +138,8 @@ fn opening(race: &Race, seat: Seat, moved: &Move, roll: &Roll) -> String {
             _ => (moved.landed() == from && !route.is_diverted()).then(|| format!("stays on {from}")),
         };
         match list(throw.into_iter().chain(walk), "and") {
-            deeds if deeds.is_empty() => format!("{name} chooses to {}.", action.name()),
-            deeds => format!("{name} {deeds}."),
+            clauses if clauses.is_empty() => format!("{name} chooses to {}.", action.name()),
+            clauses => format!("{name} {clauses}."),
         }
     })
 }
@@ -157,13 +157,13 @@ impl Narration<'_> {
         let (action, total) = (self.race.game().action(moved.action()), moved.throw().total());
         let label = action.label(total).map(str::to_owned);
         // Where `to` takes the place of a fixed move, its number means nothing to the players.
-        let throw = (!action.dice.is_fixed() || action.to.is_none() || label.is_some()).then(|| Thrown {
+        let throw = (!action.dice.is_fixed() || action.to.is_none() || label.is_some()).then(|| ShownThrow {
             action: Some(action.name().to_owned()),
             total,
             dice: roll.dice().to_vec(),
             label,
         });
-        let route = Route::new(self.race.game(), moved);
+        let route = TokenRoute::new(self.race.game(), moved);
         let waits = route.is_interrupted() || route.is_diverted();
         let to = if waits { moved.from() } else { moved.landed() };
         let beat = Beat { throw, ..self.beat(seat, Some(says), Motion::Walk, to) };
@@ -173,22 +173,22 @@ impl Narration<'_> {
     /// `line` is only called while there is room for more text, since a chain of rules can be very long.
     fn add_step(&mut self, seat: Seat, moved: &Move, place: usize, line: impl FnOnce() -> Option<String>) {
         let (game, name) = (self.race.game(), self.race.player(seat).name());
-        let (route, here) = (Route::new(game, moved), self.squares[seat.index()]);
+        let (route, here) = (TokenRoute::new(game, moved), self.squares[seat.index()]);
         let (mut throw, mut icon) = (None, None);
         let (motion, to, plain, because) = match moved.steps()[place] {
             Step::Declined { .. } => return,
-            Step::Spared { .. } if self.text_bytes > MOST_TEXT_BYTES => return,
+            Step::Spared { .. } if self.text_bytes > MAX_TEXT_BYTES => return,
             Step::Spared { rule, square } => {
                 let (rule, square) = (game.rule(rule), if route.is_waiting(place) { here } else { square });
                 (Motion::Stay, square, format!("{}? Not this time.", capitalised(rule.name())), explanation(game, rule))
             }
-            Step::Rule { to, .. } if self.text_bytes > MOST_TEXT_BYTES => {
+            Step::Rule { to, .. } if self.text_bytes > MAX_TEXT_BYTES => {
                 return self.add(seat, None, Motion::Jump, to);
             }
             Step::Rule { rule, square, to, rolled } => {
                 let rule = game.rule(rule);
                 icon.clone_from(&rule.icon);
-                throw = rule.roll.as_ref().zip(rolled).map(|(roll, total)| Thrown {
+                throw = rule.roll.as_ref().zip(rolled).map(|(roll, total)| ShownThrow {
                     action: None,
                     total,
                     dice: Vec::new(),
@@ -242,7 +242,7 @@ impl Narration<'_> {
         let from = std::mem::replace(&mut self.squares[seat.index()], to);
         let (motion, path) = match motion {
             _ if from == to => (Motion::Stay, Vec::new()),
-            Motion::Walk => (Motion::Walk, strides(from, to)),
+            Motion::Walk => (Motion::Walk, walk_path(from, to)),
             Motion::Jump | Motion::Stay => (Motion::Jump, vec![to]),
         };
         Beat { motion, path, overshoots, ..Beat::still(seat, says) }
@@ -254,8 +254,8 @@ fn explanation(game: &Game, rule: &Rule) -> Option<String> {
     (rule.about.is_some() || rule.jumps.is_none() || rule.when.is_some()).then(|| rule_in_words(game, rule))
 }
 
-fn strides(from: Square, to: Square) -> Vec<Square> {
+fn walk_path(from: Square, to: Square) -> Vec<Square> {
     let distance = to.number() - from.number();
-    let strides = distance.abs().min(MOST_STRIDES);
+    let strides = distance.abs().min(MAX_STRIDES);
     (1..=strides).map(|stride| Square::new(from.number() + distance * stride / strides)).collect()
 }

@@ -8,7 +8,7 @@ use dicerace_core::rules::{
     ActionId, Field, Line, Meeting, Move, Need, Occupied, Overshoot, RuleId, Seat, Square, Status, Step, Template,
 };
 
-use super::route::{Route, Walk};
+use super::route::{TokenRoute, Walk};
 use super::story::{self, Aftermath, StoryPart};
 
 /// Says lines about one seat of a race. A line that the file has silenced is `None`.
@@ -20,7 +20,7 @@ pub struct Speaker<'a> {
     variables: Option<&'a [i64]>,
 }
 
-type Values<'a> = &'a [(Field, &'a dyn ToString)];
+type Placeholders<'a> = &'a [(Field, &'a dyn ToString)];
 
 impl<'a> Speaker<'a> {
     pub fn new(race: &'a Race, seat: Seat) -> Self {
@@ -40,7 +40,7 @@ impl<'a> Speaker<'a> {
         self.variables.map_or_else(|| self.race.variables(self.seat)[place], |variables| variables[place])
     }
 
-    fn fill(self, template: &Template, values: Values<'_>) -> Option<String> {
+    fn fill(self, template: &Template, values: Placeholders<'_>) -> Option<String> {
         let value = |field| match (values.iter().find(|(given, _)| *given == field), field) {
             (Some((_, value)), _) => value.to_string(),
             (None, Field::Game) => self.race.game().name().to_owned(),
@@ -53,7 +53,7 @@ impl<'a> Speaker<'a> {
     }
 
     /// As [`Self::fill`], with the player's name in front where nothing else says whose line it is.
-    fn address(self, template: &Template, values: Values<'_>) -> Option<String> {
+    fn address(self, template: &Template, values: Placeholders<'_>) -> Option<String> {
         let text = self.fill(template, values)?;
         let is_clear = self.race.players().len() == 1 || template.has(Field::Player);
         Some(if is_clear { text } else { format!("{}: {text}", self.race.player(self.seat).name()) })
@@ -73,7 +73,7 @@ impl<'a> Speaker<'a> {
         self.address(self.template(line), &[])
     }
 
-    fn with_action<T>(self, id: ActionId, say: impl FnOnce(Values<'_>) -> T) -> T {
+    fn with_action<T>(self, id: ActionId, say: impl FnOnce(Placeholders<'_>) -> T) -> T {
         let action = self.race.game().action(id);
         say(&[(Field::Action, &action.name()), (Field::Number, &(id.index() + 1)), (Field::Notation, &action.dice)])
     }
@@ -101,7 +101,7 @@ impl<'a> Speaker<'a> {
     pub fn ask(self, moved: &Move, need: Need) -> Option<String> {
         let (game, rule) = (self.race.game(), self.race.game().rule(need.rule()));
         if let Some(dice) = need.dice(game) {
-            let values: Values<'_> =
+            let values: Placeholders<'_> =
                 &[(Field::Action, &rule.name()), (Field::Notation, &dice), (Field::Square, &moved.reached())];
             return self.address(self.template(Line::AskDice), values);
         }
@@ -115,7 +115,7 @@ impl<'a> Speaker<'a> {
     }
 
     pub fn bot_answered(self, moved: &Move, rule: RuleId, yes: bool) -> Option<String> {
-        let answer: Values<'_> = &[(Field::Answer, &if yes { "yes" } else { "no" })];
+        let answer: Placeholders<'_> = &[(Field::Answer, &if yes { "yes" } else { "no" })];
         self.about_rule(self.template(Line::BotAnswered), moved, rule, moved.reached(), answer)
     }
 
@@ -125,13 +125,13 @@ impl<'a> Speaker<'a> {
         moved: &Move,
         rule: RuleId,
         square: Square,
-        more: Values<'_>,
+        more: Placeholders<'_>,
     ) -> Option<String> {
         let name = capitalised(self.race.game().rule(rule).name());
         self.about_move(line, moved, &[more, &[(Field::Rule, &name), (Field::Square, &square)]].concat())
     }
 
-    fn about_move(self, line: &Template, moved: &Move, more: Values<'_>) -> Option<String> {
+    fn about_move(self, line: &Template, moved: &Move, more: Placeholders<'_>) -> Option<String> {
         let thrown = self.race.game().action(moved.action()).labels.shown(moved.throw().total());
         self.address(line, &[more, &[(Field::From, &moved.from()), (Field::Move, &thrown)]].concat())
     }
@@ -169,8 +169,8 @@ impl<'a> Speaker<'a> {
         }
     }
 
-    fn route(self, moved: &'a Move) -> Route<'a> {
-        Route::new(self.race.game(), moved)
+    fn route(self, moved: &'a Move) -> TokenRoute<'a> {
+        TokenRoute::new(self.race.game(), moved)
     }
 
     /// The line for an action's part of a move, which tells of no walk that the token does not make.
@@ -203,7 +203,7 @@ impl<'a> Speaker<'a> {
 
     fn about_action(self, line: &Template, moved: &'a Move, roll: &Roll, landed: Square, to: Square) -> Option<String> {
         let action = self.race.game().action(moved.action());
-        let values: Values<'_> = &[
+        let values: Placeholders<'_> = &[
             (Field::Action, &action.name()),
             (Field::Throw, &action.label(moved.throw().total()).map_or_else(|| roll.to_string(), str::to_owned)),
             (Field::Landed, &landed),
@@ -228,7 +228,7 @@ impl<'a> Speaker<'a> {
                 };
                 let rolled = rule.roll.as_ref().zip(rolled).map(|(roll, total)| roll.labels.shown(total));
                 let usual = self.template(if rolled.is_some() { Line::RuleThrew } else { usual });
-                let values: Values<'_> = &[
+                let values: Placeholders<'_> = &[
                     (Field::Turns, &rule.skip),
                     (Field::Rolled, &rolled.unwrap_or_default()),
                     (Field::To, &reached),
@@ -247,7 +247,7 @@ impl<'a> Speaker<'a> {
             },
             Step::Lowest { square, to } => (Line::Lowest, square, to),
         };
-        let values: Values<'_> =
+        let values: Placeholders<'_> =
             &[(Field::Square, &square), (Field::To, &to), (Field::Spaces, &to.number().abs_diff(square.number()))];
         speaker.about_move(self.template(line), moved, values)
     }

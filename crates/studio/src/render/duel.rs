@@ -9,7 +9,7 @@ use super::numbers::percent;
 use super::strategy::{asking_rule, whereabouts};
 
 /// A loss that would show as 0.0 points is no mistake.
-const LEAST_COST: f64 = 0.0005;
+const MIN_COST: f64 = 0.0005;
 
 /// These chances are right to 10⁻⁹, which does not show that any is exactly 0 or 1.
 pub fn win_percent(chance: f64) -> String {
@@ -45,7 +45,7 @@ impl Mistake {
     pub fn of(race: &Race, chances: &[WinChance], choice: Choice) -> Option<Self> {
         let best = chances.iter().find(|chance| chance.is_best())?;
         let made = chances.iter().find(|chance| chance.choice() == choice)?;
-        let (game, cost) = (race.game(), Some(best.chance() - made.chance()).filter(|&cost| cost >= LEAST_COST)?);
+        let (game, cost) = (race.game(), Some(best.chance() - made.chance()).filter(|&cost| cost >= MIN_COST)?);
         let says = format!(
             "{}, {} chose {}, for a {} chance of winning; {} gave {}.",
             capitalised(&standing(game, race.position())),

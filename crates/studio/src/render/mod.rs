@@ -4,7 +4,7 @@ pub(crate) mod beats;
 pub mod dialogue;
 pub mod duel;
 pub mod invention;
-pub mod keys;
+pub(crate) mod keys;
 pub mod lines;
 pub mod numbers;
 pub mod picture;

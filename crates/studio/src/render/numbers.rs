@@ -15,13 +15,13 @@ pub fn decimals(value: f64, places: usize) -> String {
     whole.parse::<u64>().map_or_else(|_| text.clone(), |whole| grouped(whole) + fraction)
 }
 
-/// As [`decimals`], with at most `most` of them and no digit that `error` could change by more than rounding does.
-pub fn within(value: f64, error: f64, most: usize) -> String {
+/// As [`decimals`], with up to `max_places` and no digit that `error` could change by more than rounding does.
+pub fn within(value: f64, error: f64, max_places: usize) -> String {
     let known_places = |error: f64| (-(2.0 * error).log10()).floor();
     if value < HUGE && known_places(error) >= 0.0 {
-        return decimals(value, most.min(known_places(error) as usize));
+        return decimals(value, max_places.min(known_places(error) as usize));
     }
-    let places = most.min(known_places(error / 10f64.powf(value.log10().floor())).max(0.0) as usize);
+    let places = max_places.min(known_places(error / 10f64.powf(value.log10().floor())).max(0.0) as usize);
     format!("{value:.places$e}")
 }
 

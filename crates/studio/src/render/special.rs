@@ -87,7 +87,7 @@ impl<'a> SpecialSquare<'a> {
     }
 }
 
-/// Whether being safe sets this square apart from others.
+/// Whether a square is safe in a game where that matters.
 pub fn is_safe(game: &Game, square: Square) -> bool {
     game.board().occupied() != Occupied::Share && game.safe_squares().binary_search(&square).is_ok()
 }

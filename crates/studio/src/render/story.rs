@@ -3,7 +3,7 @@
 use dicerace_core::play::{Event, Race, Roll};
 use dicerace_core::rules::{Game, Meeting, Miss, Move, Square};
 
-use super::route::{Route, Walk};
+use super::route::{TokenRoute, Walk};
 
 #[derive(Clone, Copy)]
 pub(super) enum StoryPart<'a> {
@@ -64,7 +64,7 @@ pub(super) fn of_open_move(race: &Race) -> Vec<StoryPart<'_>> {
 }
 
 fn of_move<'a>(game: &Game, moved: &'a Move, roll: &'a Roll, to: Square) -> Vec<StoryPart<'a>> {
-    let (mut parts, walk) = (vec![StoryPart::Throw { moved, roll, to }], Route::new(game, moved).walk());
+    let (mut parts, walk) = (vec![StoryPart::Throw { moved, roll, to }], TokenRoute::new(game, moved).walk());
     for place in 0..moved.steps().len() {
         parts.push(StoryPart::Step { moved, place });
         if walk == Walk::After(place + 1) {

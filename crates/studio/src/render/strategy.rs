@@ -10,21 +10,21 @@ use dicerace_solve::analysis::Analysis;
 
 use super::numbers::{decimals, percent, without_rounding};
 
-const MOST_STRETCHES: usize = 10;
+const MAX_STRETCHES: usize = 10;
 /// Sets of values, or thresholds, that are told one by one.
-const MOST_CASES: usize = 4;
-const MOST_EXCEPTIONS: usize = 6;
+const MAX_CASES: usize = 4;
+const MAX_EXCEPTIONS: usize = 6;
 const WHOLE_TABLE: &str = "The JSON has the whole table.";
 
 /// The action that `fastest` takes in one state.
-struct Row {
+struct BestAction {
     square: Square,
     values: Values,
     action: ActionId,
 }
 
 /// A rule's question in one state, and how `fastest` answers it.
-struct Question {
+struct BestAnswer {
     from: Square,
     throw: i64,
     /// The square that it is asked on, if the token has come to one.
@@ -36,43 +36,43 @@ struct Question {
 pub fn best_play(game: &Game, analysis: &Analysis) -> Option<String> {
     let can_finish = |&(state, _): &(State, Decision)| analysis.hints_in(state).any(|hint| hint.is_best());
     let decisions: Vec<(State, Decision)> = analysis.decisions()?.filter(can_finish).collect();
-    let mut by_seat: BTreeMap<Seat, Vec<Row>> = BTreeMap::new();
+    let mut by_seat: BTreeMap<Seat, Vec<BestAction>> = BTreeMap::new();
     // A player knows a rule only by its name, which several may share.
-    let mut by_rule: BTreeMap<&str, Vec<Question>> = BTreeMap::new();
+    let mut by_rule: BTreeMap<&str, Vec<BestAnswer>> = BTreeMap::new();
     for &(state, decision) in &decisions {
         match decision {
             Decision::Action(action) => {
-                let row = Row { square: game.square_of(state), values: game.values_of(state), action };
+                let row = BestAction { square: game.square_of(state), values: game.values_of(state), action };
                 by_seat.entry(game.seat_of(state)).or_default().push(row);
             }
             Decision::Answer(yes) => {
                 let open = game.open_move(state)?;
                 let questions = by_rule.entry(game.rule(open.need()?.rule()).name()).or_default();
                 let (from, throw) = (open.from(), open.throw().total());
-                questions.push(Question { from, throw, square: asked_on(game, &open), yes });
+                questions.push(BestAnswer { from, throw, square: asked_on(game, &open), yes });
             }
         }
     }
 
-    let of_seat = |(seat, rows): (&Seat, &Vec<Row>)| match game.seat_kinds() {
+    let of_seat = |(seat, rows): (&Seat, &Vec<BestAction>)| match game.seat_kinds() {
         1 => actions(game, rows),
         _ => format!("for player {}, {}", seat.number(), actions(game, rows)),
     };
-    let of_rules = by_rule.iter().take(MOST_EXCEPTIONS).map(|(rule, questions)| answers(rule, questions));
-    let mut sentences = by_seat.iter().take(MOST_CASES).map(of_seat).chain(of_rules);
+    let of_rules = by_rule.iter().take(MAX_EXCEPTIONS).map(|(rule, questions)| answers(rule, questions));
+    let mut sentences = by_seat.iter().take(MAX_CASES).map(of_seat).chain(of_rules);
     let title = if analysis.wins().len() > 1 { "Fastest play, which ignores rivals" } else { "Best play" };
     let mut text = format!("{title}: {}", sentences.next()?);
     text.extend(
         sentences.chain(costliest_mistake(game, analysis, &decisions)).map(|more| format!(" {}", capitalised(&more))),
     );
-    if (by_seat.len() > MOST_CASES || by_rule.len() > MOST_EXCEPTIONS) && !text.contains(WHOLE_TABLE) {
+    if (by_seat.len() > MAX_CASES || by_rule.len() > MAX_EXCEPTIONS) && !text.contains(WHOLE_TABLE) {
         text += &format!(" {WHOLE_TABLE}");
     }
     Some(text)
 }
 
 fn squares<'a>(squares: impl IntoIterator<Item = &'a Square>) -> String {
-    stretches(squares.into_iter().map(|square| square.number()), MOST_STRETCHES)
+    stretches(squares.into_iter().map(|square| square.number()), MAX_STRETCHES)
 }
 
 /// "with pot 3 and lives 1".
@@ -81,7 +81,7 @@ fn with_values(game: &Game, values: &[i64]) -> String {
     format!("with {}", list(varying.map(|(variable, value)| format!("{} {value}", variable.name())), "and"))
 }
 
-fn actions(game: &Game, rows: &[Row]) -> String {
+fn actions(game: &Game, rows: &[BestAction]) -> String {
     if rows.chunk_by(|a, b| a.square == b.square).all(|alike| alike.iter().all(|row| row.action == alike[0].action)) {
         return by_square(game, rows.iter());
     }
@@ -89,7 +89,7 @@ fn actions(game: &Game, rows: &[Row]) -> String {
     let of_case = |values: &Values| {
         format!("{}, {}", with_values(game, values), by_square(game, rows.iter().filter(|row| row.values == *values)))
     };
-    if cases.len() <= MOST_CASES {
+    if cases.len() <= MAX_CASES {
         let sentence = |(place, values)| if place == 0 { of_case(values) } else { capitalised(&of_case(values)) };
         return Vec::from_iter(cases.into_iter().enumerate().map(sentence)).join(" ");
     }
@@ -97,13 +97,13 @@ fn actions(game: &Game, rows: &[Row]) -> String {
 }
 
 /// How often each action is best, where no short rule says when.
-fn by_count(game: &Game, rows: &[Row]) -> String {
+fn by_count(game: &Game, rows: &[BestAction]) -> String {
     let counts = game.action_ids().map(|action| (action, rows.iter().filter(|row| row.action == action).count()));
     let mut counts = Vec::from_iter(counts.filter(|&(_, count)| count > 0));
     counts.sort_by_key(|&(_, count)| Reverse(count));
-    let told = counts.iter().take(MOST_EXCEPTIONS);
+    let told = counts.iter().take(MAX_EXCEPTIONS);
     let told = told.map(|&(action, count)| format!("{} in {}", game.action(action).name(), grouped(count as u64)));
-    let rest = (counts.len() > MOST_EXCEPTIONS).then(|| "another in the rest".to_owned());
+    let rest = (counts.len() > MAX_EXCEPTIONS).then(|| "another in the rest".to_owned());
     format!(
         "the action depends on more than the square. Of the {} with a choice, it is {}. {WHOLE_TABLE}",
         counted(rows.len() as u64, "case"),
@@ -112,7 +112,7 @@ fn by_count(game: &Game, rows: &[Row]) -> String {
 }
 
 /// "step on 4 and 94; otherwise roll."
-fn by_square<'a>(game: &Game, rows: impl Iterator<Item = &'a Row>) -> String {
+fn by_square<'a>(game: &Game, rows: impl Iterator<Item = &'a BestAction>) -> String {
     let mut squares_of: BTreeMap<ActionId, BTreeSet<Square>> = BTreeMap::new();
     for row in rows {
         squares_of.entry(row.action).or_default().insert(row.square);
@@ -128,8 +128,8 @@ fn by_square<'a>(game: &Game, rows: impl Iterator<Item = &'a Row>) -> String {
 
 /// On each square, the thresholds of a variable that would give these rows, if `high` is taken from there up and never
 /// below. There are none on a square where no threshold does.
-fn thresholds(rows: &[Row], variable: usize, high: ActionId) -> Vec<(Square, RangeInclusive<i64>)> {
-    let on_square = |alike: &[Row]| {
+fn thresholds(rows: &[BestAction], variable: usize, high: ActionId) -> Vec<(Square, RangeInclusive<i64>)> {
+    let on_square = |alike: &[BestAction]| {
         let values =
             |is_high| alike.iter().filter(move |row| (row.action == high) == is_high).map(|row| row.values[variable]);
         let least = values(false).max().map_or(i64::MIN, |low| low.saturating_add(1));
@@ -147,7 +147,7 @@ fn take_commonest(open: &mut Vec<(Square, RangeInclusive<i64>)>) -> Option<(i64,
 }
 
 /// "hold once your pot reaches 21, and otherwise roll", with exceptions, if there are two actions and that nearly fits.
-fn by_threshold(game: &Game, rows: &[Row]) -> Option<String> {
+fn by_threshold(game: &Game, rows: &[BestAction]) -> Option<String> {
     let [first, second] = Vec::from_iter(BTreeSet::from_iter(rows.iter().map(|row| row.action)))[..] else {
         return None;
     };
@@ -172,7 +172,7 @@ fn by_threshold(game: &Game, rows: &[Row]) -> Option<String> {
         _ => format!("at {threshold} on {}", squares(&on)),
     };
     let exceptions =
-        Vec::from_iter(std::iter::from_fn(|| take_commonest(&mut open)).take(MOST_EXCEPTIONS).map(exception));
+        Vec::from_iter(std::iter::from_fn(|| take_commonest(&mut open)).take(MAX_EXCEPTIONS).map(exception));
 
     let (name, [low, high]) = (game.variables()[variable].name(), [low, high].map(|action| game.action(action).name()));
     let mut text = format!("{high} once your {name} reaches {usual}, and otherwise {low}.");
@@ -209,17 +209,17 @@ pub(super) fn whereabouts(game: &Game, state: State) -> String {
 }
 
 /// The numbers for which a question is answered no, and yes.
-fn split(questions: &[Question], number: impl Fn(&Question) -> Option<i64>) -> Option<[BTreeSet<i64>; 2]> {
+fn split(questions: &[BestAnswer], number: impl Fn(&BestAnswer) -> Option<i64>) -> Option<[BTreeSet<i64>; 2]> {
     let answered = |yes| questions.iter().filter(|question| question.yes == yes).map(&number).collect::<Option<_>>();
     Some([answered(false)?, answered(true)?])
 }
 
 /// "as to ladder, say yes on 3; say no on 20.", by the square, the square left or the throw, whichever settles most.
-fn answers(rule: &str, questions: &[Question]) -> String {
+fn answers(rule: &str, questions: &[BestAnswer]) -> String {
     if questions.iter().all(|question| question.yes == questions[0].yes) {
         return format!("always say {} to {rule}.", if questions[0].yes { "yes" } else { "no" });
     }
-    type Measure = (&'static str, fn(&Question) -> Option<i64>);
+    type Measure = (&'static str, fn(&BestAnswer) -> Option<i64>);
     let measures: [Measure; 3] = [
         ("on", |question| question.square.map(Square::number)),
         ("coming from", |question| Some(question.from.number())),
@@ -232,7 +232,7 @@ fn answers(rule: &str, questions: &[Question]) -> String {
     let ((on, _), [no, yes]) = splits.min_by_key(unsettled).expect("every question has a throw");
     let parts = [("say yes", &yes - &no), ("say no", &no - &yes), ("the answer varies", &no & &yes)];
     let parts = parts.into_iter().filter(|(_, numbers)| !numbers.is_empty());
-    let parts = parts.map(|(answer, numbers)| format!("{answer} {on} {}", stretches(numbers, MOST_STRETCHES)));
+    let parts = parts.map(|(answer, numbers)| format!("{answer} {on} {}", stretches(numbers, MAX_STRETCHES)));
     format!("as to {rule}, {}.", Vec::from_iter(parts).join("; "))
 }
 

@@ -4,7 +4,7 @@ use dicerace_core::play::{Race, Strategy};
 use dicerace_core::rules::text::{counted, grouped, list};
 use dicerace_solve::analysis::Lengths;
 
-const MOST_SEATS: usize = 8;
+const MAX_SEATS: usize = 8;
 
 /// What game this is about: its name and settings, and who plays how from where.
 pub fn heading(race: &Race) -> String {
@@ -28,7 +28,7 @@ pub fn heading(race: &Race) -> String {
 /// One item for each seat, with the middle left out of a crowd.
 pub fn few(items: impl Iterator<Item = String>) -> String {
     let mut items: Vec<String> = items.collect();
-    if items.len() > MOST_SEATS {
+    if items.len() > MAX_SEATS {
         items.splice(3..items.len() - 2, ["…".to_owned()]);
     }
     items.join(", ")

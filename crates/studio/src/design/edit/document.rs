@@ -41,9 +41,9 @@ fn spans(text: &str, kind: TokenKind) -> impl Iterator<Item = std::ops::Range<us
 }
 
 /// What the names that may stand for squares mean in one file.
-pub(super) struct Names(FxHashMap<String, i64>);
+pub(super) struct SquareNames(FxHashMap<String, i64>);
 
-impl Names {
+impl SquareNames {
     pub fn of(document: &DocumentMut) -> Self {
         let section = |name| document.get(name).and_then(Item::as_table_like).into_iter().flat_map(TableLike::iter);
         let numbers = section("constants").chain(section("board").filter(|(key, _)| Board::KEYS.contains(key)));
@@ -68,26 +68,26 @@ impl Names {
             self.of_key(key).zip(to.and_then(|to| self.of_value(to))).is_none_or(|(from, to)| keep(from, to))
         };
         let Some(table) = jumps.as_table_like() else { return };
-        let (count, was_tall) = (table.len(), jumps.to_string().contains('\n'));
+        let (count, was_multiline) = (table.len(), jumps.to_string().contains('\n'));
         match jumps {
             Item::Table(table) => table.retain(|key, to| stays(key, to.as_value())),
             Item::Value(Value::InlineTable(table)) => {
-                // What stands before an entry ends the line of the one before, so the next that stays takes it over.
-                let (mut gap, mut heirs) = (None, Vec::new());
+                // The text before a key holds the previous line's ending, so a removed key passes it to the next.
+                let (mut gap, mut passed_on) = (None, Vec::new());
                 for (key, to) in table.iter() {
                     match stays(key, Some(to)) {
-                        true => heirs.extend(gap.take().map(|decor| (key.to_owned(), decor))),
+                        true => passed_on.extend(gap.take().map(|decor| (key.to_owned(), decor))),
                         false => gap = gap.or_else(|| table.key(key).map(|key| key.leaf_decor().clone())),
                     }
                 }
                 table.retain(|key, to| stays(key, Some(to)));
-                for (key, decor) in heirs {
+                for (key, decor) in passed_on {
                     table.key_mut(&key).into_iter().for_each(|mut key| *key.leaf_decor_mut() = decor.clone());
                 }
-                if gap.is_some() && was_tall {
+                if gap.is_some() && was_multiline {
                     table.set_trailing_comma(!table.is_empty());
                     table.set_trailing("\n");
-                } else if table.len() < count && !was_tall {
+                } else if table.len() < count && !was_multiline {
                     table.fmt();
                 }
             }
@@ -149,7 +149,7 @@ pub(super) fn retain_rules(document: &mut DocumentMut, mut change: impl FnMut(us
 }
 
 /// Whether a rule lists squares or jumps, and has none left.
-pub(super) fn is_spent(rule: &dyn TableLike) -> bool {
+pub(super) fn has_no_squares(rule: &dyn TableLike) -> bool {
     rule.get("on").and_then(Item::as_array).is_some_and(Array::is_empty)
         || rule.get("jumps").and_then(Item::as_table_like).is_some_and(TableLike::is_empty)
 }

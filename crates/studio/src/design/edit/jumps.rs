@@ -3,12 +3,12 @@
 use dicerace_core::rules::{Game, Part, Rule, RuleId, Square};
 use toml_edit::{DocumentMut, InlineTable, Item, Table, TableLike, value};
 
-use super::document::{Names, Order, add_rule, edited, is_spent, retain_rules, rules_mut};
+use super::document::{Order, SquareNames, add_rule, edited, has_no_squares, retain_rules, rules_mut};
 use super::error::EditError;
 
 /// A jump to be written.
 #[derive(Clone, Copy, Debug)]
-pub struct Jump {
+pub struct NewJump {
     /// Unless this is given, it joins a plain rule of jumps that go the same way, or else a new rule.
     pub rule: Option<RuleId>,
     pub from: Square,
@@ -29,7 +29,7 @@ pub fn add_jump(game: &Game, from: Square, to: Square) -> Result<String, EditErr
     if let Some(rule) = game.rule_on(from).map(|id| game.rule(id)) {
         return Err(EditError::Taken { square: from, rule: rule.name().to_owned() });
     }
-    replace_jumps(game, &[], &[Jump { rule: None, from, to }])
+    replace_jumps(game, &[], &[NewJump { rule: None, from, to }])
 }
 
 /// Removes the listed jump that leaves a square. A rule left with no jumps goes too, unless it has words to keep.
@@ -39,16 +39,16 @@ pub fn remove_jump(game: &Game, from: Square) -> Result<String, EditError> {
     edited(game.source().text(), |document| {
         take_out(document, &[part]);
         let has_words = |rule: &dyn TableLike| rule.contains_key("says") || rule.contains_key("about");
-        retain_rules(document, |place, rule| place != part.rule.index() || !is_spent(rule) || has_words(rule));
+        retain_rules(document, |place, rule| place != part.rule.index() || !has_no_squares(rule) || has_words(rule));
         Ok(())
     })
 }
 
 /// Takes out `old` and puts in `new`. A rule that this leaves with no jumps goes.
-pub fn replace_jumps(game: &Game, old: &[Part], new: &[Jump]) -> Result<String, EditError> {
+pub fn replace_jumps(game: &Game, old: &[Part], new: &[NewJump]) -> Result<String, EditError> {
     edited(game.source().text(), |document| {
         take_out(document, old);
-        let names = Names::of(document);
+        let names = SquareNames::of(document);
         for forward in [true, false] {
             let mut home = game.rules().iter().position(|rule| takes_jump(rule, forward));
             for jump in new.iter().filter(|jump| (jump.to > jump.from) == forward) {
@@ -61,13 +61,15 @@ pub fn replace_jumps(game: &Game, old: &[Part], new: &[Jump]) -> Result<String, 
                 jumps.into_iter().for_each(|jumps| insert_jump(&names, jumps, jump));
             }
         }
-        retain_rules(document, |place, rule| !(is_spent(rule) && old.iter().any(|part| part.rule.index() == place)));
+        retain_rules(document, |place, rule| {
+            !(has_no_squares(rule) && old.iter().any(|part| part.rule.index() == place))
+        });
         Ok(())
     })
 }
 
 fn take_out(document: &mut DocumentMut, parts: &[Part]) {
-    let names = Names::of(document);
+    let names = SquareNames::of(document);
     for (place, rule) in rules_mut(document).into_iter().enumerate() {
         let own = parts.iter().filter(|part| part.rule.index() == place).filter_map(|part| part.jump);
         let mut going = Vec::from_iter(own.map(|(from, _)| from.number()));
@@ -103,7 +105,7 @@ pub(super) fn takes_jump(rule: &Rule, forward: bool) -> bool {
 }
 
 /// A table on one line is respaced, and stays in order if it was. Any other keeps its author's layout.
-fn insert_jump(names: &Names, jumps: &mut Item, jump: &Jump) {
+fn insert_jump(names: &SquareNames, jumps: &mut Item, jump: &NewJump) {
     let Some(table) = jumps.as_table_like_mut() else { return };
     let was_sorted = table.iter().map(|(key, _)| names.of_key(key)).is_sorted();
     table.insert(&jump.from.to_string(), value(jump.to.number()));

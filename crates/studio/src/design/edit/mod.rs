@@ -9,7 +9,8 @@ mod values;
 
 pub use error::EditError;
 pub(crate) use error::reload;
-pub use jumps::{Jump, add_jump, is_movable, remove_jump, replace_jumps};
-pub use squares::{SquareDesign, set_square, with_catch_all};
-pub use trim::trim;
-pub use values::{TextKey, lists, set_dice, set_text, set_value, text_of, with_settings};
+pub(crate) use jumps::{NewJump, add_jump, is_movable, remove_jump, replace_jumps};
+pub(crate) use squares::{SquareDesign, set_square, with_catch_all};
+pub(crate) use trim::trim;
+pub use values::with_settings;
+pub(crate) use values::{TextKey, lists, set_dice, set_text, set_value, text_of};

@@ -5,12 +5,12 @@ use dicerace_core::rules::{Dice, Game, Rule, Square, Watch};
 use serde::{Deserialize, Serialize};
 use toml_edit::{Array, DocumentMut, InlineTable, Item, Table, TableLike, Value, value};
 
-use super::document::{Names, Order, add_rule, edited, is_spent, retain_rules, rules_mut};
+use super::document::{Order, SquareNames, add_rule, edited, has_no_squares, retain_rules, rules_mut};
 use super::error::{EditError, reload};
-use super::jumps::{Jump, check_jump, replace_jumps, takes_jump, usual_name};
+use super::jumps::{NewJump, check_jump, replace_jumps, takes_jump, usual_name};
 use super::values::set_in_section;
 
-const MOST_CARDS: usize = 20;
+const MAX_CARDS: usize = 20;
 
 /// What a square can be given to do.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -107,9 +107,7 @@ impl Purpose {
         match (rule.roll.as_ref().map(|roll| &roll.dice), moves, rule.skip, rule.again) {
             (Some(Dice::Faces(faces)), None, 0, false) if rule.to.as_ref()?.shown() == "square + rolled" => {
                 let cards = faces.iter().flat_map(|&(by, weight)| std::iter::repeat_n(by, weight.min(99) as usize));
-                Some(Vec::from_iter(cards.take(MOST_CARDS + 1)))
-                    .filter(|cards| cards.len() <= MOST_CARDS)
-                    .map(Self::Card)
+                Some(Vec::from_iter(cards.take(MAX_CARDS + 1))).filter(|cards| cards.len() <= MAX_CARDS).map(Self::Card)
             }
             (None, Some((_, 0)), 0, false) => Some(if rule.about.is_some() { Self::Safe } else { Self::Nothing }),
             (None, Some((_, 0)), 0, true) => Some(Self::Again),
@@ -139,7 +137,7 @@ impl Purpose {
             _ if at == game.board().goal() => Err(EditError::OnGoal),
             _ if !game.board().contains(at) => Err(EditError::OffBoard(at)),
             Self::Move(by) => check_jump(game, at, Square::new(at.number().saturating_add(*by))),
-            Self::Card(moves) if !(2..=MOST_CARDS).contains(&moves.len()) => Err(EditError::Cards),
+            Self::Card(moves) if !(2..=MAX_CARDS).contains(&moves.len()) => Err(EditError::Cards),
             _ => Ok(()),
         }
     }
@@ -157,7 +155,7 @@ pub fn set_square(game: &Game, design: &SquareDesign, watch: &dyn Watch) -> Resu
         // The new jump goes in before the old comes out, so that a rule keeps its wording.
         Purpose::Jump(to) if is_usual => {
             let old = Vec::from_iter(game.parts().filter(|part| part.jump.is_some_and(|(from, _)| from == at)));
-            let moved = replace_jumps(game, &old, &[Jump { rule: None, from: at, to: *to }])?;
+            let moved = replace_jumps(game, &old, &[NewJump { rule: None, from: at, to: *to }])?;
             unlisted(game, &moved, at, does, true)?
         }
         _ => edited(cleared.source().text(), |document| {
@@ -177,14 +175,14 @@ pub fn set_square(game: &Game, design: &SquareDesign, watch: &dyn Watch) -> Resu
 fn unlisted(game: &Game, text: &str, at: Square, does: &Purpose, keeps_jump: bool) -> Result<String, EditError> {
     let is_safe = *does == Purpose::Safe;
     edited(text, |document| {
-        let (names, square) = (Names::of(document), at.number());
+        let (names, square) = (SquareNames::of(document), at.number());
         retain_rules(document, |_, rule| {
-            let was_spent = is_spent(rule);
+            let had_no_squares = has_no_squares(rule);
             if let Some(jumps) = rule.get_mut("jumps").filter(|_| !keeps_jump) {
                 names.retain_jumps(jumps, |from, _| from != square);
             }
             rule.get_mut("on").into_iter().for_each(|on| names.retain_squares(on, |other| other != square));
-            was_spent || !is_spent(rule)
+            had_no_squares || !has_no_squares(rule)
         });
         if game.safe_squares().contains(&at) == is_safe {
             return Ok(());
@@ -203,7 +201,7 @@ fn unlisted(game: &Game, text: &str, at: Square, does: &Purpose, keeps_jump: boo
 
 /// Adds the square to a rule that has just these keys, or else writes one.
 fn put_rule(document: &mut DocumentMut, mut keys: Vec<(&str, Value)>, at: Square, order: Order) {
-    let (names, plain) = (Names::of(document), |value: &Value| value.clone().decorated("", "").to_string());
+    let (names, plain) = (SquareNames::of(document), |value: &Value| value.clone().decorated("", "").to_string());
     let is_same = |rule: &&mut dyn TableLike| {
         let has =
             |(key, wanted): &(&str, Value)| rule.get(key).and_then(Item::as_value).map(plain) == Some(plain(wanted));

@@ -132,7 +132,7 @@ pub fn with_settings(game: &Game) -> String {
         };
         set_in_section(&mut document, section, setting.name(), value);
     }
-    // A setting of `start` leaves `lowest` behind or pushes it down; in a file, that must be said.
+    // In a file `lowest` defaults to `start`, but a setting of `start` does not raise it, so write it out.
     let board = game.board();
     let written = document["board"].get("lowest").and_then(Item::as_integer);
     if written.unwrap_or(board.start().number()) != board.lowest().number() {

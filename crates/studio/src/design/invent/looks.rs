@@ -1,14 +1,14 @@
 //! How far a board's jumps are from those that a person would draw.
 
-use super::surrogate::Jump;
+use super::surrogate::IndexJump;
 use crate::design::layout::Layout;
 
 /// In tiles.
-type Place = (f64, f64);
+type TilePoint = (f64, f64);
 
 pub(super) struct Looks {
     /// By square, from the lowest.
-    places: Vec<Place>,
+    places: Vec<TilePoint>,
     rows: Vec<u32>,
     /// The distance between the ends of jumps, were they spread evenly.
     spacing: f64,
@@ -45,7 +45,7 @@ impl Looks {
     }
 
     /// What is wrong with `jump` in place of `jumps[slot]`. A crossing counts 4.
-    pub fn ugliness(&self, jumps: &[Jump], slot: usize, jump: Jump) -> f64 {
+    pub fn ugliness(&self, jumps: &[IndexJump], slot: usize, jump: IndexJump) -> f64 {
         let (from, to) = (self.places[jump.from], self.places[jump.to]);
         let (run, rise) = ((to.0 - from.0).abs(), (to.1 - from.1).abs());
         // One that only turns the corner of a row is not worth the climb.
@@ -56,7 +56,7 @@ impl Looks {
         own + others.map(|(_, &other)| self.clash(jumps.len(), jump, other)).sum::<f64>()
     }
 
-    fn clash(&self, count: usize, jump: Jump, other: Jump) -> f64 {
+    fn clash(&self, count: usize, jump: IndexJump, other: IndexJump) -> f64 {
         let near = |distance: f64, limit: f64| (1.0 - distance / limit).max(0.0);
         let is_alike = (jump.to > jump.from) == (other.to > other.from);
         let stretch = 2.0 * self.places.len() as f64 / count as f64;
@@ -71,12 +71,12 @@ impl Looks {
 }
 
 /// Which side of the line from `a` to `b` a place is on, by its sign.
-fn side(a: Place, b: Place, place: Place) -> f64 {
+fn side(a: TilePoint, b: TilePoint, place: TilePoint) -> f64 {
     (b.0 - a.0) * (place.1 - a.1) - (b.1 - a.1) * (place.0 - a.0)
 }
 
 /// The distance from a place to a segment.
-fn gap(place: Place, (a, b): (Place, Place)) -> f64 {
+fn gap(place: TilePoint, (a, b): (TilePoint, TilePoint)) -> f64 {
     let (run, rise) = (b.0 - a.0, b.1 - a.1);
     let share = (((place.0 - a.0) * run + (place.1 - a.1) * rise) / (run * run + rise * rise)).clamp(0.0, 1.0);
     let (x, y) = (a.0 + share * run - place.0, a.1 + share * rise - place.1);

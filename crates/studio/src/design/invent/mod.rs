@@ -3,10 +3,10 @@
 //! A surrogate gives a lone player's length for any one jump moved, in a few operations. The search steers by that, and
 //! each board that it settles on is solved and checked for real. Budgets are counts, so a seed always gives the same board.
 
-mod judge;
+mod evaluator;
+mod inventor;
 mod looks;
 mod search;
-mod steering;
 mod surrogate;
 mod task;
 
@@ -17,20 +17,20 @@ use dicerace_core::rules::text::grouped;
 use dicerace_core::rules::{Board, Game, Part, Quiet, Setting, Source, Watch};
 use dicerace_solve::analysis::Profile;
 
-use self::judge::Judge;
+use self::evaluator::Evaluator;
+use self::inventor::Inventor;
 use self::looks::Looks;
-use self::search::Search;
-use self::steering::Steering;
-use self::surrogate::{Jump, Surrogate};
+use self::search::JumpSearch;
+use self::surrogate::{IndexJump, Surrogate};
 use self::task::no_room;
-pub use self::task::{InventError, Invention, Task, Wish};
+pub use self::task::{InventError, Invention, Target, Task};
 use super::edit;
 use super::layout::Layout;
 
-const MOST_SQUARES: u32 = 1000;
-const MOST_JUMPS: usize = 200;
+const MAX_SQUARES: u32 = 1000;
+const MAX_JUMPS: usize = 200;
 /// Squares to each ladder or chute, unless their number is given.
-const USUAL_SPACING: usize = 6;
+const DEFAULT_SPACING: usize = 6;
 
 /// A plain board of 100 with one die.
 pub fn blank() -> Source {
@@ -57,26 +57,26 @@ pub fn prepare<E>(
 
 /// What the surrogates take, beside the solving.
 pub(crate) fn working_bytes(game: &Game) -> u64 {
-    32 * u64::from(game.board().size().min(MOST_SQUARES)).pow(2)
+    32 * u64::from(game.board().size().min(MAX_SQUARES)).pow(2)
 }
 
-pub fn invent(game: &Game, wish: &Wish, watch: &dyn Watch) -> Result<Invention, InventError> {
-    if game.board().size() > MOST_SQUARES {
-        return Err(InventError::Unsuitable(format!("inventing has a limit of {} squares", grouped(MOST_SQUARES))));
+pub fn invent(game: &Game, target: &Target, watch: &dyn Watch) -> Result<Invention, InventError> {
+    if game.board().size() > MAX_SQUARES {
+        return Err(InventError::Unsuitable(format!("inventing has a limit of {} squares", grouped(MAX_SQUARES))));
     }
-    let goes = |part: &Part| part.jump.is_some() && (!wish.is_tuning() || edit::is_movable(game.rule(part.rule)));
+    let goes = |part: &Part| part.jump.is_some() && (!target.is_tuning() || edit::is_movable(game.rule(part.rule)));
     let old = Vec::from_iter(game.parts().filter(goes));
     let bare = edit::reload(game, &edit::replace_jumps(game, &old, &[])?, &Quiet(watch))?;
-    let (search, judge) = (begin(&bare, wish, &old, watch)?, Judge::new([game, &bare], wish, &old, watch)?);
-    let mut steering = Steering::new(search, judge, wish, game.players(), watch);
-    if !wish.is_tuning() {
-        steering.shape()?;
+    let (search, evaluator) = (begin(&bare, target, &old, watch)?, Evaluator::new([game, &bare], target, &old, watch)?);
+    let mut inventor = Inventor::new(search, evaluator, target, game.players(), watch);
+    if !target.is_tuning() {
+        inventor.shape()?;
     }
-    steering.approach()
+    inventor.approach()
 }
 
 /// The search, on a game that is without its `old` jumps.
-fn begin(bare: &Game, wish: &Wish, old: &[Part], watch: &dyn Watch) -> Result<Search, InventError> {
+fn begin(bare: &Game, target: &Target, old: &[Part], watch: &dyn Watch) -> Result<JumpSearch, InventError> {
     let (board, quiet) = (bare.board(), Quiet(watch));
     let probe = edit::reload(bare, &edit::with_catch_all(bare.source().text())?, &quiet)?;
     let race = Race::new(probe, &Setup::new().seats(1)).map_err(|error| InventError::Unsuitable(error.to_string()))?;
@@ -95,17 +95,17 @@ fn begin(bare: &Game, wish: &Wish, old: &[Part], watch: &dyn Watch) -> Result<Se
 
     let index = |square| board.index(square) as usize;
     let original = Vec::from_iter(
-        old.iter().filter_map(|part| part.jump).map(|(from, to)| Jump { from: index(from), to: index(to) }),
+        old.iter().filter_map(|part| part.jump).map(|(from, to)| IndexJump { from: index(from), to: index(to) }),
     );
-    let goes_up = match wish.task {
+    let goes_up = match target.task {
         Task::Tune if original.is_empty() => {
             return Err(InventError::Unsuitable("this game has no ladders or chutes to move".to_owned()));
         }
-        Task::Tune => Vec::from_iter(original.iter().map(|jump| jump.to > jump.from).take(MOST_JUMPS + 1)),
+        Task::Tune => Vec::from_iter(original.iter().map(|jump| jump.to > jump.from).take(MAX_JUMPS + 1)),
         Task::Place { ladders, chutes } => {
             let room = is_open.iter().filter(|&&open| open).count();
             let (usual_ladders, usual_chutes) =
-                usual_counts(room, wish.turns / bare.players() as f64 / surrogate.mean());
+                usual_counts(room, target.turns / bare.players() as f64 / surrogate.mean());
             let [ladders, chutes] = [ladders.unwrap_or(usual_ladders), chutes.unwrap_or(usual_chutes)];
             if ladders.saturating_add(chutes) > room / 2 {
                 return Err(no_room(ladders.saturating_add(chutes)));
@@ -113,16 +113,16 @@ fn begin(bare: &Game, wish: &Wish, old: &[Part], watch: &dyn Watch) -> Result<Se
             Vec::from_iter((0..ladders + chutes).map(|slot| slot < ladders))
         }
     };
-    if goes_up.len() > MOST_JUMPS {
-        return Err(InventError::Unsuitable(format!("inventing has a limit of {MOST_JUMPS} jumps")));
+    if goes_up.len() > MAX_JUMPS {
+        return Err(InventError::Unsuitable(format!("inventing has a limit of {MAX_JUMPS} jumps")));
     }
     let looks = Looks::new(&Layout::new(board), &goes_up);
-    Ok(Search::new(surrogate, looks, goes_up, wish.is_tuning().then_some(original), is_open, wish.seed))
+    Ok(JumpSearch::new(surrogate, looks, goes_up, target.is_tuning().then_some(original), is_open, target.seed))
 }
 
 /// The ladders and chutes for so many plain squares, where a game should take `stretch` times as long as without any.
 fn usual_counts(room: usize, stretch: f64) -> (usize, usize) {
-    let jumps = (room / USUAL_SPACING).max(2).min(room / 2);
+    let jumps = (room / DEFAULT_SPACING).max(2).min(room / 2);
     let chutes = (jumps as f64 * (0.52 * stretch).clamp(0.3, 0.7)).round() as usize;
     (jumps - chutes, chutes)
 }

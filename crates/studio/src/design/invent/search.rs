@@ -3,7 +3,7 @@
 use dicerace_core::play::Generator;
 
 use super::looks::Looks;
-use super::surrogate::{Jump, Surrogate};
+use super::surrogate::{IndexJump, Surrogate};
 
 /// Places tried for a jump in one step of shaping.
 const SAMPLES: usize = 100;
@@ -14,9 +14,9 @@ const COST_OF_MOVING: f64 = 3.0;
 
 /// One jump put somewhere else.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Change {
+pub(super) struct JumpChange {
     slot: usize,
-    jump: Jump,
+    jump: IndexJump,
     pub mean: f64,
     /// How much worse it makes the board, its length aside.
     pub cost: f64,
@@ -26,38 +26,38 @@ pub(super) struct Change {
 #[derive(Debug, Default)]
 pub(super) struct Scan {
     /// The best of those that are near enough.
-    pub hit: Option<Change>,
-    pub nearest: Option<Change>,
+    pub hit: Option<JumpChange>,
+    pub nearest: Option<JumpChange>,
     /// Whether some make the game too short and some too long.
     pub brackets: bool,
     pub tried: u64,
 }
 
-pub(super) struct Search {
+pub(super) struct JumpSearch {
     bare: Surrogate,
     surrogate: Surrogate,
     looks: Looks,
-    pub jumps: Vec<Jump>,
+    pub jumps: Vec<IndexJump>,
     goes_up: Vec<bool>,
     /// In tuning, where each jump was.
-    original: Option<Vec<Jump>>,
+    original: Option<Vec<IndexJump>>,
     /// By square: whether a jump may end there.
     is_open: Vec<bool>,
     generator: Generator,
     moves: usize,
 }
 
-impl Search {
+impl JumpSearch {
     /// With no jump placed yet, unless there are `original` ones.
     pub fn new(
         bare: Surrogate,
         looks: Looks,
         goes_up: Vec<bool>,
-        original: Option<Vec<Jump>>,
+        original: Option<Vec<IndexJump>>,
         is_open: Vec<bool>,
         seed: u64,
     ) -> Self {
-        let jumps = original.clone().unwrap_or_else(|| vec![Jump { from: 0, to: 0 }; goes_up.len()]);
+        let jumps = original.clone().unwrap_or_else(|| vec![IndexJump { from: 0, to: 0 }; goes_up.len()]);
         let (surrogate, generator) = (bare.clone(), Generator::new(seed));
         let mut search = Self { bare, surrogate, looks, jumps, goes_up, original, is_open, generator, moves: 0 };
         search.rebuild();
@@ -73,13 +73,13 @@ impl Search {
     }
 
     /// The jumps as they would be after a change.
-    pub fn after(&self, change: Change) -> Vec<Jump> {
+    pub fn after(&self, change: JumpChange) -> Vec<IndexJump> {
         let mut jumps = self.jumps.clone();
         jumps[change.slot] = change.jump;
         jumps
     }
 
-    pub fn apply(&mut self, Change { slot, jump, .. }: Change) {
+    pub fn apply(&mut self, JumpChange { slot, jump, .. }: JumpChange) {
         let old = std::mem::replace(&mut self.jumps[slot], jump);
         self.moves += 1;
         if self.moves.is_multiple_of(MOVES_BETWEEN_REBUILDS) {
@@ -92,8 +92,9 @@ impl Search {
     /// Ladders go first, since one may be the only way past some chutes.
     fn rebuild(&mut self) {
         self.surrogate.clone_from(&self.bare);
-        let (ladders, chutes): (Vec<Jump>, Vec<Jump>) = self.jumps.iter().partition(|jump| jump.to > jump.from);
-        ladders.into_iter().chain(chutes).for_each(|Jump { from, to }| self.surrogate.redirect(from, from, to));
+        let (ladders, chutes): (Vec<IndexJump>, Vec<IndexJump>) =
+            self.jumps.iter().partition(|jump| jump.to > jump.from);
+        ladders.into_iter().chain(chutes).for_each(|IndexJump { from, to }| self.surrogate.redirect(from, from, to));
     }
 
     /// By square: whether this jump may have an end there.
@@ -104,7 +105,7 @@ impl Search {
         is_free
     }
 
-    fn cost(&self, slot: usize, jump: Jump) -> f64 {
+    fn cost(&self, slot: usize, jump: IndexJump) -> f64 {
         let ugliness = self.looks.ugliness(&self.jumps, slot, jump);
         let Some(was) = self.original.as_ref().map(|original| original[slot]) else { return ugliness };
         let shift = (was.from.abs_diff(jump.from) + was.to.abs_diff(jump.to)) as f64;
@@ -117,7 +118,7 @@ impl Search {
     }
 
     /// Moves some jump, so that the next scan meets other lengths.
-    pub fn shake(&mut self, aim: f64) {
+    pub fn perturb(&mut self, aim: f64) {
         let slot = self.generator.below(self.jumps.len() as u64) as usize;
         self.shape(slot, aim, 30.0, 2.0, false);
     }
@@ -139,7 +140,8 @@ impl Search {
                 false => (below(is_free.len()), below(is_free.len())),
             };
             let (low, high) = (from.min(to), from.max(to));
-            let jump = if self.goes_up[slot] { Jump { from: low, to: high } } else { Jump { from: high, to: low } };
+            let jump =
+                if self.goes_up[slot] { IndexJump { from: low, to: high } } else { IndexJump { from: high, to: low } };
             let fits = high < is_free.len() && is_free[low] && is_free[high] && jump != old;
             if !fits || !self.looks.reach(jump.from, self.goes_up[slot]).contains(&jump.to) {
                 continue;
@@ -149,7 +151,7 @@ impl Search {
             };
             let cost = self.cost(slot, jump) + miss(mean) - noise * below(1024) as f64 / 1024.0;
             if cost < least {
-                (least, best) = (cost, Some(Change { slot, jump, mean, cost }));
+                (least, best) = (cost, Some(JumpChange { slot, jump, mean, cost }));
             }
         }
         self.generator = generator;
@@ -157,7 +159,7 @@ impl Search {
     }
 
     /// Tries every place for every jump. A hit is within `window` of `aim`, and is a board that `is_new`.
-    pub fn scan(&self, aim: f64, window: f64, is_new: impl Fn(&[Jump]) -> bool) -> Scan {
+    pub fn scan(&self, aim: f64, window: f64, is_new: impl Fn(&[IndexJump]) -> bool) -> Scan {
         let (mut scan, mut least_miss) = (Scan::default(), f64::INFINITY);
         let (mut has_shorter, mut has_longer) = (false, false);
         for (slot, &old) in self.jumps.iter().enumerate() {
@@ -172,12 +174,12 @@ impl Search {
                     if miss > window && miss >= least_miss {
                         continue;
                     }
-                    let change = Change { slot, jump: Jump { from, to }, mean, cost: 0.0 };
+                    let change = JumpChange { slot, jump: IndexJump { from, to }, mean, cost: 0.0 };
                     if miss < least_miss {
                         (least_miss, scan.nearest) = (miss, Some(change));
                     }
                     if miss <= window {
-                        let change = Change { cost: self.cost(slot, change.jump) - old_cost, ..change };
+                        let change = JumpChange { cost: self.cost(slot, change.jump) - old_cost, ..change };
                         if scan.hit.is_none_or(|hit| change.cost < hit.cost) && is_new(&self.after(change)) {
                             scan.hit = Some(change);
                         }

@@ -9,11 +9,11 @@ use dicerace_solve::analysis::Policy;
 /// Edges that may be followed to learn how often each state is visited.
 const WEIGHING_WORK: usize = 50_000_000;
 /// A divisor below this means a board that cannot be finished, or whose length rounding would swamp.
-const LEAST_DIVISOR: f64 = 1e-7;
+const MIN_DIVISOR: f64 = 1e-7;
 
 /// Between two squares, counted from the lowest. One that ends where it begins is no jump.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Jump {
+pub(super) struct IndexJump {
     pub from: usize,
     pub to: usize,
 }
@@ -83,25 +83,25 @@ impl Surrogate {
         }
     }
 
-    /// The board with one of its jumps lifted off, unless it could then not be finished.
-    pub fn without(&self, jump: Jump) -> Option<Lifted<'_>> {
+    /// The board with one of its jumps removed, unless it could then not be finished.
+    pub fn without(&self, jump: IndexJump) -> Option<WithoutJump<'_>> {
         let there = &self.landings[jump.from];
         let divisor = 1.0 - there[jump.from] + there[jump.to];
         let factor = (self.means[jump.from] - self.means[jump.to]) / divisor;
         let means = self.means.iter().zip(there).map(|(mean, landings)| mean + factor * landings).collect();
-        (divisor > LEAST_DIVISOR).then_some(Lifted { surrogate: self, jump, divisor, means })
+        (divisor > MIN_DIVISOR).then_some(WithoutJump { surrogate: self, jump, divisor, means })
     }
 }
 
 /// A board without one of its jumps, worked out only where it is looked at.
-pub(super) struct Lifted<'a> {
+pub(super) struct WithoutJump<'a> {
     surrogate: &'a Surrogate,
-    jump: Jump,
+    jump: IndexJump,
     divisor: f64,
     means: Vec<f64>,
 }
 
-impl Lifted<'_> {
+impl WithoutJump<'_> {
     /// For each square that a new jump from `from` could go to, the board's mean length, if it can be finished.
     #[inline]
     pub fn means_from(&self, from: usize) -> impl Fn(usize) -> Option<f64> {
@@ -112,7 +112,7 @@ impl Lifted<'_> {
         let (mean, taken, returns, left) = (self.means[*start], landings(*start), landings(from), self.means[from]);
         move |to| {
             let divisor = 1.0 - landings(to) + returns;
-            (divisor > LEAST_DIVISOR && taken > LEAST_DIVISOR).then(|| mean + taken * (self.means[to] - left) / divisor)
+            (divisor > MIN_DIVISOR && taken > MIN_DIVISOR).then(|| mean + taken * (self.means[to] - left) / divisor)
         }
     }
 }

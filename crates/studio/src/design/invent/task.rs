@@ -1,4 +1,4 @@
-//! What board is asked for, and what comes of asking.
+//! The board that is asked for, and the result.
 
 use dicerace_core::rules::Square;
 use dicerace_core::rules::text::counted;
@@ -15,7 +15,7 @@ pub enum Task {
 }
 
 #[derive(Debug)]
-pub struct Wish {
+pub struct Target {
     pub task: Task,
     /// The mean length for the file's number of players.
     pub turns: f64,
@@ -25,8 +25,8 @@ pub struct Wish {
     pub memory: u64,
 }
 
-impl Wish {
-    pub fn is_tuning(&self) -> bool {
+impl Target {
+    pub(crate) fn is_tuning(&self) -> bool {
         matches!(self.task, Task::Tune)
     }
 }

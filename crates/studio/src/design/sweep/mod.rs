@@ -11,8 +11,8 @@ use dicerace_core::rules::{Cancelled, Fault, Game, Quiet, RulesError, Setting, S
 use dicerace_solve::analysis::{Analysis, AnalysisError, Options, analyze};
 use rayon::prelude::*;
 
-pub use self::row::Row;
-use self::seating::{Seating, seated};
+pub use self::row::SweepRow;
+use self::seating::{SeatSetting, seated};
 pub use self::variation::Variation;
 use self::variation::combinations;
 
@@ -44,8 +44,8 @@ pub enum Ranking {
 }
 
 impl Ranking {
-    pub fn sort(self, rows: &mut [Row]) {
-        let miss = |row: &Row| match self {
+    pub fn sort(self, rows: &mut [SweepRow]) {
+        let miss = |row: &SweepRow| match self {
             Self::Nearest(target) => row.mean().map(|mean| (mean - target).abs()),
             Self::Fairest => row.gap(),
         };
@@ -54,10 +54,10 @@ impl Ranking {
 }
 
 impl Sweep<'_> {
-    pub fn run(&self, watch: &dyn Watch) -> Result<Vec<Row>, SweepError> {
+    pub fn run(&self, watch: &dyn Watch) -> Result<Vec<SweepRow>, SweepError> {
         // A fault that no varied value could mend is told once, and not in every row.
         let constants = constant_names(&self.source, self.settings).map_err(SweepError::Rules)?;
-        let seating = |setting: &Setting| Seating::of(setting, &constants);
+        let seating = |setting: &Setting| SeatSetting::of(setting, &constants);
         for Variation(settings) in self.variations {
             let seatings: Result<Vec<_>, _> = settings.iter().map(seating).collect();
             if seatings.map_err(SweepError::Variations)?[0].is_none() {
@@ -79,12 +79,12 @@ impl Sweep<'_> {
             }
             let result = self.solve(&varied, &seats, &Quiet(watch));
             let share = (done.fetch_add(1, Ordering::Relaxed) + 1) as f64 / all as f64;
-            watch.check("Solving each row", Some(share)).map(|()| Row::new(set, result))
+            watch.check("Solving each row", Some(share)).map(|()| SweepRow::new(set, result))
         };
         combinations.into_par_iter().map(row).collect::<Result<_, _>>().map_err(|Cancelled| SweepError::Cancelled)
     }
 
-    fn solve(&self, varied: &[Setting], seats: &[(Seating, &str)], watch: &dyn Watch) -> Result<Analysis, String> {
+    fn solve(&self, varied: &[Setting], seats: &[(SeatSetting, &str)], watch: &dyn Watch) -> Result<Analysis, String> {
         let game = Game::load_watched(self.source.clone(), &[self.settings, varied].concat(), watch);
         let game = game.map_err(|error| error.faults().first().map_or("", Fault::message).to_owned())?;
         let setup = (self.setup)(&game).map_err(|error| error.to_string())?;

@@ -9,7 +9,7 @@ const UNWINNABLE: &str = "nobody can win";
 
 /// One combination of settings, and its brief analysis or why there is none.
 #[derive(Debug)]
-pub struct Row {
+pub struct SweepRow {
     pub set: Vec<Setting>,
     pub result: Result<Figures, String>,
 }
@@ -23,7 +23,7 @@ pub struct Figures {
     turns: Option<Turns>,
 }
 
-impl Row {
+impl SweepRow {
     pub(super) fn new(set: Vec<Setting>, result: Result<Analysis, String>) -> Self {
         let figures = |analysis: Analysis| Figures {
             method: analysis.method(),
@@ -60,7 +60,7 @@ impl Row {
     }
 }
 
-impl Serialize for Row {
+impl Serialize for SweepRow {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let value = |text: String| text.parse::<i64>().map_or(Value::from(text), Value::from);
         let mut map = serializer.serialize_map(None)?;

@@ -7,14 +7,14 @@ use dicerace_core::rules::text::{counted, quoted};
 use dicerace_core::rules::{Game, Seat, Setting, Square};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Seating {
+pub(super) enum SeatSetting {
     Players,
     At(Seat),
     /// Of one seat, or of all.
     Strategy(Option<Seat>),
 }
 
-impl Seating {
+impl SeatSetting {
     /// What a setting is about, if it is the seats. A constant of the same name comes first.
     pub fn of(setting: &Setting, constants: &[String]) -> Result<Option<Self>, String> {
         let (name, seat) =
@@ -38,8 +38,8 @@ impl Seating {
 }
 
 /// The race that `setup` gives once these changes are made to it, in order.
-pub(super) fn seated(game: Game, mut setup: Setup, changes: &[(Seating, &str)]) -> Result<Race, String> {
-    if let Some((_, seats)) = changes.iter().find(|(seating, _)| *seating == Seating::Players) {
+pub(super) fn seated(game: Game, mut setup: Setup, changes: &[(SeatSetting, &str)]) -> Result<Race, String> {
+    if let Some((_, seats)) = changes.iter().find(|(seating, _)| *seating == SeatSetting::Players) {
         setup = setup.seats(seats.parse().map_err(|_| format!("{} is not a number of players", quoted(seats)))?);
     }
     let race = Race::new(game, &setup).map_err(|error| error.to_string())?;
@@ -48,14 +48,14 @@ pub(super) fn seated(game: Game, mut setup: Setup, changes: &[(Seating, &str)]) 
     for &(seating, value) in changes {
         let strategy = || Strategy::named(race.game(), value).map_err(|error| error.to_string());
         match seating {
-            Seating::At(seat) | Seating::Strategy(Some(seat)) if seat.index() >= squares.len() => {
+            SeatSetting::At(seat) | SeatSetting::Strategy(Some(seat)) if seat.index() >= squares.len() => {
                 let players = counted(squares.len() as u64, "player");
                 return Err(format!("a game of {players} has no seat {}", seat.number()));
             }
-            Seating::Players => {}
-            Seating::At(seat) => squares[seat.index()] = Square::new(value.parse().unwrap_or_default()),
-            Seating::Strategy(Some(seat)) => strategies[seat.index()] = strategy()?,
-            Seating::Strategy(None) => strategies.fill(strategy()?),
+            SeatSetting::Players => {}
+            SeatSetting::At(seat) => squares[seat.index()] = Square::new(value.parse().unwrap_or_default()),
+            SeatSetting::Strategy(Some(seat)) => strategies[seat.index()] = strategy()?,
+            SeatSetting::Strategy(None) => strategies.fill(strategy()?),
         }
     }
     Race::new(Arc::clone(race.game()), &setup.at(squares).strategies(strategies)).map_err(|error| error.to_string())

@@ -5,14 +5,14 @@ use std::str::FromStr;
 use dicerace_core::rules::Setting;
 use dicerace_core::rules::text::{grouped, quoted};
 
-const MOST_ROWS: u32 = 100_000;
+const MAX_ROWS: u32 = 100_000;
 
 /// One name's settings, in order.
 #[derive(Clone, Debug)]
 pub struct Variation(pub(super) Vec<Setting>);
 
 fn too_many_rows() -> String {
-    format!("a sweep has a limit of {} rows", grouped(MOST_ROWS))
+    format!("a sweep has a limit of {} rows", grouped(MAX_ROWS))
 }
 
 impl FromStr for Variation {
@@ -34,7 +34,7 @@ impl FromStr for Variation {
             if first > last {
                 return Err(format!("the range {first}..{last} is empty: put the lower number first"));
             }
-            if last.abs_diff(first).saturating_add(settings.len() as u64) >= MOST_ROWS.into() {
+            if last.abs_diff(first).saturating_add(settings.len() as u64) >= MAX_ROWS.into() {
                 return Err(too_many_rows());
             }
             settings.extend((first..=last).map(|value| Setting::new(name, value)));
@@ -54,7 +54,7 @@ pub(super) fn combinations(variations: &[Variation]) -> Result<Vec<Vec<Setting>>
         if rows[0].iter().any(|earlier: &Setting| earlier.name() == settings[0].name()) {
             return Err(format!("{} is varied twice: give all its values in one list", quoted(settings[0].name())));
         }
-        if rows.len().saturating_mul(settings.len()) > MOST_ROWS as usize {
+        if rows.len().saturating_mul(settings.len()) > MAX_ROWS as usize {
             return Err(too_many_rows());
         }
         rows = rows

@@ -4,17 +4,17 @@ use askama::Template;
 use dicerace_core::rules::text::{counted, grouped};
 use dicerace_core::rules::{Game, Square};
 
-use super::lettering::{Block, shortened};
-use super::link::{Link, Shape, Span};
+use super::lettering::{TextBlock, shortened};
+use super::link::{Link, LinkEnds, LinkShape};
 use super::markup::markup;
-use super::sign::Sign;
+use super::sign::TileSign;
 use crate::design::layout::{Layout, Point, TILE};
 use crate::render::special::{SpecialSquare, is_safe};
 
 /// More jumps than this would hide the board. Their tiles still say where they lead.
-const MOST_LINKS: usize = 150;
+const MAX_LINKS: usize = 150;
 /// A board with more columns than this has numbers too small to read at a glance.
-const MOST_LEGIBLE_COLUMNS: u32 = 20;
+const MAX_LEGIBLE_COLUMNS: u32 = 20;
 const PLAIN_CLASSES: [&str; 4] = ["plain-0", "plain-1", "plain-2", "plain-3"];
 
 #[derive(Debug)]
@@ -23,7 +23,7 @@ pub(super) struct Tile {
     pub centre: Point,
     pub width: u32,
     pub class: &'static str,
-    pub sign: Option<Sign>,
+    pub sign: Option<TileSign>,
     /// The rule's own picture, which takes the place of the sign.
     pub icon: Option<String>,
     pub caption: String,
@@ -47,13 +47,16 @@ impl Tile {
     /// A caption too long for one line takes the middle of the tile, and sends the sign to a corner.
     fn face(&self) -> Face {
         let (width, Point { x, y }) = (f64::from(self.width) - 6.0, self.centre);
-        let line = Block::line(&self.caption, width, if self.sign.is_some() { 20.0 } else { 27.0 });
+        let line = TextBlock::line(&self.caption, width, if self.sign.is_some() { 20.0 } else { 27.0 });
         let (caption, sign, sign_scale, bottom) = match self.sign {
             None => (line, self.centre, 1.0, 32.0),
             Some(_) if line.size >= 16.0 => (line, Point { x: x + 6.0, y: y + 3.0 }, 1.0, 41.0),
-            Some(_) => {
-                (Block::fitted(&self.caption, (width, 50.0), 9..=19), Point { x: x + 27.0, y: y - 25.0 }, 0.75, 41.0)
-            }
+            Some(_) => (
+                TextBlock::fitted(&self.caption, (width, 50.0), 9..=19),
+                Point { x: x + 27.0, y: y - 25.0 },
+                0.75,
+                41.0,
+            ),
         };
         Face { top: y + bottom - caption.height(), caption, sign, sign_scale }
     }
@@ -61,7 +64,7 @@ impl Tile {
 
 /// Where a tile's caption and sign go.
 struct Face {
-    caption: Block,
+    caption: TextBlock,
     top: f64,
     sign: Point,
     sign_scale: f64,
@@ -103,13 +106,13 @@ impl BoardPicture {
         if picture.layout.group() > 1 && !(game.rules().is_empty() && game.safe_squares().is_empty()) {
             picture.notes.push("Special squares are not marked.".to_owned());
         }
-        if jumps.len() > MOST_LINKS {
+        if jumps.len() > MAX_LINKS {
             picture.notes.push(format!("Its {} are too many to draw.", counted(jumps.len() as u64, "jump")));
         } else {
             picture.draw_jumps(&jumps);
         }
         let (start, goal) = (picture.layout.tile_of(game.board().start()), picture.layout.goal_tile());
-        for (tile, sign, caption) in [(start, Sign::Start, "Start"), (goal, Sign::Goal, "Goal")] {
+        for (tile, sign, caption) in [(start, TileSign::Start, "Start"), (goal, TileSign::Goal, "Goal")] {
             let tile = &mut picture.tiles[tile as usize];
             (tile.class, tile.sign, tile.icon, tile.caption) = (sign.class(), Some(sign), None, caption.to_owned());
         }
@@ -158,13 +161,13 @@ impl BoardPicture {
     }
 
     /// Gives each special square its sign, and returns the jumps that leave them.
-    fn mark_squares(&mut self, game: &Game) -> Vec<Jump> {
-        let (mut jumps, mut has_doubt) = (Vec::new(), false);
+    fn mark_squares(&mut self, game: &Game) -> Vec<DrawnJump> {
+        let (mut jumps, mut has_conditional_rule) = (Vec::new(), false);
         for tile in &mut self.tiles {
             let Some(special) = SpecialSquare::on(game, tile.first) else { continue };
             let SpecialSquare { rule, effect, to, always } = special;
             let listed = rule.and_then(|rule| rule.jumps.as_ref());
-            let sign = Sign::from(effect);
+            let sign = TileSign::from(effect);
             (tile.class, tile.sign, tile.icon) = (sign.class(), Some(sign), rule.and_then(|rule| rule.icon.clone()));
             let (square, name) = (tile.first, shortened(special.name(), 80));
             // Where one rule has many jumps, their drawings say what its name would.
@@ -177,31 +180,33 @@ impl BoardPicture {
             if !always {
                 tile.caption.push('?');
                 tile.tip += ", but not always";
-                has_doubt = true;
+                has_conditional_rule = true;
             }
             if rule.is_some() && is_safe(game, square) {
                 tile.tip += "; safe";
             }
-            jumps.extend(to.map(|to| Jump { from: square, to, is_listed: listed.is_some() }));
+            jumps.extend(to.map(|to| DrawnJump { from: square, to, is_listed: listed.is_some() }));
         }
-        self.notes.extend(has_doubt.then(|| "A question mark shows a rule that does not always apply.".to_owned()));
+        self.notes.extend(
+            has_conditional_rule.then(|| "A question mark shows a rule that does not always apply.".to_owned()),
+        );
         jumps
     }
 
-    fn draw_jumps(&mut self, jumps: &[Jump]) {
-        let span = |&Jump { from, to, is_listed }: &Jump| {
+    fn draw_jumps(&mut self, jumps: &[DrawnJump]) {
+        let span = |&DrawnJump { from, to, is_listed }: &DrawnJump| {
             let [start, end] = [from, to].map(|square| self.layout.centre(self.layout.tile_of(square)));
             let shape = match (is_listed, to > from) {
-                (true, true) => Shape::Ladder,
-                (true, false) => Shape::Chute,
-                (false, _) => Shape::Arrow,
+                (true, true) => LinkShape::Ladder,
+                (true, false) => LinkShape::Chute,
+                (false, _) => LinkShape::Arrow,
             };
-            (start != end).then_some(Span { shape, from, to, start, end })
+            (start != end).then_some(LinkEnds { shape, from, to, start, end })
         };
         let corner = Point { x: self.layout.width().into(), y: self.layout.height().into() };
         self.links = Link::routed(&Vec::from_iter(jumps.iter().filter_map(span)), corner);
         // Ladders lie on top, since one can see through them.
-        self.links.sort_by_key(|link| link.shape == Shape::Ladder);
+        self.links.sort_by_key(|link| link.shape == LinkShape::Ladder);
     }
 
     /// Whether every square has a tile, and every jump is drawn.
@@ -223,7 +228,7 @@ impl BoardPicture {
     }
 
     pub(super) fn is_crowded(&self) -> bool {
-        self.layout.columns() > MOST_LEGIBLE_COLUMNS
+        self.layout.columns() > MAX_LEGIBLE_COLUMNS
     }
 
     fn milestone_size(&self) -> u32 {
@@ -254,7 +259,7 @@ impl BoardPicture {
 }
 
 #[derive(Clone, Copy, Debug)]
-struct Jump {
+struct DrawnJump {
     from: Square,
     to: Square,
     /// Whether it stands in a `jumps` table, and is not the work of a formula.
@@ -262,7 +267,7 @@ struct Jump {
 }
 
 /// The jumps of a board too long to ask of every square.
-fn listed_jumps(game: &Game) -> Vec<Jump> {
+fn listed_jumps(game: &Game) -> Vec<DrawnJump> {
     let listed = game.rules().iter().filter(|rule| !rule.before).flat_map(|rule| rule.jumps.iter().flatten());
-    listed.map(|&(from, to)| Jump { from, to, is_listed: true }).collect()
+    listed.map(|&(from, to)| DrawnJump { from, to, is_listed: true }).collect()
 }

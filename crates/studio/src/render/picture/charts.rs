@@ -11,7 +11,7 @@ use crate::design::layout::round_up;
 use crate::render::numbers::percent;
 
 const WIDTH: f64 = 360.0;
-const MOST_BARS: f64 = 60.0;
+const MAX_BARS: f64 = 60.0;
 /// The share of the longest games that the chart of lengths may leave off its end.
 const TAIL: f64 = 0.005;
 /// Chances nearer to 0 than this are within the solver's error.
@@ -49,8 +49,8 @@ struct LengthChart {
 /// The share of the won games that last each number of turns.
 pub fn length_chart(lengths: &Lengths) -> String {
     let (shortest, median, longest) = (lengths.quantile(1e-6), lengths.quantile(0.5), lengths.quantile(1.0 - TAIL));
-    let turns_a_bar = round_up(((longest - shortest + 1) as f64 / MOST_BARS).max(1.0)) as u64;
-    // A few empty bars keep a game of nearly fixed length from being one slab.
+    let turns_a_bar = round_up(((longest - shortest + 1) as f64 / MAX_BARS).max(1.0)) as u64;
+    // A few empty bars keep a game of nearly fixed length from being drawn as one wide bar.
     let first = (shortest / turns_a_bar).saturating_sub(2) * turns_a_bar;
     let bars = ((longest - first) / turns_a_bar + 2).max(8);
     let range = |bar: u64| first + bar * turns_a_bar..=first + (bar + 1) * turns_a_bar - 1;
@@ -94,9 +94,9 @@ pub fn length_chart(lengths: &Lengths) -> String {
 
 const ROW: f64 = 24.0;
 const NAMES: f64 = 104.0;
-const LONGEST_BAR: f64 = WIDTH - NAMES - 56.0;
+const MAX_BAR_WIDTH: f64 = WIDTH - NAMES - 56.0;
 
-struct Row {
+struct WinBar {
     name: String,
     y: f64,
     length: f64,
@@ -108,7 +108,7 @@ struct Row {
 #[template(path = "wins.svg")]
 struct WinsChart {
     summary: String,
-    rows: Vec<Row>,
+    rows: Vec<WinBar>,
     height: f64,
 }
 
@@ -118,14 +118,14 @@ pub fn wins_chart(race: &Race, wins: &[f64]) -> Option<String> {
     let names = race.players().iter().map(|player| player.name()).chain(["No winner"]);
     let chances: Vec<f64> = wins.iter().copied().chain(nobody).collect();
     let greatest = chances.iter().copied().fold(NEGLIGIBLE, f64::max);
-    let row = |(index, (name, chance)): (usize, (&str, &f64))| Row {
+    let row = |(index, (name, chance)): (usize, (&str, &f64))| WinBar {
         name: shortened(name, 12),
         y: ROW * (index + 1) as f64,
-        length: LONGEST_BAR * chance / greatest,
+        length: MAX_BAR_WIDTH * chance / greatest,
         chance: percent(*chance, 1),
         is_nobody: index == wins.len(),
     };
-    let rows: Vec<Row> = names.zip(&chances).enumerate().map(row).collect();
+    let rows: Vec<WinBar> = names.zip(&chances).enumerate().map(row).collect();
     let said: Vec<String> = rows.iter().map(|row| format!("{} {}", row.name, row.chance)).collect();
     let height = ROW * (rows.len() + 1) as f64;
     (rows.len() > 1)

@@ -2,7 +2,7 @@
 
 use textwrap::core::Fragment;
 use textwrap::wrap_algorithms::wrap_first_fit;
-use unicode_width::UnicodeWidthChar;
+use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 /// How much wider bold type is.
 const BOLD: f64 = 1.1;
@@ -24,12 +24,12 @@ fn ems(text: &str) -> f64 {
 }
 
 #[derive(Debug)]
-struct Word<'a> {
+struct MeasuredWord<'a> {
     text: &'a str,
     ends_word: bool,
 }
 
-impl Fragment for Word<'_> {
+impl Fragment for MeasuredWord<'_> {
     fn width(&self) -> f64 {
         ems(self.text)
     }
@@ -48,10 +48,10 @@ pub(super) fn lines(text: &str, room: f64) -> Vec<String> {
     let mut words = Vec::new();
     for word in text.split_whitespace() {
         let is_long = ems(word) > room;
-        words.extend(word.split_inclusive(|_| is_long).map(|text| Word { text, ends_word: false }));
+        words.extend(word.split_inclusive(|_| is_long).map(|text| MeasuredWord { text, ends_word: false }));
         words.last_mut().into_iter().for_each(|last| last.ends_word = true);
     }
-    let joined = |line: &[Word]| {
+    let joined = |line: &[MeasuredWord]| {
         let parts = line.iter().flat_map(|word| [word.text, if word.ends_word { " " } else { "" }]);
         String::from_iter(parts).trim_end().to_owned()
     };
@@ -73,12 +73,12 @@ pub(super) fn shortened(text: &str, max_width: usize) -> String {
 
 /// Bold lines of one size.
 #[derive(Debug)]
-pub(super) struct Block {
+pub(super) struct TextBlock {
     pub size: f64,
     pub lines: Vec<String>,
 }
 
-impl Block {
+impl TextBlock {
     /// As large as fits one line of this width, up to `largest`.
     pub fn line(text: &str, width: f64, largest: f64) -> Self {
         Self { size: (width / (BOLD * ems(text))).min(largest).floor(), lines: vec![text.to_owned()] }

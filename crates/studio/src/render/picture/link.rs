@@ -34,7 +34,7 @@ impl fmt::Display for Point {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Shape {
+pub(super) enum LinkShape {
     /// A listed jump forward.
     Ladder,
     /// A listed jump back.
@@ -47,7 +47,7 @@ pub(super) enum Shape {
 pub(super) struct Link {
     pub from: Square,
     pub to: Square,
-    pub shape: Shape,
+    pub shape: LinkShape,
     /// The middle line, which a token follows.
     pub route: String,
     /// A ladder's rails, or the head that shows which way the others go.
@@ -56,8 +56,8 @@ pub(super) struct Link {
 
 /// A link that has no route yet. `start` and `end` are the centres of two different tiles.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Span {
-    pub shape: Shape,
+pub(super) struct LinkEnds {
+    pub shape: LinkShape,
     pub from: Square,
     pub to: Square,
     pub start: Point,
@@ -67,15 +67,15 @@ pub(super) struct Span {
 /// How far to the right a route's two control points lie, as shares of its usual sway.
 type Bend = (f64, f64);
 
-impl Span {
+impl LinkEnds {
     /// The plainest first.
     fn bends(&self) -> &'static [Bend] {
         match self.shape {
-            Shape::Ladder => &[(0.0, 0.0), (0.4, 0.4), (-0.4, -0.4), (0.7, 0.7), (-0.7, -0.7)],
-            Shape::Chute => {
+            LinkShape::Ladder => &[(0.0, 0.0), (0.4, 0.4), (-0.4, -0.4), (0.7, 0.7), (-0.7, -0.7)],
+            LinkShape::Chute => {
                 &[(1.0, -1.0), (-1.0, 1.0), (0.4, -0.4), (0.7, 0.7), (-0.7, -0.7), (1.2, 1.2), (-1.2, -1.2)]
             }
-            Shape::Arrow => &[(0.0, 0.0)],
+            LinkShape::Arrow => &[(0.0, 0.0)],
         }
     }
 
@@ -110,19 +110,19 @@ fn overlap(route: &[Point; SAMPLES], other: &[Point; SAMPLES]) -> f64 {
 
 impl Link {
     /// Bends each link in turn away from the others, within a drawing whose far corner is `corner`.
-    pub fn routed(spans: &[Span], corner: Point) -> Vec<Self> {
+    pub fn routed(spans: &[LinkEnds], corner: Point) -> Vec<Self> {
         let mut routes = Vec::from_iter(spans.iter().map(|span| span.samples(span.bends()[0])));
         let is_outside =
             |point: &&Point| !(20.0..corner.x - 20.0).contains(&point.x) || !(20.0..corner.y - 20.0).contains(&point.y);
-        let link = |(place, span): (usize, &Span)| {
+        let link = |(place, span): (usize, &LinkEnds)| {
             let cost = |(rank, &bend): (u32, &Bend)| {
                 let route = span.samples(bend);
                 let others = routes
                     .iter()
                     .enumerate()
-                    .filter(|&(other, _)| other != place && spans[other].shape != Shape::Arrow);
+                    .filter(|&(other, _)| other != place && spans[other].shape != LinkShape::Arrow);
                 let hidden: f64 = others.map(|(_, other)| overlap(&route, other)).sum();
-                let plainness = f64::from(rank.div_ceil(2)) * if span.shape == Shape::Ladder { 1.2 } else { 0.2 };
+                let plainness = f64::from(rank.div_ceil(2)) * if span.shape == LinkShape::Ladder { 1.2 } else { 0.2 };
                 (hidden + plainness + 2.0 * route.iter().filter(is_outside).count() as f64, bend)
             };
             let bend = match span.bends() {
@@ -137,10 +137,10 @@ impl Link {
         spans.iter().enumerate().map(link).collect()
     }
 
-    fn new(span: &Span, bend: Bend) -> Self {
-        let (Span { shape, from, to, .. }, [start, first, second, end]) = (*span, span.curve(bend));
+    fn new(span: &LinkEnds, bend: Bend) -> Self {
+        let (LinkEnds { shape, from, to, .. }, [start, first, second, end]) = (*span, span.curve(bend));
         let (route, outline) = match shape {
-            Shape::Ladder => {
+            LinkShape::Ladder => {
                 let rail = |right: f64| {
                     let (foot, top) = (start.towards(first, -6.0, right), end.towards(second, -6.0, -right));
                     format!(
@@ -151,11 +151,11 @@ impl Link {
                 };
                 (format!("M{start}C{first} {second} {end}"), rail(RAIL) + &rail(-RAIL))
             }
-            Shape::Chute => {
+            LinkShape::Chute => {
                 let neck = end.towards(second, 14.0, 0.0);
                 (format!("M{start}C{first} {second} {neck}"), head(neck, second, 22.0))
             }
-            Shape::Arrow => {
+            LinkShape::Arrow => {
                 // Along a row it sags a little, to pass between the numbers and the captions.
                 let sag = if start.x < end.x { 28.0 } else { -28.0 };
                 let bend = start.towards(end, start.distance(end) / 2.0, sag);

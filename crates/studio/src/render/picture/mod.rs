@@ -10,9 +10,9 @@ mod shading;
 mod sheet;
 mod sign;
 
-pub use board::BoardPicture;
-pub use charts::{length_chart, wins_chart};
+pub(crate) use board::BoardPicture;
+pub(crate) use charts::{length_chart, wins_chart};
 pub use markup::{DARK_STYLE, STYLE};
 pub use report::report;
-pub use shading::Shading;
+pub(crate) use shading::Shading;
 pub use sheet::Sheet;

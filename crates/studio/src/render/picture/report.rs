@@ -19,12 +19,12 @@ use crate::render::words::rules_in_words;
 
 const REPORT_STYLE: &str = include_str!("templates/report.css");
 const VERSION: &str = env!("CARGO_PKG_VERSION");
-const MOST_RULE_COUNTS: usize = 20;
+const MAX_RULE_COUNTS: usize = 20;
 const BRIEF: &str = "A brief analysis leaves out the distribution of length, the landings and the best actions.";
 
 #[derive(Template)]
 #[template(path = "report.html")]
-struct Report<'a> {
+struct ReportPage<'a> {
     game: &'a Game,
     heading: String,
     /// Each headline figure and what it is.
@@ -57,11 +57,11 @@ pub fn report(
     within: Option<(u64, Option<f64>)>,
 ) -> String {
     let (game, turns) = (race.game(), analysis.turns());
-    let counts = analysis.rule_counts().into_iter().flatten().take(MOST_RULE_COUNTS);
+    let counts = analysis.rule_counts().into_iter().flatten().take(MAX_RULE_COUNTS);
     let brief = turns.filter(|turns| turns.min().is_none()).map(|_| BRIEF);
     let exact = [("mean", analysis.exact_mean()), ("chance of finishing", analysis.exact_finish_chance())];
     let exact = exact.into_iter().filter_map(|(what, fraction)| Some(format!("The exact {what} is {}.", fraction?)));
-    markup(&Report {
+    markup(&ReportPage {
         game,
         heading: heading(race).replace('`', ""),
         facts: facts(analysis),
@@ -107,7 +107,7 @@ fn length_in_words(analysis: &Analysis, turns: &Turns) -> String {
     sentences.into_iter().flatten().collect::<Vec<_>>().join(" ")
 }
 
-impl Report<'_> {
+impl ReportPage<'_> {
     fn on_fairness(&self) -> impl Iterator<Item = &String> {
         self.fairness.iter().chain(&self.head_start)
     }

@@ -117,7 +117,7 @@ fn shaded(game: &Game, meaning: &str) -> BoardPicture {
     picture
 }
 
-/// The top of the scale: a few freak squares do not wash out the rest, and an even board is not all red.
+/// The top of the scale: set so that a few outliers do not make the rest pale, and an even board is not all red.
 fn hottest(means: &[f64]) -> f64 {
     let mut landed_on: Vec<f64> = means.iter().copied().filter(|&mean| mean > 0.0).collect();
     landed_on.sort_by(f64::total_cmp);

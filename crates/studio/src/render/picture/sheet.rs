@@ -4,7 +4,7 @@ use askama::Template;
 use dicerace_core::rules::Game;
 
 use super::board::BoardPicture;
-use super::lettering::{Block, lines, shortened};
+use super::lettering::{TextBlock, lines, shortened};
 use super::markup::{STYLE, markup};
 use crate::design::duration::{Duration, Pace};
 use crate::render::questions::how_long;
@@ -30,8 +30,8 @@ const SIZES: [(f64, f64); 8] = [
     (14.0, 480.0),
 ];
 /// More than the smallest size could hold.
-const MOST_PARAGRAPHS: usize = 80;
-const MOST_COLUMNS: usize = 6000;
+const MAX_PARAGRAPHS: usize = 80;
+const MAX_COLUMNS: usize = 6000;
 const MORE_RULES: &str = "More rules than fit here are in the rules file.";
 
 /// Outlines 40 units across, which differ without their colours.
@@ -47,7 +47,7 @@ const TOKENS: [(&str, &str); 8] = [
 ];
 
 #[derive(Clone)]
-struct Line {
+struct SheetLine {
     text: String,
     x: f64,
     row: usize,
@@ -56,12 +56,12 @@ struct Line {
 
 /// The text under the board, in one size.
 #[derive(Clone)]
-struct Lines {
+struct SheetText {
     size: f64,
-    lines: Vec<Line>,
+    lines: Vec<SheetLine>,
 }
 
-impl Lines {
+impl SheetText {
     fn rows(&self) -> usize {
         self.lines.iter().map(|line| line.row + 1).max().unwrap_or(0)
     }
@@ -74,7 +74,7 @@ impl Lines {
     fn with(mut self, paragraphs: &[String], class: &'static str, columns: usize) -> Self {
         let pitch = (WIDTH - MARGIN) / columns as f64;
         let room = (pitch - MARGIN - INDENT) / self.size / if class == "length" { 1.08 } else { 1.0 };
-        let broken = Vec::from_iter(paragraphs.iter().map(|text| lines(&shortened(text, MOST_COLUMNS), room)));
+        let broken = Vec::from_iter(paragraphs.iter().map(|text| lines(&shortened(text, MAX_COLUMNS), room)));
         let (top, all) = (self.rows(), broken.iter().map(Vec::len).sum::<usize>());
         let (mut left, mut row) = (MARGIN, top);
         for paragraph in broken {
@@ -82,7 +82,7 @@ impl Lines {
                 (left, row) = (MARGIN + pitch, top);
             }
             for (place, text) in paragraph.into_iter().enumerate() {
-                self.lines.push(Line { text, x: if place == 0 { left } else { left + INDENT }, row, class });
+                self.lines.push(SheetLine { text, x: if place == 0 { left } else { left + INDENT }, row, class });
                 row += 1;
             }
         }
@@ -95,11 +95,11 @@ impl Lines {
 #[template(path = "sheet.svg")]
 pub struct Sheet<'a> {
     name: &'a str,
-    title: Block,
+    title: TextBlock,
     board: BoardPicture,
     board_height: f64,
-    text: Lines,
-    /// A page that has the style already may forbid it within a drawing.
+    text: SheetText,
+    /// Left out for the page, which has the style already and forbids inline styles.
     has_style: bool,
 }
 
@@ -107,22 +107,22 @@ impl<'a> Sheet<'a> {
     /// The board is as large as leaves the rules a size that children can read.
     pub fn new(game: &'a Game, duration: Duration, pace: Pace) -> Self {
         let (board, name, width) = (BoardPicture::new(game), shortened(game.name(), 400), WIDTH - 2.0 * MARGIN);
-        let title = Some(Block::line(&name, width, 46.0)).filter(|line| line.size >= 34.0);
-        let title = title.unwrap_or_else(|| Block::fitted(&name, (width, 76.0), 16..=34));
+        let title = Some(TextBlock::line(&name, width, 46.0)).filter(|line| line.size >= 34.0);
+        let title = title.unwrap_or_else(|| TextBlock::fitted(&name, (width, 76.0), 16..=34));
         let about = Vec::from_iter(Some(game.about().to_owned()).filter(|about| !about.is_empty()));
         let rules = if board.is_complete(game) { rules_beside_board(game) } else { rules_in_words(game) };
-        let rules = Vec::from_iter(board.notes.iter().cloned().chain(rules).take(MOST_PARAGRAPHS));
+        let rules = Vec::from_iter(board.notes.iter().cloned().chain(rules).take(MAX_PARAGRAPHS));
         let length = how_long(duration, game.players(), pace).map(|length| format!("How long will it take? {length}"));
 
         let (board_width, board_height) = board.size();
         let full_height = WIDTH * f64::from(board_height) / f64::from(board_width);
         let room = HEIGHT - STRIP - title.height() - 3.0 * MARGIN;
         let set = |size, about: &[String], rules: &[String]| {
-            let begun = Lines { size, lines: Vec::new() }.with(about, "about", 1);
+            let begun = SheetText { size, lines: Vec::new() }.with(about, "about", 1);
             let [wide, narrow] = [1, 2].map(|columns| begun.clone().with(rules, "rule", columns));
             (if narrow.rows() + 1 < wide.rows() { narrow } else { wide }).with(length.as_slice(), "length", 1)
         };
-        let fitting = |text: Lines, least_board: f64| {
+        let fitting = |text: SheetText, least_board: f64| {
             Some(text).filter(|text| text.height() + least_board.min(full_height) <= room)
         };
         let ((least_size, least_board), more) = (SIZES[SIZES.len() - 1], [MORE_RULES.to_owned()]);
@@ -153,7 +153,7 @@ impl<'a> Sheet<'a> {
         (self.title.height() + 1.5 * MARGIN).round()
     }
 
-    fn placed_lines(&self) -> impl Iterator<Item = (f64, &Line)> {
+    fn placed_lines(&self) -> impl Iterator<Item = (f64, &SheetLine)> {
         let top = self.board_top() + self.board_height;
         self.text.lines.iter().map(move |line| ((top + self.text.size * LEADING * (line.row + 1) as f64).round(), line))
     }

@@ -4,7 +4,7 @@ use crate::render::special::Effect;
 
 /// A sign on a tile. Each has a shape of its own as well as a colour.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Sign {
+pub(super) enum TileSign {
     Start,
     Goal,
     Forward,
@@ -19,7 +19,7 @@ pub(super) enum Sign {
     Other,
 }
 
-impl Sign {
+impl TileSign {
     pub fn class(self) -> &'static str {
         match self {
             Self::Start => "start",
@@ -56,7 +56,7 @@ impl Sign {
     }
 }
 
-impl From<Effect> for Sign {
+impl From<Effect> for TileSign {
     fn from(effect: Effect) -> Self {
         match effect {
             Effect::Forward => Self::Forward,

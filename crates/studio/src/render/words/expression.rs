@@ -3,11 +3,11 @@
 use dicerace_core::rules::text::list;
 use dicerace_core::rules::{Action, Assignments, BuiltIn, Expr, Function, Game, Labels, List, Node, Operator, Rule};
 
-use super::lists::some;
+use super::lists::short_list;
 
 /// Where an expression stands, which decides what its names are called.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Moment {
+enum ExprSite {
     /// Before any throw, when `square` and `from` are one.
     Standing,
     /// In an action, whose token has yet to leave `from`.
@@ -18,22 +18,22 @@ enum Moment {
 #[derive(Clone, Copy)]
 pub(super) struct Phrases<'a> {
     game: &'a Game,
-    moment: Moment,
+    moment: ExprSite,
     /// For `move`, where it is known which action threw.
     labels: Option<&'a Labels>,
 }
 
 impl<'a> Phrases<'a> {
     pub fn new(game: &'a Game) -> Self {
-        Self { game, moment: Moment::Landed, labels: None }
+        Self { game, moment: ExprSite::Landed, labels: None }
     }
 
     pub fn standing(game: &'a Game) -> Self {
-        Self { moment: Moment::Standing, ..Self::new(game) }
+        Self { moment: ExprSite::Standing, ..Self::new(game) }
     }
 
     pub fn of_action(game: &'a Game, action: &'a Action) -> Self {
-        Self { game, moment: Moment::Throwing, labels: Some(&action.labels) }
+        Self { game, moment: ExprSite::Throwing, labels: Some(&action.labels) }
     }
 
     pub fn of_rule(game: &'a Game, rule: &Rule) -> Self {
@@ -118,7 +118,7 @@ impl<'a> Phrases<'a> {
     }
 
     fn go(self, to: &Node) -> String {
-        let is_thrown = self.moment == Moment::Throwing;
+        let is_thrown = self.moment == ExprSite::Throwing;
         let steps = |is_added: bool, amount: &Node| {
             let (is_forward, distance) = match self.constant(amount) {
                 Some(spaces) => (is_added == (spaces >= 0), spaces.unsigned_abs().to_string()),
@@ -144,10 +144,12 @@ impl<'a> Phrases<'a> {
 
     fn name(self, name: BuiltIn) -> &'static str {
         match (name, self.moment) {
-            (BuiltIn::Square, Moment::Standing) | (BuiltIn::From, Moment::Standing | Moment::Throwing) => "your square",
-            (BuiltIn::Square, Moment::Throwing) => "the square reached",
-            (BuiltIn::Square, Moment::Landed) => "the square",
-            (BuiltIn::From, Moment::Landed) => "the square you left",
+            (BuiltIn::Square, ExprSite::Standing) | (BuiltIn::From, ExprSite::Standing | ExprSite::Throwing) => {
+                "your square"
+            }
+            (BuiltIn::Square, ExprSite::Throwing) => "the square reached",
+            (BuiltIn::Square, ExprSite::Landed) => "the square",
+            (BuiltIn::From, ExprSite::Landed) => "the square you left",
             (BuiltIn::Move, _) => "the throw",
             (BuiltIn::Low, _) => "the lowest die",
             (BuiltIn::High, _) => "the highest die",
@@ -201,7 +203,7 @@ impl<'a> Phrases<'a> {
     }
 
     fn items(self, items: &List, conjunction: &str) -> String {
-        some(items.items.iter().map(i64::to_string), conjunction)
+        short_list(items.items.iter().map(i64::to_string), conjunction)
     }
 
     /// "a 6", "an 8", or a label.
@@ -240,7 +242,7 @@ impl<'a> Phrases<'a> {
         match (number, &items.name) {
             _ if items.items.is_empty() => (if holds { "never" } else { "always" }).to_owned(),
             (Node::BuiltIn(BuiltIn::Move), _) => {
-                after(some(items.items.iter().map(|&total| self.throw(total)), "or"), holds)
+                after(short_list(items.items.iter().map(|&total| self.throw(total)), "or"), holds)
             }
             (Node::BuiltIn(BuiltIn::Square), Some(name)) => {
                 self.quality(number, format!("a {name} square ({})", self.items(items, "or")), holds)
@@ -252,7 +254,7 @@ impl<'a> Phrases<'a> {
     /// That a number is `what`, such as "a multiple of 9".
     fn quality(self, number: &Node, what: String, holds: bool) -> String {
         match (number, self.moment) {
-            (Node::BuiltIn(BuiltIn::Square), _) | (Node::BuiltIn(BuiltIn::From), Moment::Standing) => {
+            (Node::BuiltIn(BuiltIn::Square), _) | (Node::BuiltIn(BuiltIn::From), ExprSite::Standing) => {
                 format!("{} {what}", if holds { "on" } else { "anywhere but on" })
             }
             (Node::BuiltIn(BuiltIn::From), _) => {

@@ -5,11 +5,11 @@ use std::collections::BTreeSet;
 use dicerace_core::rules::{Action, Game, Occupied, Overshoot, Rule};
 use dicerace_solve::analysis::unchained_jumps;
 
-use super::lists::some;
+use super::lists::short_list;
 
 /// The rules' names, each once.
 fn names<'a>(rules: impl IntoIterator<Item = &'a &'a Rule>, conjunction: &str) -> String {
-    some(BTreeSet::from_iter(rules.into_iter().map(|rule| format!("“{}”", rule.name()))).into_iter(), conjunction)
+    short_list(BTreeSet::from_iter(rules.into_iter().map(|rule| format!("“{}”", rule.name()))).into_iter(), conjunction)
 }
 
 /// In which order rules are tried, and where none is.
@@ -63,7 +63,7 @@ fn could_lead_to_a_rule(game: &Game, rule: &Rule) -> bool {
     (rule.to.is_some() || rule.jumps.is_some()) && (destinations.peek().is_none() || destinations.any(may_have_rule))
 }
 
-/// Whether the square that a rule sends a token to has its say. An author's own words for the rule seldom tell.
+/// Whether rules also apply on the square that a rule sends a token to. An author's description seldom says.
 fn after_a_jump(game: &Game, landing: &[&Rule]) -> Option<String> {
     let (chaining, stopping): (Vec<&Rule>, Vec<&Rule>) =
         landing.iter().filter(|rule| could_lead_to_a_rule(game, rule)).partition(|rule| rule.chain);

@@ -3,10 +3,10 @@
 use dicerace_core::rules::text::{grouped, list};
 
 /// Squares or jumps spelt out in one sentence before the rest are only counted.
-pub(super) const MOST_LISTED: usize = 20;
+pub(super) const MAX_LISTED: usize = 20;
 
 /// The first few items, and a count of the rest.
-pub(super) fn some(items: impl ExactSizeIterator<Item = String>, conjunction: &str) -> String {
-    let rest = items.len().checked_sub(MOST_LISTED + 1).map(|rest| format!("{} more", grouped(rest as u64 + 1)));
-    list(items.take(MOST_LISTED).chain(rest), conjunction)
+pub(super) fn short_list(items: impl ExactSizeIterator<Item = String>, conjunction: &str) -> String {
+    let rest = items.len().checked_sub(MAX_LISTED + 1).map(|rest| format!("{} more", grouped(rest as u64 + 1)));
+    list(items.take(MAX_LISTED).chain(rest), conjunction)
 }

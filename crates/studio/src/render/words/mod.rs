@@ -9,7 +9,7 @@ use dicerace_core::rules::{Action, Dice, Game, Labels, Occupied, Overshoot, Rule
 
 use self::expression::Phrases;
 use self::interplay::{how_players_affect_each_other, how_rules_combine};
-use self::lists::{MOST_LISTED, some};
+use self::lists::{MAX_LISTED, short_list};
 
 /// The whole game, a sentence or two at a time.
 pub fn rules_in_words(game: &Game) -> Vec<String> {
@@ -86,7 +86,7 @@ pub fn meeting_in_words(game: &Game) -> Option<String> {
     };
     let safe = game.safe_squares().iter().map(|square| square.number());
     let safe = (safe.len() > 0)
-        .then(|| format!(" On {}, players are safe and share the square.", stretches(safe, MOST_LISTED)));
+        .then(|| format!(" On {}, players are safe and share the square.", stretches(safe, MAX_LISTED)));
     Some(meeting? + &safe.unwrap_or_default())
 }
 
@@ -115,10 +115,10 @@ fn throw_in_words(dice: &Dice, labels: &Labels, as_numbers: bool) -> String {
     let Some((sides, bonus)) = dice.single_dice() else {
         let Dice::Faces(faces) = dice else { return format!("throw a die that shows {dice}") };
         if faces.iter().all(|&(_, weight)| weight == faces[0].1) {
-            return format!("throw a die that shows {}", some(faces.iter().map(|&(total, _)| face(total)), "or"));
+            return format!("throw a die that shows {}", short_list(faces.iter().map(|&(total, _)| face(total)), "or"));
         }
         let sides = faces.iter().map(|&(total, weight)| format!("{} on {}", face(total), counted(weight, "side")));
-        return format!("throw a die that shows {}", some(sides, "and"));
+        return format!("throw a die that shows {}", short_list(sides, "and"));
     };
     let group = |alike: &[i64]| match alike.len() {
         1 => format!("a die with {} sides", alike[0]),
@@ -126,7 +126,8 @@ fn throw_in_words(dice: &Dice, labels: &Labels, as_numbers: bool) -> String {
     };
     let mut words = format!("throw {}", list(sides.chunk_by(|a, b| a == b).map(group), "and"));
     if labels.iter().len() > 0 {
-        words += &format!(" ({})", some(labels.iter().map(|(total, label)| format!("{total} is {label}")), "and"));
+        words +=
+            &format!(" ({})", short_list(labels.iter().map(|(total, label)| format!("{total} is {label}")), "and"));
     }
     if bonus != 0 {
         words += &format!(", {} {},", if bonus > 0 { "add" } else { "take away" }, bonus.unsigned_abs());
@@ -169,7 +170,7 @@ pub fn rule_in_words(game: &Game, rule: &Rule) -> String {
 fn jumps_in_words(jumps: &[(Square, Square)], is_drawn: bool) -> String {
     match jumps.iter().filter(|(from, to)| to > from).count() {
         _ if !is_drawn || jumps.len() == 1 => {
-            format!("go {}", some(jumps.iter().map(|(from, to)| format!("from {from} to {to}")), "and"))
+            format!("go {}", short_list(jumps.iter().map(|(from, to)| format!("from {from} to {to}")), "and"))
         }
         0 => "at the top of one, slide down to where it points".to_owned(),
         forward if forward == jumps.len() => "at the foot of one, climb to its top".to_owned(),
@@ -184,10 +185,10 @@ fn rule_beside_board(game: &Game, rule: &Rule, is_drawn: bool) -> String {
     let phrases = Phrases::of_rule(game, rule);
     let triggers = [
         rule.before.then(|| "straight after the throw".to_owned()),
-        rule.on.as_ref().map(|on| format!("on {}", stretches(on.iter().map(|square| square.number()), MOST_LISTED))),
+        rule.on.as_ref().map(|on| format!("on {}", stretches(on.iter().map(|square| square.number()), MAX_LISTED))),
         rule.when.as_ref().and_then(|when| phrases.condition_of(when)),
         rule.actions.as_ref().map(|actions| {
-            format!("if you chose {}", some(actions.iter().map(|&id| game.action(id).name().to_owned()), "or"))
+            format!("if you chose {}", short_list(actions.iter().map(|&id| game.action(id).name().to_owned()), "or"))
         }),
         rule.chance.map(|chance| {
             let at_most = if chance.at_most == 1 { "1".to_owned() } else { format!("{} or less", chance.at_most) };
