@@ -1,50 +1,36 @@
-//! Games that have been loaded lately, so that a move neither loads nor solves its game again.
+//! The games and solutions that were used lately, so that a move neither loads nor solves its game again.
 
 use std::collections::VecDeque;
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, Weak};
 
 use dicerace_core::play::Race;
 use dicerace_core::rules::{Game, Setting, Source};
-use dicerace_solve::analysis::Bots;
+use dicerace_solve::analysis::{AnalysisError, Bots, Duel, Lineup};
 
-use super::Context;
-use super::budget::Size;
-use super::duel::Duels;
-use super::error::ApiError;
+use super::budget::MemoryEstimate;
 
-const MOST_GAMES: usize = 256;
+const MAX_GAMES: usize = 256;
+const MAX_DUEL_BYTES: u64 = 80 << 20;
+/// Every solution counts as at least this large, which limits how many are kept.
+const MIN_DUEL_BYTES: u64 = 256 << 10;
 
 /// A game, and its best play once a bot or a hint has needed that.
 #[derive(Debug)]
 pub(super) struct Loaded {
     pub game: Arc<Game>,
-    bots: OnceLock<Mutex<Bots>>,
+    pub bots: OnceLock<Mutex<Bots>>,
     bytes: u64,
 }
 
 impl Loaded {
     pub fn new(game: Game) -> Arc<Self> {
-        Arc::new(Self { bytes: Size::of(&game).cached_bytes(), game: Arc::new(game), bots: OnceLock::new() })
+        Arc::new(Self { bytes: MemoryEstimate::of(&game).cached_bytes(), game: Arc::new(game), bots: OnceLock::new() })
     }
 }
 
-impl Context<'_> {
-    /// Bots that have solved the game of a race that goes on. Only the first request solves it.
-    pub(super) fn solved_bots<'a>(&self, loaded: &'a Loaded, race: &Race) -> Result<MutexGuard<'a, Bots>, ApiError> {
-        // Nothing is locked meanwhile, so that a request with a small budget is never stuck behind a long solve.
-        // `duel` is solved and kept apart from them, so they take it for `fastest`.
-        let mut bots = Bots::within(0);
-        if loaded.bots.get().is_none() {
-            self.budget.allow_solving(race.game())?;
-            bots.hints(race, self.watch)?;
-        }
-        Ok(lock(loaded.bots.get_or_init(|| Mutex::new(bots))))
-    }
-}
-
-/// Why a game is wanted. Each purpose has its own room, so that no stream of drafts pushes out a game in play.
+/// Why a game is wanted. Each kind has its own cache, so that many drafts cannot push out a game in play.
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Purpose {
+pub(super) enum CacheKind {
     Play,
     Design,
 }
@@ -65,10 +51,10 @@ impl Caches {
         self.play.find(source, settings).or_else(|| self.design.find(source, settings))
     }
 
-    pub fn keep(&self, loaded: &Arc<Loaded>, purpose: Purpose) {
-        match purpose {
-            Purpose::Play => self.play.keep(loaded),
-            Purpose::Design => self.design.keep(loaded),
+    pub fn keep(&self, loaded: &Arc<Loaded>, kind: CacheKind) {
+        match kind {
+            CacheKind::Play => self.play.keep(loaded),
+            CacheKind::Design => self.design.keep(loaded),
         }
     }
 }
@@ -77,12 +63,12 @@ impl Caches {
 #[derive(Debug)]
 struct Cache {
     games: Mutex<VecDeque<Arc<Loaded>>>,
-    most_bytes: u64,
+    max_bytes: u64,
 }
 
 impl Cache {
-    fn new(most_bytes: u64) -> Self {
-        Self { games: Mutex::default(), most_bytes }
+    fn new(max_bytes: u64) -> Self {
+        Self { games: Mutex::default(), max_bytes }
     }
 
     fn find(&self, source: &Source, settings: &[Setting]) -> Option<Arc<Loaded>> {
@@ -91,15 +77,44 @@ impl Cache {
     }
 
     fn keep(&self, loaded: &Arc<Loaded>) {
-        if loaded.bytes > self.most_bytes {
+        if loaded.bytes > self.max_bytes {
             return;
         }
         let mut games = lock(&self.games);
         games.retain(|other| !Arc::ptr_eq(other, loaded));
         games.push_front(Arc::clone(loaded));
-        games.truncate(MOST_GAMES);
-        let mut room = self.most_bytes;
+        games.truncate(MAX_GAMES);
+        let mut room = self.max_bytes;
         games.retain(|game| room.checked_sub(game.bytes).map(|left| room = left).is_some());
+    }
+}
+
+/// A solution, or why no budget will give one.
+pub(super) type Solved = Result<Arc<Duel>, AnalysisError>;
+
+/// The latest solutions that fit, newest first. They do not keep their games loaded.
+#[derive(Debug, Default)]
+pub(super) struct Duels(Mutex<VecDeque<(Weak<Game>, Lineup, Solved)>>);
+
+impl Duels {
+    pub fn find(&self, race: &Race, lineup: &Lineup) -> Option<Solved> {
+        let mut duels = lock(&self.0);
+        let place = duels.iter().position(|(game, known, solved)| {
+            game.as_ptr() == Arc::as_ptr(race.game())
+                && known == lineup
+                && solved.as_ref().map_or(true, |duel| duel.covers(race.position()))
+        })?;
+        duels.make_contiguous()[..=place].rotate_right(1);
+        Some(duels[0].2.clone())
+    }
+
+    pub fn keep(&self, race: &Race, lineup: Lineup, solved: Solved) {
+        let (mut duels, mut room) = (lock(&self.0), MAX_DUEL_BYTES);
+        duels.push_front((Arc::downgrade(race.game()), lineup, solved));
+        duels.retain(|(game, _, solved)| {
+            let bytes = solved.as_ref().map_or(0, |duel| duel.bytes()).max(MIN_DUEL_BYTES);
+            game.strong_count() > 0 && room.checked_sub(bytes).map(|left| room = left).is_some()
+        });
     }
 }
 

@@ -6,12 +6,13 @@
 mod budget;
 mod cache;
 mod catalog;
+mod context;
 mod design;
 mod duel;
 mod error;
 mod input;
 mod invent;
-mod narration;
+mod json;
 mod odds;
 mod outlook;
 mod paper;
@@ -21,14 +22,13 @@ pub use budget::Budget;
 pub use catalog::Catalog;
 use dicerace_core::rules::Watch;
 pub use error::{ApiError, ErrorCode};
-use serde::de::DeserializeOwned;
+pub use json::Answer;
 use serde_json::json;
 
 use self::cache::Caches;
+use self::context::Context;
+use self::json::{read, written};
 use crate::render::keys;
-
-/// JSON text, or why there is none.
-pub type Answer = Result<String, ApiError>;
 
 /// Something that can be asked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -103,7 +103,7 @@ impl Route {
     }
 }
 
-/// What the host lends to one request.
+/// What the host provides for one request.
 #[derive(Clone, Copy)]
 pub struct Resources<'a> {
     /// What the work may cost.
@@ -119,13 +119,6 @@ pub struct Resources<'a> {
 pub struct Api {
     catalog: Catalog,
     caches: Caches,
-}
-
-/// All that a route may use besides its request.
-struct Context<'a> {
-    caches: &'a Caches,
-    budget: &'a Budget,
-    watch: &'a dyn Watch,
 }
 
 impl Api {
@@ -163,17 +156,6 @@ impl Api {
             Route::Sheet => paper::sheet(read(request)?, context),
         }
     }
-}
-
-fn read<Request: DeserializeOwned>(request: &[u8]) -> Result<Request, ApiError> {
-    serde_json::from_slice(request).map_err(|error| {
-        let fault = if error.is_data() { "does not have this route's fields" } else { "is not JSON" };
-        ApiError::new(ErrorCode::BadRequest, format!("the request {fault}: {error}"))
-    })
-}
-
-fn written(answer: &impl serde::Serialize) -> Answer {
-    serde_json::to_string(answer).map_err(|error| ApiError::new(ErrorCode::Internal, error))
 }
 
 #[cfg(test)]

@@ -7,14 +7,15 @@ use dicerace_solve::analysis::Bots;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::cache::{Loaded, Purpose};
+use super::cache::{CacheKind, Loaded};
+use super::context::Context;
 use super::design::description;
 use super::error::ApiError;
-use super::input::RulesText;
-use super::narration::{answer_beat, beats, ending, open_beats};
-use super::{Answer, Context, written};
+use super::input::{RulesText, SaveRequest};
+use super::json::{Answer, written};
+use crate::render::beats::{beats_since, ending};
 use crate::render::dialogue::Speaker;
-use crate::render::route::Route;
+use crate::render::route::TokenRoute;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -34,12 +35,6 @@ struct NewSeat {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct SaveRequest {
-    pub save: String,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
 pub(super) struct RestartRequest {
     save: String,
     #[serde(default)]
@@ -54,7 +49,7 @@ pub(super) struct MoveRequest {
 }
 
 pub(super) fn start(request: StartRequest, entropy: u64, context: &Context) -> Answer {
-    let game = context.load(&request.rules, Purpose::Play)?;
+    let game = context.load(&request.rules, CacheKind::Play)?;
     // Few enough bits for JavaScript to hold exactly.
     let mut setup = Setup::new().seed(request.seed.unwrap_or(entropy >> 11));
     if let Some(seats) = request.seats {
@@ -86,11 +81,7 @@ pub(super) fn make_move(request: MoveRequest, context: &Context) -> Answer {
     let earlier = race.clone();
     let event = go_on(&mut race, &loaded, request.action.as_deref(), context)?;
 
-    let before = race.seats().map(|seat| earlier.square(seat)).collect();
-    let whole_move = event.as_ref().map_or_else(|| open_beats(&race), |event| beats(&race, before, event));
-    let moved = event.as_ref().and_then(Event::moved).or(race.open_move().map(|open| &open.moved));
-    let answer = moved.and_then(|moved| answer_beat(&earlier, moved));
-    let beats = Vec::from_iter(answer.into_iter().chain(whole_move.into_iter().skip(open_beats(&earlier).len())));
+    let beats = beats_since(&earlier, &race, event.as_ref());
     let record = event.as_ref().map(|event| event.record(race.game()));
     written(&json!({ "event": record, "beats": beats, "race": standing(&race) }))
 }
@@ -187,6 +178,6 @@ fn question(race: &Race) -> Option<Value> {
     Some(json!({
         "rule": rule.name(),
         "asks": Speaker::of_mover(race).ask(moved, race.need()?),
-        "square": Route::new(race.game(), moved).standing().clamp(board.lowest(), board.goal()),
+        "square": TokenRoute::new(race.game(), moved).standing().clamp(board.lowest(), board.goal()),
     }))
 }

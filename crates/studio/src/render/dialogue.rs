@@ -3,13 +3,13 @@
 use std::cmp::Ordering;
 
 use dicerace_core::play::{Event, Race, Roll};
-use dicerace_core::rules::ActionId;
 use dicerace_core::rules::text::{capitalised, grouped, list};
 use dicerace_core::rules::{
-    Field, Line, Meeting, Miss, Move, Need, Occupied, Overshoot, RuleId, Seat, Square, Status, Step, Template,
+    ActionId, Field, Line, Meeting, Move, Need, Occupied, Overshoot, RuleId, Seat, Square, Status, Step, Template,
 };
 
-use super::route::{Route, Walk};
+use super::route::{TokenRoute, Walk};
+use super::story::{self, Aftermath, StoryPart};
 
 /// Says lines about one seat of a race. A line that the file has silenced is `None`.
 #[derive(Clone, Copy)]
@@ -20,7 +20,7 @@ pub struct Speaker<'a> {
     variables: Option<&'a [i64]>,
 }
 
-type Values<'a> = &'a [(Field, &'a dyn ToString)];
+type Placeholders<'a> = &'a [(Field, &'a dyn ToString)];
 
 impl<'a> Speaker<'a> {
     pub fn new(race: &'a Race, seat: Seat) -> Self {
@@ -40,7 +40,7 @@ impl<'a> Speaker<'a> {
         self.variables.map_or_else(|| self.race.variables(self.seat)[place], |variables| variables[place])
     }
 
-    fn fill(self, template: &Template, values: Values<'_>) -> Option<String> {
+    fn fill(self, template: &Template, values: Placeholders<'_>) -> Option<String> {
         let value = |field| match (values.iter().find(|(given, _)| *given == field), field) {
             (Some((_, value)), _) => value.to_string(),
             (None, Field::Game) => self.race.game().name().to_owned(),
@@ -53,7 +53,7 @@ impl<'a> Speaker<'a> {
     }
 
     /// As [`Self::fill`], with the player's name in front where nothing else says whose line it is.
-    fn address(self, template: &Template, values: Values<'_>) -> Option<String> {
+    fn address(self, template: &Template, values: Placeholders<'_>) -> Option<String> {
         let text = self.fill(template, values)?;
         let is_clear = self.race.players().len() == 1 || template.has(Field::Player);
         Some(if is_clear { text } else { format!("{}: {text}", self.race.player(self.seat).name()) })
@@ -73,7 +73,7 @@ impl<'a> Speaker<'a> {
         self.address(self.template(line), &[])
     }
 
-    fn with_action<T>(self, id: ActionId, say: impl FnOnce(Values<'_>) -> T) -> T {
+    fn with_action<T>(self, id: ActionId, say: impl FnOnce(Placeholders<'_>) -> T) -> T {
         let action = self.race.game().action(id);
         say(&[(Field::Action, &action.name()), (Field::Number, &(id.index() + 1)), (Field::Notation, &action.dice)])
     }
@@ -101,7 +101,7 @@ impl<'a> Speaker<'a> {
     pub fn ask(self, moved: &Move, need: Need) -> Option<String> {
         let (game, rule) = (self.race.game(), self.race.game().rule(need.rule()));
         if let Some(dice) = need.dice(game) {
-            let values: Values<'_> =
+            let values: Placeholders<'_> =
                 &[(Field::Action, &rule.name()), (Field::Notation, &dice), (Field::Square, &moved.reached())];
             return self.address(self.template(Line::AskDice), values);
         }
@@ -115,7 +115,7 @@ impl<'a> Speaker<'a> {
     }
 
     pub fn bot_answered(self, moved: &Move, rule: RuleId, yes: bool) -> Option<String> {
-        let answer: Values<'_> = &[(Field::Answer, &if yes { "yes" } else { "no" })];
+        let answer: Placeholders<'_> = &[(Field::Answer, &if yes { "yes" } else { "no" })];
         self.about_rule(self.template(Line::BotAnswered), moved, rule, moved.reached(), answer)
     }
 
@@ -125,13 +125,13 @@ impl<'a> Speaker<'a> {
         moved: &Move,
         rule: RuleId,
         square: Square,
-        more: Values<'_>,
+        more: Placeholders<'_>,
     ) -> Option<String> {
         let name = capitalised(self.race.game().rule(rule).name());
         self.about_move(line, moved, &[more, &[(Field::Rule, &name), (Field::Square, &square)]].concat())
     }
 
-    fn about_move(self, line: &Template, moved: &Move, more: Values<'_>) -> Option<String> {
+    fn about_move(self, line: &Template, moved: &Move, more: Placeholders<'_>) -> Option<String> {
         let thrown = self.race.game().action(moved.action()).labels.shown(moved.throw().total());
         self.address(line, &[more, &[(Field::From, &moved.from()), (Field::Move, &thrown)]].concat())
     }
@@ -150,38 +150,27 @@ impl<'a> Speaker<'a> {
     /// The whole story of the event that has just happened in `race`, but not the ending.
     pub fn narrate(race: &Race, event: &Event) -> Vec<String> {
         let speaker = Speaker::new(race, event.seat());
-        let steps = event.moved().zip(event.roll()).into_iter().flat_map(|(moved, roll)| speaker.steps(moved, roll));
-        speaker.opening(event).into_iter().chain(steps).chain(speaker.aftermath(event)).collect()
+        story::of_event(race, event).into_iter().filter_map(|part| speaker.line(part)).collect()
     }
 
     /// The story so far of the move that is open in `race`, which is how [`Self::narrate`] will begin.
     pub fn narrate_open_move(race: &Race) -> Vec<String> {
-        let Some(open) = race.open_move() else { return Vec::new() };
-        let speaker = Speaker::of_mover(race);
-        speaker
-            .throw(&open.moved, &open.roll, open.moved.reached())
-            .into_iter()
-            .chain(speaker.steps(&open.moved, &open.roll))
-            .collect()
+        story::of_open_move(race).into_iter().filter_map(|part| Speaker::of_mover(race).line(part)).collect()
     }
 
-    /// The first line of an event: the throw, or why the turn is missed.
-    pub fn opening(self, event: &'a Event) -> Option<String> {
-        match (event.moved().zip(event.roll()), event.missed()) {
-            (Some((moved, roll)), _) => self.throw(moved, roll, event.to()),
-            (None, Some(Miss::Out)) => None,
-            (None, Some(Miss::Held)) => self.tell(Line::Held),
-            (None, _) => self.tell(Line::Missed),
+    /// The words for one part of this seat's move.
+    pub(super) fn line(self, part: StoryPart<'a>) -> Option<String> {
+        match part {
+            StoryPart::Missed { is_held, .. } => self.tell(if is_held { Line::Held } else { Line::Missed }),
+            StoryPart::Throw { moved, roll, to } => self.throw(moved, roll, self.route(moved).landing(), to),
+            StoryPart::Step { moved, place } => self.step(moved, place),
+            StoryPart::LateWalk { moved, roll } => self.late_walk(moved, roll),
+            StoryPart::Aftermath { event, what } => self.at(event.variables()).aftermath(event, what),
         }
     }
 
-    /// The line of an action, whose move has brought the token to `to`.
-    pub fn throw(self, moved: &'a Move, roll: &Roll, to: Square) -> Option<String> {
-        self.throw_between(moved, roll, self.route(moved).landing(), to)
-    }
-
-    fn route(self, moved: &'a Move) -> Route<'a> {
-        Route::new(self.race.game(), moved)
+    fn route(self, moved: &'a Move) -> TokenRoute<'a> {
+        TokenRoute::new(self.race.game(), moved)
     }
 
     /// The line for an action's part of a move, which tells of no walk that the token does not make.
@@ -201,22 +190,20 @@ impl<'a> Speaker<'a> {
         }
     }
 
-    /// As [`Self::throw`], for a token that is seen to land on `landed`.
-    pub fn throw_between(self, moved: &'a Move, roll: &Roll, landed: Square, to: Square) -> Option<String> {
+    /// The line of an action, whose token is seen to land on `landed` and ends on `to`.
+    pub(super) fn throw(self, moved: &'a Move, roll: &Roll, landed: Square, to: Square) -> Option<String> {
         self.about_action(self.move_line(moved)?, moved, roll, landed, to)
     }
 
-    /// The walk that the action's line had to leave out, if it is made once this many steps are over.
-    pub fn late_walk(self, moved: &'a Move, roll: &Roll, steps: usize) -> Option<String> {
-        let is_due = self.route(moved).walk() == Walk::After(steps);
-        let line =
-            (is_due && self.race.game().move_line(moved.action()).has(Field::Landed)).then_some(Line::Stepped)?;
+    /// The walk that the action's line had to leave out, unless that line never tells of a walk.
+    fn late_walk(self, moved: &'a Move, roll: &Roll) -> Option<String> {
+        let line = self.race.game().move_line(moved.action()).has(Field::Landed).then_some(Line::Stepped)?;
         self.about_action(self.template(line), moved, roll, moved.landed(), moved.landed())
     }
 
     fn about_action(self, line: &Template, moved: &'a Move, roll: &Roll, landed: Square, to: Square) -> Option<String> {
         let action = self.race.game().action(moved.action());
-        let values: Values<'_> = &[
+        let values: Placeholders<'_> = &[
             (Field::Action, &action.name()),
             (Field::Throw, &action.label(moved.throw().total()).map_or_else(|| roll.to_string(), str::to_owned)),
             (Field::Landed, &landed),
@@ -226,13 +213,7 @@ impl<'a> Speaker<'a> {
         self.at(moved.values_after(0)).about_move(line, moved, values)
     }
 
-    fn steps(self, moved: &'a Move, roll: &Roll) -> impl Iterator<Item = String> {
-        let lines = move |place| [self.step(moved, place), self.late_walk(moved, roll, place + 1)];
-        (0..moved.steps().len()).flat_map(lines).flatten()
-    }
-
-    /// What a rule or an end of the board did, in the step at this place in the move.
-    pub fn step(self, moved: &'a Move, place: usize) -> Option<String> {
+    fn step(self, moved: &'a Move, place: usize) -> Option<String> {
         let (game, speaker) = (self.race.game(), self.at(moved.values_after(place + 1)));
         let (line, square, to) = match moved.steps()[place] {
             Step::Rule { rule: id, square, to, rolled } => {
@@ -247,7 +228,7 @@ impl<'a> Speaker<'a> {
                 };
                 let rolled = rule.roll.as_ref().zip(rolled).map(|(roll, total)| roll.labels.shown(total));
                 let usual = self.template(if rolled.is_some() { Line::RuleThrew } else { usual });
-                let values: Values<'_> = &[
+                let values: Placeholders<'_> = &[
                     (Field::Turns, &rule.skip),
                     (Field::Rolled, &rolled.unwrap_or_default()),
                     (Field::To, &reached),
@@ -266,7 +247,7 @@ impl<'a> Speaker<'a> {
             },
             Step::Lowest { square, to } => (Line::Lowest, square, to),
         };
-        let values: Values<'_> =
+        let values: Placeholders<'_> =
             &[(Field::Square, &square), (Field::To, &to), (Field::Spaces, &to.number().abs_diff(square.number()))];
         speaker.about_move(self.template(line), moved, values)
     }
@@ -283,27 +264,18 @@ impl<'a> Speaker<'a> {
         self.address(self.template(Line::Values), &[(Field::Variables, &changed)])
     }
 
-    /// What followed once the token came to rest: variables, rivals, holds, turns to miss and extra moves.
-    pub fn aftermath(self, event: &'a Event) -> Vec<String> {
-        self.at(event.variables()).aftermath_lines(event)
-    }
-
-    fn aftermath_lines(self, event: &Event) -> Vec<String> {
-        let Some(moved) = event.moved().filter(|moved| !moved.won()) else { return Vec::new() };
-        if moved.lost() {
-            return Vec::from_iter(self.tell(Line::Out));
+    fn aftermath(self, event: &Event, what: Aftermath<'_>) -> Option<String> {
+        match what {
+            Aftermath::Out => self.tell(Line::Out),
+            Aftermath::Variables(moved) => self.changes(moved),
+            Aftermath::Meeting(meeting, square) => self.meeting(event, meeting, square),
+            Aftermath::Skip => {
+                let line = if event.skip() == 1 { Line::SkipOne } else { Line::SkipMany };
+                self.address(self.template(line), &[(Field::Turns, &event.skip())])
+            }
+            Aftermath::Hold => self.tell(Line::Hold),
+            Aftermath::Again => self.tell(Line::Again),
         }
-        let skip = event.skip();
-        let skip_line = self.template(if skip == 1 { Line::SkipOne } else { Line::SkipMany });
-        let is_held = self.race.position().is_held(self.race.game(), self.seat);
-        let lines = [
-            self.changes(moved),
-            event.meeting().and_then(|meeting| self.meeting(event, meeting, moved.to())),
-            self.address(skip_line, &[(Field::Turns, &skip)]).filter(|_| skip > 0),
-            self.tell(Line::Hold).filter(|_| is_held && !event.status().is_over()),
-            self.tell(Line::Again).filter(|_| !event.turn_over() && !event.status().is_over()),
-        ];
-        lines.into_iter().flatten().collect()
     }
 
     fn meeting(self, event: &Event, meeting: Meeting, square: Square) -> Option<String> {

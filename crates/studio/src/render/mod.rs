@@ -1,9 +1,10 @@
 //! Games, boards and results as text, SVG and HTML.
 
+pub(crate) mod beats;
 pub mod dialogue;
 pub mod duel;
 pub mod invention;
-pub mod keys;
+pub(crate) mod keys;
 pub mod lines;
 pub mod numbers;
 pub mod picture;
@@ -11,6 +12,7 @@ pub mod questions;
 pub mod route;
 pub mod schema;
 pub mod special;
+mod story;
 pub mod strategy;
 pub mod summary;
 pub mod words;

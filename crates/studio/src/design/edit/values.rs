@@ -4,8 +4,8 @@ use dicerace_core::rules::{Board, Game, Setting};
 use serde::Deserialize;
 use toml_edit::{ArrayOfTables, DocumentMut, Item, Table, TableLike, Value, value};
 
-use super::EditError;
 use super::document::{edited, parse};
+use super::error::EditError;
 
 /// Writes a constant, a number under `[board]` or `players`. The file need not load: this may be what mends it.
 pub fn set_value(text: &str, name: &str, value: &str) -> Result<String, EditError> {
@@ -132,7 +132,7 @@ pub fn with_settings(game: &Game) -> String {
         };
         set_in_section(&mut document, section, setting.name(), value);
     }
-    // A setting of `start` leaves `lowest` behind or pushes it down; in a file, that must be said.
+    // In a file `lowest` defaults to `start`, but a setting of `start` does not raise it, so write it out.
     let board = game.board();
     let written = document["board"].get("lowest").and_then(Item::as_integer);
     if written.unwrap_or(board.start().number()) != board.lowest().number() {
