@@ -38,6 +38,14 @@ impl From<Cancelled> for AnalysisError {
     }
 }
 
+/// For a part that may be left out: any failure but cancelling becomes `None`.
+pub fn optional<T>(result: Result<T, impl Into<AnalysisError>>) -> Result<Option<T>, AnalysisError> {
+    match result.map_err(Into::into) {
+        Err(AnalysisError::Cancelled) => Err(AnalysisError::Cancelled),
+        other => Ok(other.ok()),
+    }
+}
+
 fn roughly(count: f64) -> String {
     match count {
         ..1e6 => format!("{count:.0}"),

@@ -10,6 +10,7 @@ use super::duel::Departures;
 use super::fastest::Fastest;
 use super::hint::Hint;
 use super::length::Lengths;
+use super::usage::Counts;
 
 /// `chances` is listed until less than this remains.
 const LISTED_TAIL: f64 = 1e-12;
@@ -148,14 +149,6 @@ impl Turns {
     pub fn shortest_game(&self) -> impl DoubleEndedIterator<Item = (Seat, &Move)> {
         self.shape.iter().flat_map(|shape| &shape.shortest).map(|step| (step.seat, &step.moved))
     }
-}
-
-/// Means over the games that someone wins.
-#[derive(Clone, Debug)]
-pub(super) struct Counts {
-    pub landings: Vec<(Square, f64)>,
-    /// By rule.
-    pub rules: Vec<f64>,
 }
 
 /// Fractions in lowest terms, as `p/q` or `p`.

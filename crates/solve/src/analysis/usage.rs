@@ -7,7 +7,6 @@ use dicerace_core::rules::{Game, Move, Square, State};
 
 use super::chain::Chain;
 use super::policy::{Draw, Policy};
-use super::result::Counts;
 use super::rounds::Visits;
 
 /// A chain that knows which moves its edges stand for.
@@ -57,6 +56,14 @@ pub(super) fn shortest(model: &dyn Model, game: &Game, start: usize) -> Option<(
     }
     moves.reverse();
     Some((best[chain.won()].0, moves))
+}
+
+/// Means over the games that someone wins.
+#[derive(Clone, Debug)]
+pub(super) struct Counts {
+    pub landings: Vec<(Square, f64)>,
+    /// By rule.
+    pub rules: Vec<f64>,
 }
 
 /// How often each move of the table is made in a game, over the games that someone wins.

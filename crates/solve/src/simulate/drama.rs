@@ -2,15 +2,10 @@
 
 use std::cmp::Reverse;
 
-use dicerace_core::play::Generator;
-use dicerace_core::rules::{Board, Cancelled, Game, Position, Seat, Square, Watch};
+use dicerace_core::rules::{Board, Game, Position, Seat, Square};
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
-use super::Sampler;
 use super::estimate::{Estimate, Sums};
-use super::plain::PlainSampler;
-use super::scenario::Scenario;
-use super::tally::Tally;
 
 /// What happened on the way, over the sampled games that were won.
 ///
@@ -69,7 +64,7 @@ impl Drama {
     }
 
     /// `leaders` has the leader after each round but the winning one.
-    fn add(&mut self, game: &Game, leaders: &[Option<Seat>], end: &Position) {
+    pub(super) fn add(&mut self, game: &Game, leaders: &[Option<Seat>], end: &Position) {
         let led = || leaders.iter().flatten().chain([&end.mover]);
         self.lead_changes.add(led().zip(led().skip(1)).filter(|(before, after)| before != after).count() as u64);
         if let Some(&Some(leader)) = leaders.get(leaders.len().saturating_sub(1) / 2) {
@@ -102,40 +97,7 @@ fn racing(game: &Game, position: &Position) -> impl Iterator<Item = (Square, Sea
     position.seats().filter(|&seat| position[seat].ending.is_none()).map(|seat| (position[seat].square(game), seat))
 }
 
-fn leader(game: &Game, position: &Position) -> Option<Seat> {
+pub(super) fn leader(game: &Game, position: &Position) -> Option<Seat> {
     let (square, seat) = racing(game, position).min_by_key(|&(square, _)| Reverse(square))?;
     racing(game, position).all(|(other, rival)| rival == seat || other < square).then_some(seat)
-}
-
-/// The plain sampler, watched round by round.
-pub(super) struct DramaSampler<'a> {
-    pub scenario: &'a Scenario<'a>,
-    pub plain: &'a PlainSampler<'a>,
-}
-
-impl Sampler for DramaSampler<'_> {
-    fn play(
-        &self,
-        games: u64,
-        generator: &mut Generator,
-        tally: &mut Tally,
-        watch: &dyn Watch,
-    ) -> Result<(), Cancelled> {
-        let Scenario { game, opening, .. } = self.scenario;
-        let (mut position, mut leaders) = (opening.clone(), Vec::new());
-        for _ in 0..games {
-            if watch.cancelled() {
-                return Err(Cancelled);
-            }
-            position.copy_from(opening);
-            leaders.clear();
-            let after_turn = |position: &Position| {
-                leaders.extend((position.mover == opening.mover).then(|| leader(game, position)));
-            };
-            if self.plain.play_observed(&mut position, 0, generator, tally, watch, after_turn)? {
-                tally.drama.add(game, &leaders, &position);
-            }
-        }
-        Ok(())
-    }
 }

@@ -3,7 +3,7 @@
 use dicerace_core::play::Generator;
 use dicerace_core::rules::{Cancelled, Watch};
 
-use super::Sampler;
+use super::sampler::Sampler;
 use super::scenario::Scenario;
 use super::tally::Tally;
 

@@ -9,8 +9,8 @@ use dicerace_core::rules::{Cancelled, Next, Outcome, Position, Seat, State, Toke
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, Simd, dispatch, i32x16};
 
-use super::Sampler;
 use super::plain::PlainSampler;
+use super::sampler::Sampler;
 use super::scenario::{BYTE, Scenario};
 use super::tally::Tally;
 

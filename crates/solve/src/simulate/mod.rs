@@ -9,6 +9,8 @@ mod independent;
 mod lone;
 mod plain;
 mod sample;
+mod sampler;
+mod sampling;
 mod scenario;
 mod tally;
 mod vector;
@@ -17,102 +19,21 @@ use std::num::NonZero;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::thread;
 
-use dicerace_core::play::{DEFAULT_MAX_TURNS, Generator, Race};
-use dicerace_core::rules::{Cancelled, Status, Watch};
+use dicerace_core::play::Race;
+use dicerace_core::rules::{Status, Watch};
 pub use drama::Drama;
 pub use estimate::Estimate;
 pub use sample::Sample;
+pub use sampling::Sampling;
 
-use self::drama::DramaSampler;
 use self::independent::IndependentSampler;
 use self::lone::LoneSampler;
-use self::plain::PlainSampler;
+use self::plain::{DramaSampler, PlainSampler};
+use self::sampler::Sampler;
 use self::scenario::Scenario;
 use self::tally::Tally;
 use self::vector::VectorSampler;
-use crate::analysis::{AnalysisError, Options};
-
-/// Batches begin small, so that slow games soon have something to show, and double every few until they reach this.
-const FULL_BATCH: u64 = 1 << 16;
-const BATCHES_OF_A_SIZE: u64 = 4;
-
-/// How many games to sample, and how.
-#[derive(Clone, Copy, Debug)]
-pub struct Sampling {
-    games: u64,
-    seed: u64,
-    max_turns: u64,
-    memory: u64,
-    threads: Option<NonZero<usize>>,
-    drama: bool,
-}
-
-impl Sampling {
-    /// This many games with seed 0, on every core, each given up after a million turns.
-    pub fn new(games: u64) -> Self {
-        Self {
-            games,
-            seed: 0,
-            max_turns: DEFAULT_MAX_TURNS,
-            memory: Options::DEFAULT_MEMORY,
-            threads: None,
-            drama: false,
-        }
-    }
-
-    /// Within one version, a seed gives the same sample on any machine and number of threads.
-    #[must_use]
-    pub fn seed(self, seed: u64) -> Self {
-        Self { seed, ..self }
-    }
-
-    /// Gives a game up if nobody has won it in this many turns.
-    #[must_use]
-    pub fn max_turns(self, max_turns: u64) -> Self {
-        Self { max_turns, ..self }
-    }
-
-    /// The bytes that working out `duel` may use; 2 GiB unless told otherwise.
-    #[must_use]
-    pub fn memory(self, bytes: u64) -> Self {
-        Self { memory: bytes, ..self }
-    }
-
-    /// The threads to use; 0 for one on each core.
-    #[must_use]
-    pub fn threads(self, threads: usize) -> Self {
-        Self { threads: NonZero::new(threads), ..self }
-    }
-
-    /// Follows the lead in every game as well, which needs two seats or more and is slower.
-    #[must_use]
-    pub fn drama(self, drama: bool) -> Self {
-        Self { drama, ..self }
-    }
-
-    /// The number of games in a batch; 0 past the last.
-    fn batch_size(&self, batch: u64) -> u64 {
-        let doublings = (batch / BATCHES_OF_A_SIZE).min(FULL_BATCH.ilog2().into());
-        let size = 1 << doublings;
-        let before = BATCHES_OF_A_SIZE * (size - 1) + (batch - doublings * BATCHES_OF_A_SIZE).saturating_mul(size);
-        self.games.saturating_sub(before).min(size)
-    }
-
-    fn batch_generator(&self, batch: u64) -> Generator {
-        Generator::new(Generator::new(self.seed).bits() ^ batch.wrapping_mul(0xd6e8_feb8_6659_fd93))
-    }
-}
-
-/// A way of playing games, each from the scenario's opening to its end.
-trait Sampler: Sync {
-    fn play(
-        &self,
-        games: u64,
-        generator: &mut Generator,
-        tally: &mut Tally,
-        watch: &dyn Watch,
-    ) -> Result<(), Cancelled>;
-}
+use crate::analysis::AnalysisError;
 
 /// Plays a race many times from where it stands, with each seat following its strategy.
 ///

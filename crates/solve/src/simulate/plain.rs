@@ -3,7 +3,8 @@
 use dicerace_core::play::Generator;
 use dicerace_core::rules::{Cancelled, Distribution, Outcome, Position, Seat, Watch};
 
-use super::Sampler;
+use super::drama::leader;
+use super::sampler::Sampler;
 use super::scenario::Scenario;
 use super::tally::Tally;
 
@@ -79,7 +80,7 @@ impl<'a> PlainSampler<'a> {
 
     /// As [`Self::play_on`], with a look at the position after each turn but a winning one. True if the game was won.
     #[inline]
-    pub fn play_observed(
+    fn play_observed(
         &self,
         position: &mut Position,
         mut turns: u64,
@@ -131,6 +132,39 @@ impl Sampler for PlainSampler<'_> {
             }
             position.copy_from(opening);
             self.play_on(&mut position, 0, generator, tally, watch)?;
+        }
+        Ok(())
+    }
+}
+
+/// The plain sampler, which also notes the leader after each round.
+pub(super) struct DramaSampler<'a> {
+    pub scenario: &'a Scenario<'a>,
+    pub plain: &'a PlainSampler<'a>,
+}
+
+impl Sampler for DramaSampler<'_> {
+    fn play(
+        &self,
+        games: u64,
+        generator: &mut Generator,
+        tally: &mut Tally,
+        watch: &dyn Watch,
+    ) -> Result<(), Cancelled> {
+        let Scenario { game, opening, .. } = self.scenario;
+        let (mut position, mut leaders) = (opening.clone(), Vec::new());
+        for _ in 0..games {
+            if watch.cancelled() {
+                return Err(Cancelled);
+            }
+            position.copy_from(opening);
+            leaders.clear();
+            let after_turn = |position: &Position| {
+                leaders.extend((position.mover == opening.mover).then(|| leader(game, position)));
+            };
+            if self.plain.play_observed(&mut position, 0, generator, tally, watch, after_turn)? {
+                tally.drama.add(game, &leaders, &position);
+            }
         }
         Ok(())
     }

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use serde::{Serialize, Serializer};
 
-use super::Sampling;
 use super::drama::Drama;
 use super::estimate::Estimate;
+use super::sampling::Sampling;
 use super::tally::Tally;
 use crate::analysis::Lengths;
 

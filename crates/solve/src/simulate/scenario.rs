@@ -3,7 +3,7 @@
 use dicerace_core::play::{Race, move_allowance};
 use dicerace_core::rules::{Game, Outcome, Position, Seat, State, Watch};
 
-use super::Sampling;
+use super::sampling::Sampling;
 use crate::analysis::{AnalysisError, Deadlocks, Policy, Profile};
 
 /// The values of the one random byte that the fast samplers spend on a look-up.

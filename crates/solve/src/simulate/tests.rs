@@ -1,8 +1,7 @@
 //! Each fast sampler against the plain one, and all of them against the solver.
 
-use dicerace_core::play::{Setup, Strategy};
-use dicerace_core::rules::Square;
-use dicerace_core::rules::{Game, Setting, Source, Unwatched};
+use dicerace_core::play::{Generator, Setup, Strategy};
+use dicerace_core::rules::{Game, Setting, Source, Square, Unwatched};
 use fearless_simd::{Level, dispatch};
 
 use super::vector::{self, Games, WIDTH};

@@ -11,7 +11,7 @@ use dicerace_core::rules::{Cancelled, Game, Next, Occupied, Outcome, Position, S
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, Simd, dispatch, u8x64};
 
-use super::Sampler;
+use super::sampler::Sampler;
 use super::scenario::{BYTE, Scenario};
 use super::tally::Tally;
 

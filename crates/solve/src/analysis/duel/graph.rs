@@ -2,12 +2,11 @@
 
 use std::ops::Range;
 
-use dicerace_core::rules::{Outcome, Watch};
+use dicerace_core::rules::{Outcome, Seat, Watch};
 use rustc_hash::FxHashMap;
 
-use super::Contest;
 use crate::analysis::error::AnalysisError;
-use crate::analysis::policy::draws_of;
+use crate::analysis::policy::{Policy, draws_of};
 use crate::analysis::space::{Nodes, PROBE_EDGES, Space};
 
 /// The first two nodes are ends: a win that is worth 1, and one that is worth nothing.
@@ -20,6 +19,25 @@ const FLIPS: u32 = 1 << 31;
 /// What a position takes while it is solved, and what each of its choices does, beside 4 bytes an edge.
 const BYTES_A_NODE: usize = 100;
 const BYTES_A_CHOICE: usize = 8;
+
+/// Who chooses freely, and how the others do.
+pub(in crate::analysis) struct Contest<'a> {
+    pub free: Option<Seat>,
+    /// By seat. A free seat's is `fastest`, which settles its ties.
+    pub policies: Vec<&'a Policy>,
+    /// By seat: whether it is only taken to follow its policy, so that the game may go where that never would.
+    pub may_stray: Vec<bool>,
+}
+
+impl Contest<'_> {
+    pub(super) fn is_head_to_head(&self) -> bool {
+        self.free.is_none()
+    }
+
+    fn is_free(&self, seat: Seat) -> bool {
+        self.free.is_none_or(|free| free == seat)
+    }
+}
 
 #[derive(Clone, Copy)]
 struct Choice {

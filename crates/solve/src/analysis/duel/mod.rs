@@ -10,16 +10,15 @@ mod graph;
 
 use std::convert::Infallible;
 
-pub use departures::Manner;
-pub use departures::{Departure, Departures};
+pub use departures::{Departure, Departures, Manner};
 use dicerace_core::play::{Choice, Chooser, Race, Strategy};
 use dicerace_core::rules::{Game, Offer, Position, Seat, Watch};
+pub(super) use graph::Contest;
 
 use self::bounds::{Bounds, components};
 use self::graph::{Graph, OPENING};
 use super::error::AnalysisError;
 use super::hint::WinChance;
-use super::policy::Policy;
 use super::space::{Encoding, Nodes, Space};
 
 /// Choices within this of the best are tied.
@@ -54,25 +53,6 @@ impl Lineup {
         };
         (race.seats().len() > 1 && race.game().has_choices())
             .then(|| Self::new(race.seats().map(strategy).collect(), race.mover()))
-    }
-}
-
-/// Who chooses freely, and how the others do.
-pub(super) struct Contest<'a> {
-    pub free: Option<Seat>,
-    /// By seat. A free seat's is `fastest`, which settles its ties.
-    pub policies: Vec<&'a Policy>,
-    /// By seat: whether it is only taken to follow its policy, so that the game may go where that never would.
-    pub may_stray: Vec<bool>,
-}
-
-impl Contest<'_> {
-    fn is_head_to_head(&self) -> bool {
-        self.free.is_none()
-    }
-
-    fn is_free(&self, seat: Seat) -> bool {
-        self.free.is_none_or(|free| free == seat)
     }
 }
 

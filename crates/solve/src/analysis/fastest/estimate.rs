@@ -6,7 +6,7 @@
 
 use dicerace_core::rules::{Cancelled, Game, Offer, Watch};
 
-use super::Reachability;
+use super::reachability::Reachability;
 use crate::analysis::lone::lone_place;
 
 /// On a shorter board, a round of policy iteration is over in a moment.

@@ -6,7 +6,8 @@ use dicerace_core::rules::{Game, Offer, State, Watch};
 use rayon::prelude::*;
 
 use super::estimate::estimate_choices;
-use super::{Fastest, Reachability};
+use super::reachability::Reachability;
+use super::strategy::Fastest;
 use crate::analysis::chain::Chain;
 use crate::analysis::error::AnalysisError;
 use crate::analysis::linear::{Real, Solver};

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use dicerace_core::rules::text::{counted, list};
 use dicerace_core::rules::{Concern, Game, Next, Position, Rule, RuleId, Seat, Square, State, Step, Watch};
 
-use super::{Finding, all_intend, named_rules, named_squares};
+use super::finding::{Finding, all_intend, named_rules, named_squares};
 use crate::analysis::error::AnalysisError;
 use crate::analysis::fastest::can_finish_alone;
 use crate::analysis::joint::Joint;

@@ -6,7 +6,7 @@ use dicerace_core::rules::text::{counted, grouped, list};
 use dicerace_core::rules::{Concern, Game, Move, RuleId, Square, Step};
 use rustc_hash::FxHashSet;
 
-use super::{Finding, MOST_LISTED, all_intend, named_rules};
+use super::finding::{Finding, MOST_LISTED, all_intend, named_rules};
 
 /// Moves come in order of square, so older ones than this need not be kept.
 const MOST_REMEMBERED: usize = 1 << 16;

@@ -6,8 +6,8 @@ use dicerace_core::rules::text::list;
 use dicerace_core::rules::{Concern, Game, Move, RuleId, Square, Step};
 use rustc_hash::FxHashSet;
 
+use super::finding::{Finding, MOST_LISTED, named_rules, named_squares};
 use super::jumps::unchained_jumps;
-use super::{Finding, MOST_LISTED, named_rules, named_squares};
 
 /// Findings of one kind, past which a file with thousands of rules is not helped by more.
 const MOST_OF_A_KIND: usize = 100;

@@ -7,8 +7,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use dicerace_core::rules::{Cancelled, Watch};
 use rayon::prelude::*;
 
-use super::System;
-use super::residual::residuals;
+use super::residual::{System, residuals};
 use crate::analysis::chain::{Chain, seat_after};
 
 const MOST_RESTARTS: usize = 12;

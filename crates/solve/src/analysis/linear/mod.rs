@@ -12,26 +12,10 @@ pub(super) use elimination::{Budget, Factors};
 #[cfg(test)]
 pub(super) use number::Number;
 pub(super) use number::{Modular, PRIME_BITS, Real, Wide};
-pub(super) use residual::Certificate;
+pub(super) use residual::{Certificate, System};
 
 use self::elimination::Stop;
-use super::chain::Chain;
 use super::error::AnalysisError;
-
-/// For each live node and seat: `total · value = cost + Σ weight · value of target`. Other values are given.
-#[derive(Debug)]
-pub(super) struct System<'a, N> {
-    pub chain: &'a Chain,
-    pub seats: usize,
-    /// By node; empty where there are none, as is always so with several seats.
-    pub costs: &'a [N],
-}
-
-impl<'a, N> System<'a, N> {
-    pub fn new(chain: &'a Chain, costs: &'a [N]) -> Self {
-        Self { chain, seats: 1, costs }
-    }
-}
 
 /// Solves systems of one shape, by elimination while that stays sparse and by iteration once it does not.
 pub(super) struct Solver<'a> {

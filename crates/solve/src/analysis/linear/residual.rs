@@ -1,8 +1,22 @@
-//! How far values are from solving their equations, and what that proves about their error.
+//! A chain's equations, how far values are from solving them, and what that proves about their error.
 
-use super::System;
 use super::number::Real;
 use crate::analysis::chain::{Chain, seat_after};
+
+/// For each live node and seat: `total · value = cost + Σ weight · value of target`. Other values are given.
+#[derive(Debug)]
+pub(crate) struct System<'a, N> {
+    pub chain: &'a Chain,
+    pub seats: usize,
+    /// By node; empty where there are none, as is always so with several seats.
+    pub costs: &'a [N],
+}
+
+impl<'a, N> System<'a, N> {
+    pub fn new(chain: &'a Chain, costs: &'a [N]) -> Self {
+        Self { chain, seats: 1, costs }
+    }
+}
 
 /// Tells `visit` each live place, its residual, and a bound on the rounding in that residual.
 ///

@@ -1,6 +1,6 @@
 //! Several tokens that do not affect each other: their own distributions are combined.
 
-use super::{Job, Start};
+use super::job::{Job, Start};
 use crate::analysis::error::AnalysisError;
 use crate::analysis::flow::{ExtraMoves, Flow};
 use crate::analysis::length::Lengths;

@@ -1,9 +1,9 @@
 //! Tokens that affect each other: which of the two solvers a game gets, and what the dense one's result says.
 
+use super::job::Job;
 use super::single::NO_LANDINGS;
-use super::{Job, optional};
 use crate::analysis::dense::{Dense, MOST_TURNS, game_of_length};
-use crate::analysis::error::AnalysisError;
+use crate::analysis::error::{AnalysisError, optional};
 use crate::analysis::profile::Profile;
 use crate::analysis::result::{Analysis, Method, Shape, Turns};
 use crate::analysis::usage::Usage;

@@ -1,8 +1,8 @@
 //! Games that one chain describes in full: a lone token, or the joint game.
 
-use super::{Job, Start, optional};
+use super::job::{Job, Start};
 use crate::analysis::chain::Chain;
-use crate::analysis::error::AnalysisError;
+use crate::analysis::error::{AnalysisError, optional};
 use crate::analysis::exact;
 use crate::analysis::flow::Flow;
 use crate::analysis::joint::Joint;
