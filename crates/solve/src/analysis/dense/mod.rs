@@ -9,7 +9,7 @@ mod tail;
 mod tile;
 mod turn;
 
-use dicerace_core::rules::{Game, Occupied, Position, Seat, State, Watch};
+use dicerace_core::rules::{Occupied, Position, Seat, State, Watch};
 use rayon::prelude::*;
 pub(super) use shortest::game_of_length;
 
@@ -32,7 +32,7 @@ const ROUNDS_BETWEEN_CHECKS: usize = 4;
 const STUCK: f64 = 1e-40;
 
 pub(super) struct Dense<'a> {
-    space: Space<'a>,
+    space: &'a Space<'a>,
     opening: &'a Position,
     grid: Grid,
     /// By seat, from the first to move.
@@ -52,33 +52,39 @@ pub(super) struct Followed {
 }
 
 impl<'a> Dense<'a> {
+    /// Three arrays of chances, the marks of [`Seen`], and two turns' worth of spills where tokens are displaced.
     /// `None` for a game of a kind that it cannot solve.
-    pub fn new(
-        game: &'a Game,
-        profile: &Profile,
-        opening: &'a Position,
-        counts_moves: bool,
-        budget: u64,
-    ) -> Result<Option<Self>, AnalysisError> {
+    pub fn bytes_needed(space: &Space<'_>, profile: &Profile, seats: usize) -> Option<f64> {
+        let (game, encoding) = (space.game, &space.encoding);
         if profile.has_duels() || !game.rivals_matter_only_where_met() {
-            return Ok(None);
+            return None;
         }
+        let (base, moving) = (encoding.base() as f64, encoding.mover_base() as f64);
+        let spilled_rows = match game.board().occupied() {
+            Occupied::Share | Occupied::Block => 0.0,
+            Occupied::Bump => 2.0 * moving / game.board().size() as f64,
+            Occupied::Swap => (game.table().len() as f64 / game.board().size() as f64).min(moving),
+        };
+        let spilled = 2.0 * (seats - 2) as f64 * spilled_rows * (8.0 + 100.0 / base) / base;
+        // A tile's rows and a seat's plan are each as large as the array when there are two seats.
+        let threads = base.powi(seats as i32 - 2).min(rayon::current_num_threads() as f64);
+        let workspaces = 8.0 * base * ((moving + base) * threads + moving * seats as f64);
+        Some(Grid::cells(encoding, seats) * (24.0 + encoding.movers() as f64 * moving / base + spilled) + workspaces)
+    }
+
+    /// For a game whose [`Self::bytes_needed`] can be had. `None` if a turn can go round in a circle of several moves.
+    pub fn new(space: &'a Space<'a>, profile: &Profile, opening: &'a Position, counts_moves: bool) -> Option<Self> {
         let seats = opening.tokens.len();
-        let space = Space::new(game, opening, |state| profile.outcomes(game, state), profile.is_alike());
-        let (positions, bytes) = (space.encoding.positions(), bytes_needed(&space, seats));
-        if bytes > budget.min(isize::MAX as u64) as f64 {
-            return Err(AnalysisError::TooLarge { positions, bytes, budget });
-        }
         let grid = Grid::new(&space.encoding, seats);
         let plan = |seat: Seat| {
             Some(Plan::new(
-                Steps::new(&space, grid.rows, profile.policy(seat), seat.index(), seats)?,
+                Steps::new(space, grid.rows, profile.policy(seat), seat.index(), seats)?,
                 grid,
                 counts_moves,
             ))
         };
-        let plans = (0..seats).map(|turns| plan(opening.seat_after(turns))).collect::<Option<_>>();
-        Ok(plans.map(|plans| Self { space, opening, grid, plans }))
+        let plans = (0..seats).map(|turns| plan(opening.seat_after(turns))).collect::<Option<_>>()?;
+        Some(Self { space, opening, grid, plans })
     }
 
     /// `None` if the game does not settle within [`MOST_TURNS`].
@@ -160,22 +166,6 @@ impl<'a> Dense<'a> {
         };
         (0..self.grid.seats).flat_map(of_seat).collect()
     }
-}
-
-/// Three arrays of chances, the marks of [`Seen`], and two turns' worth of spills where tokens are displaced.
-fn bytes_needed(space: &Space<'_>, seats: usize) -> f64 {
-    let (game, encoding) = (space.game, &space.encoding);
-    let (base, moving) = (encoding.base() as f64, encoding.mover_base() as f64);
-    let spilled_rows = match game.board().occupied() {
-        Occupied::Share | Occupied::Block => 0.0,
-        Occupied::Bump => 2.0 * moving / game.board().size() as f64,
-        Occupied::Swap => (game.table().len() as f64 / game.board().size() as f64).min(moving),
-    };
-    let spilled = 2.0 * (seats - 2) as f64 * spilled_rows * (8.0 + 100.0 / base) / base;
-    // A tile's rows and a seat's plan are each as large as the array when there are two seats.
-    let threads = base.powi(seats as i32 - 2).min(rayon::current_num_threads() as f64);
-    let workspaces = 8.0 * base * ((moving + base) * threads + moving * seats as f64);
-    Grid::cells(encoding, seats) * (24.0 + encoding.movers() as f64 * moving / base + spilled) + workspaces
 }
 
 impl Followed {

@@ -48,13 +48,17 @@ pub(super) struct Joint<'a> {
 }
 
 /// Upper estimates of what solving a joint game takes.
-struct Size {
+pub(super) struct Size {
     positions: f64,
     edges: f64,
     bytes: f64,
 }
 
 impl Size {
+    pub fn fits(&self, budget: u64) -> bool {
+        self.bytes <= budget as f64 && self.edges < f64::from(u32::MAX / 2)
+    }
+
     fn estimate(space: &Space<'_>, profile: &Profile, seats: usize) -> Self {
         // The most memory is in use while the seats' chances and the length are solved side by side.
         const VECTORS: usize = 5;
@@ -79,7 +83,7 @@ fn chosen(game: &Game, profile: &Profile, cursor: &Cursor<'_>) -> Option<(State,
     Some((cursor.choosing_state()?, profile.places(game, &cursor.position, cursor.mover)))
 }
 
-fn space_of<'a>(game: &'a Game, profile: &Profile, opening: &Position) -> (Space<'a>, Size) {
+pub(super) fn space_of<'a>(game: &'a Game, profile: &Profile, opening: &Position) -> (Space<'a>, Size) {
     let space = Space::new(game, opening, |state| profile.outcomes(game, state), profile.is_alike());
     let size = Size::estimate(&space, profile, opening.tokens.len());
     (space, size)
@@ -98,15 +102,15 @@ impl<'a> Joint<'a> {
         Self::explore(space, &size, profile, budget, watch)
     }
 
-    fn explore(
+    pub fn explore(
         space: Space<'a>,
-        &Size { positions, edges, bytes }: &Size,
+        size: &Size,
         profile: &'a Profile,
         budget: u64,
         watch: &dyn Watch,
     ) -> Result<Self, AnalysisError> {
+        let (positions, bytes, fits) = (size.positions, size.bytes, size.fits(budget));
         let too_large = AnalysisError::TooLarge { positions, bytes, budget };
-        let fits = bytes <= budget as f64 && edges < f64::from(u32::MAX / 2);
         if !space.encoding.has_keys() {
             return Err(too_large);
         }

@@ -4,8 +4,10 @@ use super::job::Job;
 use super::single::NO_LANDINGS;
 use crate::analysis::dense::{Dense, MOST_TURNS, game_of_length};
 use crate::analysis::error::{AnalysisError, optional};
+use crate::analysis::joint::{Joint, Size, space_of};
 use crate::analysis::profile::Profile;
 use crate::analysis::result::{Analysis, Method, Shape, Turns};
+use crate::analysis::space::Space;
 use crate::analysis::usage::Usage;
 
 /// Listing a game that fits in this takes a few hundredths of a second, however long or sparse it is.
@@ -15,40 +17,47 @@ const NO_SHORTEST: &str = "Finding the moves of a shortest game would cost too m
 
 impl Job<'_> {
     pub fn joint(&self, profile: &Profile) -> Result<Analysis, AnalysisError> {
-        let (game, memory) = (self.race.game(), self.options.memory);
-        // Only the list can count landings over just the games that someone wins.
-        let first_budget =
-            match profile.has_duels() || !self.options.brief && game.may_go_unwon(self.race.seats().len()) {
-                true => memory,
-                false => memory.min(SMALL_BYTES),
-            };
-        let listed = self.listed(profile, first_budget);
-        let Err(AnalysisError::TooLarge { positions, bytes: listed_bytes, .. }) = listed else { return listed };
-        let dense = self.dense(profile);
-        let bytes = match dense {
-            Ok(None) => listed_bytes,
-            Err(AnalysisError::TooLarge { bytes, .. }) => bytes.min(listed_bytes),
-            Ok(Some(analysis)) => return Ok(analysis),
-            Err(error) => return Err(error),
-        };
-        match if first_budget < memory { self.listed(profile, memory) } else { listed } {
-            Err(AnalysisError::TooLarge { .. }) => Err(AnalysisError::TooLarge { positions, bytes, budget: memory }),
-            listed => listed,
+        let (space, size) = space_of(self.race.game(), profile, self.race.position());
+        let (seats, memory) = (self.race.seats().len(), self.options.memory);
+        let dense_bytes = Dense::bytes_needed(&space, profile, seats);
+        let dense_fits = dense_bytes.is_some_and(|bytes| bytes <= memory.min(isize::MAX as u64) as f64);
+        let is_dense = dense_fits && !self.is_small(profile, &size)? && self.should_settle(profile)?;
+        // Only following a game shows whether it settles. The list solves those that do not.
+        if is_dense && let Some(analysis) = self.dense(&space, profile)? {
+            return Ok(analysis);
         }
+        let joint = Joint::explore(space, &size, profile, memory, self.watch).map_err(|mut error| {
+            // A refusal names the least memory that would do for either solver.
+            if let (AnalysisError::TooLarge { bytes, .. }, Some(dense), false) = (&mut error, dense_bytes, dense_fits) {
+                *bytes = bytes.min(dense);
+            }
+            error
+        })?;
+        self.listed(&joint)
     }
 
-    /// `None` if the game does not suit the dense solver.
-    fn dense(&self, profile: &Profile) -> Result<Option<Analysis>, AnalysisError> {
-        let (game, opening) = (self.race.game(), self.race.position());
-        let Some(dense) = Dense::new(game, profile, opening, !self.options.brief, self.options.memory)? else {
-            return Ok(None);
-        };
-        // Games settle in some four times the rounds that a lone token takes, so a long one is not begun.
+    /// Whether the game has few enough positions for the list to be the better solver.
+    fn is_small(&self, profile: &Profile, size: &Size) -> Result<bool, AnalysisError> {
+        let (game, memory) = (self.race.game(), self.options.memory);
+        // Only the list can count landings over just the games that someone wins.
+        let needs_list = !self.options.brief && game.may_go_unwon(self.race.seats().len());
+        let budget = if needs_list { memory } else { memory.min(SMALL_BYTES) };
+        // The size is an upper bound, and play may reach far fewer positions.
+        Ok(size.fits(budget)
+            || optional(Joint::new(game, profile, self.race.position(), budget, self.watch))?.is_some())
+    }
+
+    /// Games settle in about four times the rounds that a lone token takes, so a longer one is not begun.
+    fn should_settle(&self, profile: &Profile) -> Result<bool, AnalysisError> {
         let alone = optional(Job { options: self.options.brief(true), ..*self }.solo(profile))?;
         let rounds = alone.map(|alone| alone.turns.map_or(0.0, |turns| turns.mean));
-        if rounds.is_none_or(|rounds| 4.0 * rounds * opening.tokens.len() as f64 > MOST_TURNS as f64) {
-            return Ok(None);
-        }
+        Ok(rounds.is_some_and(|rounds| 4.0 * rounds * self.race.seats().len() as f64 <= MOST_TURNS as f64))
+    }
+
+    /// `None` if a turn can go round in a circle of several moves, or the game does not settle.
+    fn dense(&self, space: &Space<'_>, profile: &Profile) -> Result<Option<Analysis>, AnalysisError> {
+        let (game, opening) = (self.race.game(), self.race.position());
+        let Some(dense) = Dense::new(space, profile, opening, !self.options.brief) else { return Ok(None) };
         let Some(followed) = dense.follow(self.watch)? else { return Ok(None) };
 
         let moments = &followed.moments;

@@ -40,13 +40,12 @@ impl Job<'_> {
         Ok(Analysis { exact, ..analysis })
     }
 
-    /// The joint game from a list of its positions, which may take `budget` bytes.
-    pub fn listed(&self, profile: &Profile, budget: u64) -> Result<Analysis, AnalysisError> {
-        let joint = Joint::new(self.race.game(), profile, self.race.position(), budget, self.watch)?;
+    /// The joint game from a list of its positions.
+    pub fn listed(&self, joint: &Joint<'_>) -> Result<Analysis, AnalysisError> {
         let positions = joint.chain().nodes();
         let solver = if positions > SMALL_JOINT_GAME { Solver::iterative(self.watch) } else { Solver::new(self.watch) };
         let analysis =
-            self.single_chain(Method::Joint, &joint, Start { place: joint.start, delay: 0 }, None, &solver)?;
+            self.single_chain(Method::Joint, joint, Start { place: joint.start, delay: 0 }, None, &solver)?;
         Ok(Analysis { positions: Some(positions), ..analysis })
     }
 
