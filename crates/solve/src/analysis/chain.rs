@@ -16,7 +16,7 @@ pub(super) struct Label {
 
 /// The labels of a node's edges. Nodes share a few of these, which leaves 4 bytes to an edge.
 #[derive(Clone, Debug)]
-pub(super) struct Pattern {
+pub(super) struct RowPattern {
     /// Whole numbers whose sum is at most 2⁵³, so all exact.
     pub weights: Vec<f64>,
     pub turns: Vec<u32>,
@@ -24,7 +24,7 @@ pub(super) struct Pattern {
 }
 
 #[derive(Clone, Copy, Debug)]
-struct Row {
+struct ChainRow {
     first_edge: u32,
     pattern: u32,
 }
@@ -39,18 +39,18 @@ pub(super) struct Edge {
 /// Nodes are numbered so that play mostly runs upwards. A vector of values has two more places, for the ends.
 #[derive(Clone, Debug)]
 pub(super) struct Chain {
-    rows: Vec<Row>,
+    rows: Vec<ChainRow>,
     targets: Vec<u32>,
-    patterns: Vec<Pattern>,
+    patterns: Vec<RowPattern>,
     /// The nodes whose values are unknown: those that can lead to a win. Never an end.
     pub live: Vec<bool>,
 }
 
 #[derive(Debug, Default)]
 pub(super) struct Builder {
-    rows: Vec<Row>,
+    rows: Vec<ChainRow>,
     targets: Vec<u32>,
-    patterns: Vec<Pattern>,
+    patterns: Vec<RowPattern>,
     known: FxHashMap<Vec<Label>, u32>,
 }
 
@@ -69,7 +69,7 @@ impl Builder {
         }
         let weights: Vec<f64> = labels.iter().map(|label| label.weight as f64).collect();
         let pattern = self.patterns.len() as u32;
-        self.patterns.push(Pattern {
+        self.patterns.push(RowPattern {
             total: weights.iter().sum(),
             weights,
             turns: labels.iter().map(|label| label.turns).collect(),
@@ -80,7 +80,7 @@ impl Builder {
 
     /// Adds the next node, with a target for each label of the pattern.
     pub fn push(&mut self, pattern: u32, targets: impl IntoIterator<Item = u32>) {
-        self.rows.push(Row { first_edge: self.targets.len() as u32, pattern });
+        self.rows.push(ChainRow { first_edge: self.targets.len() as u32, pattern });
         self.targets.extend(targets);
     }
 
@@ -128,8 +128,8 @@ impl Chain {
     }
 
     #[inline]
-    pub fn row(&self, node: usize) -> (&[u32], &Pattern) {
-        let Row { first_edge, pattern } = self.rows[node];
+    pub fn row(&self, node: usize) -> (&[u32], &RowPattern) {
+        let ChainRow { first_edge, pattern } = self.rows[node];
         let pattern = &self.patterns[pattern as usize];
         (&self.targets[first_edge as usize..][..pattern.weights.len()], pattern)
     }
@@ -199,7 +199,7 @@ impl Chain {
     pub fn unrolled(&self, seats: usize) -> Self {
         let (mut rows, mut targets) = (Vec::new(), Vec::new());
         for (node, seat) in (0..self.nodes()).flat_map(|node| (0..seats).map(move |seat| (node, seat))) {
-            rows.push(Row { first_edge: targets.len() as u32, pattern: self.rows[node].pattern });
+            rows.push(ChainRow { first_edge: targets.len() as u32, pattern: self.rows[node].pattern });
             targets.extend(
                 self.edges(node).map(|edge| (edge.target * seats + seat_after(seat, edge.turns, seats)) as u32),
             );

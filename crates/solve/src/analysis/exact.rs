@@ -9,11 +9,11 @@ use dicerace_core::rules::Watch;
 
 use super::chain::Chain;
 use super::error::AnalysisError;
-use super::linear::{Budget, Factors, Modular, PRIME_BITS};
+use super::linear::{Factors, Modular, PRIME_BITS, WorkLimit};
 
 /// Nodes times digits, which is the memory in words; and products, which is the time.
-const MOST_DIGITS: u64 = 60_000_000;
-const MOST_PRODUCTS: u64 = 6_000_000_000;
+const MAX_DIGITS: u64 = 60_000_000;
+const MAX_PRODUCTS: u64 = 6_000_000_000;
 const TOO_LONG: AnalysisError = AnalysisError::TooHard("the exact fractions of this game are too long to compute");
 
 const UNLUCKY: AnalysisError =
@@ -85,17 +85,17 @@ struct Lifter<'a, const PRIME: u64> {
 impl<'a, const PRIME: u64> Lifter<'a, PRIME> {
     fn new(chain: &'a Chain, watch: &'a dyn Watch) -> Result<Self, AnalysisError> {
         let determinant_bits = chain.live_nodes().map(|node| chain.total(node).log2()).sum::<f64>() as usize + 2;
-        if chain.nodes() as u64 * (2 * determinant_bits / PRIME_BITS) as u64 > MOST_DIGITS {
+        if chain.nodes() as u64 * (2 * determinant_bits / PRIME_BITS) as u64 > MAX_DIGITS {
             return Err(TOO_LONG);
         }
-        Ok(Self { chain, factors: Factors::new(chain, Budget::LAST_RESORT, watch)?, determinant_bits, watch })
+        Ok(Self { chain, factors: Factors::new(chain, WorkLimit::LAST_RESORT, watch)?, determinant_bits, watch })
     }
 
     fn solve(&self, costs: Vec<UBig>) -> Result<Fractions, AnalysisError> {
         let numerator_bits = self.determinant_bits + costs.iter().sum::<UBig>().bit_len();
         let digits = (numerator_bits + self.determinant_bits + 2) / (PRIME_BITS - 1) + 1;
         let cost = |each: usize| digits as u64 * each as u64;
-        if cost(self.chain.nodes()) > MOST_DIGITS || cost(self.factors.size()) > MOST_PRODUCTS {
+        if cost(self.chain.nodes()) > MAX_DIGITS || cost(self.factors.size()) > MAX_PRODUCTS {
             return Err(TOO_LONG);
         }
         let expansions = self.lift(&costs, digits)?;

@@ -11,7 +11,7 @@ const NEGLIGIBLE: f64 = 1e-40;
 
 /// Tokens that are missing turns.
 #[derive(Default)]
-struct Waiting {
+struct Skipping {
     arrivals: Vec<(usize, f64)>,
     will_finish: f64,
 }
@@ -36,7 +36,7 @@ pub(super) struct Flow<'a> {
     moves: Vec<f64>,
     moved: Range<usize>,
     /// By the turn at whose end they are free.
-    waiting: BTreeMap<u64, Waiting>,
+    waiting: BTreeMap<u64, Skipping>,
     /// The chance of finishing after the turns so far.
     pub remaining: f64,
 }
@@ -46,7 +46,7 @@ impl<'a> Flow<'a> {
     pub fn new(chain: &'a Chain, finish: &'a [f64], extra_moves: &'a ExtraMoves, start: usize, delay: u32) -> Self {
         let (chances, moves) = (vec![0.0; finish.len()], vec![0.0; finish.len()]);
         let waiting =
-            BTreeMap::from([(delay.into(), Waiting { arrivals: vec![(start, 1.0)], will_finish: finish[start] })]);
+            BTreeMap::from([(delay.into(), Skipping { arrivals: vec![(start, 1.0)], will_finish: finish[start] })]);
         let negligible = NEGLIGIBLE * if finish[start] > 0.0 { finish[start] } else { 1.0 };
         let mut flow = Self {
             chain,

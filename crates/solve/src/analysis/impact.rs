@@ -7,12 +7,13 @@ use dicerace_core::rules::{Game, Part, Quiet, RuleId, Square, Watch};
 use serde::ser::{Serialize, SerializeMap, Serializer};
 use serde_json::{Map, Value, json};
 
-use super::error::AnalysisError;
-use super::method::{Options, analyze, optional};
+use super::error::{AnalysisError, optional};
+use super::method::analyze;
+use super::options::Options;
 use super::result::Turns;
 use super::visits::visits;
 
-const MOST_PARTS: usize = 1000;
+const MAX_PARTS: usize = 1000;
 
 /// What one listed jump, or one rule that lists none, does to the length.
 #[derive(Clone, Copy, Debug)]
@@ -67,7 +68,7 @@ impl Impact {
 pub fn impact(race: &Race, options: &Options, watch: &dyn Watch) -> Result<Impact, AnalysisError> {
     let (game, options, quiet) = (race.game(), options.brief(true).exact(false), Quiet(watch));
     let parts = Vec::from_iter(game.parts());
-    if parts.len() > MOST_PARTS {
+    if parts.len() > MAX_PARTS {
         return Err(AnalysisError::Unsuitable("impact has a limit of 1,000 jumps and rules, as each needs a solve"));
     }
     let whole = analyze(race, &options, watch)?;

@@ -41,13 +41,13 @@ struct PolicyRow<'a, W> {
     #[serde(skip_serializing_if = "Option::is_none")]
     seat: Option<usize>,
     variables: Map<String, Value>,
-    question: Option<Question<'a>>,
+    question: Option<OpenQuestion<'a>>,
     choice: &'a str,
     choices: W,
 }
 
 #[derive(serde::Serialize)]
-struct Question<'a> {
+struct OpenQuestion<'a> {
     rule: &'a str,
     action: &'a str,
     #[serde(rename = "move")]
@@ -64,7 +64,7 @@ impl Serialize for PolicyTable<'_> {
         let question = |open: Move| {
             let rule = game.rule(open.need()?.rule()).name();
             let (action, total) = (game.action(open.action()).name(), open.throw().total());
-            Some(Question { rule, action, total, on: open.reached(), since: open.inputs().to_vec() })
+            Some(OpenQuestion { rule, action, total, on: open.reached(), since: open.inputs().to_vec() })
         };
         serializer.collect_seq(decisions.map(|(state, decision)| PolicyRow {
             square: game.square_of(state),

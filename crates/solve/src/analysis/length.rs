@@ -38,7 +38,7 @@ impl Lengths {
         self.weights.last().map_or(0, |&(length, _)| length)
     }
 
-    pub fn percentiles(&self) -> BTreeMap<u8, u64> {
+    pub(crate) fn percentiles(&self) -> BTreeMap<u8, u64> {
         PERCENTS.into_iter().map(|percent| (percent, self.percentile(percent))).collect()
     }
 
@@ -59,7 +59,7 @@ impl Lengths {
     }
 
     /// The mean and the standard deviation.
-    pub fn moments(&self) -> (f64, f64) {
+    pub(crate) fn moments(&self) -> (f64, f64) {
         let mean_of = |value: &dyn Fn(f64) -> f64| {
             self.weights.iter().map(|&(length, weight)| value(length as f64) * weight).sum::<f64>() / self.total
         };

@@ -37,7 +37,7 @@ pub use error::{AnalysisError, optional};
 pub use findings::{Finding, Level, check, unchained_jumps};
 pub use hint::{Hint, WinChance};
 pub use impact::{Impact, RuleImpact, impact};
-pub use joint::Deadlocks;
+pub(crate) use joint::Deadlocks;
 pub use length::Lengths;
 pub use method::analyze;
 pub use options::Options;

@@ -57,7 +57,7 @@ impl Policy {
 
     /// The places, among a state's offers, of those that it takes, each as often.
     #[inline(always)]
-    pub fn places(&self, game: &Game, state: State) -> Range<usize> {
+    pub(crate) fn places(&self, game: &Game, state: State) -> Range<usize> {
         let place = match self {
             Self::Always(action) => game.table().place_of(state, Decision::Action(*action)).unwrap_or(0),
             Self::ByState(places) => places[state.index()] as usize,
@@ -67,7 +67,7 @@ impl Policy {
     }
 
     #[inline]
-    pub fn offers<'a>(
+    pub(crate) fn offers<'a>(
         &self,
         game: &'a Game,
         state: State,
@@ -87,7 +87,7 @@ impl Policy {
 
     /// The cells of [`Self::draws`].
     #[inline(always)]
-    pub fn cells(&self, game: &Game, state: State) -> Range<usize> {
+    pub(crate) fn cells(&self, game: &Game, state: State) -> Range<usize> {
         match self {
             Self::Uniform => game.table().cells(state),
             _ => game.table().offer(state, self.places(game, state).start).cells(),

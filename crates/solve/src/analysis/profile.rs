@@ -33,7 +33,7 @@ pub(super) fn place_in<T: PartialEq>(seen: &mut Vec<T>, item: T) -> usize {
 
 impl Profile {
     /// `memory` is what finding `duel` may use.
-    pub fn new(race: &Race, memory: u64, watch: &dyn Watch) -> Result<Self, AnalysisError> {
+    pub(crate) fn new(race: &Race, memory: u64, watch: &dyn Watch) -> Result<Self, AnalysisError> {
         let (game, strategies) = (race.game(), Vec::from_iter(race.players().iter().map(|player| player.strategy())));
         let mut profile = Self::without_duels(game, &strategies, || Fastest::find(game, watch))?;
         if !strategies.contains(&Strategy::Duel) || strategies.len() == 1 || !game.has_choices() {
@@ -90,10 +90,10 @@ impl Profile {
         memory: u64,
         watch: &dyn Watch,
     ) -> Result<Duel, AnalysisError> {
-        let may_stray =
+        let may_deviate =
             |seat: Seat| strategies[seat.index()] == Strategy::Duel && free.is_some_and(|free| free != seat);
-        let (policies, may_stray) = opening.seats().map(|seat| (self.policy(seat), may_stray(seat))).unzip();
-        Duel::solve(game, opening, &Contest { free: *free, policies, may_stray }, memory, watch)
+        let (policies, may_deviate) = opening.seats().map(|seat| (self.policy(seat), may_deviate(seat))).unzip();
+        Duel::solve(game, opening, &Contest { free: *free, policies, may_deviate }, memory, watch)
     }
 
     /// Where its `duel` seats leave `fastest`, if it has any.
@@ -116,19 +116,19 @@ impl Profile {
     }
 
     /// Whether some seat chooses by where its rivals are.
-    pub fn has_duels(&self) -> bool {
+    pub(crate) fn has_duels(&self) -> bool {
         !self.duels.is_empty()
     }
 
     /// Whether what a seat chooses does not depend on which seat it is.
-    pub fn is_alike(&self) -> bool {
+    pub(crate) fn is_alike(&self) -> bool {
         self.policies.len() == 1 && matches!(&self.duels[..], [] | [Some(_), Some(_)])
     }
 
     /// The places, among its offers, of the choices that the mover takes, each as often. The position's first token
     /// belongs to `first_seat`.
     #[inline(always)]
-    pub fn places(&self, game: &Game, position: &Position, first_seat: Seat) -> Range<usize> {
+    pub(crate) fn places(&self, game: &Game, position: &Position, first_seat: Seat) -> Range<usize> {
         let seat = first_seat.index() + position.mover.index();
         if let Some(Some(duel)) = self.duels.get(seat) {
             let place = duel.place(position, first_seat);
@@ -137,18 +137,18 @@ impl Profile {
         self.policy(Seat::new(seat)).places(game, position[position.mover].state)
     }
 
-    pub fn shared(policy: Policy, seats: usize) -> Self {
+    pub(crate) fn shared(policy: Policy, seats: usize) -> Self {
         Self { policies: vec![policy], of_seat: vec![0; seats], duels: Vec::new(), fastest: None }
     }
 
     /// The place of a seat's policy in `policies`.
     #[inline]
-    pub fn place_of(&self, seat: Seat) -> usize {
+    pub(crate) fn place_of(&self, seat: Seat) -> usize {
         self.of_seat[seat.index()]
     }
 
     #[inline]
-    pub fn policy(&self, seat: Seat) -> &Policy {
+    pub(crate) fn policy(&self, seat: Seat) -> &Policy {
         &self.policies[self.place_of(seat)]
     }
 
@@ -158,7 +158,7 @@ impl Profile {
     }
 
     /// How any seat's moves from this state can end.
-    pub fn outcomes(&self, game: &Game, state: State) -> impl Iterator<Item = Outcome> {
+    pub(crate) fn outcomes(&self, game: &Game, state: State) -> impl Iterator<Item = Outcome> {
         let policies = if self.has_duels() { &[Policy::Uniform] } else { &self.policies[..] };
         policies.iter().flat_map(move |policy| policy.cells(game, state)).map(|cell| game.table().outcome(cell))
     }

@@ -10,7 +10,7 @@ use super::duel::Departures;
 use super::fastest::Fastest;
 use super::hint::Hint;
 use super::length::Lengths;
-use super::usage::Counts;
+use super::usage::MeanCounts;
 
 /// `chances` is listed until less than this remains.
 const LISTED_TAIL: f64 = 1e-12;
@@ -63,12 +63,12 @@ pub struct Turns {
     pub(super) mean: f64,
     pub(super) error: f64,
     #[serde(flatten)]
-    pub(super) shape: Option<Shape>,
+    pub(super) shape: Option<LengthShape>,
 }
 
 /// What a brief analysis leaves out of [`Turns`]. A part that was too costly is `None`.
 #[derive(Clone, Debug, Default, serde::Serialize)]
-pub(super) struct Shape {
+pub(super) struct LengthShape {
     pub sd: Option<f64>,
     pub min: u64,
     pub median: Option<u64>,
@@ -81,7 +81,7 @@ pub(super) struct Shape {
     pub lengths: Option<Lengths>,
 }
 
-impl Shape {
+impl LengthShape {
     /// Fills in all that follows from the chance of a win on each turn and after the last.
     pub fn with_chances(self, mut chances: Vec<f64>, mut tail: f64, finish: f64) -> Self {
         let lengths = Lengths::new((0..).zip(chances.iter().copied()), finish);
@@ -175,7 +175,7 @@ pub struct Analysis {
     pub(super) alone: Option<Box<Analysis>>,
     pub(super) fastest: Option<Fastest>,
     pub departures: Option<Departures>,
-    pub(super) counts: Option<Counts>,
+    pub(super) counts: Option<MeanCounts>,
     pub(super) exact: Option<Exact>,
     pub(super) notes: Vec<&'static str>,
 }

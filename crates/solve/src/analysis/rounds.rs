@@ -8,20 +8,20 @@ use dicerace_core::rules::Watch;
 use super::error::AnalysisError;
 use super::flow::Flow;
 
-/// Edges followed, which is some seconds of work; and turns listed.
-const MOST_WORK: u64 = 5_000_000_000;
-const MOST_TURNS: usize = 10_000_000;
-const WORK_BEFORE_ESTIMATE: u64 = MOST_WORK / 40;
+/// Edges followed, which is some seconds of work.
+const MAX_WORK: u64 = 5_000_000_000;
+const MAX_TURNS: usize = 10_000_000;
+const WORK_BEFORE_ESTIMATE: u64 = MAX_WORK / 40;
 const WORK_BETWEEN_REPORTS: u64 = 20_000_000;
 
 /// A chance split into what is still undecided and what is certain never to finish, so that nothing cancels.
 #[derive(Clone, Copy)]
-struct Unfinished {
+struct UnfinishedChance {
     open: f64,
     never: f64,
 }
 
-impl Unfinished {
+impl UnfinishedChance {
     /// The chance that all of these are unfinished.
     fn all(parts: impl Iterator<Item = Self>) -> Self {
         parts.fold(Self { open: 0.0, never: 1.0 }, |all, part| Self {
@@ -61,7 +61,7 @@ pub(super) struct RoundsQuery<'a> {
     /// The share of the chance of finishing that may be left over.
     pub remainder: f64,
     /// Rounds that will surely be needed, so that hopeless work is given up early.
-    pub least_rounds: f64,
+    pub min_rounds: f64,
     /// Estimates the rounds in which what remains falls by a factor of e. It is asked only if the work is slow.
     pub tail_rounds: &'a dyn Fn() -> Option<f64>,
 }
@@ -73,19 +73,19 @@ impl Rounds {
         query: RoundsQuery<'_>,
         watch: &dyn Watch,
     ) -> Result<Option<Self>, AnalysisError> {
-        let RoundsQuery { flow_of_seat, visited_nodes, remainder, mut least_rounds, tail_rounds } = query;
+        let RoundsQuery { flow_of_seat, visited_nodes, remainder, mut min_rounds, tail_rounds } = query;
         let mut tail_rounds = Some(tail_rounds);
-        let mut seats: Vec<Unfinished> = flow_of_seat
+        let mut seats: Vec<UnfinishedChance> = flow_of_seat
             .iter()
-            .map(|&flow| Unfinished { open: flows[flow].remaining, never: 1.0 - flows[flow].remaining })
+            .map(|&flow| UnfinishedChance { open: flows[flow].remaining, never: 1.0 - flows[flow].remaining })
             .collect();
-        let finish = Unfinished::all(seats.iter().copied()).open.min(1.0);
+        let finish = UnfinishedChance::all(seats.iter().copied()).open.min(1.0);
         let visits = visited_nodes
             .into_iter()
             .flatten()
             .map(|nodes| Visits { rival_wins: vec![0.0; nodes], own_win: vec![0.0; nodes] });
         let mut rounds = Self { finish, chances: vec![0.0], remaining: finish, visits: visits.collect() };
-        if least_rounds * seats.len() as f64 > MOST_TURNS as f64 || finish < 1e-200 {
+        if min_rounds * seats.len() as f64 > MAX_TURNS as f64 || finish < 1e-200 {
             return Ok(None);
         }
 
@@ -96,18 +96,20 @@ impl Rounds {
             || (has_won.contains(&false)
                 && rounds.remaining.is_normal()
                 && work < WORK_BEFORE_ESTIMATE / 8
-                && rounds.chances.len() < MOST_TURNS / 8)
+                && rounds.chances.len() < MAX_TURNS / 8)
         {
             let before = work;
             let finished: Vec<f64> = flows.iter_mut().map(|flow| flow.step(&mut work)).collect();
-            let mut weights = vec![Unfinished { open: 0.0, never: 0.0 }; flows.len()];
+            let mut weights = vec![UnfinishedChance { open: 0.0, never: 0.0 }; flows.len()];
             for (seat, &flow) in flow_of_seat.iter().enumerate() {
-                let others = Unfinished::all(seats[..seat].iter().chain(&seats[seat + 1..]).copied());
+                let others = UnfinishedChance::all(seats[..seat].iter().chain(&seats[seat + 1..]).copied());
                 let chance = finished[flow] * (others.open + others.never);
                 rounds.chances.push(chance);
                 has_won[seat] |= chance > 0.0;
-                weights[flow] =
-                    Unfinished { open: weights[flow].open + others.open, never: weights[flow].never + others.never };
+                weights[flow] = UnfinishedChance {
+                    open: weights[flow].open + others.open,
+                    never: weights[flow].never + others.never,
+                };
                 seats[seat].open = flows[flow].remaining;
             }
             for ((flow, visits), weight) in flows.iter().zip(&mut rounds.visits).zip(weights) {
@@ -117,19 +119,19 @@ impl Rounds {
                     }
                 }
             }
-            rounds.remaining = Unfinished::all(seats.iter().copied()).open;
+            rounds.remaining = UnfinishedChance::all(seats.iter().copied()).open;
 
             work += (seats.len() * seats.len()) as u64;
-            if work >= next_report || rounds.chances.len() > MOST_TURNS {
+            if work >= next_report || rounds.chances.len() > MAX_TURNS {
                 next_report = work + WORK_BETWEEN_REPORTS;
                 let done = (rounds.remaining / finish).ln() / remainder.ln();
-                let is_slow = work > WORK_BEFORE_ESTIMATE && done < work as f64 / MOST_WORK as f64;
+                let is_slow = work > WORK_BEFORE_ESTIMATE && done < work as f64 / MAX_WORK as f64;
                 if let Some(estimate) = tail_rounds.take_if(|_| is_slow).and_then(|estimate| estimate()) {
-                    least_rounds = least_rounds.max(-remainder.ln() * estimate);
+                    min_rounds = min_rounds.max(-remainder.ln() * estimate);
                 }
-                let rounds_to_come = (least_rounds - (rounds.chances.len() / seats.len()) as f64).max(0.0);
-                if work as f64 + (work - before) as f64 * rounds_to_come > MOST_WORK as f64
-                    || rounds.chances.len() > MOST_TURNS
+                let rounds_to_come = (min_rounds - (rounds.chances.len() / seats.len()) as f64).max(0.0);
+                if work as f64 + (work - before) as f64 * rounds_to_come > MAX_WORK as f64
+                    || rounds.chances.len() > MAX_TURNS
                 {
                     return Ok(None);
                 }

@@ -2,18 +2,18 @@
 
 use super::chain::Chain;
 use super::error::AnalysisError;
-use super::linear::{Certificate, Real, Solver, System, Wide};
+use super::linear::{Certificate, LinearSystem, Real, Solver, Wide};
 
 /// What chances are promised to, absolutely, and what lengths aim for, relatively.
 pub(super) const ACCURACY: f64 = 1e-9;
 /// A length known less well than this is not reported at all.
-const LEAST_ACCURACY: f64 = 1e-3;
+const MAX_RELATIVE_ERROR: f64 = 1e-3;
 /// What iteration may leave in the residual of a length, which is also about the relative error that it causes.
 const LENGTH_TOLERANCE: f64 = ACCURACY / 20.0;
 
 /// By place: the chance of finishing, and the turns still to come, counted as zero in games that do not finish.
 #[derive(Clone, Debug)]
-pub(super) struct Values<N> {
+pub(super) struct PlaceValues<N> {
     pub finish: Vec<N>,
     pub turns: Vec<N>,
 }
@@ -25,7 +25,7 @@ pub(super) fn finish_chances<N: Real>(chain: &Chain, solver: &Solver<'_>) -> Res
     let mut finish: Vec<N> = (0..at_risk.len()).map(by_graph).collect();
     let is_certain = chain.live_nodes().all(|node| !at_risk[node]);
     if !is_certain {
-        solver.solve(&System::new(chain, &[]), &mut finish, 0.0)?;
+        solver.solve(&LinearSystem::new(chain, &[]), &mut finish, 0.0)?;
         chain.live_nodes().filter(|&node| !at_risk[node]).for_each(|node| finish[node] = by_graph(node));
     }
     Ok((finish, is_certain))
@@ -49,11 +49,11 @@ pub(super) fn accumulate<N: Real>(
     tolerance: f64,
 ) -> Result<Vec<N>, AnalysisError> {
     let mut values = vec![N::of(0.0); chain.live.len()];
-    solver.solve(&System::new(chain, costs), &mut values, tolerance)?;
+    solver.solve(&LinearSystem::new(chain, costs), &mut values, tolerance)?;
     Ok(values)
 }
 
-impl<N: Real> Values<N> {
+impl<N: Real> PlaceValues<N> {
     pub fn new(chain: &Chain, solver: &Solver<'_>) -> Result<Self, AnalysisError> {
         let (finish, _) = finish_chances(chain, solver)?;
         Ok(Self { turns: accumulate(chain, &turn_costs(chain, &finish), solver, 0.0)?, finish })
@@ -101,7 +101,7 @@ pub(super) struct Solution {
 }
 
 impl Solution {
-    /// Solves in the machine's floats, and again in wide ones if the residual cannot vouch for those.
+    /// Solves in the machine's floats, and again in wide ones if the residual cannot prove those accurate.
     pub fn new(query: Query<'_>, solver: &Solver<'_>) -> Result<Self, AnalysisError> {
         let attempt = |result: Result<Option<Self>, AnalysisError>| match result {
             Err(AnalysisError::TooHard(_)) => Ok(None),
@@ -118,7 +118,7 @@ impl Solution {
                 "this game is too large, and too long or too unlikely to finish, for an answer that can be checked"
             }
         });
-        attempt(wide)?.into_iter().chain(plain).find(|solution| solution.is_within(LEAST_ACCURACY)).ok_or(refusal)
+        attempt(wide)?.into_iter().chain(plain).find(|solution| solution.is_within(MAX_RELATIVE_ERROR)).ok_or(refusal)
     }
 
     fn is_within(&self, accuracy: f64) -> bool {
@@ -133,14 +133,15 @@ impl Solution {
     /// `None` if the answer cannot be checked in this kind of number.
     fn solve<N: Real>(query: Query<'_>, solver: &Solver<'_>) -> Result<Option<Self>, AnalysisError> {
         let Query { chain, seats, .. } = query;
-        let lengths = || Lengths::<N>::new(chain, query.known_means.filter(|_| N::as_floats(&[]).is_some()), solver);
+        let lengths =
+            || SolvedLengths::<N>::new(chain, query.known_means.filter(|_| N::as_floats(&[]).is_some()), solver);
         let (lengths, mut wins) = if seats == 1 {
             (lengths()?, Vec::new())
         } else {
             let (lengths, wins) = rayon::join(lengths, || first_wins::<N>(chain, seats, solver));
             (lengths?, wins?)
         };
-        let Lengths { values, costs, moves, is_certain } = lengths;
+        let SolvedLengths { values, costs, moves, is_certain } = lengths;
         let Some(certificate) = Certificate::new(chain, moves.as_ref().unwrap_or(&values.turns)) else {
             return Ok(None);
         };
@@ -149,14 +150,16 @@ impl Solution {
         let exact = |_| N::of(0.0);
         let (finish_ratio, cost_errors) = match is_certain {
             true => (N::of(0.0), Vec::new()),
-            false => (certificate.ratio(&System::new(chain, &[]), &values.finish, exact), turn_costs(chain, potential)),
+            false => {
+                (certificate.ratio(&LinearSystem::new(chain, &[]), &values.finish, exact), turn_costs(chain, potential))
+            }
         };
         let cost_error = |node: usize| cost_errors.get(node).map_or(N::of(0.0), |cost| cost.times(&finish_ratio));
-        let turns_ratio = certificate.ratio(&System::new(chain, &costs), &values.turns, cost_error);
+        let turns_ratio = certificate.ratio(&LinearSystem::new(chain, &costs), &values.turns, cost_error);
 
         let mut wins_ratio = N::of(0.0);
         if seats > 1 {
-            let system = System { chain, seats, costs: &[] };
+            let system = LinearSystem { chain, seats, costs: &[] };
             wins_ratio = certificate.ratio(&system, &wins, exact);
             if query.starts.iter().any(|&start| wins_ratio.times(&potential[start as usize]).to_f64() > ACCURACY / 2.0)
             {
@@ -173,10 +176,10 @@ impl Solution {
             }
             let (finish, mean, potential_here) = (&values.finish[start], values.mean(start), &potential[start]);
             let finish_error = finish_ratio.times(potential_here);
-            let slip = turns_ratio.times(potential_here).plus(&mean.times(&finish_error));
+            let turns_error = turns_ratio.times(potential_here).plus(&mean.times(&finish_error));
             // Twice the error leaves room for the divisor to be too large by half.
             let mean_error = if finish_error.scaled(2.0) <= *finish {
-                slip.over(&finish.minus(&finish_error)).to_f64()
+                turns_error.over(&finish.minus(&finish_error)).to_f64()
             } else {
                 f64::INFINITY
             };
@@ -206,16 +209,16 @@ impl Solution {
     }
 }
 
-/// [`Values`], and what is needed to check them.
-struct Lengths<N> {
-    values: Values<N>,
+/// [`PlaceValues`], and what is needed to check them.
+struct SolvedLengths<N> {
+    values: PlaceValues<N>,
     costs: Vec<N>,
     /// The moves still to come, where extra moves keep the turns from falling with each one.
     moves: Option<Vec<N>>,
     is_certain: bool,
 }
 
-impl<N: Real> Lengths<N> {
+impl<N: Real> SolvedLengths<N> {
     fn new(chain: &Chain, known_means: Option<&[f64]>, solver: &Solver<'_>) -> Result<Self, AnalysisError> {
         let (finish, is_certain) = finish_chances::<N>(chain, solver)?;
         let tolerance = if is_certain && !chain.has_extra_moves() { LENGTH_TOLERANCE } else { 0.0 };
@@ -226,7 +229,7 @@ impl<N: Real> Lengths<N> {
         };
         let each_move = || (0..chain.nodes()).map(|node| finish[node].scaled(chain.total(node))).collect::<Vec<N>>();
         let moves = chain.has_extra_moves().then(|| accumulate(chain, &each_move(), solver, tolerance)).transpose()?;
-        Ok(Self { values: Values { finish, turns }, costs, moves, is_certain })
+        Ok(Self { values: PlaceValues { finish, turns }, costs, moves, is_certain })
     }
 }
 
@@ -237,17 +240,17 @@ fn first_wins<N: Real>(chain: &Chain, seats: usize, solver: &Solver<'_>) -> Resu
     chain.live_nodes().for_each(|node| wins[node * seats..][..seats].fill(N::of(1.0 / seats as f64)));
     // The winning turn ends too, which puts the winner last, counting from the next mover.
     wins[chain.won() * seats + seats - 1] = N::of(1.0);
-    solver.solve(&System { chain, seats, costs: &[] }, &mut wins, ACCURACY / 200.0)?;
+    solver.solve(&LinearSystem { chain, seats, costs: &[] }, &mut wins, ACCURACY / 200.0)?;
     Ok(wins)
 }
 
-/// The variance of the length times the chance of finishing, summed from each move's surprise so that nothing cancels.
-fn variances<N: Real>(chain: &Chain, values: &Values<N>, solver: &Solver<'_>) -> Result<Vec<N>, AnalysisError> {
+/// The variance of the length times the chance of finishing, summed from each move's deviation so that nothing cancels.
+fn variances<N: Real>(chain: &Chain, values: &PlaceValues<N>, solver: &Solver<'_>) -> Result<Vec<N>, AnalysisError> {
     let means: Vec<N> = (0..chain.live.len()).map(|place| values.mean(place)).collect();
     let cost = |node: usize| {
         chain.edges(node).fold(N::of(0.0), |sum, edge| {
-            let surprise = means[edge.target].minus(&means[node]).plus(&N::of(edge.turns.into()));
-            sum.plus(&surprise.times(&surprise).times(&values.finish[edge.target]).scaled(edge.weight))
+            let deviation = means[edge.target].minus(&means[node]).plus(&N::of(edge.turns.into()));
+            sum.plus(&deviation.times(&deviation).times(&values.finish[edge.target]).scaled(edge.weight))
         })
     };
     accumulate(chain, &(0..chain.nodes()).map(cost).collect::<Vec<N>>(), solver, 0.0)

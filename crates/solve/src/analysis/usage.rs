@@ -60,16 +60,16 @@ pub(super) fn shortest(model: &dyn Model, game: &Game, start: usize) -> Option<(
 
 /// Means over the games that someone wins.
 #[derive(Clone, Debug)]
-pub(super) struct Counts {
+pub(super) struct MeanCounts {
     pub landings: Vec<(Square, f64)>,
     /// By rule.
     pub rules: Vec<f64>,
 }
 
 /// How often each move of the table is made in a game, over the games that someone wins.
-pub(super) struct Usage(Vec<f64>);
+pub(super) struct MoveCounts(Vec<f64>);
 
-impl Usage {
+impl MoveCounts {
     pub fn new(game: &Game) -> Self {
         Self(vec![0.0; game.table().len()])
     }
@@ -93,7 +93,7 @@ impl Usage {
         policy.draws(game, state).for_each(|draw| self.0[draw.cell] += draw.weight as f64 * each);
     }
 
-    pub fn tally(&self, game: &Game) -> Counts {
+    pub fn tally(&self, game: &Game) -> MeanCounts {
         let board = game.board();
         let mut landings: Vec<(Square, f64)> =
             board.squares().chain([board.goal()]).map(|square| (square, 0.0)).collect();
@@ -112,6 +112,6 @@ impl Usage {
             game.visit_moves(state, |cell, moved| count(moved, self.0[cell].max(0.0)));
         }
         landings.extend(past_goal);
-        Counts { landings, rules }
+        MeanCounts { landings, rules }
     }
 }

@@ -12,12 +12,12 @@ use super::profile::Profile;
 use super::solution::{Query, Solution};
 
 /// Squares times moves, since every square has a chain of its own.
-const MOST_WORK: u64 = 100_000_000;
+const MAX_WORK: u64 = 100_000_000;
 
 /// For each square, solves the chain in which landing there is the only way to win.
 pub(super) fn visits(race: &Race, watch: &dyn Watch) -> Result<Vec<(Square, f64)>, AnalysisError> {
     let (game, board) = (race.game(), race.game().board());
-    if u64::from(board.size()) * game.table().len() as u64 > MOST_WORK {
+    if u64::from(board.size()) * game.table().len() as u64 > MAX_WORK {
         return Err(AnalysisError::TooHard("the board is too large to solve once for each square"));
     }
     let profile = Profile::alone(race, watch)?;

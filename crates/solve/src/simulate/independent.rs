@@ -5,14 +5,14 @@ use dicerace_core::rules::{Cancelled, Watch};
 
 use super::sampler::Sampler;
 use super::scenario::Scenario;
-use super::tally::Tally;
+use super::tally::GameTally;
 
 /// Every token runs to its own end, which wastes more as there are more of them.
-const MOST_SEATS: usize = 8;
+const MAX_SEATS: usize = 8;
 
-/// How one token's run ends. The order is that of beating the others.
+/// How one token's run ends. A lesser value beats a greater one.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Run {
+enum TokenResult {
     Home { turns: u64 },
     CutOff,
     Hopeless,
@@ -29,7 +29,7 @@ impl IndependentSampler<'_> {
     pub fn one_token<'a>(scenario: &Scenario<'a>) -> Option<Scenario<'a>> {
         let tokens = &scenario.opening.tokens;
         let are_alike = scenario.profile.policies.len() == 1 && tokens.iter().all(|token| *token == tokens[0]);
-        (are_alike && (2..=MOST_SEATS).contains(&tokens.len()) && !scenario.game.tokens_interact())
+        (are_alike && (2..=MAX_SEATS).contains(&tokens.len()) && !scenario.game.tokens_interact())
             .then(|| scenario.alone())
     }
 }
@@ -39,26 +39,27 @@ impl Sampler for IndependentSampler<'_> {
         &self,
         games: u64,
         generator: &mut Generator,
-        tally: &mut Tally,
+        tally: &mut GameTally,
         watch: &dyn Watch,
     ) -> Result<(), Cancelled> {
         let (seats, (alone, sampler)) = (self.scenario.seats(), self.alone);
-        let mut lone = Tally::new(alone);
+        let mut lone = GameTally::new(alone);
         sampler.play(games * seats as u64, generator, &mut lone, watch)?;
 
-        let counts = lone.lengths().map(|(turns, count)| (Run::Home { turns }, count));
-        let counts = counts.chain([(Run::CutOff, lone.cut_off), (Run::Hopeless, lone.no_winner)]);
-        let mut runs: Vec<Run> = counts.flat_map(|(run, count)| std::iter::repeat_n(run, count as usize)).collect();
+        let counts = lone.lengths().map(|(turns, count)| (TokenResult::Home { turns }, count));
+        let counts = counts.chain([(TokenResult::CutOff, lone.cut_off), (TokenResult::Hopeless, lone.no_winner)]);
+        let mut runs: Vec<TokenResult> =
+            counts.flat_map(|(run, count)| std::iter::repeat_n(run, count as usize)).collect();
         // The tally has sorted the runs, and a shuffle makes them independent again.
         for last in (1..runs.len()).rev() {
             runs.swap(last, generator.below(last as u64 + 1) as usize);
         }
         for game in runs.chunks_exact(seats) {
             match game.iter().zip(0..).min() {
-                Some((Run::Home { turns }, place)) => {
+                Some((TokenResult::Home { turns }, place)) => {
                     tally.win(self.scenario.opening.seat_after(place), (turns - 1) * seats as u64 + place as u64 + 1);
                 }
-                Some((Run::CutOff, _)) => tally.cut_off += 1,
+                Some((TokenResult::CutOff, _)) => tally.cut_off += 1,
                 _ => tally.no_winner += 1,
             }
         }

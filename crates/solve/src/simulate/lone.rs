@@ -12,7 +12,7 @@ use fearless_simd::{Level, Simd, dispatch, i32x16};
 use super::plain::PlainSampler;
 use super::sampler::Sampler;
 use super::scenario::{BYTE, Scenario};
-use super::tally::Tally;
+use super::tally::GameTally;
 
 const GAMES: usize = 64;
 /// Look-ups between checks for games that have gone on too long.
@@ -26,8 +26,8 @@ const STATE: u32 = CELLS as u32 - 1 - TURNS;
 const LOST: u32 = 1 << 30;
 const ENDED: u32 = 1 << 31;
 /// A game's turns share a word with those flags, so one that gets this far is left to the plain sampler.
-const MOST_TURNS: u64 = 1 << 29;
-const MOST_MOVES: usize = 8;
+const MAX_TURNS: u64 = 1 << 29;
+const MAX_MOVES: usize = 8;
 
 type Words = [u32; GAMES];
 
@@ -41,7 +41,7 @@ pub(super) struct LoneSampler<'a> {
 
 /// Part of a state's entries while they are being laid out: `width` bytes that all lead to the same place.
 #[derive(Clone, Copy)]
-struct Run {
+struct EntryRun {
     next: Next,
     turns: u32,
     width: usize,
@@ -50,7 +50,7 @@ struct Run {
 
 /// The games in progress.
 #[derive(Clone, Copy)]
-struct Games {
+struct LoneGames {
     /// Each one's last entry.
     entries: Words,
     turns: Words,
@@ -59,7 +59,7 @@ struct Games {
     unstarted: u64,
 }
 
-impl Games {
+impl LoneGames {
     /// Begins another game in place of one that has ended, if any is left.
     #[inline(always)]
     fn replace(&mut self, game: usize) {
@@ -93,12 +93,18 @@ impl<'a> LoneSampler<'a> {
                 *entry = place | Some(turns).filter(|&turns| turns <= TURNS)?;
             }
         }
-        (u64::from(token.skip) < MOST_TURNS).then_some(Self { scenario, plain, table, opening: token })
+        (u64::from(token.skip) < MAX_TURNS).then_some(Self { scenario, plain, table, opening: token })
     }
 
     /// Advances every game by a block of look-ups.
     #[inline(always)]
-    fn advance<S: Simd>(&self, simd: S, mut games: Games, generator: &mut Generator, tally: &mut Tally) -> Games {
+    fn advance<S: Simd>(
+        &self,
+        simd: S,
+        mut games: LoneGames,
+        generator: &mut Generator,
+        tally: &mut GameTally,
+    ) -> LoneGames {
         let (mut random, mut cells, mut totals) = ([[0; GAMES]; BLOCK], [0; GAMES], [0; GAMES]);
         generator.fill(random.as_flattened_mut());
         for bytes in &random {
@@ -119,7 +125,7 @@ impl<'a> LoneSampler<'a> {
 
     /// `totals` are turns with the flags of an entry.
     #[inline(always)]
-    fn count_ended<S: Simd>(&self, simd: S, totals: &[i32; GAMES], games: &mut Games, tally: &mut Tally) {
+    fn count_ended<S: Simd>(&self, simd: S, totals: &[i32; GAMES], games: &mut LoneGames, tally: &mut GameTally) {
         let mut ended = 0;
         for &totals in totals.as_chunks::<16>().0.iter().rev() {
             ended = ended << 16 | i32x16::load_array(simd, totals).simd_lt(0).to_bitmask();
@@ -139,10 +145,10 @@ impl<'a> LoneSampler<'a> {
     /// Plays one of the games to its end a move at a time.
     fn finish(
         &self,
-        games: &Games,
+        games: &LoneGames,
         game: usize,
         generator: &mut Generator,
-        tally: &mut Tally,
+        tally: &mut GameTally,
         watch: &dyn Watch,
     ) -> Result<(), Cancelled> {
         let state = State::new(((games.entries[game] & STATE) >> STATE_SHIFT) as usize);
@@ -162,9 +168,9 @@ fn look_up(table: &[u32; CELLS], cells: &Words, entries: &mut Words) {
 /// A run is shared out evenly among the outcomes of its next move, and the bytes left over stop where they are.
 fn lay_out(scenario: &Scenario<'_>, outcomes: &[Vec<Outcome>], from: State) -> Vec<(Next, u32)> {
     let mut entries = Vec::with_capacity(BYTE);
-    let mut runs = vec![Run { next: Next::State(from), turns: 0, width: BYTE, moves: 0 }];
-    while let Some(Run { next, turns, width, moves }) = runs.pop() {
-        let onward = next.state().filter(|_| moves < MOST_MOVES).map_or(&[][..], |state| &outcomes[state.index()]);
+    let mut runs = vec![EntryRun { next: Next::State(from), turns: 0, width: BYTE, moves: 0 }];
+    while let Some(EntryRun { next, turns, width, moves }) = runs.pop() {
+        let onward = next.state().filter(|_| moves < MAX_MOVES).map_or(&[][..], |state| &outcomes[state.index()]);
         let each = width.checked_div(onward.len()).unwrap_or(0);
         entries.extend(std::iter::repeat_n((next, turns), width - each * onward.len()));
         let follow = |outcome: &Outcome| {
@@ -172,7 +178,7 @@ fn lay_out(scenario: &Scenario<'_>, outcomes: &[Vec<Outcome>], from: State) -> V
                 Next::State(state) if !scenario.has_path(Seat::FIRST, state) => Next::OUT,
                 next => next,
             };
-            Run { next, turns: turns.saturating_add(outcome.turns()), width: each, moves: moves + 1 }
+            EntryRun { next, turns: turns.saturating_add(outcome.turns()), width: each, moves: moves + 1 }
         };
         runs.extend(onward.iter().filter(|_| each > 0).map(follow));
     }
@@ -184,14 +190,14 @@ impl Sampler for LoneSampler<'_> {
         &self,
         games: u64,
         generator: &mut Generator,
-        tally: &mut Tally,
+        tally: &mut GameTally,
         watch: &dyn Watch,
     ) -> Result<(), Cancelled> {
         let Some(unstarted) = games.checked_sub(GAMES as u64) else {
             return self.plain.play(games, generator, tally, watch);
         };
         let (opening, delay) = (entry_for(self.opening.state), self.opening.skip);
-        let mut games = Games { entries: [opening; GAMES], turns: [delay; GAMES], running: u64::MAX, unstarted };
+        let mut games = LoneGames { entries: [opening; GAMES], turns: [delay; GAMES], running: u64::MAX, unstarted };
         let mut idle_steps = 0;
         // Every game that is begun is played out, or the sample would favour short ones.
         while games.running != 0 {
@@ -202,10 +208,10 @@ impl Sampler for LoneSampler<'_> {
             games = dispatch!(Level::new(), simd => self.advance(simd, before, generator, tally));
             let any_ended = (games.running, games.unstarted) != (before.running, before.unstarted);
             idle_steps = if any_ended { 0 } else { idle_steps + BLOCK as u64 };
-            let most_turns =
-                if idle_steps < self.scenario.max_moves { self.scenario.max_turns.min(MOST_TURNS) } else { 0 };
+            let max_turns =
+                if idle_steps < self.scenario.max_moves { self.scenario.max_turns.min(MAX_TURNS) } else { 0 };
             for game in 0..GAMES {
-                if u64::from(games.turns[game]) >= most_turns {
+                if u64::from(games.turns[game]) >= max_turns {
                     if games.running & 1 << game != 0 {
                         self.finish(&games, game, generator, tally, watch)?;
                         games.replace(game);

@@ -31,7 +31,7 @@ use self::lone::LoneSampler;
 use self::plain::{DramaSampler, PlainSampler};
 use self::sampler::Sampler;
 use self::scenario::Scenario;
-use self::tally::Tally;
+use self::tally::GameTally;
 use self::vector::VectorSampler;
 use crate::analysis::AnalysisError;
 
@@ -60,7 +60,7 @@ pub fn simulate(race: &Race, sampling: &Sampling, watch: &dyn Watch) -> Result<S
     }
     let scenario = Scenario::new(race, sampling, watch)?;
     let tally = if scenario.is_hopeless(&scenario.opening) {
-        Tally::hopeless(&scenario, sampling.games)
+        GameTally::hopeless(&scenario, sampling.games)
     } else if sampling.drama {
         let sampler = DramaSampler { scenario: &scenario, plain: &PlainSampler::new(&scenario) };
         play_batches(&sampler, &scenario, sampling, watch)
@@ -77,11 +77,11 @@ pub fn trial_sample(race: &Race, drama: bool, watch: &dyn Watch) -> Result<Sampl
 
 /// As many games as take a moment on one thread, going by a [`trial_sample`].
 pub fn quick_sample(race: &Race, drama: bool, watch: &dyn Watch) -> Result<Sample, AnalysisError> {
-    const MOST_GAMES: u64 = 20_000;
+    const MAX_GAMES: u64 = 20_000;
     const TURN_BUDGET: f64 = 2e7;
     let trial = trial_sample(race, drama, watch)?;
-    let turns_a_game = if trial.cut_off() > 0 { trial.max_turns() as f64 } else { trial.mean().unwrap_or(1.0) };
-    let games = ((TURN_BUDGET / turns_a_game) as u64).min(MOST_GAMES).max(trial.games());
+    let turns_per_game = if trial.cut_off() > 0 { trial.max_turns() as f64 } else { trial.mean().unwrap_or(1.0) };
+    let games = ((TURN_BUDGET / turns_per_game) as u64).min(MAX_GAMES).max(trial.games());
     simulate(race, &Sampling::new(games).threads(1).memory(0).drama(drama), watch)
 }
 
@@ -104,15 +104,15 @@ fn with_fastest_sampler<T>(scenario: &Scenario<'_>, run: impl FnOnce(&dyn Sample
     run(&plain)
 }
 
-fn play_batches(sampler: &dyn Sampler, scenario: &Scenario<'_>, sampling: &Sampling, watch: &dyn Watch) -> Tally {
+fn play_batches(sampler: &dyn Sampler, scenario: &Scenario<'_>, sampling: &Sampling, watch: &dyn Watch) -> GameTally {
     let (next_batch, played) = (AtomicU64::new(0), AtomicU64::new(0));
     let work = || {
-        let mut tally = Tally::new(scenario);
+        let mut tally = GameTally::new(scenario);
         loop {
             let batch = next_batch.fetch_add(1, Ordering::Relaxed);
             let games = sampling.batch_size(batch);
-            // Part of a batch would be its shorter games, so it is dropped whole.
-            let mut part = Tally::new(scenario);
+            // A cancelled batch has finished only its shorter games, so none of it is counted.
+            let mut part = GameTally::new(scenario);
             if games == 0 || sampler.play(games, &mut sampling.batch_generator(batch), &mut part, watch).is_err() {
                 return tally;
             }

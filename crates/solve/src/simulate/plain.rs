@@ -6,7 +6,7 @@ use dicerace_core::rules::{Cancelled, Distribution, Outcome, Position, Seat, Wat
 use super::drama::leader;
 use super::sampler::Sampler;
 use super::scenario::Scenario;
-use super::tally::Tally;
+use super::tally::GameTally;
 
 const MOVES_BETWEEN_CHECKS: u64 = 64;
 const MOVES_BETWEEN_WATCHES: u64 = 1 << 20;
@@ -72,7 +72,7 @@ impl<'a> PlainSampler<'a> {
         position: &mut Position,
         turns: u64,
         generator: &mut Generator,
-        tally: &mut Tally,
+        tally: &mut GameTally,
         watch: &dyn Watch,
     ) -> Result<(), Cancelled> {
         self.play_observed(position, turns, generator, tally, watch, |_| {}).map(drop)
@@ -85,7 +85,7 @@ impl<'a> PlainSampler<'a> {
         position: &mut Position,
         mut turns: u64,
         generator: &mut Generator,
-        tally: &mut Tally,
+        tally: &mut GameTally,
         watch: &dyn Watch,
         mut after_turn: impl FnMut(&Position),
     ) -> Result<bool, Cancelled> {
@@ -121,7 +121,7 @@ impl Sampler for PlainSampler<'_> {
         &self,
         games: u64,
         generator: &mut Generator,
-        tally: &mut Tally,
+        tally: &mut GameTally,
         watch: &dyn Watch,
     ) -> Result<(), Cancelled> {
         let opening = &self.scenario.opening;
@@ -148,7 +148,7 @@ impl Sampler for DramaSampler<'_> {
         &self,
         games: u64,
         generator: &mut Generator,
-        tally: &mut Tally,
+        tally: &mut GameTally,
         watch: &dyn Watch,
     ) -> Result<(), Cancelled> {
         let Scenario { game, opening, .. } = self.scenario;

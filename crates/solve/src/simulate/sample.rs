@@ -7,21 +7,21 @@ use serde::{Serialize, Serializer};
 use super::drama::Drama;
 use super::estimate::Estimate;
 use super::sampling::Sampling;
-use super::tally::Tally;
+use super::tally::GameTally;
 use crate::analysis::Lengths;
 
 /// `counts` is a list by length, so it is left out where a game lasted longer than this.
-const LONGEST_LISTED: u64 = 10_000_000;
+const MAX_LISTED_LENGTH: u64 = 10_000_000;
 
 /// What came of many games. It serialises as `dicerace simulate --json` prints it.
 #[derive(Clone, Debug)]
 pub struct Sample {
-    tally: Tally,
+    tally: GameTally,
     sampling: Sampling,
 }
 
 impl Sample {
-    pub(super) fn new(tally: Tally, sampling: &Sampling) -> Self {
+    pub(super) fn new(tally: GameTally, sampling: &Sampling) -> Self {
         Self { tally, sampling: *sampling }
     }
 
@@ -129,7 +129,7 @@ impl Sample {
             max: lengths.longest(),
             median: lengths.quantile(0.5),
             percentiles: lengths.percentiles(),
-            counts: (lengths.longest() <= LONGEST_LISTED).then(listed),
+            counts: (lengths.longest() <= MAX_LISTED_LENGTH).then(listed),
         })
     }
 }

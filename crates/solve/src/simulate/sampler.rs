@@ -3,7 +3,7 @@
 use dicerace_core::play::Generator;
 use dicerace_core::rules::{Cancelled, Watch};
 
-use super::tally::Tally;
+use super::tally::GameTally;
 
 /// A way of playing games, each from the scenario's opening to its end.
 pub(super) trait Sampler: Sync {
@@ -11,7 +11,7 @@ pub(super) trait Sampler: Sync {
         &self,
         games: u64,
         generator: &mut Generator,
-        tally: &mut Tally,
+        tally: &mut GameTally,
         watch: &dyn Watch,
     ) -> Result<(), Cancelled>;
 }

@@ -8,7 +8,7 @@ use crate::analysis::Options;
 
 /// Batches begin small, so that slow games soon have something to show, and double every few until they reach this.
 const FULL_BATCH: u64 = 1 << 16;
-const BATCHES_OF_A_SIZE: u64 = 4;
+const BATCHES_PER_SIZE: u64 = 4;
 
 /// How many games to sample, and how.
 #[derive(Clone, Copy, Debug)]
@@ -66,9 +66,9 @@ impl Sampling {
 
     /// The number of games in a batch; 0 past the last.
     pub(super) fn batch_size(&self, batch: u64) -> u64 {
-        let doublings = (batch / BATCHES_OF_A_SIZE).min(FULL_BATCH.ilog2().into());
+        let doublings = (batch / BATCHES_PER_SIZE).min(FULL_BATCH.ilog2().into());
         let size = 1 << doublings;
-        let before = BATCHES_OF_A_SIZE * (size - 1) + (batch - doublings * BATCHES_OF_A_SIZE).saturating_mul(size);
+        let before = BATCHES_PER_SIZE * (size - 1) + (batch - doublings * BATCHES_PER_SIZE).saturating_mul(size);
         self.games.saturating_sub(before).min(size)
     }
 

@@ -11,7 +11,7 @@ use super::scenario::Scenario;
 const SHORT: u64 = 1 << 16;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) struct Tally {
+pub(super) struct GameTally {
     max_turns: u64,
     short: Vec<u64>,
     long: BTreeMap<u64, u64>,
@@ -22,7 +22,7 @@ pub(super) struct Tally {
     pub drama: Drama,
 }
 
-impl Tally {
+impl GameTally {
     pub fn new(scenario: &Scenario<'_>) -> Self {
         Self {
             max_turns: scenario.max_turns,

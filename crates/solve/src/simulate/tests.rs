@@ -4,7 +4,7 @@ use dicerace_core::play::{Generator, Setup, Strategy};
 use dicerace_core::rules::{Game, Setting, Source, Square, Unwatched};
 use fearless_simd::{Level, dispatch};
 
-use super::vector::{self, Games, WIDTH};
+use super::vector::{self, GameLanes, WIDTH};
 use super::*;
 use crate::analysis::{Options, analyze};
 
@@ -55,7 +55,7 @@ fn lanes_advance_exactly_as_positions_do() {
     {
         let race = mixed(&[&format!("occupied={occupied}"), &format!("start={start}")], &Setup::new().seats(seats));
         let game = race.game();
-        let mut games = Games::new(game, seats);
+        let mut games = GameLanes::new(game, seats);
         let mut positions = vec![race.position().clone(); WIDTH];
         (0..WIDTH).for_each(|lane| games.set(lane, race.position()));
         for seat in (0..seats).cycle().take(400) {
@@ -167,13 +167,13 @@ fn batches_add_up_to_the_games_asked_for() {
 
 #[test]
 fn a_cancelled_run_gives_the_games_so_far() {
-    struct Impatient(AtomicU64);
-    impl Watch for Impatient {
+    struct CancelsSoon(AtomicU64);
+    impl Watch for CancelsSoon {
         fn cancelled(&self) -> bool {
             self.0.fetch_add(1, Ordering::Relaxed) > 200
         }
     }
     let sample =
-        simulate(&built_in("goose", 3), &Sampling::new(u64::MAX).threads(1), &Impatient(AtomicU64::new(0))).unwrap();
+        simulate(&built_in("goose", 3), &Sampling::new(u64::MAX).threads(1), &CancelsSoon(AtomicU64::new(0))).unwrap();
     assert!(sample.was_interrupted() && sample.games() > 0);
 }

@@ -1,7 +1,7 @@
 //! The sampler for small boards: 64 games at once, a byte of each array to a game.
 //!
 //! Every game offers the go to each seat in order, and a seat whose go it is not does nothing. So all games run the same
-//! instructions, and everything but the table look-up compiles to vector code. [`Games::advance`] is
+//! instructions, and everything but the table look-up compiles to vector code. [`GameLanes::advance`] is
 //! `Position::advance` in that form, and is tested against it move by move.
 
 use std::array;
@@ -13,7 +13,7 @@ use fearless_simd::{Level, Simd, dispatch, u8x64};
 
 use super::sampler::Sampler;
 use super::scenario::{BYTE, Scenario};
-use super::tally::Tally;
+use super::tally::GameTally;
 
 pub(super) const WIDTH: usize = 64;
 const ROUNDS_BETWEEN_CHECKS: u64 = 16;
@@ -30,7 +30,7 @@ const IDLE: u8 = 0x7f;
 
 /// One byte for each game. As a mask, a byte is all ones or all zeros.
 pub(super) type Bytes = [u8; WIDTH];
-type Table = [u16; BYTE * BYTE];
+type EntryTable = [u16; BYTE * BYTE];
 
 #[inline(always)]
 fn mask(is_true: bool) -> u8 {
@@ -58,19 +58,19 @@ fn blend(mask: &Bytes, usual: &Bytes, chosen: &Bytes) -> Bytes {
 
 /// One seat's next move in every game: from its random bytes and squares to places in the table, and their entries.
 #[repr(C, align(64))]
-struct Draw<'a> {
+struct SeatLookup<'a> {
     random: Bytes,
     cells: [u16; WIDTH],
     entries: [u16; WIDTH],
-    table: &'a Table,
+    table: &'a EntryTable,
 }
 
-/// Out of line, so that it stays plain loads and stores. Picking lanes out of vectors takes twice as long. Those leave
-/// the arithmetic units idle, so the next round's random bytes come free.
+/// Out of line, so that it stays plain loads and stores. Picking lanes out of vectors takes twice as long. The loads
+/// leave the arithmetic units idle, so the next round's random bytes are made here too.
 #[inline(never)]
-fn look_up(draws: &mut [Draw<'_>], generator: &mut Generator) {
+fn look_up(draws: &mut [SeatLookup<'_>], generator: &mut Generator) {
     let mut stream = generator.clone();
-    for &mut Draw { table, ref mut random, ref cells, ref mut entries } in draws {
+    for &mut SeatLookup { table, ref mut random, ref cells, ref mut entries } in draws {
         let lanes = entries.as_chunks_mut::<8>().0.iter_mut().zip(cells.as_chunks::<8>().0);
         for ((entries, cells), random) in lanes.zip(random.as_chunks_mut::<8>().0) {
             *random = stream.bits().to_le_bytes();
@@ -100,24 +100,24 @@ pub(super) fn entry(game: &Game, outcome: Outcome) -> Option<u16> {
 /// One seat's token in every game.
 #[derive(Clone, Copy)]
 #[repr(align(64))]
-struct Tokens {
+struct TokenLanes {
     square: Bytes,
     skip: Bytes,
     /// A mask: whether that square is a holding one.
     on_hold: Bytes,
 }
 
-pub(super) struct Games<'a> {
+pub(super) struct GameLanes<'a> {
     game: &'a Game,
-    seats: Vec<Tokens>,
+    seats: Vec<TokenLanes>,
     mover: Bytes,
 }
 
-impl<'a> Games<'a> {
+impl<'a> GameLanes<'a> {
     pub fn new(game: &'a Game, seats: usize) -> Self {
         Self {
             game,
-            seats: vec![Tokens { square: [0; WIDTH], skip: [0; WIDTH], on_hold: [0; WIDTH] }; seats],
+            seats: vec![TokenLanes { square: [0; WIDTH], skip: [0; WIDTH], on_hold: [0; WIDTH] }; seats],
             mover: [IDLE; WIDTH],
         }
     }
@@ -147,7 +147,7 @@ impl<'a> Games<'a> {
     #[inline(always)]
     fn has_other(&self, seat: usize, squares: &Bytes) -> Bytes {
         // Counting every token and leaving out its own makes one loop, of the same length for each seat.
-        let is_there = |tokens: &Tokens| each(|lane| mask(tokens.square[lane] == squares[lane]));
+        let is_there = |tokens: &TokenLanes| each(|lane| mask(tokens.square[lane] == squares[lane]));
         let others =
             self.seats.iter().map(is_there).fold(is_there(&self.seats[seat]), |count, is_there| {
                 each(|lane| count[lane].wrapping_sub(is_there[lane]))
@@ -165,8 +165,8 @@ impl<'a> Games<'a> {
         let is_mover = each(|lane| mask(self.mover[lane] == seat as u8));
         let mut moves = each(|lane| is_mover[lane] & mask(own.skip[lane] == 0));
         if self.game.has_holds() {
-            let has_company = self.has_other(seat, &own.square);
-            moves = each(|lane| moves[lane] & (!own.on_hold[lane] | has_company[lane]));
+            let has_rival = self.has_other(seat, &own.square);
+            moves = each(|lane| moves[lane] & (!own.on_hold[lane] | has_rival[lane]));
         }
         let can_meet = each(|lane| moves[lane] & mask(to[lane] != own.square[lane]) & !has(HOLDS, lane));
         match board.occupied() {
@@ -182,7 +182,7 @@ impl<'a> Games<'a> {
             }
         }
 
-        self.seats[seat] = Tokens {
+        self.seats[seat] = TokenLanes {
             square: each(|lane| select(moves[lane], to[lane], own.square[lane])),
             skip: each(|lane| own.skip[lane].saturating_sub(is_mover[lane] & 1) | moves[lane] & flags[lane] & SKIP),
             on_hold: each(|lane| select(moves[lane], has(HOLDS, lane), own.on_hold[lane])),
@@ -199,21 +199,21 @@ impl<'a> Games<'a> {
         turn_over
     }
 
-    /// In the games of the mask, sends the tokens on `square` to `refuge`.
+    /// In the games of the mask, sends the tokens on `square` to `destination`.
     #[inline(always)]
-    fn displace(&mut self, games: &Bytes, square: &Bytes, refuge: &Bytes, refuge_holds: &Bytes) {
+    fn displace(&mut self, games: &Bytes, square: &Bytes, destination: &Bytes, destination_holds: &Bytes) {
         for tokens in &mut self.seats {
             let is_hit = each(|lane| games[lane] & mask(tokens.square[lane] == square[lane]));
-            tokens.square = each(|lane| select(is_hit[lane], refuge[lane], tokens.square[lane]));
-            tokens.on_hold = each(|lane| select(is_hit[lane], refuge_holds[lane], tokens.on_hold[lane]));
+            tokens.square = each(|lane| select(is_hit[lane], destination[lane], tokens.square[lane]));
+            tokens.on_hold = each(|lane| select(is_hit[lane], destination_holds[lane], tokens.on_hold[lane]));
         }
     }
 
     /// Makes the games of the mask what they are in `other`.
     #[inline(always)]
-    fn copy_from(&mut self, other: &Games<'_>, games: &Bytes) {
+    fn copy_from(&mut self, other: &GameLanes<'_>, games: &Bytes) {
         for (own, other) in self.seats.iter_mut().zip(&other.seats) {
-            *own = Tokens {
+            *own = TokenLanes {
                 square: blend(games, &own.square, &other.square),
                 skip: blend(games, &own.skip, &other.skip),
                 on_hold: blend(games, &own.on_hold, &other.on_hold),
@@ -232,7 +232,7 @@ impl<'a> Games<'a> {
 pub(super) struct VectorSampler<'a> {
     scenario: &'a Scenario<'a>,
     /// By policy: from a square and a random byte to an entry.
-    tables: Vec<Box<Table>>,
+    tables: Vec<Box<EntryTable>>,
     can_become_hopeless: bool,
 }
 
@@ -250,7 +250,7 @@ impl<'a> VectorSampler<'a> {
             return None;
         }
         let table_of = |policy| {
-            let mut table: Box<Table> = vec![0; BYTE * BYTE].into_boxed_slice().try_into().ok()?;
+            let mut table: Box<EntryTable> = vec![0; BYTE * BYTE].into_boxed_slice().try_into().ok()?;
             for (state, row) in game.states().zip(table.chunks_exact_mut(BYTE)) {
                 let outcomes = scenario.equally_likely(policy, state)?;
                 // The bytes that cannot be shared out evenly throw again.
@@ -268,7 +268,7 @@ impl<'a> VectorSampler<'a> {
 
     /// Offers the go to every seat once, and gives the turns that ended in each game.
     #[inline(always)]
-    fn round(&self, games: &mut Games<'_>, draws: &mut [Draw<'_>], generator: &mut Generator) -> Bytes {
+    fn round(&self, games: &mut GameLanes<'_>, draws: &mut [SeatLookup<'_>], generator: &mut Generator) -> Bytes {
         // Looking up several seats' moves together lets the stores settle, but a displaced token's would be stale.
         let displaces = matches!(self.scenario.game.board().occupied(), Occupied::Bump | Occupied::Swap);
         let (mut turns, together) = ([0; WIDTH], if displaces { 1 } else { draws.len() });
@@ -290,7 +290,7 @@ impl<'a> VectorSampler<'a> {
 
 /// One batch in progress.
 struct Batch<'a> {
-    games: Games<'a>,
+    games: GameLanes<'a>,
     opening: &'a Position,
     unstarted: u64,
     running: usize,
@@ -316,7 +316,7 @@ impl Batch<'_> {
 
     /// Counts the games that have just been won, and restarts their lanes: all at once while enough games are left.
     #[inline(always)]
-    fn replace_won(&mut self, simd: impl Simd, openings: &Games<'_>, round: u64, tally: &mut Tally) {
+    fn replace_won(&mut self, simd: impl Simd, openings: &GameLanes<'_>, round: u64, tally: &mut GameTally) {
         let (mut won, has_plenty) = (self.games.won(simd), self.unstarted >= WIDTH as u64);
         self.unstarted -= if has_plenty { won.count_ones().into() } else { 0 };
         while won != 0 {
@@ -342,7 +342,7 @@ impl Sampler for VectorSampler<'_> {
         &self,
         games: u64,
         generator: &mut Generator,
-        tally: &mut Tally,
+        tally: &mut GameTally,
         watch: &dyn Watch,
     ) -> Result<(), Cancelled> {
         dispatch!(Level::new(), simd => self.play_batch(simd, games, generator, tally, watch))
@@ -357,12 +357,12 @@ impl VectorSampler<'_> {
         simd: impl Simd,
         games: u64,
         generator: &mut Generator,
-        tally: &mut Tally,
+        tally: &mut GameTally,
         watch: &dyn Watch,
     ) -> Result<(), Cancelled> {
         let (scenario, opening) = (self.scenario, &self.scenario.opening);
         let mut batch = Batch {
-            games: Games::new(scenario.game, scenario.seats()),
+            games: GameLanes::new(scenario.game, scenario.seats()),
             opening,
             unstarted: games,
             running: WIDTH,
@@ -371,12 +371,12 @@ impl VectorSampler<'_> {
             first_round: [0; WIDTH],
         };
         (0..WIDTH).for_each(|lane| batch.restart(lane, 0));
-        let mut openings = Games::new(scenario.game, scenario.seats());
+        let mut openings = GameLanes::new(scenario.game, scenario.seats());
         (0..WIDTH).for_each(|lane| openings.set(lane, opening));
         let (mut position, mut round) = (opening.clone(), 0);
         let draw = |seat| {
             let table = &self.tables[scenario.profile.place_of(seat)];
-            Draw { random: [0; WIDTH], cells: [0; WIDTH], entries: [0; WIDTH], table }
+            SeatLookup { random: [0; WIDTH], cells: [0; WIDTH], entries: [0; WIDTH], table }
         };
         let mut draws = Vec::from_iter(opening.seats().map(draw));
         draws.iter_mut().for_each(|draw| generator.fill(&mut draw.random));
@@ -393,10 +393,10 @@ impl VectorSampler<'_> {
             for (turns, recent) in batch.turns.iter_mut().zip(&mut batch.recent_turns) {
                 *turns += u64::from(std::mem::take(recent));
             }
-            // Bitwise sums bound the greatest, and take a few vector instructions where a look at each game takes hundreds.
-            let most_turns = batch.turns.iter().fold(0, |bound, turns| bound | turns);
-            let most_rounds = batch.first_round.iter().fold(0, |bound, first| bound | (round - first));
-            if !self.can_become_hopeless && most_turns < scenario.max_turns && most_rounds <= scenario.max_moves {
+            // A bitwise OR is at least the maximum, and is far cheaper than checking each game.
+            let max_turns = batch.turns.iter().fold(0, |bound, turns| bound | turns);
+            let max_rounds = batch.first_round.iter().fold(0, |bound, first| bound | (round - first));
+            if !self.can_become_hopeless && max_turns < scenario.max_turns && max_rounds <= scenario.max_moves {
                 continue;
             }
             for lane in 0..WIDTH {

@@ -16,12 +16,12 @@ pub(super) const NEGLIGIBLE: f64 = 1e-200;
 
 /// Numbers the rows of a tile: the mover's digits while its turn goes on, its digits once that is over, and a win.
 #[derive(Clone, Copy)]
-pub(super) struct Rows {
+pub(super) struct RowLayout {
     pub moving: usize,
     pub waiting: usize,
 }
 
-impl Rows {
+impl RowLayout {
     pub fn won(self) -> usize {
         self.moving + self.waiting
     }
@@ -30,7 +30,7 @@ impl Rows {
 #[derive(Clone, Copy)]
 pub(super) struct Grid {
     pub seats: usize,
-    pub rows: Rows,
+    pub rows: RowLayout,
     /// The quads of a row.
     pub width: usize,
     pub tiles: usize,
@@ -44,7 +44,7 @@ impl Grid {
     }
 
     pub fn new(encoding: &Encoding, seats: usize) -> Self {
-        let rows = Rows { moving: encoding.mover_base() as usize, waiting: encoding.base() as usize };
+        let rows = RowLayout { moving: encoding.mover_base() as usize, waiting: encoding.base() as usize };
         Self {
             seats,
             rows,

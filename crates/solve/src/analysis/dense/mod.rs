@@ -14,8 +14,8 @@ use rayon::prelude::*;
 pub(super) use shortest::game_of_length;
 
 use self::grid::{Grid, LANES, Quad};
-use self::plan::Plan;
-use self::steps::Steps;
+use self::plan::TurnPlan;
+use self::steps::RowSteps;
 use self::tail::{Decay, Errors, Moments};
 use self::tile::Spill;
 use self::turn::Turn;
@@ -25,10 +25,10 @@ use super::solution::ACCURACY;
 use super::space::Space;
 
 /// Past this many turns, listing the positions is cheaper.
-pub(super) const MOST_TURNS: usize = 6000;
+pub(super) const MAX_TURNS: usize = 6000;
 /// Comparing two arrays costs about two turns.
 const ROUNDS_BETWEEN_CHECKS: usize = 4;
-/// Games that still go on once wins are this rare are stuck in a way that only the list of positions can show.
+/// Once a round adds less than this share of the wins, the games left are stuck, which only the list can solve.
 const STUCK: f64 = 1e-40;
 
 pub(super) struct Dense<'a> {
@@ -36,11 +36,11 @@ pub(super) struct Dense<'a> {
     opening: &'a Position,
     grid: Grid,
     /// By seat, from the first to move.
-    plans: Vec<Plan>,
+    plans: Vec<TurnPlan>,
 }
 
 /// A game followed to where the rest of it is known.
-pub(super) struct Followed {
+pub(super) struct DenseSolution {
     /// By turn, from 0.
     chances: Vec<f64>,
     decay: Decay,
@@ -52,7 +52,7 @@ pub(super) struct Followed {
 }
 
 impl<'a> Dense<'a> {
-    /// Three arrays of chances, the marks of [`Seen`], and two turns' worth of spills where tokens are displaced.
+    /// Three arrays of chances, the marks of [`ReachedPositions`], and two turns' worth of spills where tokens are displaced.
     /// `None` for a game of a kind that it cannot solve.
     pub fn bytes_needed(space: &Space<'_>, profile: &Profile, seats: usize) -> Option<f64> {
         let (game, encoding) = (space.game, &space.encoding);
@@ -77,8 +77,8 @@ impl<'a> Dense<'a> {
         let seats = opening.tokens.len();
         let grid = Grid::new(&space.encoding, seats);
         let plan = |seat: Seat| {
-            Some(Plan::new(
-                Steps::new(space, grid.rows, profile.policy(seat), seat.index(), seats)?,
+            Some(TurnPlan::new(
+                RowSteps::new(space, grid.rows, profile.policy(seat), seat.index(), seats)?,
                 grid,
                 counts_moves,
             ))
@@ -87,28 +87,29 @@ impl<'a> Dense<'a> {
         Some(Self { space, opening, grid, plans })
     }
 
-    /// `None` if the game does not settle within [`MOST_TURNS`].
-    pub fn follow(&self, watch: &dyn Watch) -> Result<Option<Followed>, AnalysisError> {
+    /// `None` if the game does not settle within [`MAX_TURNS`].
+    pub fn follow(&self, watch: &dyn Watch) -> Result<Option<DenseSolution>, AnalysisError> {
         let (grid, seats) = (self.grid, self.grid.seats);
         let (mut now, mut next, mut earlier) = (grid.zeros(), grid.zeros(), grid.zeros());
-        let (mut spills, mut seen) = (vec![self.opening_spill()], Seen::new(grid, self.space.encoding.movers()));
+        let (mut spills, mut seen) =
+            (vec![self.opening_spill()], ReachedPositions::new(grid, self.space.encoding.movers()));
         let (mut chances, mut rounding, mut share) = (vec![0.0], 0.0f64, None);
         let mut moves = vec![vec![0.0; grid.rows.moving]; seats];
         let (may_go_unwon, mut next_check) = (self.space.game.may_go_unwon(seats), ROUNDS_BETWEEN_CHECKS);
-        for round in 1..=MOST_TURNS / seats {
+        for round in 1..=MAX_TURNS / seats {
             let (is_checked, mut last_moves) = (round == next_check, Vec::new());
             for (place, plan) in self.plans.iter().enumerate() {
                 watch.check("Following the game turn by turn", share)?;
-                let (given, roundings) =
+                let (output, roundings) =
                     Turn { grid, plan }.play(&now, std::mem::take(&mut spills), &mut next, seen.of_mover(place));
                 std::mem::swap(&mut now, &mut next);
                 if is_checked && place == 0 {
                     std::mem::swap(&mut earlier, &mut next);
                 }
-                chances.push(given.won);
+                chances.push(output.won);
                 rounding = rounding.max(roundings as f64 * f64::EPSILON / 2.0);
-                moves[place].iter_mut().zip(&given.moves).for_each(|(sum, moves)| *sum += moves);
-                last_moves.push(given.moves);
+                moves[place].iter_mut().zip(&output.moves).for_each(|(sum, moves)| *sum += moves);
+                last_moves.push(output.moves);
             }
             if !is_checked {
                 continue;
@@ -125,12 +126,12 @@ impl<'a> Dense<'a> {
                 if excess < 1.0 && won > 0.0 {
                     let moves = self.by_state(&moves, &last_moves, decay.factor);
                     let (mean_error, positions) = (errors.mean, seen.positions);
-                    return Ok(Some(Followed { chances, decay, moments, mean_error, positions, moves }));
+                    return Ok(Some(DenseSolution { chances, decay, moments, mean_error, positions, moves }));
                 } else if decay.factor == 0.0 {
                     break;
                 }
                 share = Some((1.0 + excess.ln() / ACCURACY.ln()).clamp(0.0, 1.0));
-                // A check that is far from enough is not worth repeating soon.
+                // The further the error is from its target, the later the next check.
                 next_check += (excess.ln() / -decay.factor.ln() / 4.0).clamp(0.0, 32.0) as usize;
             }
             if lately < STUCK * won {
@@ -168,7 +169,7 @@ impl<'a> Dense<'a> {
     }
 }
 
-impl Followed {
+impl DenseSolution {
     /// Whether every game is won.
     pub fn is_certain(&self) -> bool {
         !self.decay.has_dead_ends
@@ -194,13 +195,13 @@ impl Followed {
 }
 
 /// Counts the positions that play can reach. Once some whole rounds have shown no new one, there are no more.
-struct Seen {
+struct ReachedPositions {
     /// For each mover, or one for all if they play alike. Empty once the count is final.
     marks: Vec<Vec<[bool; LANES]>>,
     positions: usize,
 }
 
-impl Seen {
+impl ReachedPositions {
     fn new(grid: Grid, movers: usize) -> Self {
         let marks = (0..movers).map(|_| vec![[false; LANES]; grid.tiles * grid.rows.moving * grid.width]).collect();
         Self { marks, positions: 0 }

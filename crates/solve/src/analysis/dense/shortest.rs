@@ -10,7 +10,7 @@ use crate::analysis::hint::FewestTurns;
 use crate::analysis::profile::Profile;
 
 /// Positions that may be tried, in about a tenth of a second.
-const MOST_POSITIONS: usize = 300_000;
+const MAX_POSITIONS: usize = 300_000;
 
 struct Visit {
     position: Position,
@@ -35,7 +35,7 @@ pub(in crate::analysis) fn game_of_length(
     };
     let mut visits = vec![Visit { position: opening.clone(), turns: 0, came_from: (0, None) }];
     let (mut frontier, mut known) = (BinaryHeap::from([(Reverse(0), 0, Reverse(0))]), FxHashSet::default());
-    while let Some((.., Reverse(visit))) = frontier.pop().filter(|_| visits.len() < MOST_POSITIONS) {
+    while let Some((.., Reverse(visit))) = frontier.pop().filter(|_| visits.len() < MAX_POSITIONS) {
         let (position, turns) = (visits[visit].position.clone(), visits[visit].turns);
         let state = position[position.mover].state;
         let offers = profile.places(game, &position, Seat::FIRST).map(|place| game.table().offer(state, place));

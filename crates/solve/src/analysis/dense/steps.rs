@@ -6,21 +6,21 @@ use std::collections::BTreeMap;
 
 use dicerace_core::rules::{Outcome, Position, Seat, Square, Token};
 
-use super::grid::Rows;
+use super::grid::RowLayout;
 use crate::analysis::policy::Policy;
 use crate::analysis::space::Space;
 
 /// The square of a token that is out, and of a digit that stands for no token.
 pub(super) const NOWHERE: u32 = u32::MAX;
 
-pub(super) struct Step {
+pub(super) struct RowStep {
     pub chance: f64,
     /// The row that it leads to with no rival in the way.
     pub to: usize,
-    pub meeting: Option<Meeting>,
+    pub meeting: Option<StepMeeting>,
 }
 
-pub(super) struct Meeting {
+pub(super) struct StepMeeting {
     pub square: u32,
     /// The row that the step leads to if any rival is there.
     pub to: usize,
@@ -29,7 +29,7 @@ pub(super) struct Meeting {
     pub displaces: bool,
 }
 
-impl Meeting {
+impl StepMeeting {
     #[inline]
     pub fn of_last(&self) -> &[(usize, usize)] {
         self.rivals.last().map_or(&[], Vec::as_slice)
@@ -41,12 +41,12 @@ pub(super) struct Moves {
     pub digit: usize,
     /// The square on which it is held unless a rival is there too, if it is, and the row that this leads to.
     pub held: Option<(u32, usize)>,
-    pub steps: Vec<Step>,
+    pub steps: Vec<RowStep>,
     /// The moves that one visit makes: none for a missed turn, and over one where a throw is simply made again.
     pub times: f64,
 }
 
-pub(super) struct Steps {
+pub(super) struct RowSteps {
     /// Every step within a turn leads to a later one of these.
     pub moves: Vec<Moves>,
     /// For each rival in order of play: the square of each digit.
@@ -55,14 +55,14 @@ pub(super) struct Steps {
 
 struct Prober<'a> {
     space: &'a Space<'a>,
-    rows: Rows,
+    rows: RowLayout,
     /// For each rival in order of play: the tokens that it can be, by square.
     rivals: Vec<BTreeMap<Square, Vec<Token>>>,
 }
 
-impl Steps {
+impl RowSteps {
     /// `None` if a turn can go round in a circle of several moves.
-    pub fn new(space: &Space<'_>, rows: Rows, policy: &Policy, seat: usize, seats: usize) -> Option<Self> {
+    pub fn new(space: &Space<'_>, rows: RowLayout, policy: &Policy, seat: usize, seats: usize) -> Option<Self> {
         let game = space.game;
         let by_square = |turns: usize| {
             let mut tokens: BTreeMap<Square, Vec<Token>> = BTreeMap::new();
@@ -103,7 +103,7 @@ impl Prober<'_> {
         let missed_to = self.advance(&[token], None).0;
         let mut moves = Moves { digit, held: None, steps: vec![], times: 0.0 };
         if misses(vec![token, Token::new(game.placed(token.state, square))]) {
-            moves.steps.push(Step { chance: 1.0, to: missed_to, meeting: None });
+            moves.steps.push(RowStep { chance: 1.0, to: missed_to, meeting: None });
             return Some(moves);
         }
         moves.held =
@@ -121,7 +121,7 @@ impl Prober<'_> {
         Some(moves)
     }
 
-    fn step(&self, token: Token, outcome: Outcome, chance: f64) -> Step {
+    fn step(&self, token: Token, outcome: Outcome, chance: f64) -> RowStep {
         let (game, to) = (self.space.game, self.advance(&[token], Some(outcome)).0);
         let meeting = outcome.next.state().and_then(|state| {
             let square = game.square_of(state);
@@ -132,19 +132,19 @@ impl Prober<'_> {
             let rivals: Vec<Vec<(usize, usize)>> = self.rivals.iter().map(on_square).collect();
             let met_to = meet(Token::new(game.placed(state, square))).0;
             let displaces = rivals.iter().flatten().any(|(before, after)| before != after);
-            (met_to != to || displaces).then(|| Meeting {
+            (met_to != to || displaces).then(|| StepMeeting {
                 square: game.board().index(square),
                 to: met_to,
                 rivals,
                 displaces,
             })
         });
-        Step { chance, to, meeting }
+        RowStep { chance, to, meeting }
     }
 }
 
 /// Kahn's topological sort by the steps within a turn. `None` if they have a circle.
-fn in_order_of_turn(mut moves: Vec<Moves>, rows: Rows) -> Option<Vec<Moves>> {
+fn in_order_of_turn(mut moves: Vec<Moves>, rows: RowLayout) -> Option<Vec<Moves>> {
     let mut onward = vec![Vec::new(); rows.moving];
     for moves in &moves {
         for step in &moves.steps {

@@ -8,9 +8,9 @@ use rayon::prelude::*;
 
 use super::grid::{NEGLIGIBLE, Quad};
 
-/// A position this unlikely may have lost much of its chance to [`NEGLIGIBLE`], so what it keeps says nothing.
-const FAINT: f64 = NEGLIGIBLE * 1e50;
-const CELLS_A_TASK: usize = 1 << 16;
+/// A position this unlikely may have lost much of its chance to [`NEGLIGIBLE`], so its rate of decay is not used.
+const MIN_TRUSTED: f64 = NEGLIGIBLE * 1e50;
+const CELLS_PER_TASK: usize = 1 << 16;
 
 /// What one round did to the positions from which someone can still win.
 #[derive(Clone, Copy, Debug)]
@@ -22,7 +22,7 @@ pub(super) struct Decay {
     /// `h`.
     slowest: f64,
     /// `‖e‖`.
-    misfit: f64,
+    residual: f64,
     /// Whether some games have come to a position that nobody can win from.
     pub has_dead_ends: bool,
 }
@@ -37,8 +37,8 @@ impl Decay {
     ) -> Option<Self> {
         let chunks = || {
             let (before, after) = (before.as_flattened(), after.as_flattened());
-            let cells = |(first, (before, after)): (usize, (_, _))| cells(first * CELLS_A_TASK, before, after);
-            before.par_chunks(CELLS_A_TASK).zip(after.par_chunks(CELLS_A_TASK)).enumerate().map(cells)
+            let cells = |(first, (before, after)): (usize, (_, _))| cells(first * CELLS_PER_TASK, before, after);
+            before.par_chunks(CELLS_PER_TASK).zip(after.par_chunks(CELLS_PER_TASK)).enumerate().map(cells)
         };
         let survey = |cells| {
             let (mut sums, mut slowest, mut has_dead_ends) = ([0.0; 2], 0.0, false);
@@ -57,20 +57,20 @@ impl Decay {
         let parts: Vec<([f64; 2], f64, bool)> = chunks().map(survey).collect::<Option<_>>()?;
         let [before, after] = [0, 1].map(|side| parts.iter().map(|(sums, ..)| sums[side]).sum::<f64>());
         let (factor, has_dead_ends) = (if after > 0.0 { after / before } else { 0.0 }, parts.iter().any(|part| part.2));
-        let misfit = |(cell, before, after): (usize, f64, f64)| {
+        let residual = |(cell, before, after): (usize, f64, f64)| {
             if has_dead_ends && is_dead(cell) { 0.0 } else { (after - factor * before).abs() }
         };
-        let misfits: Vec<f64> = chunks().map(|cells| cells.map(misfit).sum()).collect();
+        let residuals: Vec<f64> = chunks().map(|cells| cells.map(residual).sum()).collect();
         let slowest = parts.iter().map(|part| part.1).fold(factor, f64::max) * (1.0 + rounding);
-        let misfit = misfits.iter().sum::<f64>() + rounding * before;
-        (slowest < 1.0).then_some(Self { before, factor, slowest, misfit, has_dead_ends })
+        let residual = residuals.iter().sum::<f64>() + rounding * before;
+        (slowest < 1.0).then_some(Self { before, factor, slowest, residual, has_dead_ends })
     }
 }
 
-/// Each cell that is not faint, with its chance before and after.
+/// Each cell above [`MIN_TRUSTED`], with its chance before and after.
 fn cells<'a>(first: usize, before: &'a [f64], after: &'a [f64]) -> impl Iterator<Item = (usize, f64, f64)> + 'a {
     let cells = (first..).zip(before.iter().zip(after)).map(|(cell, (&before, &after))| (cell, before, after));
-    cells.filter(|&(_, before, after)| before + after > FAINT)
+    cells.filter(|&(_, before, after)| before + after > MIN_TRUSTED)
 }
 
 /// Sums over all turns, in which each round after the last one followed is `factor` times the one before.
@@ -123,17 +123,17 @@ pub(super) struct Errors {
 impl Errors {
     /// After `turns` turns, each of whose arithmetic can be wrong by the share `rounding`.
     pub fn new(moments: &Moments, turns: usize, decay: Decay, rounding: f64) -> Self {
-        let Decay { before, factor, slowest, misfit, .. } = decay;
-        let misplaced = misfit / (1.0 - factor);
-        let outlasting = if misfit > 0.0 { ((misfit / before).ln() / slowest.ln()).max(0.0) } else { 0.0 };
+        let Decay { before, factor, slowest, residual, .. } = decay;
+        let misplaced = residual / (1.0 - factor);
+        let outlasting = if residual > 0.0 { ((residual / before).ln() / slowest.ln()).max(0.0) } else { 0.0 };
         let rounds = 1.0 / (1.0 - factor) + outlasting + 1.0 / (1.0 - slowest);
         let latest = turns as f64 + moments.wins.len() as f64 * rounds;
         // A chance on turn n has n turns' rounding in it, and the sums have one more rounding for each turn.
         let summing = (turns + 16) as f64 * f64::EPSILON;
         let chance = misplaced + rounding * moments.turns + summing * moments.finish();
         let length = misplaced * latest + rounding * moments.squares + summing * moments.turns;
-        let least_finish = moments.finish() - chance;
-        let mean = if least_finish > 0.0 { (length + moments.mean() * chance) / least_finish } else { f64::INFINITY };
+        let min_finish = moments.finish() - chance;
+        let mean = if min_finish > 0.0 { (length + moments.mean() * chance) / min_finish } else { f64::INFINITY };
         // The margin covers the rounding of the bounds themselves.
         Self { chance: 1.001 * chance, mean: 1.001 * mean }
     }

@@ -5,10 +5,10 @@ use fearless_simd::{Simd, f64x4};
 use prefetch_index::prefetch_index;
 
 use super::grid::{Grid, LANES, NEGLIGIBLE, Quad, STRIP};
-use super::plan::{Arrival, Plan, Source, Target};
-use super::steps::{Meeting, NOWHERE};
+use super::plan::{Arrival, Outflow, Target, TurnPlan};
+use super::steps::{NOWHERE, StepMeeting};
 
-const QUADS_A_CACHE_LINE: usize = 2;
+const QUADS_PER_CACHE_LINE: usize = 2;
 
 /// Chances that come into a tile from outside it, in mid-turn or as the turn ends.
 pub(super) struct Spill {
@@ -17,15 +17,15 @@ pub(super) struct Spill {
     pub chances: Vec<Quad>,
 }
 
-/// What a turn gives besides the next positions.
-pub(super) struct Yield {
+/// What a turn produces besides the next positions.
+pub(super) struct TurnOutput {
     pub won: f64,
     /// By the mover's digit: the mean moves made from it.
     pub moves: Vec<f64>,
     pub spills: Vec<Spill>,
 }
 
-impl Yield {
+impl TurnOutput {
     pub fn new(grid: Grid) -> Self {
         Self { won: 0.0, moves: vec![0.0; grid.rows.moving], spills: Vec::new() }
     }
@@ -49,25 +49,25 @@ pub(super) struct TileTurn<'a> {
     pub seen: &'a mut [[bool; LANES]],
 }
 
-/// Room for one tile at a time. Every method is inlined, so that it is compiled for each width of vector.
+/// Scratch space for one tile at a time. Every method is inlined, so that it is compiled for each width of vector.
 pub(super) struct Workspace<'a, S: Simd> {
     simd: S,
     grid: Grid,
-    plan: &'a Plan,
+    plan: &'a TurnPlan,
     rows: Vec<f64x4<S>>,
     /// The square of the last token in each lane.
     lane_squares: Vec<f64x4<S>>,
     tile: usize,
     /// The digit and square of each token that names the tile.
     between: Vec<(usize, u32)>,
-    /// The first of this tile's spills in `given`.
+    /// The first of this tile's spills in `output`.
     first_spill: usize,
-    pub given: Yield,
+    pub output: TurnOutput,
 }
 
 impl<'a, S: Simd> Workspace<'a, S> {
     #[inline(always)]
-    pub fn new(simd: S, grid: Grid, plan: &'a Plan) -> Self {
+    pub fn new(simd: S, grid: Grid, plan: &'a TurnPlan) -> Self {
         let squares = &plan.rival_squares[grid.seats - 2];
         let square = |lane: usize| f64::from(squares.get(lane).copied().unwrap_or(NOWHERE));
         let quad = |quad: usize| f64x4::load_array(simd, std::array::from_fn(|lane| square(quad * LANES + lane)));
@@ -80,7 +80,7 @@ impl<'a, S: Simd> Workspace<'a, S> {
             tile: 0,
             between: Vec::new(),
             first_spill: 0,
-            given: Yield::new(grid),
+            output: TurnOutput::new(grid),
         }
     }
 
@@ -107,25 +107,25 @@ impl<'a, S: Simd> Workspace<'a, S> {
         }
 
         for target in &plan.targets {
-            // Memory would otherwise set the pace, so each row's work hides the fetching of one that is needed later.
+            // Memory is the bottleneck, so a later row is prefetched while this one is worked on.
             let (cells, first) = match target.row.checked_sub(rows.moving) {
                 None => (&*turn.after, target.row * width),
                 Some(digit) => (turn.before.unwrap_or_default(), (digit * tiles + turn.tile + 1) * width),
             };
-            // A row need not begin on a line, and its first one came with the row before it.
-            for line in (1..=width.div_ceil(QUADS_A_CACHE_LINE)).map(|line| line * QUADS_A_CACHE_LINE) {
+            // A row need not start on a cache line, and its first line was fetched with the row before.
+            for line in (1..=width.div_ceil(QUADS_PER_CACHE_LINE)).map(|line| line * QUADS_PER_CACHE_LINE) {
                 prefetch_index(cells, first + line);
             }
             self.gather(target);
-            if let Some(source) = &target.source {
+            if let Some(outflow) = &target.outflow {
                 for (seen, chances) in turn.seen.iter_mut().skip(target.row * width).zip(&*self.row(target.row)) {
                     *seen = std::array::from_fn(|lane| seen[lane] | (chances[lane] > 0.0));
                 }
-                self.leave(target.row, source);
+                self.leave(target.row, outflow);
             }
         }
-        self.given.won += sum(simd, self.row(rows.won()));
-        self.hand_on(turn.after, turn.before.is_none());
+        self.output.won += sum(simd, self.row(rows.won()));
+        self.write_rows(turn.after, turn.before.is_none());
     }
 
     #[inline(always)]
@@ -135,7 +135,7 @@ impl<'a, S: Simd> Workspace<'a, S> {
 
     #[inline(always)]
     fn enter(&mut self, tile: usize) {
-        (self.tile, self.first_spill) = (tile, self.given.spills.len());
+        (self.tile, self.first_spill) = (tile, self.output.spills.len());
         self.between.clear();
         for rival in 0..self.grid.seats - 2 {
             let digit = tile / self.grid.stride(rival) % self.grid.rows.waiting;
@@ -178,9 +178,9 @@ impl<'a, S: Simd> Workspace<'a, S> {
 
     /// Takes from a row what is held, and makes its moves on to the last token. The rest is for later rows to gather.
     #[inline(always)]
-    fn leave(&mut self, row: usize, source: &Source) {
+    fn leave(&mut self, row: usize, outflow: &Outflow) {
         let (simd, width) = (self.simd, self.grid.width);
-        if let Some((square, to)) = source.held.filter(|&(square, _)| !self.is_taken(square)) {
+        if let Some((square, to)) = outflow.held.filter(|&(square, _)| !self.is_taken(square)) {
             for (quad, squares) in self.lane_squares.iter().enumerate() {
                 let (is_freed, zero) = (squares.simd_eq(f64::from(square)), f64x4::splat(simd, 0.0));
                 let chances = self.rows[row * width + quad];
@@ -188,14 +188,14 @@ impl<'a, S: Simd> Workspace<'a, S> {
                 self.rows[row * width + quad] = is_freed.select(chances, zero);
             }
         }
-        if source.times > 0.0 {
-            self.given.moves[row] += source.times * sum(simd, self.row(row));
+        if outflow.times > 0.0 {
+            self.output.moves[row] += outflow.times * sum(simd, self.row(row));
         }
-        for stop in &source.stopped {
+        for stop in &outflow.stopped {
             let own = self.rows[row * width + stop.quad];
             self.rows[stop.to] += own * f64x4::load_array(simd, stop.chances);
         }
-        for moved in &source.displacing {
+        for moved in &outflow.displacing {
             if !self.is_taken(moved.square) {
                 let chance = moved.chance * self.rows[row * width + moved.lane / LANES][moved.lane % LANES];
                 self.rows[moved.to / LANES][moved.to % LANES] += chance;
@@ -205,7 +205,7 @@ impl<'a, S: Simd> Workspace<'a, S> {
 
     /// A step on to a token that names the tile, which is a meeting in every lane.
     #[inline(always)]
-    fn meet_between(&mut self, Arrival { from, chance }: Arrival, meeting: &Meeting) {
+    fn meet_between(&mut self, Arrival { from, chance }: Arrival, meeting: &StepMeeting) {
         let (simd, width) = (self.simd, self.grid.width);
         let (square, zero) = (f64::from(meeting.square), f64x4::splat(simd, 0.0));
         if !meeting.displaces {
@@ -226,7 +226,7 @@ impl<'a, S: Simd> Workspace<'a, S> {
                 tile = tile + after * self.grid.stride(rival) - digit * self.grid.stride(rival);
             }
         }
-        let spills = &mut self.given.spills;
+        let spills = &mut self.output.spills;
         let known = spills[self.first_spill..].iter().position(|spill| (spill.tile, spill.row) == (tile, meeting.to));
         let place = known.map_or(spills.len(), |place| self.first_spill + place);
         if known.is_none() {
@@ -243,7 +243,7 @@ impl<'a, S: Simd> Workspace<'a, S> {
 
     /// Writes or adds the rows whose turn is over to `after`, transposed four by four.
     #[inline(always)]
-    fn hand_on(&self, after: &mut [Quad], adds: bool) {
+    fn write_rows(&self, after: &mut [Quad], adds: bool) {
         let (simd, Grid { rows, width, .. }) = (self.simd, self.grid);
         let (waiting, whole) = (&self.rows[rows.moving * width..][..rows.waiting * width], rows.waiting / LANES);
         for (lanes, targets) in after.chunks_exact_mut(LANES * width).enumerate() {
@@ -260,7 +260,7 @@ impl<'a, S: Simd> Workspace<'a, S> {
                 put(simd, &mut fourth[quad], d, adds);
             }
         }
-        // What does not make up a block of four by four.
+        // The cells that the four-by-four blocks left out.
         for (lane, targets) in after.chunks_exact_mut(width).enumerate() {
             let first = if lane < whole * LANES { whole * LANES } else { 0 };
             for row in first..rows.waiting {
@@ -285,7 +285,7 @@ fn add_strips<S: Simd>(sums: &mut [f64x4<S>; STRIP], rows: &[f64x4<S>], arrivals
     }
 }
 
-/// In the same order on every machine.
+/// Adds in a fixed order, so that every machine rounds alike.
 #[inline(always)]
 fn sum<S: Simd>(simd: S, row: &[f64x4<S>]) -> f64 {
     let mut sums = f64x4::splat(simd, 0.0);

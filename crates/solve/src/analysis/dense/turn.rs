@@ -4,21 +4,21 @@ use fearless_simd::{Level, Simd, dispatch};
 use rayon::prelude::*;
 
 use super::grid::{Grid, LANES, Quad};
-use super::plan::Plan;
-use super::tile::{Spill, TileTurn, Workspace, Yield};
+use super::plan::TurnPlan;
+use super::tile::{Spill, TileTurn, TurnOutput, Workspace};
 
 /// Blocks of tiles are of a fixed size and added up in order, so the sums do not depend on the number of threads.
-const CELLS_A_BLOCK: usize = 1 << 15;
-const MOST_BLOCKS: usize = 1024;
+const CELLS_PER_BLOCK: usize = 1 << 15;
+const MAX_BLOCKS: usize = 1024;
 
 #[derive(Clone, Copy)]
 pub(super) struct Turn<'a> {
     pub grid: Grid,
-    pub plan: &'a Plan,
+    pub plan: &'a TurnPlan,
 }
 
 /// Some tiles that lie together, and their parts of the arrays.
-struct Block<'a> {
+struct TileBlock<'a> {
     first_tile: usize,
     before: Option<&'a [Quad]>,
     spills: &'a [Spill],
@@ -34,24 +34,30 @@ impl Turn<'_> {
         spills: Vec<Spill>,
         after: &mut [Quad],
         seen: &mut [[bool; LANES]],
-    ) -> (Yield, usize) {
-        let (mut all, mut before, mut roundings) = (Yield { spills, ..Yield::new(self.grid) }, Some(before), 0);
+    ) -> (TurnOutput, usize) {
+        let (mut all, mut before, mut roundings) =
+            (TurnOutput { spills, ..TurnOutput::new(self.grid) }, Some(before), 0);
         // A turn has no circles, so spills come to an end.
         while before.is_some() || !all.spills.is_empty() {
             let mut spills = std::mem::take(&mut all.spills);
             spills.par_sort_by_key(|spill| spill.tile);
-            let most_spills = spills.chunk_by(|a, b| a.tile == b.tile).map(<[_]>::len).max().unwrap_or(0);
+            let max_spills = spills.chunk_by(|a, b| a.tile == b.tile).map(<[_]>::len).max().unwrap_or(0);
             let blocks = self.blocks(before.take(), &spills, after, seen);
-            roundings += 3 * self.plan.terms + most_spills + self.grid.width + self.block_tiles() + blocks.len();
+            roundings += 3 * self.plan.terms + max_spills + self.grid.width + self.block_tiles() + blocks.len();
             let play = |block| dispatch!(Level::new(), simd => self.play_block(simd, block));
-            blocks.into_par_iter().map(play).collect::<Vec<Yield>>().into_iter().for_each(|given| all.add(given));
+            blocks
+                .into_par_iter()
+                .map(play)
+                .collect::<Vec<TurnOutput>>()
+                .into_iter()
+                .for_each(|output| all.add(output));
         }
         (all, roundings)
     }
 
     fn block_tiles(self) -> usize {
         let Grid { rows, width, tiles, .. } = self.grid;
-        CELLS_A_BLOCK.div_ceil(rows.waiting * width * LANES).max(tiles.div_ceil(MOST_BLOCKS))
+        CELLS_PER_BLOCK.div_ceil(rows.waiting * width * LANES).max(tiles.div_ceil(MAX_BLOCKS))
     }
 
     fn blocks<'a>(
@@ -60,20 +66,24 @@ impl Turn<'_> {
         mut spills: &'a [Spill],
         after: &'a mut [Quad],
         seen: &'a mut [[bool; LANES]],
-    ) -> Vec<Block<'a>> {
+    ) -> Vec<TileBlock<'a>> {
         let (Grid { rows, width, .. }, tiles) = (self.grid, self.block_tiles());
         let mut seen = seen.chunks_mut(tiles * rows.moving * width);
         let block = |(first_tile, after)| {
             let own;
             (own, spills) = spills.split_at(spills.partition_point(|spill| spill.tile < first_tile + tiles));
-            Block { first_tile, before, spills: own, after, seen: seen.next().unwrap_or_default() }
+            TileBlock { first_tile, before, spills: own, after, seen: seen.next().unwrap_or_default() }
         };
         let blocks = (0..).step_by(tiles).zip(after.chunks_mut(tiles * rows.waiting * width)).map(block);
         blocks.filter(|block| before.is_some() || !block.spills.is_empty()).collect()
     }
 
     #[inline(always)]
-    fn play_block<S: Simd>(self, simd: S, Block { first_tile, before, mut spills, after, seen }: Block<'_>) -> Yield {
+    fn play_block<S: Simd>(
+        self,
+        simd: S,
+        TileBlock { first_tile, before, mut spills, after, seen }: TileBlock<'_>,
+    ) -> TurnOutput {
         let Grid { rows, width, .. } = self.grid;
         let mut workspace = Workspace::new(simd, self.grid, self.plan);
         let mut seen_rows = seen.chunks_mut(rows.moving * width);
@@ -85,6 +95,6 @@ impl Turn<'_> {
                 workspace.play(TileTurn { tile, before, spills: own, after, seen });
             }
         }
-        workspace.given
+        workspace.output
     }
 }

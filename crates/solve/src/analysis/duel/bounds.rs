@@ -9,16 +9,16 @@ use crate::analysis::error::AnalysisError;
 use crate::analysis::space::Space;
 
 /// Edges followed, which is some tens of seconds of work.
-const MOST_WORK: u64 = 10_000_000_000;
+const MAX_WORK: u64 = 10_000_000_000;
 const WORK_BETWEEN_REPORTS: u64 = 10_000_000;
-/// A sweep that narrows nothing by more than this ends the work on a component. It proves nothing: the bounds do.
+/// A sweep that narrows nothing by more than this ends the work on a component. The caller checks the bounds.
 const STALLED: f64 = 1e-14;
 
 /// The choices that are allowed at a node.
 pub(super) type Allowed<'a> = &'a dyn Fn(usize) -> Range<usize>;
 
 /// Tarjan's strongly connected components of all that `roots` lead to, each after those that it leads to.
-/// `visit` also hears whether a component can lead to a win that counts.
+/// `visit` is also told whether a component can lead to a win that counts.
 pub(super) fn components<E>(
     graph: &Graph,
     allowed: Allowed<'_>,
@@ -75,12 +75,12 @@ pub(super) struct Bounds {
 
 impl Bounds {
     /// The value is a fixed point of taking the best choice, and a sweep keeps every fixed point between the bounds.
-    /// They meet unless play can stall. `least` is the worth of a sure loss.
+    /// They meet unless play can stall. `min_value` is the worth of a sure loss.
     pub fn new(
         graph: &Graph,
         allowed: Allowed<'_>,
         roots: Range<usize>,
-        least: f64,
+        min_value: f64,
         space: &Space<'_>,
         watch: &dyn Watch,
     ) -> Result<Self, AnalysisError> {
@@ -99,10 +99,10 @@ impl Bounds {
             });
             let nodes = Vec::from_iter(component.iter().map(|&node| (node as usize, allowed(node as usize))));
             let edges: usize = nodes.iter().map(|(_, choices)| graph.edges(choices.clone()).len()).sum();
-            nodes.iter().for_each(|&(node, _)| bounds.of[node] = [least, 1.0]);
+            nodes.iter().for_each(|&(node, _)| bounds.of[node] = [min_value, 1.0]);
             while bounds.sweep(graph, &nodes) > STALLED {
                 work += edges as u64 + 10;
-                if work > MOST_WORK {
+                if work > MAX_WORK {
                     return Err(AnalysisError::TooHard("this game is too long to find perfect play for"));
                 } else if work >= next_report {
                     next_report = work + WORK_BETWEEN_REPORTS;
@@ -135,7 +135,7 @@ impl Bounds {
     }
 }
 
-/// `f64::max` without its care for what is not a number, which would lengthen the chain from each node to the next.
+/// `f64::max` without its check for NaN, which would slow the sweep.
 #[inline(always)]
 fn greater(a: f64, b: f64) -> f64 {
     if a > b { a } else { b }

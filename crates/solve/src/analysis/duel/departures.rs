@@ -10,7 +10,7 @@ use crate::analysis::fastest::Fastest;
 use crate::analysis::lone::lone_place;
 
 /// Smaller gains are within the error of the chances.
-const LEAST_GAIN: f64 = 1e-9;
+const MIN_GAIN: f64 = 1e-9;
 
 /// How a choice differs from `fastest`'s.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
@@ -63,11 +63,10 @@ impl Departures {
             let state = position[Seat::FIRST].state;
             let places = [duel.places[node] as usize, policy.places(game, state).start];
             let [chance, passed_chance] = places.map(|place| duel.chances_at(node)[place]);
-            let Some(gain) = Some(chance - passed_chance).filter(|&gain| gain > LEAST_GAIN) else { continue };
+            let Some(gain) = Some(chance - passed_chance).filter(|&gain| gain > MIN_GAIN) else { continue };
 
             let [taken, passed] = places.map(|place| game.table().offer(state, place));
-            let manner = if attack_chance(game, &position, taken) > attack_chance(game, &position, passed) + LEAST_GAIN
-            {
+            let manner = if attack_chance(game, &position, taken) > attack_chance(game, &position, passed) + MIN_GAIN {
                 Manner::Attacks
             } else if spread(game, fastest, taken) > spread(game, fastest, passed) {
                 Manner::Gambles
@@ -77,7 +76,7 @@ impl Departures {
             let (is_behind, taken, passed) =
                 (chance * (position.tokens.len() as f64) < 1.0, taken.decision, passed.decision);
             *self.kinds.entry(Departure { is_behind, manner, taken, passed }).or_default() += 1;
-            if self.greatest.as_ref().is_none_or(|known| gain > known.taken.1 - known.passed.1 + LEAST_GAIN) {
+            if self.greatest.as_ref().is_none_or(|known| gain > known.taken.1 - known.passed.1 + MIN_GAIN) {
                 let (taken, passed) = ((taken, chance), (passed, passed_chance.max(0.0)));
                 self.greatest = Some(Example { position: position.clone(), taken, passed });
             }

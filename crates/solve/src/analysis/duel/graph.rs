@@ -17,8 +17,8 @@ pub(super) const OPENING: usize = 2;
 /// Set in a target whose value is the rival's, and so counts against the mover.
 const FLIPS: u32 = 1 << 31;
 /// What a position takes while it is solved, and what each of its choices does, beside 4 bytes an edge.
-const BYTES_A_NODE: usize = 100;
-const BYTES_A_CHOICE: usize = 8;
+const BYTES_PER_NODE: usize = 100;
+const BYTES_PER_CHOICE: usize = 8;
 
 /// Who chooses freely, and how the others do.
 pub(in crate::analysis) struct Contest<'a> {
@@ -26,7 +26,7 @@ pub(in crate::analysis) struct Contest<'a> {
     /// By seat. A free seat's is `fastest`, which settles its ties.
     pub policies: Vec<&'a Policy>,
     /// By seat: whether it is only taken to follow its policy, so that the game may go where that never would.
-    pub may_stray: Vec<bool>,
+    pub may_deviate: Vec<bool>,
 }
 
 impl Contest<'_> {
@@ -40,7 +40,7 @@ impl Contest<'_> {
 }
 
 #[derive(Clone, Copy)]
-struct Choice {
+struct ChoiceEdges {
     first_edge: u32,
     /// Its place in [`Graph::chances`].
     chances: u32,
@@ -50,7 +50,7 @@ pub(super) struct Graph {
     pub nodes: Nodes,
     /// By node, and one more. Where a seat's strategy is fixed, it has one choice.
     pub first_choices: Vec<u32>,
-    choices: Vec<Choice>,
+    choices: Vec<ChoiceEdges>,
     targets: Vec<u32>,
     chances: Vec<Box<[f64]>>,
 }
@@ -64,7 +64,7 @@ impl Graph {
     ) -> Result<Self, AnalysisError> {
         let (game, positions) = (space.game, space.encoding.positions());
         let edges_each = game.table().len() as f64 / game.state_count() as f64;
-        let bytes = positions * ((BYTES_A_NODE + 2 * BYTES_A_CHOICE) as f64 + 4.0 * edges_each);
+        let bytes = positions * ((BYTES_PER_NODE + 2 * BYTES_PER_CHOICE) as f64 + 4.0 * edges_each);
         let too_large = AnalysisError::TooLarge { positions, bytes, budget };
         if !space.encoding.has_keys() {
             return Err(too_large);
@@ -99,7 +99,7 @@ impl Graph {
                     graph.chances.push(weights.iter().map(|&weight| weight as f64 / total).collect());
                     *known_weights.entry(weights.clone()).or_insert(graph.chances.len() as u32 - 1)
                 });
-                graph.choices.push(Choice { first_edge, chances });
+                graph.choices.push(ChoiceEdges { first_edge, chances });
             };
             match state {
                 None => add_choice(&mut [(None, 1)].into_iter()),
@@ -113,16 +113,16 @@ impl Graph {
                     add_choice(&mut draws.map(|draw| (Some(draw.outcome), draw.weight)));
                 }
             }
-            if let Some(state) = state.filter(|_| contest.may_stray[mover.index()]) {
+            if let Some(state) = state.filter(|_| contest.may_deviate[mover.index()]) {
                 for cell in game.table().cells(state) {
                     cursor.successor(Some(game.table().outcome(cell))).key.map(|key| graph.nodes.find_or_add(key));
                 }
             }
             graph.first_choices.push(graph.choices.len() as u32);
 
-            let used = graph.len() * BYTES_A_NODE + graph.choices.len() * BYTES_A_CHOICE + graph.targets.len() * 4;
-            let is_hopeless = bytes > budget as f64 && graph.targets.len() > PROBE_EDGES;
-            if is_hopeless || used as u64 > budget || graph.targets.len() >= FLIPS as usize {
+            let used = graph.len() * BYTES_PER_NODE + graph.choices.len() * BYTES_PER_CHOICE + graph.targets.len() * 4;
+            let is_past_probe = bytes > budget as f64 && graph.targets.len() > PROBE_EDGES;
+            if is_past_probe || used as u64 > budget || graph.targets.len() >= FLIPS as usize {
                 return Err(too_large);
             }
             if graph.first_choices.len().is_multiple_of(8192) {
@@ -144,7 +144,7 @@ impl Graph {
     /// The edges of some choices of one node, which lie together.
     pub fn edges(&self, choices: Range<usize>) -> Range<usize> {
         let first_edge =
-            |choice| self.choices.get(choice).map_or(self.targets.len(), |at: &Choice| at.first_edge as usize);
+            |choice| self.choices.get(choice).map_or(self.targets.len(), |at: &ChoiceEdges| at.first_edge as usize);
         first_edge(choices.start)..first_edge(choices.end)
     }
 
@@ -160,7 +160,7 @@ impl Graph {
     /// Bounds on what a choice is worth, from bounds on each node. They are widened by all that rounding could do.
     #[inline(always)]
     pub fn worth(&self, choice: usize, bounds: &[[f64; 2]]) -> [f64; 2] {
-        let Choice { first_edge, chances } = self.choices[choice];
+        let ChoiceEdges { first_edge, chances } = self.choices[choice];
         let chances = &self.chances[chances as usize];
         let rounding = (chances.len() + 2) as f64 * f64::EPSILON / 2.0;
         let (mut low, mut high) = (-rounding, rounding);

@@ -1,6 +1,6 @@
 //! The `duel` strategy: play that looks at the rivals.
 //!
-//! Two `duel` seats play a zero-sum game for the difference of their chances. In any other company, one seat maximises
+//! Two `duel` seats play a zero-sum game for the difference of their chances. With any other rivals, one seat maximises
 //! its own chance against fixed policies. Either way a position's value is bounded from both sides, and the choices
 //! that are taken are then shown to attain it.
 
@@ -24,8 +24,8 @@ use super::space::{Encoding, Nodes, Space};
 /// Choices within this of the best are tied.
 const TIE: f64 = 1e-12;
 /// Bounds further apart than this do not settle a position.
-const WIDEST: f64 = 2e-10;
-const MOST_REPAIRS: usize = 20;
+const MAX_GAP: f64 = 2e-10;
+const MAX_REPAIRS: usize = 20;
 
 pub(super) const STALLS: AnalysisError = AnalysisError::TooHard(
     "perfect play cannot be proved in this game, because a player can stall it for ever or because it is too long",
@@ -80,21 +80,21 @@ impl Duel {
         let outcomes = |state| game.table().cells(state).map(|cell| game.table().outcome(cell));
         let space = Space::new(game, opening, outcomes, contest.is_head_to_head());
         let mut graph = Graph::explore(&space, contest, budget, watch)?;
-        let (least, everywhere) = (if contest.is_head_to_head() { -1.0 } else { 0.0 }, OPENING..graph.len());
-        let best = Bounds::new(&graph, &|node| graph.choices(node), everywhere.clone(), least, &space, watch)?;
+        let (min_value, everywhere) = (if contest.is_head_to_head() { -1.0 } else { 0.0 }, OPENING..graph.len());
+        let best = Bounds::new(&graph, &|node| graph.choices(node), everywhere.clone(), min_value, &space, watch)?;
 
         let mut chosen = choose(&graph, &space, contest, &best);
         let is_always_won = break_circles(&graph, &best, &mut chosen);
         let only_chosen = |node: usize| chosen[node] as usize..chosen[node] as usize + 1;
-        let attained = Bounds::new(&graph, &only_chosen, OPENING..OPENING + 1, least, &space, watch)?;
+        let attained = Bounds::new(&graph, &only_chosen, OPENING..OPENING + 1, min_value, &space, watch)?;
         let ([low, high], [attained_low, attained_high]) = (best.of[OPENING], attained.of[OPENING]);
-        if high.max(attained_high) - low.min(attained_low) > 2.0 * WIDEST {
+        if high.max(attained_high) - low.min(attained_low) > 2.0 * MAX_GAP {
             return Err(STALLS);
         }
 
         let worths = |graph: &Graph, bounds: &Bounds| {
             let settled =
-                |[low, high]: [f64; 2]| if high - low <= 2.0 * WIDEST { low.midpoint(high) } else { f64::NAN };
+                |[low, high]: [f64; 2]| if high - low <= 2.0 * MAX_GAP { low.midpoint(high) } else { f64::NAN };
             Vec::from_iter(
                 (0..graph.choices(graph.len() - 1).end).map(|choice| settled(graph.worth(choice, &bounds.of))),
             )
@@ -179,7 +179,7 @@ fn choose(graph: &Graph, space: &Space<'_>, contest: &Contest<'_>, best: &Bounds
         let [low, high] = best.of[node];
         // Where the bounds stay apart, only the lower ones are known to be attainable.
         let side = |[low_worth, high_worth]: [f64; 2]| {
-            if high - low > WIDEST { low_worth } else { (low_worth + high_worth) / 2.0 }
+            if high - low > MAX_GAP { low_worth } else { (low_worth + high_worth) / 2.0 }
         };
         let worth = |choice| side(graph.worth(choice, &best.of));
         let most = choices.clone().map(worth).fold(f64::NEG_INFINITY, f64::max);
@@ -191,7 +191,7 @@ fn choose(graph: &Graph, space: &Space<'_>, contest: &Contest<'_>, best: &Bounds
 /// Tied choices may lead round for ever in positions that are worth something. Those are given ones that make progress.
 /// True if someone then wins from every position.
 fn break_circles(graph: &Graph, best: &Bounds, chosen: &mut [u32]) -> bool {
-    for _ in 0..MOST_REPAIRS {
+    for _ in 0..MAX_REPAIRS {
         let (mut circling, mut is_always_won) = (Vec::new(), true);
         let only_chosen = |node: usize| chosen[node] as usize..chosen[node] as usize + 1;
         let Ok(()) = components::<Infallible>(graph, &only_chosen, OPENING..graph.len(), |component, is_live| {

@@ -2,16 +2,16 @@
 //!
 //! Sweeps of value iteration run from the goal down, so a move forward meets values of the same sweep. A short move back
 //! is taken to meet a value that rises as much as the state's own. Only differences between neighbours decide a choice,
-//! and those settle in a few sweeps. Nothing rests on the result: the search goes on from it.
+//! and those settle in a few sweeps. The result is only a first guess for policy iteration.
 
 use dicerace_core::rules::{Cancelled, Game, Offer, Watch};
 
 use super::reachability::Reachability;
 use crate::analysis::lone::lone_place;
 
-/// On a shorter board, a round of policy iteration is over in a moment.
-const FEWEST_SQUARES: usize = 1 << 12;
-const MOST_SWEEPS: usize = 8;
+/// On a shorter board, a round of policy iteration is fast enough.
+const MIN_SQUARES: usize = 1 << 12;
+const MAX_SWEEPS: usize = 8;
 const SHORT_MOVE: usize = 64;
 
 /// By state, the choice where a finish is sure. `None` unless the states are the squares of a long board, and settle.
@@ -20,12 +20,12 @@ pub(super) fn estimate_choices(
     reachability: &Reachability,
     watch: &dyn Watch,
 ) -> Result<Option<Vec<u32>>, Cancelled> {
-    if !game.states_are_squares() || game.state_count() < FEWEST_SQUARES {
+    if !game.states_are_squares() || game.state_count() < MIN_SQUARES {
         return Ok(None);
     }
     let (mut choices, mut turns) = (vec![0; game.state_count()], vec![0.0; game.state_count() + 2]);
     let mut gains = Vec::new();
-    for _ in 0..MOST_SWEEPS {
+    for _ in 0..MAX_SWEEPS {
         watch.check("Finding the best play", None)?;
         let mut is_settled = true;
         for state in game.states().rev().filter(|state| reachability.is_sure[state.index()]) {

@@ -13,7 +13,7 @@ use crate::analysis::error::AnalysisError;
 use crate::analysis::linear::{Real, Solver};
 use crate::analysis::lone::{Lone, lone_place};
 use crate::analysis::policy::Policy;
-use crate::analysis::solution::{Values, accumulate, finish_chances, turn_costs};
+use crate::analysis::solution::{PlaceValues, accumulate, finish_chances, turn_costs};
 
 /// Values within this share of each other are tied.
 const TIE: f64 = 1e-9;
@@ -22,7 +22,7 @@ const NOISE: f64 = 1024.0;
 /// Rounds after which the search goes on only while the values still improve as a whole.
 const TRUSTED_ROUNDS: usize = 200;
 
-const UNSOUND: AnalysisError =
+const TOO_HARD: AnalysisError =
     AnalysisError::TooHard("this game is too long, or too unlikely to finish, to find its best play");
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -33,7 +33,7 @@ enum Aim {
     Turns { strict: bool },
 }
 
-pub(super) struct Search<'a, N> {
+pub(super) struct PolicyIteration<'a, N> {
     game: &'a Game,
     reachability: &'a Reachability,
     solver: Solver<'a>,
@@ -42,7 +42,7 @@ pub(super) struct Search<'a, N> {
     number: PhantomData<N>,
 }
 
-impl<'a, N: Real> Search<'a, N> {
+impl<'a, N: Real> PolicyIteration<'a, N> {
     pub fn new(game: &'a Game, reachability: &'a Reachability, watch: &'a dyn Watch) -> Self {
         Self { game, reachability, solver: Solver::new(watch), unresolved: 0.0, number: PhantomData }
     }
@@ -51,13 +51,13 @@ impl<'a, N: Real> Search<'a, N> {
         let estimate = estimate_choices(self.game, self.reachability, self.solver.watch)?;
         let mut safest = self.reachability.first_guess(self.game, estimate.as_deref());
         drop(estimate);
-        let finish = self.iterate(&mut safest, Aim::Finish, &[])?.ok_or(UNSOUND)?;
+        let finish = self.iterate(&mut safest, Aim::Finish, &[])?.ok_or(TOO_HARD)?;
         let chances_are_close = std::mem::take(&mut self.unresolved) > 0.0;
 
         for strict in [false, true] {
             let mut choices = safest.clone();
             let Some(turns) = self.iterate(&mut choices, Aim::Turns { strict }, &finish)? else { continue };
-            let best = Values { finish: finish.clone(), turns };
+            let best = PlaceValues { finish: finish.clone(), turns };
             // Each choice may give up a tied share of the chance, and over a long game those add up.
             let Some(values) = self.break_ties(&mut choices, best, strict)? else { continue };
 
@@ -74,7 +74,7 @@ impl<'a, N: Real> Search<'a, N> {
                 doubt,
             });
         }
-        Err(UNSOUND)
+        Err(TOO_HARD)
     }
 
     fn chain(&self, choices: &[u32]) -> Chain {
@@ -129,7 +129,7 @@ impl<'a, N: Real> Search<'a, N> {
             drop(chain);
             let is_sound = |value: f64| value.is_normal() && value > 0.0;
             if N::as_floats(&values).is_some_and(|floats| !self.states().all(|state| is_sound(floats[state.index()]))) {
-                return Err(UNSOUND);
+                return Err(TOO_HARD);
             }
 
             // Noise in the values could otherwise swap two equal choices for ever.
@@ -161,9 +161,9 @@ impl<'a, N: Real> Search<'a, N> {
     /// Writes each state's best choice by `values`, and its worth to `worths`. Gives whether any choice changed, and the
     /// greatest share that one not taken might gain.
     fn look_ahead(&self, choices: &mut [u32], aim: Aim, values: &[N], finish: &[N], worths: &mut [N]) -> (bool, f64) {
-        const STATES_TO_A_TASK: usize = 1 << 14;
+        const STATES_PER_TASK: usize = 1 << 14;
         let noise = N::rounding().scaled(NOISE);
-        let least_doubt = 8.0 * N::rounding().to_f64();
+        let min_doubt = 8.0 * N::rounding().to_f64();
         let choose = |(index, (chosen, best)): (usize, (&mut u32, &mut N))| {
             let (state, current, mut unresolved) = (State::new(index), *chosen, 0.0f64);
             if !self.reachability.can_finish[index] || aim == Aim::Finish && self.reachability.is_sure[index] {
@@ -177,14 +177,14 @@ impl<'a, N: Real> Search<'a, N> {
                 let worth = self.worth(offer, values, finish);
                 let gain = if aim == Aim::Finish { worth.minus(best) } else { best.minus(&worth) };
                 if gain.abs() <= best.times(&noise) {
-                    unresolved = unresolved.max(gain.over(best).to_f64().max(0.0) + least_doubt);
+                    unresolved = unresolved.max(gain.over(best).to_f64().max(0.0) + min_doubt);
                 } else if gain > N::of(0.0) {
                     (*chosen, *best) = (choice, worth);
                 }
             }
             (*chosen != current, unresolved)
         };
-        let choices = choices.par_iter_mut().zip(worths).enumerate().with_min_len(STATES_TO_A_TASK).map(choose);
+        let choices = choices.par_iter_mut().zip(worths).enumerate().with_min_len(STATES_PER_TASK).map(choose);
         choices.reduce(|| (false, 0.0), |a, b| (a.0 || b.0, a.1.max(b.1)))
     }
 
@@ -193,9 +193,9 @@ impl<'a, N: Real> Search<'a, N> {
     fn break_ties(
         &self,
         choices: &mut Vec<u32>,
-        best: Values<N>,
+        best: PlaceValues<N>,
         strict: bool,
-    ) -> Result<Option<Values<N>>, AnalysisError> {
+    ) -> Result<Option<PlaceValues<N>>, AnalysisError> {
         // The shares that count as a tie, from the widest down to having no ties at all.
         for tie in [Some(N::of(TIE)), Some(N::rounding().scaled(NOISE)), None] {
             let mut earliest = choices.clone();
@@ -213,7 +213,7 @@ impl<'a, N: Real> Search<'a, N> {
             if is_unchanged && self.reachability.is_safe_everywhere {
                 return Ok(Some(best));
             }
-            let values = Values::<N>::new(&self.chain(&earliest), &self.solver)?;
+            let values = PlaceValues::<N>::new(&self.chain(&earliest), &self.solver)?;
             let attains = |place: usize| {
                 values.finish[place] >= best.finish[place].scaled(1.0 - TIE)
                     && (is_unchanged || values.mean(place) <= best.mean(place).scaled(1.0 + TIE))

@@ -9,7 +9,7 @@ use dicerace_core::rules::{Game, Watch};
 pub(super) use reachability::can_finish_alone;
 pub(super) use strategy::Fastest;
 
-use self::improve::Search;
+use self::improve::PolicyIteration;
 use self::reachability::Reachability;
 use super::error::AnalysisError;
 use super::linear::Wide;
@@ -18,13 +18,13 @@ use super::solution::ACCURACY;
 impl Fastest {
     pub fn find(game: &Game, watch: &dyn Watch) -> Result<Self, AnalysisError> {
         let reachability = Reachability::new(game, watch)?;
-        let plain = Search::<f64>::new(game, &reachability, watch).run();
+        let plain = PolicyIteration::<f64>::new(game, &reachability, watch).run();
         match &plain {
             Ok(fastest) if fastest.doubt <= ACCURACY => return plain,
             Err(AnalysisError::Cancelled) => return plain,
             _ => {}
         }
-        match Search::<Wide>::new(game, &reachability, watch).run() {
+        match PolicyIteration::<Wide>::new(game, &reachability, watch).run() {
             Err(AnalysisError::TooHard(_)) if plain.as_ref().is_ok_and(|fastest| fastest.doubt < 1e-3) => plain,
             wide => wide,
         }

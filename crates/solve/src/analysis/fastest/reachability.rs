@@ -5,8 +5,8 @@ use dicerace_core::rules::{Cancelled, Game, Next, Offer, State, Watch};
 
 use crate::analysis::lone::lone_place;
 
-/// Moves that may be looked at in deciding what is sure. Past this, numbers decide instead.
-const WORK_LIMIT: usize = 400_000_000;
+/// Moves that may be looked at in deciding what is sure. Past this, the computed chances decide instead.
+const MAX_WORK: usize = 400_000_000;
 
 /// The places, ends included, that a choice can lead to.
 #[inline]
@@ -109,7 +109,7 @@ fn stays_within(places: &[bool], game: &Game, offer: Offer<'_>) -> bool {
 /// The largest part of `candidates` within which play can stay and still reach the goal.
 fn sure_places(game: &Game, mut candidates: Vec<bool>, watch: &dyn Watch) -> Result<Vec<bool>, Cancelled> {
     let won = lone_place(game, Next::WON) as u32;
-    for _ in 0..=WORK_LIMIT / game.table().len().max(1) / 20 {
+    for _ in 0..=MAX_WORK / game.table().len().max(1) / 20 {
         watch.check("Finding what can finish", None)?;
         let choices = || {
             let states = game.states().filter(|state| candidates[state.index()]);

@@ -28,7 +28,7 @@ enum Winnability {
     Unwinnable,
 }
 
-/// What can befall one seat's token with no rivals.
+/// What can happen to one seat's token with no rivals.
 struct LoneToken {
     /// The states that it can reach between moves and never finish from.
     traps: Vec<State>,
@@ -149,7 +149,7 @@ fn squares_of(game: &Game, states: &[State]) -> Vec<Square> {
     Vec::from_iter(BTreeSet::from_iter(states.iter().map(|&state| game.square_of(state))))
 }
 
-/// The traps that are left once those go whose rules all intend `concern`.
+/// The traps, without those whose rules all intend `concern`.
 fn unintended(game: &Game, traps: &[State], concern: Concern) -> Vec<State> {
     let intending = game.rules().iter().filter(|rule| rule.intends(concern));
     if intending.clone().next().is_none() {
@@ -227,7 +227,7 @@ struct Causes {
 
 impl Causes {
     fn of(game: &Game, traps: &[State]) -> Self {
-        const MOST_MOVES: usize = 1_000_000;
+        const MAX_MOVES: usize = 1_000_000;
         let (held, closed): (Vec<State>, Vec<State>) =
             traps.iter().partition(|&&state| game.holds(game.square_of(state)));
         let held: BTreeSet<Square> = held.into_iter().map(|state| game.square_of(state)).collect();
@@ -237,7 +237,7 @@ impl Causes {
         let mut overshoots = false;
         // From the top down, since it is the far end of a trap that closes it.
         let moves = closed.iter().rev().flat_map(|&from| game.moves_from(from));
-        for moved in moves.take(MOST_MOVES) {
+        for moved in moves.take(MAX_MOVES) {
             rules.extend(moved.rules());
             overshoots |= moved.steps().iter().any(|step| matches!(step, Step::Overshoot { .. }));
         }

@@ -7,7 +7,7 @@ use dicerace_core::rules::{Concern, Game, Place, RuleId, Square};
 use serde::Serialize;
 
 /// Stretches of squares that a message spells out. A finding's `squares` has them all.
-pub(super) const MOST_LISTED: usize = 12;
+pub(super) const MAX_LISTED: usize = 12;
 
 /// How serious a [`Finding`] is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -86,12 +86,12 @@ impl fmt::Display for Finding {
 }
 
 pub(super) fn named_squares<'a>(squares: impl IntoIterator<Item = &'a Square>) -> String {
-    stretches(squares.into_iter().map(|square| square.number()), MOST_LISTED)
+    stretches(squares.into_iter().map(|square| square.number()), MAX_LISTED)
 }
 
 /// "rule `a`" or "rules `a` and `b`".
 pub(super) fn named_rules(game: &Game, rules: &[RuleId]) -> String {
-    let mut names: Vec<String> = rules.iter().take(MOST_LISTED).map(|&rule| quoted(game.rule(rule).name())).collect();
+    let mut names: Vec<String> = rules.iter().take(MAX_LISTED).map(|&rule| quoted(game.rule(rule).name())).collect();
     names.dedup();
     format!("rule{} {}", if names.len() == 1 { "" } else { "s" }, list(&names, "and"))
 }

@@ -6,10 +6,10 @@ use dicerace_core::rules::text::{counted, grouped, list};
 use dicerace_core::rules::{Concern, Game, Move, RuleId, Square, Step};
 use rustc_hash::FxHashSet;
 
-use super::finding::{Finding, MOST_LISTED, all_intend, named_rules};
+use super::finding::{Finding, MAX_LISTED, all_intend, named_rules};
 
 /// Moves come in order of square, so older ones than this need not be kept.
-const MOST_REMEMBERED: usize = 1 << 16;
+const MAX_REMEMBERED: usize = 1 << 16;
 
 #[derive(Default)]
 pub(super) struct OffBoard {
@@ -33,7 +33,7 @@ impl OffBoard {
         if all_intend(game, causes(), Concern::OffBoard) {
             return;
         }
-        if self.seen.len() > MOST_REMEMBERED && !self.from.contains(&moved.from()) {
+        if self.seen.len() > MAX_REMEMBERED && !self.from.contains(&moved.from()) {
             self.seen.clear();
         }
         // Different dice or variables with one total are one move to a reader.
@@ -42,7 +42,7 @@ impl OffBoard {
         }
         self.moves += 1;
         self.from.insert(moved.from());
-        if self.examples.len() < MOST_LISTED {
+        if self.examples.len() < MAX_LISTED {
             self.examples.push(format!("{}{:+} gives {square}", moved.from(), moved.throw().total()));
         }
         self.rules.extend(causes());

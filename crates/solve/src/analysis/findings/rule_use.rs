@@ -6,11 +6,11 @@ use dicerace_core::rules::text::list;
 use dicerace_core::rules::{Concern, Game, Move, RuleId, Square, Step};
 use rustc_hash::FxHashSet;
 
-use super::finding::{Finding, MOST_LISTED, named_rules, named_squares};
+use super::finding::{Finding, MAX_LISTED, named_rules, named_squares};
 use super::jumps::unchained_jumps;
 
-/// Findings of one kind, past which a file with thousands of rules is not helped by more.
-const MOST_OF_A_KIND: usize = 100;
+/// A file with thousands of rules could otherwise give thousands of findings of one kind.
+const MAX_PER_KIND: usize = 100;
 /// Rules that may be tried in the search for overlaps, which loading's budget does not cover.
 const OVERLAP_BUDGET: u64 = 1_000_000_000;
 
@@ -56,13 +56,13 @@ impl<'a> RuleUse<'a> {
     }
 
     pub fn findings(&self) -> Vec<Finding> {
-        let mut findings: Vec<Finding> = self.overlapping().take(MOST_OF_A_KIND).collect();
+        let mut findings: Vec<Finding> = self.overlapping().take(MAX_PER_KIND).collect();
         let hidden = self.overlaps.iter().flat_map(|(&(_, later), on)| on.iter().map(move |&square| (later, square)));
         let hidden: FxHashSet<(RuleId, Square)> = hidden.collect();
         let hiding: FxHashSet<RuleId> = self.overlaps.keys().map(|&(first, _)| first).collect();
         let mut add = |concern, find: &dyn Fn(RuleId) -> Option<Finding>| {
             let rules = self.game.rule_ids().filter(|&id| !self.game.rule(id).intends(concern));
-            findings.extend(rules.filter_map(find).take(MOST_OF_A_KIND));
+            findings.extend(rules.filter_map(find).take(MAX_PER_KIND));
         };
         add(Concern::DeadRule, &|id| (!self.is_used(id)).then(|| self.dead_rule(id)));
         add(Concern::DeadSquare, &|id| self.dead_squares(id, &hidden));
@@ -138,10 +138,10 @@ impl<'a> RuleUse<'a> {
         jumps.retain(|jump| {
             self.applies_on.contains(&(jump.rule, jump.from)) && !game.rule(jump.rule).intends(Concern::Unchained)
         });
-        let by_rule = jumps.chunk_by(|a, b| a.rule == b.rule).take(MOST_OF_A_KIND);
+        let by_rule = jumps.chunk_by(|a, b| a.rule == b.rule).take(MAX_PER_KIND);
         let findings = by_rule.map(|jumps| {
             let (rule, next) = (jumps[0].rule, Vec::from_iter(BTreeSet::from_iter(jumps.iter().map(|jump| jump.next))));
-            let routes = jumps.iter().take(MOST_LISTED).map(|jump| format!("from {} to {}", jump.from, jump.to));
+            let routes = jumps.iter().take(MAX_LISTED).map(|jump| format!("from {} to {}", jump.from, jump.to));
             let (name, routes, next_name) = (named_rules(game, &[rule]), list(routes, "and"), named_rules(game, &next));
             let message =
                 format!("{name} goes {routes}, where {next_name} would jump again, but the token stays there");

@@ -11,7 +11,7 @@ use crate::analysis::space::Encoding;
 /// A joint game of this size is listed in about a tenth of a second.
 const BUDGET: u64 = 48 << 20;
 
-pub struct Deadlocks {
+pub(crate) struct Deadlocks {
     encoding: Encoding,
     keys: FxHashSet<u64>,
 }

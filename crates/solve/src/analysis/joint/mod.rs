@@ -4,7 +4,7 @@ mod deadlocks;
 
 use std::ops::Range;
 
-pub use deadlocks::Deadlocks;
+pub(crate) use deadlocks::Deadlocks;
 use dicerace_core::rules::{Game, Outcome, Position, State, Watch};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -48,13 +48,13 @@ pub(super) struct Joint<'a> {
 }
 
 /// Upper estimates of what solving a joint game takes.
-pub(super) struct Size {
+pub(super) struct JointSize {
     positions: f64,
     edges: f64,
     bytes: f64,
 }
 
-impl Size {
+impl JointSize {
     pub fn fits(&self, budget: u64) -> bool {
         self.bytes <= budget as f64 && self.edges < f64::from(u32::MAX / 2)
     }
@@ -83,9 +83,9 @@ fn chosen(game: &Game, profile: &Profile, cursor: &Cursor<'_>) -> Option<(State,
     Some((cursor.choosing_state()?, profile.places(game, &cursor.position, cursor.mover)))
 }
 
-pub(super) fn space_of<'a>(game: &'a Game, profile: &Profile, opening: &Position) -> (Space<'a>, Size) {
+pub(super) fn space_of<'a>(game: &'a Game, profile: &Profile, opening: &Position) -> (Space<'a>, JointSize) {
     let space = Space::new(game, opening, |state| profile.outcomes(game, state), profile.is_alike());
-    let size = Size::estimate(&space, profile, opening.tokens.len());
+    let size = JointSize::estimate(&space, profile, opening.tokens.len());
     (space, size)
 }
 
@@ -104,7 +104,7 @@ impl<'a> Joint<'a> {
 
     pub fn explore(
         space: Space<'a>,
-        size: &Size,
+        size: &JointSize,
         profile: &'a Profile,
         budget: u64,
         watch: &dyn Watch,

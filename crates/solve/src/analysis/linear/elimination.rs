@@ -12,12 +12,12 @@ use crate::analysis::chain::Chain;
 
 /// How much work and storage an elimination may use.
 #[derive(Clone, Copy, Debug)]
-pub struct Budget {
+pub struct WorkLimit {
     products: u64,
     entries: usize,
 }
 
-impl Budget {
+impl WorkLimit {
     /// For when iteration has failed or cannot do the job.
     pub const LAST_RESORT: Self = Self { products: 8_000_000_000, entries: 80_000_000 };
     /// For wide floats, which are some hundreds of times slower.
@@ -34,12 +34,12 @@ impl Budget {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Stop {
+pub enum EliminationError {
     FillsIn,
     Cancelled,
 }
 
-impl From<Cancelled> for Stop {
+impl From<Cancelled> for EliminationError {
     fn from(_: Cancelled) -> Self {
         Self::Cancelled
     }
@@ -47,14 +47,14 @@ impl From<Cancelled> for Stop {
 
 /// Sparse rows that are added from the last node down.
 #[derive(Debug)]
-struct Rows<N> {
+struct SparseRows<N> {
     /// Node `n`'s entries run from `bounds[n + 1]` to `bounds[n]`.
     bounds: Vec<u32>,
     columns: Vec<u32>,
     values: Vec<N>,
 }
 
-impl<N> Rows<N> {
+impl<N> SparseRows<N> {
     fn new(nodes: usize) -> Self {
         Self { bounds: vec![0; nodes + 1], columns: Vec::new(), values: Vec::new() }
     }
@@ -151,24 +151,24 @@ impl<N: Number> WorkingRow<N> {
 /// The chain once each node leads only to lower ones.
 #[derive(Debug)]
 struct Reduced<N> {
-    rows: Rows<N>,
+    rows: SparseRows<N>,
     /// Zero for a node that is not live.
     inverse_pivots: Vec<N>,
 }
 
 impl<N: Number> Reduced<N> {
-    /// `on_multiple(node, above, factor)` hears that the node's row took in that multiple of a higher one,
-    /// and answers how many entries it stored.
+    /// `on_multiple(node, above, factor)` is told that the node's row took in that multiple of a higher one,
+    /// and returns how many entries it stored.
     fn new(
         chain: &Chain,
-        budget: Budget,
+        budget: WorkLimit,
         watch: &dyn Watch,
         mut on_multiple: impl FnMut(usize, usize, N) -> usize,
-    ) -> Result<Self, Stop> {
+    ) -> Result<Self, EliminationError> {
         const PRODUCTS_BETWEEN_REPORTS: u64 = 1 << 18;
         let nodes = chain.nodes();
         let zeros = || vec![N::of(0.0); nodes];
-        let mut reduced = Self { rows: Rows::new(nodes), inverse_pivots: zeros() };
+        let mut reduced = Self { rows: SparseRows::new(nodes), inverse_pivots: zeros() };
         let mut row = WorkingRow::new(nodes);
         let mut exits = zeros();
         let (mut products, mut stored, mut next_report) = (0, 0, 0);
@@ -203,7 +203,7 @@ impl<N: Number> Reduced<N> {
             }
             reduced.rows.close(node);
             if products > budget.products || stored + reduced.rows.columns.len() > budget.entries {
-                return Err(Stop::FillsIn);
+                return Err(EliminationError::FillsIn);
             }
             if products >= next_report {
                 next_report = products + PRODUCTS_BETWEEN_REPORTS;
@@ -228,9 +228,9 @@ pub(super) fn solve<N: Number>(
     chain: &Chain,
     costs: &[N],
     values: &mut [N],
-    budget: Budget,
+    budget: WorkLimit,
     watch: &dyn Watch,
-) -> Result<(), Stop> {
+) -> Result<(), EliminationError> {
     let mut sums = vec![N::of(0.0); chain.nodes()];
     for node in chain.live_nodes() {
         let mut sum = costs.get(node).cloned().unwrap_or(N::of(0.0));
@@ -252,13 +252,13 @@ pub(super) fn solve<N: Number>(
 /// A chain's elimination, kept for solving many times. Every place that is not live counts as zero.
 #[derive(Debug)]
 pub(crate) struct Factors<N> {
-    multiples: Rows<N>,
+    multiples: SparseRows<N>,
     reduced: Reduced<N>,
 }
 
 impl<N: Number> Factors<N> {
-    pub fn new(chain: &Chain, budget: Budget, watch: &dyn Watch) -> Result<Self, Stop> {
-        let mut multiples = Rows::new(chain.nodes());
+    pub fn new(chain: &Chain, budget: WorkLimit, watch: &dyn Watch) -> Result<Self, EliminationError> {
+        let mut multiples = SparseRows::new(chain.nodes());
         let reduced = Reduced::new(chain, budget, watch, |node, above, factor| {
             multiples.push(above as u32, factor);
             multiples.close(node);

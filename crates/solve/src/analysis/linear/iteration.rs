@@ -7,19 +7,19 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use dicerace_core::rules::{Cancelled, Watch};
 use rayon::prelude::*;
 
-use super::residual::{System, residuals};
+use super::residual::{LinearSystem, residuals};
 use crate::analysis::chain::{Chain, seat_after};
 
-const MOST_RESTARTS: usize = 12;
-const MOST_STEPS: usize = 3000;
+const MAX_RESTARTS: usize = 12;
+const MAX_STEPS: usize = 3000;
 /// Steps without a new best residual, after which a run is restarted.
-const PATIENCE: usize = 150;
+const MAX_STALLED_STEPS: usize = 150;
 /// A residual below this share of the largest value is rounding.
 const ROUNDING_FLOOR: f64 = 4.0 * f64::EPSILON;
 
 /// Improves `values` until their true residual is within `tolerance`. False if it stalls well short of that.
 pub(super) fn solve(
-    system: &System<'_, f64>,
+    system: &LinearSystem<'_, f64>,
     values: &mut [f64],
     tolerance: f64,
     watch: &dyn Watch,
@@ -30,7 +30,7 @@ pub(super) fn solve(
     for restarts in 0.. {
         residuals(system, values, |place, excess, _| residual[place] = excess / chain.total(place / seats));
         let (worst, goal) = (largest(&residual), tolerance.max(ROUNDING_FLOOR * largest(values)));
-        if worst <= goal || worst > 0.7 * best || !worst.is_finite() || restarts == MOST_RESTARTS {
+        if worst <= goal || worst > 0.7 * best || !worst.is_finite() || restarts == MAX_RESTARTS {
             best = worst / goal;
             break;
         }
@@ -69,7 +69,7 @@ fn in_chunks<const N: usize>(
 
 /// One run of BiCGSTAB from the preconditioned `residual`.
 ///
-/// The preconditioned matrix takes a vector to itself less what a sweep makes of it. Memory sets the pace,
+/// The preconditioned matrix takes a vector to itself less what a sweep makes of it. Memory is the bottleneck,
 /// so each pass over the vectors also makes the copy for the next sweep, or the sums for the next step.
 fn run(
     chain: &Chain,
@@ -80,13 +80,13 @@ fn run(
     watch: &dyn Watch,
 ) -> Result<(), Cancelled> {
     let first = largest(residual);
-    // The running residual drifts from the true one, so a run does not try to gain more than it can trust.
+    // The running residual drifts from the true one, so one run reduces it only so far.
     let goal = (goal / 2.0).max(first * 1e-13);
     let (mut direction, mut applied_direction, mut applied_residual) =
         (residual.to_vec(), residual.to_vec(), vec![0.0; values.len()]);
     let mut rho: f64 = (0..).zip(&*residual).map(|(place, residual)| shadow(place) * residual).sum();
     let (mut best, mut best_step) = (first, 0);
-    for step in 0..MOST_STEPS {
+    for step in 0..MAX_STEPS {
         watch.check("Solving", Some((first / best).ln() / (first / goal).ln()))?;
         sweep(chain, seats, &mut applied_direction);
         let [slope, _] =
@@ -157,7 +157,7 @@ fn run(
             (best, best_step) = (worst, step);
         }
         let beta = next_rho / rho * (alpha / omega);
-        if worst <= goal || step > best_step + PATIENCE || !beta.is_finite() {
+        if worst <= goal || step > best_step + MAX_STALLED_STEPS || !beta.is_finite() {
             break;
         }
         rho = next_rho;
@@ -236,7 +236,7 @@ mod tests {
     use dicerace_core::play::Generator;
     use dicerace_core::rules::Unwatched;
 
-    use super::super::{Budget, Solver};
+    use super::super::{Solver, WorkLimit};
     use super::*;
     use crate::analysis::chain::{Builder, LOST, Label, WON};
 
@@ -266,12 +266,12 @@ mod tests {
     fn iteration_agrees_with_elimination_for_any_number_of_seats() {
         let chain = tangle(150);
         for seats in 1..=5 {
-            let system = System { chain: &chain, seats, costs: &[] };
+            let system = LinearSystem { chain: &chain, seats, costs: &[] };
             let mut iterated = vec![0.0; chain.live.len() * seats];
             iterated[chain.won() * seats] = 1.0;
             let mut eliminated = iterated.clone();
             assert!(solve(&system, &mut iterated, 0.0, &Unwatched).unwrap());
-            Solver::new(&Unwatched).eliminate(&system, &mut eliminated, Budget::LAST_RESORT).unwrap();
+            Solver::new(&Unwatched).eliminate(&system, &mut eliminated, WorkLimit::LAST_RESORT).unwrap();
             assert!(eliminated[0] > 0.0);
             assert!(iterated.iter().zip(&eliminated).all(|(a, b)| (a - b).abs() < 1e-12), "{seats} seats");
         }

@@ -8,13 +8,13 @@ mod residual;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use dicerace_core::rules::Watch;
-pub(super) use elimination::{Budget, Factors};
+pub(super) use elimination::{Factors, WorkLimit};
 #[cfg(test)]
 pub(super) use number::Number;
 pub(super) use number::{Modular, PRIME_BITS, Real, Wide};
-pub(super) use residual::{Certificate, System};
+pub(super) use residual::{Certificate, LinearSystem};
 
-use self::elimination::Stop;
+use self::elimination::EliminationError;
 use super::error::AnalysisError;
 
 /// Solves systems of one shape, by elimination while that stays sparse and by iteration once it does not.
@@ -38,45 +38,52 @@ impl<'a> Solver<'a> {
     }
 
     /// Overwrites the live places of `values`, which iteration takes as its first guess. It may leave a residual of
-    /// `tolerance` for each unit of weight; with 0 it goes as far as rounding allows. Nothing here vouches for the
-    /// result: that is for a [`Certificate`].
+    /// `tolerance` for each unit of weight; with 0 it goes as far as rounding allows. The caller checks the result
+    /// with a [`Certificate`].
     pub fn solve<N: Real>(
         &self,
-        system: &System<'_, N>,
+        system: &LinearSystem<'_, N>,
         values: &mut [N],
         tolerance: f64,
     ) -> Result<(), AnalysisError> {
         let edges = system.chain.edge_count() * system.seats;
         let (Some(costs), Some(floats)) = (N::as_floats(system.costs), N::as_floats_mut(values)) else {
-            return Ok(self.eliminate(system, values, Budget::WIDE)?);
+            return Ok(self.eliminate(system, values, WorkLimit::WIDE)?);
         };
-        let system = System { chain: system.chain, seats: system.seats, costs };
+        let system = LinearSystem { chain: system.chain, seats: system.seats, costs };
         if !self.is_iterating() {
-            match self.eliminate(&system, floats, Budget::sparse(edges)) {
-                Err(Stop::FillsIn) => self.fills_in.store(true, Ordering::Relaxed),
+            match self.eliminate(&system, floats, WorkLimit::sparse(edges)) {
+                Err(EliminationError::FillsIn) => self.fills_in.store(true, Ordering::Relaxed),
                 other => return Ok(other?),
             }
         }
         if iteration::solve(&system, floats, tolerance, self.watch)? {
             return Ok(());
         }
-        Ok(self.eliminate(&system, floats, Budget::LAST_RESORT)?)
+        Ok(self.eliminate(&system, floats, WorkLimit::LAST_RESORT)?)
     }
 
-    fn eliminate<N: Real>(&self, system: &System<'_, N>, values: &mut [N], budget: Budget) -> Result<(), Stop> {
+    fn eliminate<N: Real>(
+        &self,
+        system: &LinearSystem<'_, N>,
+        values: &mut [N],
+        budget: WorkLimit,
+    ) -> Result<(), EliminationError> {
         if !budget.could_cover(system.chain.edge_count() * system.seats) {
-            return Err(Stop::FillsIn);
+            return Err(EliminationError::FillsIn);
         }
         let unrolled = (system.seats > 1).then(|| system.chain.unrolled(system.seats));
         elimination::solve(unrolled.as_ref().unwrap_or(system.chain), system.costs, values, budget, self.watch)
     }
 }
 
-impl From<Stop> for AnalysisError {
-    fn from(stop: Stop) -> Self {
+impl From<EliminationError> for AnalysisError {
+    fn from(stop: EliminationError) -> Self {
         match stop {
-            Stop::Cancelled => Self::Cancelled,
-            Stop::FillsIn => Self::TooHard("this game is both too large and too tangled to solve accurately"),
+            EliminationError::Cancelled => Self::Cancelled,
+            EliminationError::FillsIn => {
+                Self::TooHard("this game is both too large and too tangled to solve accurately")
+            }
         }
     }
 }

@@ -5,14 +5,14 @@ use crate::analysis::chain::{Chain, seat_after};
 
 /// For each live node and seat: `total · value = cost + Σ weight · value of target`. Other values are given.
 #[derive(Debug)]
-pub(crate) struct System<'a, N> {
+pub(crate) struct LinearSystem<'a, N> {
     pub chain: &'a Chain,
     pub seats: usize,
     /// By node; empty where there are none, as is always so with several seats.
     pub costs: &'a [N],
 }
 
-impl<'a, N> System<'a, N> {
+impl<'a, N> LinearSystem<'a, N> {
     pub fn new(chain: &'a Chain, costs: &'a [N]) -> Self {
         Self { chain, seats: 1, costs }
     }
@@ -21,7 +21,7 @@ impl<'a, N> System<'a, N> {
 /// Tells `visit` each live place, its residual, and a bound on the rounding in that residual.
 ///
 /// Summing differences between neighbours, and not the values themselves, keeps the rounding as small as they are.
-pub(super) fn residuals<N: Real>(system: &System<'_, N>, values: &[N], mut visit: impl FnMut(usize, N, N)) {
+pub(super) fn residuals<N: Real>(system: &LinearSystem<'_, N>, values: &[N], mut visit: impl FnMut(usize, N, N)) {
     let (chain, seats, rounding) = (system.chain, system.seats, N::rounding());
     for node in chain.live_nodes() {
         // The cost is itself a rounded sum over the edges.
@@ -56,19 +56,19 @@ impl<'a, N: Real> Certificate<'a, N> {
     pub fn new(chain: &Chain, potential: &'a [N]) -> Option<Self> {
         let zero = N::of(0.0);
         let mut drifts = vec![zero.clone(); chain.nodes()];
-        residuals(&System::new(chain, &[]), potential, |node, rise, rounding| {
+        residuals(&LinearSystem::new(chain, &[]), potential, |node, rise, rounding| {
             drifts[node] = zero.minus(&rise).minus(&rounding)
         });
         chain.live_nodes().all(|node| drifts[node] > zero).then_some(Self { potential, drifts })
     }
 
     /// The ρ of these values, where each node's cost may itself be wrong by `cost_error`.
-    pub fn ratio(&self, system: &System<'_, N>, values: &[N], cost_error: impl Fn(usize) -> N) -> N {
+    pub fn ratio(&self, system: &LinearSystem<'_, N>, values: &[N], cost_error: impl Fn(usize) -> N) -> N {
         let mut worst = N::of(0.0);
         residuals(system, values, |place, residual, rounding| {
             let node = place / system.seats;
             let ratio = residual.abs().plus(&rounding).plus(&cost_error(node)).over(&self.drifts[node]);
-            // A ratio that is not a number must stick, and so spoil the bound.
+            // A NaN ratio is kept, so that the bound is rejected.
             if ratio.partial_cmp(&worst).is_none_or(|order| order.is_gt()) && !worst.to_f64().is_nan() {
                 worst = ratio;
             }

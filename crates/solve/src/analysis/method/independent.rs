@@ -1,17 +1,17 @@
 //! Several tokens that do not affect each other: their own distributions are combined.
 
-use super::job::{Job, Start};
+use super::job::{AnalysisJob, Start};
 use crate::analysis::error::AnalysisError;
 use crate::analysis::flow::{ExtraMoves, Flow};
 use crate::analysis::length::Lengths;
 use crate::analysis::linear::Solver;
 use crate::analysis::lone::Lone;
 use crate::analysis::profile::{Profile, place_in};
-use crate::analysis::result::{Analysis, Method, SeatMove, Shape, Turns};
+use crate::analysis::result::{Analysis, LengthShape, Method, SeatMove, Turns};
 use crate::analysis::rounds::{Rounds, RoundsQuery};
 use crate::analysis::solution::{ACCURACY, Query, Solution, Summary};
 use crate::analysis::tail::time_constant;
-use crate::analysis::usage::{Usage, shortest};
+use crate::analysis::usage::{MoveCounts, shortest};
 
 /// One policy's chain, solved.
 struct SolvedChain<'a> {
@@ -30,7 +30,7 @@ struct Tokens<'a> {
     flow_of_seat: Vec<usize>,
 }
 
-impl Job<'_> {
+impl AnalysisJob<'_> {
     /// `None` if the game is too long to follow accurately.
     pub fn independent(&self, profile: &Profile) -> Result<Option<Analysis>, AnalysisError> {
         let (game, seats) = (self.race.game(), self.race.seats().len());
@@ -49,7 +49,7 @@ impl Job<'_> {
             flow_of_seat: &tokens.flow_of_seat,
             visited_nodes,
             remainder: 1e-18,
-            least_rounds: quickest / 2.0,
+            min_rounds: quickest / 2.0,
             tail_rounds: &|| tokens.tail_rounds(&Solver::new(self.watch)),
         };
         let Some(rounds) = Rounds::play(flows.collect(), query, self.watch)? else { return Ok(None) };
@@ -61,13 +61,13 @@ impl Job<'_> {
             self.blank(Method::Independent, rounds.finish, self.by_seat((1..=seats).map(wins_from).collect()));
         let mut turns = Turns { mean, error, shape: None };
         if !self.options.brief {
-            let mut usage = Usage::new(game);
+            let mut usage = MoveCounts::new(game);
             for ((solved, _), visits) in tokens.each_flow().zip(&rounds.visits) {
                 usage.add(&solved.lone, game, visits, &solved.solution.finish, rounds.finish);
             }
             analysis.counts = Some(usage.tally(game));
             let (min, shortest) = self.earliest_win(&tokens).unwrap_or_default();
-            let shape = Shape { sd: Some(sd), min, shortest, ..Shape::default() };
+            let shape = LengthShape { sd: Some(sd), min, shortest, ..LengthShape::default() };
             turns.shape = Some(shape.with_chances(rounds.chances, rounds.remaining, rounds.finish));
         }
         analysis.turns = Some(turns);
@@ -140,7 +140,7 @@ impl Tokens<'_> {
         self.chains.iter().flat_map(|solved| &solved.solution.summaries)
     }
 
-    /// A bound on the error of the mean, unless the chances of winning cannot be vouched for.
+    /// A bound on the error of the mean, unless the chances of winning cannot be proved accurate.
     fn mean_error(&self, rounds: &Rounds, mean: f64, sd: f64) -> Option<f64> {
         let most = |values: &mut dyn Iterator<Item = f64>| values.fold(0.0, f64::max);
         let seats = self.flow_of_seat.len() as f64;

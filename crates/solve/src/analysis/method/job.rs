@@ -8,13 +8,13 @@ use dicerace_core::rules::{Move, Seat, Watch};
 use crate::analysis::chain::Chain;
 use crate::analysis::error::{AnalysisError, optional};
 use crate::analysis::flow::ExtraMoves;
-use crate::analysis::linear::{Budget, Factors};
+use crate::analysis::linear::{Factors, WorkLimit};
 use crate::analysis::lone::lone_place;
 use crate::analysis::options::Options;
 use crate::analysis::result::{Analysis, Method, SeatMove};
 
 #[derive(Clone, Copy)]
-pub(super) struct Job<'a> {
+pub(super) struct AnalysisJob<'a> {
     pub race: &'a Race,
     pub options: Options,
     pub watch: &'a dyn Watch,
@@ -27,7 +27,7 @@ pub(super) struct Start {
     pub delay: u32,
 }
 
-impl Job<'_> {
+impl AnalysisJob<'_> {
     pub fn blank(&self, method: Method, finish_chance: f64, wins: Vec<f64>) -> Analysis {
         let (game, is_brief) = (Arc::clone(self.race.game()), self.options.brief);
         Analysis {
@@ -66,12 +66,12 @@ impl Job<'_> {
         Start { place: lone_place(self.race.game(), token.next()) as u32, delay: token.skip }
     }
 
-    /// `None` if settling them would cost too much.
+    /// `None` if solving for a turn's extra moves would cost too much.
     pub fn extra_moves(&self, chain: &Chain) -> Result<Option<ExtraMoves>, AnalysisError> {
         if !chain.has_extra_moves() {
             return Ok(Some(ExtraMoves::Never));
         }
-        let factors = Factors::new(&chain.within_turn(), Budget::sparse(chain.edge_count()), self.watch);
+        let factors = Factors::new(&chain.within_turn(), WorkLimit::sparse(chain.edge_count()), self.watch);
         optional(factors.map(ExtraMoves::Settled))
     }
 }

@@ -1,21 +1,21 @@
 //! Tokens that affect each other: which of the two solvers a game gets, and what the dense one's result says.
 
-use super::job::Job;
+use super::job::AnalysisJob;
 use super::single::NO_LANDINGS;
-use crate::analysis::dense::{Dense, MOST_TURNS, game_of_length};
+use crate::analysis::dense::{Dense, MAX_TURNS, game_of_length};
 use crate::analysis::error::{AnalysisError, optional};
-use crate::analysis::joint::{Joint, Size, space_of};
+use crate::analysis::joint::{Joint, JointSize, space_of};
 use crate::analysis::profile::Profile;
-use crate::analysis::result::{Analysis, Method, Shape, Turns};
+use crate::analysis::result::{Analysis, LengthShape, Method, Turns};
 use crate::analysis::space::Space;
-use crate::analysis::usage::Usage;
+use crate::analysis::usage::MoveCounts;
 
 /// Listing a game that fits in this takes a few hundredths of a second, however long or sparse it is.
 const SMALL_BYTES: u64 = 4 << 20;
 
 const NO_SHORTEST: &str = "Finding the moves of a shortest game would cost too much, so they are left out.";
 
-impl Job<'_> {
+impl AnalysisJob<'_> {
     pub fn joint(&self, profile: &Profile) -> Result<Analysis, AnalysisError> {
         let (space, size) = space_of(self.race.game(), profile, self.race.position());
         let (seats, memory) = (self.race.seats().len(), self.options.memory);
@@ -37,7 +37,7 @@ impl Job<'_> {
     }
 
     /// Whether the game has few enough positions for the list to be the better solver.
-    fn is_small(&self, profile: &Profile, size: &Size) -> Result<bool, AnalysisError> {
+    fn is_small(&self, profile: &Profile, size: &JointSize) -> Result<bool, AnalysisError> {
         let (game, memory) = (self.race.game(), self.options.memory);
         // Only the list can count landings over just the games that someone wins.
         let needs_list = !self.options.brief && game.may_go_unwon(self.race.seats().len());
@@ -49,9 +49,9 @@ impl Job<'_> {
 
     /// Games settle in about four times the rounds that a lone token takes, so a longer one is not begun.
     fn should_settle(&self, profile: &Profile) -> Result<bool, AnalysisError> {
-        let alone = optional(Job { options: self.options.brief(true), ..*self }.solo(profile))?;
+        let alone = optional(AnalysisJob { options: self.options.brief(true), ..*self }.solo(profile))?;
         let rounds = alone.map(|alone| alone.turns.map_or(0.0, |turns| turns.mean));
-        Ok(rounds.is_some_and(|rounds| 4.0 * rounds * self.race.seats().len() as f64 <= MOST_TURNS as f64))
+        Ok(rounds.is_some_and(|rounds| 4.0 * rounds * self.race.seats().len() as f64 <= MAX_TURNS as f64))
     }
 
     /// `None` if a turn can go round in a circle of several moves, or the game does not settle.
@@ -69,10 +69,10 @@ impl Job<'_> {
             let moves = game_of_length(game, profile, opening, min, self.watch)?;
             analysis.notes.extend(moves.is_none().then_some(NO_SHORTEST));
             let shortest = moves.into_iter().flatten().map(|(before, moved)| self.seat_move(before, moved)).collect();
-            let shape = Shape { sd: Some(moments.sd()), min, shortest, ..Shape::default() };
+            let shape = LengthShape { sd: Some(moments.sd()), min, shortest, ..LengthShape::default() };
             turns.shape = Some(shape.with_chances(chances, remaining, finish));
 
-            let mut usage = Usage::new(game);
+            let mut usage = MoveCounts::new(game);
             for &(seat, state, moves) in &followed.moves {
                 usage.add_moves(game, profile.policy(seat), state, moves);
             }

@@ -8,7 +8,7 @@ mod single;
 use dicerace_core::play::Race;
 use dicerace_core::rules::{Status, Watch};
 
-use self::job::Job;
+use self::job::AnalysisJob;
 use super::error::{AnalysisError, optional};
 use super::fastest::Fastest;
 use super::options::Options;
@@ -43,7 +43,7 @@ pub fn analyze(race: &Race, options: &Options, watch: &dyn Watch) -> Result<Anal
         return Err(AnalysisError::Unsuitable("exact fractions are for one player only"));
     }
     let mut profile = Profile::new(race, options.memory, watch)?;
-    let job = Job { race, options: *options, watch };
+    let job = AnalysisJob { race, options: *options, watch };
     let mut analysis = match seats {
         1 => job.solo(&profile)?,
         _ if profile.has_duels() && !options.brief => job.with_departures(&profile)?,
@@ -57,7 +57,8 @@ pub fn analyze(race: &Race, options: &Options, watch: &dyn Watch) -> Result<Anal
     }
     if !options.brief {
         if seats > 1 {
-            analysis.alone = optional(Job { options: options.brief(true), ..job }.solo(&profile))?.map(Box::new);
+            analysis.alone =
+                optional(AnalysisJob { options: options.brief(true), ..job }.solo(&profile))?.map(Box::new);
         }
         analysis.fastest = optional(profile.fastest.take().map_or_else(|| Fastest::find(game, watch), Ok))?;
         analysis.notes.extend(analysis.fastest.is_none().then_some(NO_STRATEGY));
@@ -65,7 +66,7 @@ pub fn analyze(race: &Race, options: &Options, watch: &dyn Watch) -> Result<Anal
     Ok(analysis)
 }
 
-/// Undoes what rounding does at the top: the only seat that can win has all of `finish`, and one with a rival has not.
+/// Corrects rounding near 1: the only seat that can win gets all of `finish`, and one with a rival stays below 1.
 fn settle_certainty(wins: &mut [f64], finish: f64) {
     let can_win = wins.iter().filter(|&&chance| chance > 0.0).count();
     for chance in wins.iter_mut().filter(|chance| **chance > 0.0) {
@@ -73,7 +74,7 @@ fn settle_certainty(wins: &mut [f64], finish: f64) {
     }
 }
 
-impl Job<'_> {
+impl AnalysisJob<'_> {
     fn several(&self, profile: &Profile) -> Result<Analysis, AnalysisError> {
         if self.race.game().tokens_interact() || profile.has_duels() {
             return self.joint(profile);
@@ -91,7 +92,7 @@ impl Job<'_> {
     /// A game with `duel` seats, and what they gain over `fastest`.
     fn with_departures(&self, profile: &Profile) -> Result<Analysis, AnalysisError> {
         // The comparisons run beside the analysis, so they get a share of its memory.
-        let aside = Job { options: self.options.brief(true).memory(self.options.memory / 4), ..*self };
+        let aside = AnalysisJob { options: self.options.brief(true).memory(self.options.memory / 4), ..*self };
         let departures = || {
             let Some(mut departures) = profile.departures(self.race.game()) else { return Ok(None) };
             for seat in self.race.seats().filter(|_| departures.greatest.is_some()) {

@@ -1,19 +1,19 @@
 //! Games that one chain describes in full: a lone token, or the joint game.
 
-use super::job::{Job, Start};
+use super::job::{AnalysisJob, Start};
 use crate::analysis::chain::Chain;
 use crate::analysis::error::{AnalysisError, optional};
 use crate::analysis::exact;
 use crate::analysis::flow::Flow;
 use crate::analysis::joint::Joint;
-use crate::analysis::linear::{Budget, Factors, Solver};
+use crate::analysis::linear::{Factors, Solver, WorkLimit};
 use crate::analysis::lone::Lone;
 use crate::analysis::profile::Profile;
-use crate::analysis::result::{Analysis, Exact, Method, Shape, Turns};
+use crate::analysis::result::{Analysis, Exact, LengthShape, Method, Turns};
 use crate::analysis::rounds::{Rounds, RoundsQuery, Visits};
 use crate::analysis::solution::{Query, Solution, Summary};
 use crate::analysis::tail::time_constant;
-use crate::analysis::usage::{Model, Usage, shortest};
+use crate::analysis::usage::{Model, MoveCounts, shortest};
 
 /// Past this many nodes a joint chain always fills in, so elimination is not tried first.
 const SMALL_JOINT_GAME: usize = 1500;
@@ -22,7 +22,7 @@ const NO_DISTRIBUTION: &str =
     "The game is too long to follow turn by turn, so the distribution, median and mode are left out.";
 pub(super) const NO_LANDINGS: &str = "Counting landings and rules would cost too much, so they are left out.";
 
-impl Job<'_> {
+impl AnalysisJob<'_> {
     /// The seat to move, as if it were the only one.
     pub fn solo(&self, profile: &Profile) -> Result<Analysis, AnalysisError> {
         let (policy, start) = (profile.policy(self.race.mover()), self.lone_start(self.race.mover()));
@@ -72,13 +72,13 @@ impl Job<'_> {
 
         let (min, moves) = shortest(model, game, place).unwrap_or_default();
         let shortest = moves.into_iter().map(|(turns_before, moved)| self.seat_move(turns_before, moved)).collect();
-        let mut shape = Shape { sd, min: min + u64::from(start.delay), shortest, ..Shape::default() };
+        let mut shape = LengthShape { sd, min: min + u64::from(start.delay), shortest, ..LengthShape::default() };
 
         let query = RoundsQuery {
             flow_of_seat: &[0],
             visited_nodes: Some(vec![chain.nodes()]),
             remainder: 1e-14,
-            least_rounds: mean + 7.0 * sd.unwrap_or(0.0),
+            min_rounds: mean + 7.0 * sd.unwrap_or(0.0),
             tail_rounds: &|| time_constant(chain, &solution.finish, place, solver),
         };
         let rounds = match self.extra_moves(chain)? {
@@ -101,7 +101,7 @@ impl Job<'_> {
         };
         turns.shape = Some(shape);
         analysis.counts = visits.filter(|_| finish.is_normal()).map(|visits| {
-            let mut usage = Usage::new(game);
+            let mut usage = MoveCounts::new(game);
             usage.add(model, game, &visits, &solution.finish, finish);
             usage.tally(game)
         });
@@ -111,7 +111,7 @@ impl Job<'_> {
 
     /// A lone chain's visits without following it turn by turn.
     fn solve_visits(&self, chain: &Chain, start: usize) -> Result<Option<Visits>, AnalysisError> {
-        let Some(factors) = optional(Factors::new(chain, Budget::sparse(chain.edge_count()), self.watch))? else {
+        let Some(factors) = optional(Factors::new(chain, WorkLimit::sparse(chain.edge_count()), self.watch))? else {
             return Ok(None);
         };
         let mut own_win = vec![0.0; chain.nodes()];

@@ -30,20 +30,20 @@ pub(crate) struct Encoding {
 }
 
 impl Encoding {
-    /// `most_skip` is by state, and `None` where no token can be.
-    pub fn new(game: &Game, most_skip: &[Option<u32>], seats: usize, choose_alike: bool) -> Self {
+    /// `max_skip` is by state, and `None` where no token can be.
+    pub fn new(game: &Game, max_skip: &[Option<u32>], seats: usize, choose_alike: bool) -> Self {
         let (kinds, can_lose) = (game.seat_kinds(), game.can_lose());
-        let (mut first_digits, mut states) = (vec![0; most_skip.len()], vec![Vec::new(); kinds]);
+        let (mut first_digits, mut states) = (vec![0; max_skip.len()], vec![Vec::new(); kinds]);
         let mut base = u64::from(can_lose);
         let [base, mover_base] = [true, false].map(|is_waiting| {
             let mut next_digits = vec![base; kinds];
-            for (state, most_skip) in
-                game.states().zip(most_skip).filter(|&(state, _)| game.is_waiting(state) == is_waiting)
+            for (state, max_skip) in
+                game.states().zip(max_skip).filter(|&(state, _)| game.is_waiting(state) == is_waiting)
             {
-                let Some(most_skip) = most_skip else { continue };
+                let Some(max_skip) = max_skip else { continue };
                 let kind = game.seat_of(state).index();
                 first_digits[state.index()] = next_digits[kind];
-                next_digits[kind] += u64::from(*most_skip) + 1;
+                next_digits[kind] += u64::from(*max_skip) + 1;
                 states[kind].push(state);
             }
             base = next_digits.into_iter().max().unwrap_or(base);

@@ -16,7 +16,7 @@ pub(super) struct Space<'a> {
     /// The states that a token can be in.
     pub states: Vec<State>,
     /// By state: the most turns that a token there can have to miss.
-    most_skip: Vec<Option<u32>>,
+    max_skip: Vec<Option<u32>>,
     /// The key of the position where play begins.
     pub opening: u64,
 }
@@ -30,12 +30,12 @@ impl<'a> Space<'a> {
         outcomes: impl Fn(State) -> I,
         choose_alike: bool,
     ) -> Self {
-        let most_skip = game.reachable_tokens(&opening.tokens, outcomes);
-        let states = game.states().filter(|state| most_skip[state.index()].is_some()).collect();
-        let encoding = Encoding::new(game, &most_skip, opening.tokens.len(), choose_alike);
+        let max_skip = game.reachable_tokens(&opening.tokens, outcomes);
+        let states = game.states().filter(|state| max_skip[state.index()].is_some()).collect();
+        let encoding = Encoding::new(game, &max_skip, opening.tokens.len(), choose_alike);
         // Keys overflow in a space that is too large to explore, which is for the caller to refuse.
         let opening = if encoding.has_keys() { encoding.key(opening, Seat::FIRST) } else { 0 };
-        Self { game, encoding, states, most_skip, opening }
+        Self { game, encoding, states, max_skip, opening }
     }
 
     /// Every token that a seat can have.
@@ -44,7 +44,7 @@ impl<'a> Space<'a> {
         let own =
             self.states.iter().filter(move |&&state| game.seat_of(state).index() == seat.index() % game.seat_kinds());
         let skipping = |&state: &State| {
-            (0..=self.most_skip[state.index()].unwrap_or(0)).map(move |skip| Token { skip, ..Token::new(state) })
+            (0..=self.max_skip[state.index()].unwrap_or(0)).map(move |skip| Token { skip, ..Token::new(state) })
         };
         own.flat_map(skipping)
             .chain(game.can_lose().then_some(Token { ending: Some(Ending::Out), ..Token::new(State::new(0)) }))

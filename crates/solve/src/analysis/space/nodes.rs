@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::Encoding;
 
 /// Up to this many keys get a table, whose pages cost nothing until they are touched.
-const MOST_TABLED: f64 = (4 << 20) as f64;
+const MAX_TABLE_KEYS: f64 = (4 << 20) as f64;
 
 #[derive(Debug)]
 pub(crate) struct Nodes {
@@ -19,7 +19,7 @@ pub(crate) struct Nodes {
 impl Nodes {
     /// The first `reserved` nodes stand for no position.
     pub fn new(encoding: &Encoding, reserved: usize) -> Self {
-        let tabled = Some(encoding.positions()).filter(|&keys| keys <= MOST_TABLED).unwrap_or(0.0);
+        let tabled = Some(encoding.positions()).filter(|&keys| keys <= MAX_TABLE_KEYS).unwrap_or(0.0);
         Self { keys: vec![0; reserved], table: vec![0; tabled as usize], map: FxHashMap::default() }
     }
 
