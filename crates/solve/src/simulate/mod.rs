@@ -28,7 +28,7 @@ pub use sampling::Sampling;
 
 use self::independent::IndependentSampler;
 use self::lone::LoneSampler;
-use self::plain::{DramaSampler, PlainSampler};
+use self::plain::PlainSampler;
 use self::sampler::Sampler;
 use self::scenario::Scenario;
 use self::tally::GameTally;
@@ -61,9 +61,6 @@ pub fn simulate(race: &Race, sampling: &Sampling, watch: &dyn Watch) -> Result<S
     let scenario = Scenario::new(race, sampling, watch)?;
     let tally = if scenario.is_hopeless(&scenario.opening) {
         GameTally::hopeless(&scenario, sampling.games)
-    } else if sampling.drama {
-        let sampler = DramaSampler { scenario: &scenario, plain: &PlainSampler::new(&scenario) };
-        play_batches(&sampler, &scenario, sampling, watch)
     } else {
         with_fastest_sampler(&scenario, |sampler| play_batches(sampler, &scenario, sampling, watch))
     };
@@ -87,7 +84,7 @@ pub fn quick_sample(race: &Race, drama: bool, watch: &dyn Watch) -> Result<Sampl
 
 fn with_fastest_sampler<T>(scenario: &Scenario<'_>, run: impl FnOnce(&dyn Sampler) -> T) -> T {
     let plain = PlainSampler::new(scenario);
-    if scenario.profile.has_duels() {
+    if scenario.wants_drama || scenario.profile.has_duels() {
         return run(&plain);
     }
     if let Some(lone) = LoneSampler::new(scenario, &plain) {

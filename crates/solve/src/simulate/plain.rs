@@ -124,33 +124,6 @@ impl Sampler for PlainSampler<'_> {
         tally: &mut GameTally,
         watch: &dyn Watch,
     ) -> Result<(), Cancelled> {
-        let opening = &self.scenario.opening;
-        let mut position = opening.clone();
-        for _ in 0..games {
-            if watch.cancelled() {
-                return Err(Cancelled);
-            }
-            position.copy_from(opening);
-            self.play_on(&mut position, 0, generator, tally, watch)?;
-        }
-        Ok(())
-    }
-}
-
-/// The plain sampler, which also notes the leader after each round.
-pub(super) struct DramaSampler<'a> {
-    pub scenario: &'a Scenario<'a>,
-    pub plain: &'a PlainSampler<'a>,
-}
-
-impl Sampler for DramaSampler<'_> {
-    fn play(
-        &self,
-        games: u64,
-        generator: &mut Generator,
-        tally: &mut GameTally,
-        watch: &dyn Watch,
-    ) -> Result<(), Cancelled> {
         let Scenario { game, opening, .. } = self.scenario;
         let (mut position, mut leaders) = (opening.clone(), Vec::new());
         for _ in 0..games {
@@ -158,11 +131,15 @@ impl Sampler for DramaSampler<'_> {
                 return Err(Cancelled);
             }
             position.copy_from(opening);
+            if !self.scenario.wants_drama {
+                self.play_on(&mut position, 0, generator, tally, watch)?;
+                continue;
+            }
             leaders.clear();
             let after_turn = |position: &Position| {
                 leaders.extend((position.mover == opening.mover).then(|| leader(game, position)));
             };
-            if self.plain.play_observed(&mut position, 0, generator, tally, watch, after_turn)? {
+            if self.play_observed(&mut position, 0, generator, tally, watch, after_turn)? {
                 tally.drama.add(game, &leaders, &position);
             }
         }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 
 use super::drama::Drama;
@@ -147,35 +148,21 @@ struct SampledTurns {
     counts: Option<Vec<u64>>,
 }
 
-#[derive(Serialize)]
-struct Fields {
-    games: u64,
-    seed: u64,
-    interrupted: bool,
-    unfinished: u64,
-    no_winner: u64,
-    cut_off: u64,
-    wins: Vec<f64>,
-    win_intervals: Vec<[f64; 2]>,
-    turns: Option<SampledTurns>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    drama: Option<Drama>,
-}
-
 impl Serialize for Sample {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let fields = Fields {
-            games: self.games(),
-            seed: self.seed(),
-            interrupted: self.was_interrupted(),
-            unfinished: self.unfinished(),
-            no_winner: self.no_winner(),
-            cut_off: self.cut_off(),
-            wins: self.wins(),
-            win_intervals: self.win_intervals(),
-            turns: self.turns(),
-            drama: self.drama().copied(),
-        };
-        fields.serialize(serializer)
+        let mut map = serializer.serialize_map(None)?;
+        map.serialize_entry("games", &self.games())?;
+        map.serialize_entry("seed", &self.seed())?;
+        map.serialize_entry("interrupted", &self.was_interrupted())?;
+        map.serialize_entry("unfinished", &self.unfinished())?;
+        map.serialize_entry("no_winner", &self.no_winner())?;
+        map.serialize_entry("cut_off", &self.cut_off())?;
+        map.serialize_entry("wins", &self.wins())?;
+        map.serialize_entry("win_intervals", &self.win_intervals())?;
+        map.serialize_entry("turns", &self.turns())?;
+        if let Some(drama) = self.drama() {
+            map.serialize_entry("drama", drama)?;
+        }
+        map.end()
     }
 }

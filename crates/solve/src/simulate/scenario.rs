@@ -15,6 +15,7 @@ pub(super) struct Scenario<'a> {
     pub profile: Profile,
     pub max_turns: u64,
     pub max_moves: u64,
+    pub wants_drama: bool,
     /// By policy and state: whether a token there might still finish.
     has_path: Vec<Vec<bool>>,
     deadlocks: Option<Deadlocks>,
@@ -35,8 +36,8 @@ impl<'a> Scenario<'a> {
         };
         let has_path = profile.policies.iter().map(paths).collect();
         let deadlocks = Deadlocks::find(game, &profile, opening, watch)?;
-        let opening = opening.clone();
-        Ok(Self { game, opening, profile, max_turns, max_moves: move_allowance(max_turns), has_path, deadlocks })
+        let (opening, max_moves, wants_drama) = (opening.clone(), move_allowance(max_turns), sampling.drama);
+        Ok(Self { game, opening, profile, max_turns, max_moves, wants_drama, has_path, deadlocks })
     }
 
     /// The first seat by itself, in a game whose tokens do not interact.
