@@ -3,9 +3,10 @@
 use dicerace_core::play::Generator;
 use dicerace_core::rules::{Cancelled, Distribution, Outcome, Position, Seat, Watch};
 
-use super::Sampler;
+use super::drama::leader;
+use super::sampler::Sampler;
 use super::scenario::Scenario;
-use super::tally::Tally;
+use super::tally::GameTally;
 
 const MOVES_BETWEEN_CHECKS: u64 = 64;
 const MOVES_BETWEEN_WATCHES: u64 = 1 << 20;
@@ -71,7 +72,7 @@ impl<'a> PlainSampler<'a> {
         position: &mut Position,
         turns: u64,
         generator: &mut Generator,
-        tally: &mut Tally,
+        tally: &mut GameTally,
         watch: &dyn Watch,
     ) -> Result<(), Cancelled> {
         self.play_observed(position, turns, generator, tally, watch, |_| {}).map(drop)
@@ -79,12 +80,12 @@ impl<'a> PlainSampler<'a> {
 
     /// As [`Self::play_on`], with a look at the position after each turn but a winning one. True if the game was won.
     #[inline]
-    pub fn play_observed(
+    fn play_observed(
         &self,
         position: &mut Position,
         mut turns: u64,
         generator: &mut Generator,
-        tally: &mut Tally,
+        tally: &mut GameTally,
         watch: &dyn Watch,
         mut after_turn: impl FnMut(&Position),
     ) -> Result<bool, Cancelled> {
@@ -120,17 +121,27 @@ impl Sampler for PlainSampler<'_> {
         &self,
         games: u64,
         generator: &mut Generator,
-        tally: &mut Tally,
+        tally: &mut GameTally,
         watch: &dyn Watch,
     ) -> Result<(), Cancelled> {
-        let opening = &self.scenario.opening;
-        let mut position = opening.clone();
+        let Scenario { game, opening, .. } = self.scenario;
+        let (mut position, mut leaders) = (opening.clone(), Vec::new());
         for _ in 0..games {
             if watch.cancelled() {
                 return Err(Cancelled);
             }
             position.copy_from(opening);
-            self.play_on(&mut position, 0, generator, tally, watch)?;
+            if !self.scenario.wants_drama {
+                self.play_on(&mut position, 0, generator, tally, watch)?;
+                continue;
+            }
+            leaders.clear();
+            let after_turn = |position: &Position| {
+                leaders.extend((position.mover == opening.mover).then(|| leader(game, position)));
+            };
+            if self.play_observed(&mut position, 0, generator, tally, watch, after_turn)? {
+                tally.drama.add(game, &leaders, &position);
+            }
         }
         Ok(())
     }
