@@ -8,7 +8,7 @@ import { gzipSync } from "node:zlib";
 import { initWasm, Resvg } from "@resvg/resvg-wasm";
 import { buildSync, transformSync } from "esbuild";
 
-const MOST_COMPRESSED_BYTES = 1_200_000;
+const MAX_COMPRESSED_BYTES = 1_200_000;
 
 const [enginePath, site] = process.argv.slice(2);
 const source = (path) => fileURLToPath(new URL(path, import.meta.url));
@@ -85,4 +85,4 @@ for (const [name, contents] of Object.entries(files)) writeFileSync(join(site, n
 
 const size = Object.values(files).reduce((sum, contents) => sum + gzipSync(contents).length, 0);
 console.log(`${site}: ${Math.ceil(size / 1000)} kB with gzip`);
-if (size > MOST_COMPRESSED_BYTES) throw new Error(`the site is over its limit of ${MOST_COMPRESSED_BYTES / 1000} kB`);
+if (size > MAX_COMPRESSED_BYTES) throw new Error(`the site is over its limit of ${MAX_COMPRESSED_BYTES / 1000} kB`);

@@ -5,8 +5,8 @@ import { Runner } from "./runner.js";
 const GRACE_MS = 100;
 /** A solved game is worth more patience. */
 const SOLVED_GRACE_MS = 1000;
-const MOST_IDLE_WORKERS = 3;
-const MOST_IDLE_BYTES = 128 << 20;
+const MAX_IDLE_WORKERS = 3;
+const MAX_IDLE_BYTES = 128 << 20;
 const OUT_OF_MEMORY = {
   code: "too-large",
   message: "this needs more memory than the browser can give. Nothing is lost, and the `dicerace` command can use more",
@@ -82,8 +82,8 @@ export class Engine {
     const runner = this.#pool.find(({ isIdle }) => isIdle) ?? new Runner(module, GRACE_MS);
     if (!this.#pool.includes(runner)) this.#pool.push(runner);
     const outcome = await runner.run(job, signal);
-    if (outcome.bytes > MOST_IDLE_BYTES && runner.isIdle) runner.end();
-    for (const spare of this.#pool.filter(({ isIdle }) => isIdle).slice(MOST_IDLE_WORKERS)) spare.end();
+    if (outcome.bytes > MAX_IDLE_BYTES && runner.isIdle) runner.end();
+    for (const spare of this.#pool.filter(({ isIdle }) => isIdle).slice(MAX_IDLE_WORKERS)) spare.end();
     return outcome;
   }
 }

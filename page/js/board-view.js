@@ -2,7 +2,7 @@
 import { drawing } from "./dom.js";
 
 /** A board wider than this scrolls, at a size that can be read, instead of shrinking to fit. */
-const MOST_FITTED_COLUMNS = 14;
+const MAX_FITTED_COLUMNS = 14;
 const SCROLLING_SCALE = 0.42;
 
 /** @typedef {{ x: number, y: number }} Point */
@@ -23,8 +23,8 @@ export class BoardView {
     this.root = drawing(markup);
     /** In the order of the track. */
     this.tiles = [...this.root.querySelectorAll("rect")];
-    frame.classList.toggle("fitted", board.columns <= MOST_FITTED_COLUMNS);
-    if (board.columns > MOST_FITTED_COLUMNS) {
+    frame.classList.toggle("fitted", board.columns <= MAX_FITTED_COLUMNS);
+    if (board.columns > MAX_FITTED_COLUMNS) {
       const { width, height } = this.root.viewBox.baseVal;
       this.root.style.minWidth = `${width * SCROLLING_SCALE}px`;
       this.root.style.minHeight = `${height * SCROLLING_SCALE}px`;
@@ -61,7 +61,7 @@ export class BoardView {
    * @param {Point} point
    */
   reveal({ x, y }) {
-    const toScreen = this.#board.columns > MOST_FITTED_COLUMNS && this.root.getScreenCTM();
+    const toScreen = this.#board.columns > MAX_FITTED_COLUMNS && this.root.getScreenCTM();
     if (!toScreen) return;
     const spot = new DOMPoint(x, y).matrixTransform(toScreen);
     const { left, top, width, height } = this.#frame.getBoundingClientRect();

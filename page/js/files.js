@@ -2,8 +2,8 @@ import { html, onPress } from "./dom.js";
 import { showError } from "./notice.js";
 
 /** The most that the server takes in one request. */
-const MOST_MEBIBYTES = 4;
-const LONGEST_STEM = 50;
+const MAX_MEBIBYTES = 4;
+const MAX_STEM_LENGTH = 50;
 /** Bytes in the shape of one character of UTF-8, or else any one byte beyond ASCII. */
 const SEQUENCES = /[\xc2-\xdf][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2}|[\xf0-\xf4][\x80-\xbf]{3}|[\x80-\xff]/g;
 
@@ -25,7 +25,7 @@ export function download(name, text) {
  */
 export function fileName(title, ending) {
   const words = title.toLowerCase().match(/[\p{L}\p{M}\p{N}]+/gu) ?? ["game"];
-  return [...words.join("-")].slice(0, LONGEST_STEM).join("") + ending;
+  return [...words.join("-")].slice(0, MAX_STEM_LENGTH).join("") + ending;
 }
 
 /**
@@ -41,8 +41,8 @@ export function onUpload(button, input, use) {
     // Otherwise choosing the same file again would do nothing.
     input.value = "";
     if (!file) return;
-    if (file.size > MOST_MEBIBYTES * 2 ** 20) {
-      showError(`The file ${file.name} is over the limit of ${MOST_MEBIBYTES} MiB.`);
+    if (file.size > MAX_MEBIBYTES * 2 ** 20) {
+      showError(`The file ${file.name} is over the limit of ${MAX_MEBIBYTES} MiB.`);
       return;
     }
     const { text, readAs } = decoded(new Uint8Array(await file.arrayBuffer()));

@@ -1,7 +1,7 @@
 import { PREFIX, warnOfNoStorage } from "./storage.js";
 
 /** Past this many, the oldest of those that hold no work are dropped. Work is only ever removed by its owner. */
-const MOST_SPARE_ENTRIES = 5;
+const MAX_SPARE_ENTRIES = 5;
 /** How long a removed one can be brought back. */
 const REMOVED_KEPT_MS = 7 * 24 * 3600_000;
 
@@ -85,7 +85,7 @@ export class StoredList {
    * @param {Value} value
    */
   begin(value) {
-    this.#dropSpare(MOST_SPARE_ENTRIES);
+    this.#dropSpare(MAX_SPARE_ENTRIES);
     this.current = this.#newEntry(value);
     this.set(value);
   }

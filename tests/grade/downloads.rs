@@ -200,7 +200,8 @@ fn a_bad_file_in_the_download_costs_only_its_own_student() {
 #[test]
 fn a_layout_in_doubt_is_refused() {
     const MAIN: &[u8] = b"class Game { public static void main(String[] args) {} }";
-    let cases: [(&[(&str, &[u8])], &[&str]); 3] = [
+    type Download<'d> = &'d [(&'d str, &'d [u8])];
+    let cases: [(Download<'_>, &[&str]); 3] = [
         (
             &[("lab_3_1001_moves.csv", *RIGHT), ("lab_3_1002_moves.csv", *WRONG)],
             &["`lab_3_1002_moves.csv`", "a folder"],

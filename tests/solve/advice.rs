@@ -57,7 +57,7 @@ fn numbers(list: &str) -> (BTreeSet<i64>, usize) {
 fn has_values(row: &Value, values: &str) -> bool {
     items(values)
         .map(|item| item.split_once(' ').unwrap())
-        .all(|(name, value)| row["variables"][name].to_string() == value)
+        .all(|(name, value)| row["variables"][name].as_i64() == Some(value.parse().unwrap()))
 }
 
 /// "step on 4 and 94; otherwise roll", or "always roll".
@@ -164,8 +164,8 @@ fn check_mistake(sentence: Option<&str>, rows: &[Value], goal: i64) {
     let (made, rule) = what.split_once(' ').map(|(_, made)| made.split_once(" to ").unwrap_or((made, ""))).unwrap();
     assert!(place.rsplit(' ').next().unwrap().parse::<i64>().unwrap() < goal);
     let is_there = |row: &Value| match (&row["question"], place.strip_prefix("a throw of ")) {
-        (Value::Null, _) => rule.is_empty() && row["square"].to_string() == place,
-        (question, None) => question["rule"] == rule && question["on"].to_string() == place,
+        (Value::Null, _) => rule.is_empty() && row["square"].as_i64() == Some(place.parse().unwrap()),
+        (question, None) => question["rule"] == rule && question["on"].as_i64() == Some(place.parse().unwrap()),
         (question, Some(throw)) => {
             question["rule"] == rule
                 && throw.replace("slip", "-2") == format!("{} from {}", question["move"], row["square"])

@@ -4,7 +4,7 @@ import { byId, html } from "../dom.js";
 const COLOURED =
   /(?<comment>#.*)|(?<string>"(?:\\.|[^"\\])*"?|'[^']*'?)|(?<heading>^\s*\[+[a-z][\w.]*\]+)|(?<number>-?\b\d[\d_]*\b)/g;
 /** A longer line, such as a table of thousands of jumps, is left plain to keep typing quick. */
-const LONGEST_COLOURED = 2000;
+const MAX_COLOURED_LENGTH = 2000;
 const KEYSTROKES = ["insertText", "insertCompositionText", "deleteContentBackward", "deleteContentForward"];
 
 /** A textarea over numbered, coloured lines on which faults are marked. */
@@ -102,7 +102,7 @@ function sharedEnds(a, b) {
 function coloured(line) {
   const row = html("div");
   let done = 0;
-  for (const { 0: text, index, groups = {} } of line.length > LONGEST_COLOURED ? [] : line.matchAll(COLOURED)) {
+  for (const { 0: text, index, groups = {} } of line.length > MAX_COLOURED_LENGTH ? [] : line.matchAll(COLOURED)) {
     const kind = Object.keys(groups).find((name) => groups[name]) ?? "";
     row.append(line.slice(done, index), html("span", { class: kind }, text));
     done = index + text.length;

@@ -15,7 +15,7 @@ const DICE = {
   d12: "One die with 12 sides",
   d20: "One die with 20 sides",
 };
-const MOST_DICE_FIELDS = 8;
+const MAX_DICE_FIELDS = 8;
 
 /** The fields of the game as a whole: its name, numbers, dice, finish and meetings. */
 export class Fields {
@@ -48,7 +48,7 @@ export class Fields {
     }
     showNumbers(described, overTyping, this.#draft);
 
-    const thrown = described.game.actions.filter(({ dice }) => dice > 0).slice(0, MOST_DICE_FIELDS);
+    const thrown = described.game.actions.filter(({ dice }) => dice > 0).slice(0, MAX_DICE_FIELDS);
     const focused = [...byId("dice-fields").querySelectorAll("select")].findIndex((menu) => menu.matches(":focus"));
     byId("dice-fields").replaceChildren(...thrown.map((action) => this.#diceField(action, thrown.length > 1)));
     byId("dice-fields").querySelectorAll("select")[focused]?.focus();

@@ -5,7 +5,7 @@ import { Stored } from "../storage.js";
 
 const USUAL_SECONDS_A_TURN = 10;
 /** A change smaller than this would print as 0.0. */
-const LEAST_CHANGE = 0.05;
+const MIN_CHANGE = 0.05;
 const TWO_FIGURES = { maximumSignificantDigits: 2 };
 
 /** The length and fairness of the draft, beside those of the version that it started from. */
@@ -93,7 +93,7 @@ export class Figures {
     const change = Number(now) - Number(before);
     const about = (/** @type {unknown} */ isSampled) => (isSampled ? "≈ " : "");
     const words =
-      Math.abs(change) < LEAST_CHANGE
+      Math.abs(change) < MIN_CHANGE
         ? "no change"
         : `${amount(Math.abs(change))} ${change < 0 ? less : more} (was ${amount(Number(before))})`;
     byId(id).textContent = Number.isNaN(now) ? "–" : `${about(this.#draft?.sample)}${amount(Number(now))}${unit}`;

@@ -1,8 +1,8 @@
 /** A run of changes is one step only while they follow each other this closely, and up to this many. */
 const RUN_GAP_MS = 1000;
-const LONGEST_RUN = 20;
+const MAX_RUN_LENGTH = 20;
 /** The oldest steps go once the texts together are this long. */
-const MOST_CHARACTERS = 30_000_000;
+const MAX_CHARACTERS = 30_000_000;
 
 /**
  * The versions that Undo and Redo lead to.
@@ -30,13 +30,13 @@ export class History {
    */
   record(before, name = "") {
     const [run, time] = [this.#run, performance.now()];
-    const goesOn = name !== "" && name === run.name && time - run.time < RUN_GAP_MS && run.length < LONGEST_RUN;
+    const goesOn = name !== "" && name === run.name && time - run.time < RUN_GAP_MS && run.length < MAX_RUN_LENGTH;
     this.#run = { name, time, length: goesOn ? run.length + 1 : 1 };
     this.#future = [];
     if (goesOn) return;
     this.#past.push(before);
     let characters = 0;
-    this.#past.splice(0, this.#past.findLastIndex(({ text }) => (characters += text.length) > MOST_CHARACTERS) + 1);
+    this.#past.splice(0, this.#past.findLastIndex(({ text }) => (characters += text.length) > MAX_CHARACTERS) + 1);
   }
 
   endRun() {

@@ -45,7 +45,7 @@ const CREATURES = [
 ];
 
 export const KINDS = CREATURES.length;
-const MOST_CREATURES = 64;
+const MAX_CREATURES = 64;
 
 /** @param {number} id */
 function kindOf(id) {
@@ -90,7 +90,7 @@ export function portrait(id) {
  * @param {string} name
  */
 export function creatureNamed(name) {
-  return [...Array(MOST_CREATURES).keys()].findIndex((id) => creatureName(id) === name);
+  return [...Array(MAX_CREATURES).keys()].findIndex((id) => creatureName(id) === name);
 }
 
 /**
@@ -98,7 +98,7 @@ export function creatureNamed(name) {
  * @param {(number | undefined)[]} wishes
  */
 export function creaturesFor(wishes) {
-  const free = new Set(Array(MOST_CREATURES).keys());
+  const free = new Set(Array(MAX_CREATURES).keys());
   const take = (/** @type {number | undefined} */ id) => (id !== undefined && free.delete(id) ? id : undefined);
   return wishes
     .map(take)

@@ -4,7 +4,7 @@ import { wait, wantsStillness } from "../motion.js";
 import { playSound } from "./sound.js";
 
 const TUMBLE_MS = 450;
-const MOST_LARGE_DICE = 3;
+const MAX_LARGE_DICE = 3;
 /** Of a rule's own dice, only the total is known. */
 const RULE_DICE = { dice: 1, sides: null };
 const CORNERS = "M-22-22h0M22 22h0M22-22h0M-22 22h0";
@@ -37,7 +37,7 @@ export function showDice({ actions }, last) {
     tray.replaceChildren(...Array.from({ length: count }, () => die(numeral("?"))));
     tray.ariaLabel = "No dice thrown yet";
   }
-  tray.classList.toggle("many", tray.querySelectorAll(".die").length > MOST_LARGE_DICE);
+  tray.classList.toggle("many", tray.querySelectorAll(".die").length > MAX_LARGE_DICE);
 }
 
 /**

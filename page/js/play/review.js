@@ -6,7 +6,7 @@ import { ask, Latest, Refusal } from "../api.js";
 import { byId, html } from "../dom.js";
 import { choicesOf } from "./panel.js";
 
-const MOST_MISTAKES = 3;
+const MAX_MISTAKES = 3;
 
 /**
  * Those that are still `unjudged` are kept with the game, so that a reload or a move taken back leaves it right.
@@ -69,7 +69,7 @@ export class Reviewer {
     const { review } = this.#games.value;
     if (review?.unjudged[0] !== choice) return true;
     const worst = [...review.worst, ...(mistake ? [mistake] : [])].sort((a, b) => b.cost - a.cost);
-    const judged = { unjudged: review.unjudged.slice(1), worst: worst.slice(0, MOST_MISTAKES), isRefused: false };
+    const judged = { unjudged: review.unjudged.slice(1), worst: worst.slice(0, MAX_MISTAKES), isRefused: false };
     this.#games.set({ ...this.#games.value, review: refusal ? { ...NO_CHOICES, isRefused: true } : judged });
     return true;
   }

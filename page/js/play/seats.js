@@ -5,8 +5,8 @@ import { byId, enable, html, onPress } from "../dom.js";
 import { Stored } from "../storage.js";
 import { creatureName, creaturesFor, KINDS, portrait } from "./creatures.js";
 
-const MOST_SEATS = 64;
-const LONGEST_NAME = 60;
+const MAX_SEATS = 64;
+const MAX_NAME_LENGTH = 60;
 const LEVELS = { random: "Easy", fastest: "Good", duel: "Perfect" };
 
 /** @typedef {{ name: string, bot: boolean, creature?: number, strategy?: string }} Wish */
@@ -35,7 +35,7 @@ export class Seats {
     const seats = this.#first(this.count);
     const creatures = creaturesOf(seats);
     byId("seats").replaceChildren(...seats.map((seat, index) => this.#card(seat, index, creatures[index] ?? index)));
-    enable(byId("add-seat"), seats.length < MOST_SEATS);
+    enable(byId("add-seat"), seats.length < MAX_SEATS);
   }
 
   /**
@@ -101,7 +101,7 @@ export class Seats {
   #card(seat, index, creature) {
     const label = `player ${index + 1}`;
     const face = html("button", { type: "button", class: "face", title: "Choose a creature" }, portrait(creature));
-    const name = html("input", { type: "text", maxlength: LONGEST_NAME, autocomplete: "off", value: seat.name });
+    const name = html("input", { type: "text", maxlength: MAX_NAME_LENGTH, autocomplete: "off", value: seat.name });
     const bot = html("input", { type: "checkbox", "aria-label": `Bot plays for ${label}` });
     const remove = html("button", { type: "button", class: "remove", "aria-label": `Remove ${label}` }, "✕");
     face.ariaLabel = `Creature of ${label}: ${creatureName(creature)}`;

@@ -23,7 +23,7 @@ import { Tokens } from "./tokens.js";
 import { readAloud, stopReading } from "./voice.js";
 
 const BOT_PAUSE_MS = 900;
-const MOST_TAKEN_BACK = 10;
+const MAX_TAKEN_BACK = 10;
 /** The pause in tapping that another person's turn or other buttons wait for, and the one that Play again does. */
 const HANDOVER_MS = 700;
 const ENDING_MS = 1200;
@@ -236,7 +236,7 @@ export class Table {
     this.#isMoving = true;
     if (action) {
       this.#lastMenu = menuOf(opened.race);
-      this.#beforeChoices = [...earlier, { memory: this.games.value, race: opened.race }].slice(-MOST_TAKEN_BACK);
+      this.#beforeChoices = [...earlier, { memory: this.games.value, race: opened.race }].slice(-MAX_TAKEN_BACK);
       stopReading();
     }
     this.#showControls();

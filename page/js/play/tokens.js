@@ -12,10 +12,10 @@ const FULL_SIZE = 1.15;
 const FOOTING = 16;
 const HEAD_WIDTH = 52;
 /** A crowd spills over its tile sooner than shrink below these, unless it is too large to make out anyway. */
-const LEAST_SIZE = 0.75;
-const LEAST_PIXELS = 20;
+const MIN_SIZE = 0.75;
+const MIN_PIXELS = 20;
 const GREATEST_SIZE = 1.6;
-const MOST_OVERLAPPING = 9;
+const MAX_OVERLAPPING = 9;
 /** How far a crowd may stand over the side of the board. */
 const SPILL = 20;
 
@@ -106,7 +106,7 @@ export class Tokens {
 
   get #leastSize() {
     const pixelsToAUnit = this.#view.root.getScreenCTM()?.a || 1;
-    return Math.min(Math.max(LEAST_SIZE, LEAST_PIXELS / HEAD_WIDTH / pixelsToAUnit), GREATEST_SIZE);
+    return Math.min(Math.max(MIN_SIZE, MIN_PIXELS / HEAD_WIDTH / pixelsToAUnit), GREATEST_SIZE);
   }
 
   /** Tokens that share a tile stand in rows. */
@@ -118,7 +118,7 @@ export class Tokens {
       const [width, height] = [tile.width.baseVal.value, tile.height.baseVal.value];
       const across = Math.min(crowd.length, Math.ceil(Math.sqrt((crowd.length * width) / height)));
       const [rows, fitted] = [Math.ceil(crowd.length / across), width / across / 50];
-      const size = Math.max(Math.min(FULL_SIZE, fitted), crowd.length > MOST_OVERLAPPING ? 0 : leastSize);
+      const size = Math.max(Math.min(FULL_SIZE, fitted), crowd.length > MAX_OVERLAPPING ? 0 : leastSize);
       const [gapX, gapY] = [size * 52, size * 44];
       const centre = centreOf(tile);
       const [reach, { x: left, width: room }] = [(across * gapX) / 2, root.viewBox.baseVal];

@@ -3,7 +3,7 @@ import { showError } from "../notice.js";
 import { isOn, onSwitch } from "./options.js";
 
 /** Some browsers never say that they have finished, so a line gets this long. */
-const MOST_MS_A_LETTER = 150;
+const MAX_MS_A_LETTER = 150;
 
 /** Only a voice on the device itself will do: the others send the players' names to their maker. */
 function voice() {
@@ -24,7 +24,7 @@ export async function readAloud(line) {
   const utterance = Object.assign(new SpeechSynthesisUtterance(line), { voice: chosen, lang: chosen.lang });
   return new Promise((resolve) => {
     utterance.onend = utterance.onerror = resolve;
-    setTimeout(resolve, MOST_MS_A_LETTER * (line.length + 20));
+    setTimeout(resolve, MAX_MS_A_LETTER * (line.length + 20));
     speechSynthesis.speak(utterance);
   });
 }

@@ -6,9 +6,9 @@ import { base64, fromBase64, gunzipped, gzipped } from "./packing.js";
 const PREFIX = "#game=";
 const FORMAT = 1;
 /** Every browser opens an address of this length. */
-const MOST_CHARACTERS = 64_000;
+const MAX_CHARACTERS = 64_000;
 /** The most that a request may carry. */
-const MOST_BYTES = 4 << 20;
+const MAX_BYTES = 4 << 20;
 const DAMAGED =
   "This link is damaged: part of it was lost or changed on its way. Ask for it again, and copy all of it.";
 
@@ -20,7 +20,7 @@ const DAMAGED =
  */
 export async function linkTo(address, shared) {
   const packed = base64(await gzipped(new Blob([JSON.stringify({ format: FORMAT, ...shared })])));
-  if (packed.length > MOST_CHARACTERS) throw refusal("This game is too large for a link. Send it as a file.");
+  if (packed.length > MAX_CHARACTERS) throw refusal("This game is too large for a link. Send it as a file.");
   return address + PREFIX + packed.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
 }
 
@@ -37,10 +37,10 @@ export async function gameIn(fragment) {
   // A message's full stop or bracket often clings to a link.
   const packed = /^[\w-]*/.exec(fragment.slice(PREFIX.length))?.[0] ?? "";
   const tooLarge = refusal("This link holds more than a link may. Ask for the game as a file.");
-  if (packed.length > MOST_CHARACTERS) throw tooLarge;
+  if (packed.length > MAX_CHARACTERS) throw tooLarge;
   let found;
   try {
-    const bytes = await gunzipped(fromBase64(packed.replaceAll("-", "+").replaceAll("_", "/")), MOST_BYTES);
+    const bytes = await gunzipped(fromBase64(packed.replaceAll("-", "+").replaceAll("_", "/")), MAX_BYTES);
     found = bytes && { ...JSON.parse(new TextDecoder().decode(bytes)) };
   } catch {
     throw refusal(DAMAGED);
