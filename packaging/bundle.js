@@ -61,11 +61,7 @@ function page(icon, engineName) {
 }
 
 await initWasm(readFileSync(fileURLToPath(import.meta.resolve("@resvg/resvg-wasm/index_bg.wasm"))));
-const [icon, engine, keeper] = [
-  text("../page/icon.svg"),
-  readFileSync(enginePath),
-  text("static/service-worker.js"),
-];
+const [icon, engine, keeper] = [text("../page/icon.svg"), readFileSync(enginePath), text("static/service-worker.js")];
 const files = {
   "manifest.webmanifest": text("static/manifest.webmanifest"),
   "icon-192.png": paddedIcon(icon, 192),

@@ -14,7 +14,9 @@ import {
   rulesFile,
 } from "./harness.js";
 
-const stored = JSON.parse(readFileSync(new URL("../../tests/fixtures/browser-storage-1.json", import.meta.url), "utf8"));
+const stored = JSON.parse(
+  readFileSync(new URL("../../tests/fixtures/browser-storage-1.json", import.meta.url), "utf8"),
+);
 const kept = (name) => JSON.parse(stored[`dicerace.v1.${name}`]);
 
 test("a kept game goes on where it stood, with its story, switches and seats", async (t) => {

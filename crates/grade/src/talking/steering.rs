@@ -25,6 +25,8 @@ const SWEEPS: usize = 5;
 const RANDOM_CHOICE: u64 = 25;
 /// The same, in a program that repeats its throws, where they lead to new squares only by new choices.
 const RANDOM_CHOICE_IF_REPEATING: u64 = 8;
+/// Of the throws that such a program repeats, only the first so many are used to reach new squares.
+const THROWS_STEERED: usize = 100;
 /// A case is sought until it has been seen this often, so that a fault in it shows in more than one game.
 const TIMES_A_CASE: u8 = 2;
 
@@ -170,7 +172,10 @@ impl<'s> Steering<'s> {
                 ..Thrown::default()
             };
             let is_safe = |&action: &ActionId| !positions::moves(game, position, &thrown(action)).iter().any(Move::won);
-            action = [action].into_iter().chain(open.iter().copied()).find(is_safe).unwrap_or(action);
+            // Every game goes through them again, so a long stretch is thrown through, with few steps between.
+            let is_hurrying = tracker.throws.len() > THROWS_STEERED && self.random.below(RANDOM_CHOICE_IF_REPEATING) > 0;
+            let throwing = open.iter().copied().filter(|&action| is_hurrying && fixed_total(game, action).is_none());
+            action = throwing.chain([action]).chain(open.iter().copied()).find(is_safe).unwrap_or(action);
         }
         tracker.last_choice = Some((state, action));
         action
