@@ -6,7 +6,6 @@ use dicerace_core::rules::Move;
 
 use super::coverage::{Coverage, may_end_on};
 use super::dice::DiceLog;
-use super::findings::{self, Seen};
 use super::report::Gap;
 use super::topic::Topic;
 
@@ -14,6 +13,18 @@ use super::topic::Topic;
 const MOST_TOLD_APART: usize = 200_000;
 /// A slip that is made for only one of four players is still well short of this.
 const RIGHT_FOR_EACH_MISREADING: u64 = 5;
+
+/// A move as the program made it.
+pub(crate) struct Seen {
+    pub moved: Move,
+    pub end: i64,
+    pub is_right: bool,
+    /// Whether it tests nothing but an ordinary move.
+    pub is_plain: bool,
+    pub times: u64,
+    /// The program's own lines about a wrong move.
+    pub output: Vec<String>,
+}
 
 /// The evidence for one check.
 #[derive(Default)]
@@ -31,6 +42,10 @@ pub(crate) struct Tally {
 
 /// Orders examples: by square, then by throw.
 pub(crate) type Size = (u64, u64);
+
+pub fn size(moved: &Move) -> Size {
+    (moved.from().number().unsigned_abs(), moved.throw().total().unsigned_abs())
+}
 
 impl Tally {
     pub fn add_fault(&mut self, kind: &str, size: Size, times: u64, example: impl FnOnce() -> String) {
@@ -107,7 +122,7 @@ impl<'s> Evidence<'s> {
 
     /// Records a fault in what was said of a move that ended on the right square.
     pub fn overrule(&mut self, topic: Topic, kind: &str, moved: &Move, example: impl FnOnce() -> String) {
-        self.fault(topic, kind, findings::size(moved), example);
+        self.fault(topic, kind, size(moved), example);
         self.include(topic).both += 1;
     }
 

@@ -5,25 +5,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use dicerace_core::rules::{Game, Move, Overshoot, RuleId, Square, Step};
 
 use super::coverage::Coverage;
-use super::evidence::{Size, Tally};
+use super::evidence::{Seen, Tally, size};
 use super::mutants::{Mutant, mutants};
 use super::reading::with_lines;
 use super::topic::Topic;
 
 /// Wrong moves past this many are counted and shown, but no cause is sought for them.
 const MOST_DIAGNOSED: usize = 3000;
-
-/// A move as the program made it.
-pub(crate) struct Seen {
-    pub moved: Move,
-    pub end: i64,
-    pub is_right: bool,
-    /// Whether it tests nothing but an ordinary move.
-    pub is_plain: bool,
-    pub times: u64,
-    /// The program's own lines about a wrong move.
-    pub output: Vec<String>,
-}
 
 /// What two wrong moves may have in common.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -156,10 +144,6 @@ impl<'g> Diagnosis<'g> {
 
 fn rule_named(game: &Game, name: &str) -> Option<RuleId> {
     game.rule_ids().find(|&id| game.rule(id).name() == name)
-}
-
-pub fn size(moved: &Move) -> Size {
-    (moved.from().number().unsigned_abs(), moved.throw().total().unsigned_abs())
 }
 
 /// "from 94, a throw of 10".

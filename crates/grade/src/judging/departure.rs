@@ -8,7 +8,8 @@ use dicerace_core::rules::{Occupied, Seat};
 use super::belief::{ALL_AHEAD, Belief, Made};
 use super::follower::{Cause, Follower, Sequel};
 use crate::coverage::{Topic, is_home, may_end_on};
-use crate::findings::{should_end, size, the_move};
+use crate::evidence::size;
+use crate::findings::{should_end, the_move};
 use crate::positions;
 use crate::reading::{Told, ToldMove};
 

@@ -6,8 +6,8 @@ use super::Manner;
 use super::account::{Account, EarlyEnd, Finding, Followed, Mismatch};
 use super::belief::{ALL_AHEAD, Belief, Made, Seating};
 use crate::coverage::{Coverage, Topic, is_home, may_end_on};
-use crate::evidence::Size;
-use crate::findings::{should_end, size};
+use crate::evidence::{Size, size};
+use crate::findings::should_end;
 use crate::positions::{self, Thrown};
 use crate::reading::{Event, Story, Told, ToldMove};
 

@@ -7,8 +7,8 @@ use super::Manner;
 use super::account::Followed;
 use crate::coverage::{Topic, is_home, may_end_on};
 use crate::dice::impossible;
-use crate::evidence::Evidence;
-use crate::findings::{size, the_move};
+use crate::evidence::{Evidence, size};
+use crate::findings::the_move;
 use crate::positions::{self, fixed_total};
 use crate::reading::{ToldMove, with_lines};
 

@@ -1,7 +1,5 @@
 //! A class's grades: what is said of each submission.
 
-use std::path::{Component, Path, PathBuf};
-
 use dicerace_core::rules::Game;
 use dicerace_core::rules::text::{counted, list, printable};
 use dicerace_studio::render::lines::text_cell;
@@ -9,10 +7,14 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use unicode_width::UnicodeWidthStr;
 
-use super::marks::{ENDING, OPENING};
+use super::student::Student;
 use super::text::{status_word, unseen};
-use super::{feedback, marks};
+use super::{feedback, scaled};
 use crate::{Check, Report, Status, Topic};
+
+/// The sheet's columns before those of the checks, and the ones after.
+pub(super) const OPENING: [&str; 4] = ["submission", "status", "score", "moves"];
+pub(super) const ENDING: [&str; 5] = ["findings", "not seen", "name", "id", "late"];
 
 /// How one submission came out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -32,29 +34,6 @@ impl From<Standing> for &str {
             Standing::BuildFailed => "build failed",
             Standing::Ungraded => "ungraded",
         }
-    }
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub(crate) struct Student {
-    /// The path that was given, or the name within a class.
-    pub submission: String,
-    pub name: String,
-    /// What the system that the download came from knows them by, or nothing.
-    pub id: String,
-    pub late: bool,
-}
-
-impl Student {
-    /// Whether a submission of this name, which an earlier run knew by `path`, may be this one: `ann` may be
-    /// `class/ann`, but `monday/ann` is not `friday/ann`.
-    pub fn may_be_at(&self, path: &str) -> bool {
-        let folder = |path: &str| -> PathBuf {
-            let folders = Path::new(path).parent().into_iter().flat_map(Path::components);
-            folders.filter(|part| matches!(part, Component::Normal(_))).collect()
-        };
-        let (own, other) = (folder(&printable(&self.submission)), folder(path));
-        own.ends_with(&other) || other.ends_with(&own)
     }
 }
 
@@ -81,7 +60,7 @@ impl Outcome {
             Ok(_) => Standing::Failed,
             Err(_) => Standing::Ungraded,
         };
-        let score = graded.as_ref().map_or(String::new(), |report| marks(report.score, points).to_string());
+        let score = graded.as_ref().map_or(String::new(), |report| scaled(report.score, points).to_string());
         let why = match graded {
             Err(error) => printable(error.lines().next().unwrap_or_default().trim_end_matches(" in")),
             Ok(_) if standing == Standing::BuildFailed => String::new(),

@@ -6,7 +6,7 @@ use dicerace_core::rules::Game;
 use dicerace_core::rules::text::{capitalised, printable, printable_lines};
 use dicerace_studio::render::lines::{WIDTH, wrap};
 
-use super::class::Student;
+use super::student::Student;
 use super::text::{check_lines, notes, verdict};
 use crate::handout::requirement;
 use crate::{Check, Report, Status};

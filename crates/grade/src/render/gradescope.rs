@@ -4,7 +4,7 @@ use dicerace_core::rules::Game;
 use dicerace_core::rules::text::{capitalised, printable_lines};
 use serde::Serialize;
 
-use super::marks;
+use super::scaled;
 use super::text::{status_word, verdict};
 use crate::handout::requirement;
 use crate::{Check, Report, Status};
@@ -39,7 +39,7 @@ impl Results {
         let output: Vec<String> =
             [verdict(report, points)].into_iter().chain(unscored).chain(report.notes.clone()).collect();
         let tests = scored.into_iter().map(|check| Test::of(game, report, check, points)).collect();
-        Self { score: marks(report.score, points), output: output.join("\n"), output_format: TEXT, tests }
+        Self { score: scaled(report.score, points), output: output.join("\n"), output_format: TEXT, tests }
     }
 
     /// Results that say why there is no grade, so that the student sees more than a broken autograder.

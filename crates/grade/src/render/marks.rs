@@ -6,12 +6,10 @@ use dicerace_core::rules::Game;
 use dicerace_core::rules::text::quoted;
 use dicerace_studio::render::lines::text_cell;
 
-use super::class::{Outcome, Student};
+use super::class::{ENDING, OPENING, Outcome};
+use super::student::Student;
 use crate::Topic;
 
-/// The columns before those of the checks, and the ones after.
-pub(super) const OPENING: [&str; 4] = ["submission", "status", "score", "moves"];
-pub(super) const ENDING: [&str; 5] = ["findings", "not seen", "name", "id", "late"];
 /// What a spreadsheet may have saved it with.
 const DELIMITERS: [u8; 3] = *b",;\t";
 

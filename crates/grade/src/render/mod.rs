@@ -4,10 +4,11 @@ pub(crate) mod class;
 pub(crate) mod feedback;
 pub(crate) mod gradescope;
 pub(crate) mod marks;
+pub(crate) mod student;
 pub mod table;
 pub mod text;
 
 /// A share of `points`, to two decimals.
-fn marks(share: f64, points: f64) -> f64 {
+fn scaled(share: f64, points: f64) -> f64 {
     (share * points * 100.0).round() / 100.0
 }

@@ -4,7 +4,7 @@ use dicerace_core::rules::text::{counted, printable};
 use dicerace_studio::render::lines::wrap;
 use unicode_width::UnicodeWidthStr;
 
-use super::marks;
+use super::scaled;
 use crate::{Check, Report, Status, Unreadable, with_lines};
 
 const STATUS_WIDTH: usize = 11;
@@ -39,7 +39,7 @@ pub fn report(report: &Report, points: f64, width: usize) -> String {
 /// A line for each check, with its marks.
 pub(super) fn check_lines(report: &Report, points: f64, with_examples: bool) -> String {
     let marks_of = |check: &Check| match check.scored {
-        true => format!("{}/{}", marks(report.earned(check), points), marks(report.worth(check), points)),
+        true => format!("{}/{}", scaled(report.earned(check), points), scaled(report.worth(check), points)),
         false => "-".to_owned(),
     };
     let heading_width = report.checks.iter().map(|check| check.heading.width()).max().unwrap_or(0);
@@ -67,7 +67,7 @@ pub(super) fn verdict(report: &Report, points: f64) -> String {
         .filter(|&status| report.count(status) > 0)
         .map(|status| format!("{} {}", report.count(status), status_word(status)));
     let mut verdict =
-        format!("{}. Score: {} of {points}", counts.collect::<Vec<_>>().join(", "), marks(report.score, points));
+        format!("{}. Score: {} of {points}", counts.collect::<Vec<_>>().join(", "), scaled(report.score, points));
     if report.credit() < 1.0 && report.score > 0.0 {
         verdict += ". Most ordinary moves are wrong, so each passed check earns only a quarter of its marks";
     }

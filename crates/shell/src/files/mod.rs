@@ -9,11 +9,10 @@ use std::io::{self, BufWriter, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
-use etcetera::{BaseStrategy, choose_base_strategy};
 use same_file::Handle;
 
 pub use self::format::Format;
-pub use self::record::hash_file;
+pub use self::record::{cache_folder, hash_file};
 use super::failure::Failure;
 
 /// The file's bytes, or one more than `limit` of them if it is longer.
@@ -21,15 +20,6 @@ pub fn read_up_to(path: &Path, limit: usize) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     File::open(path)?.take(limit as u64 + 1).read_to_end(&mut bytes)?;
     Ok(bytes)
-}
-
-/// A folder of ours in the user's cache, which nobody else may read. It is made if need be.
-pub fn cache_folder(name: &str) -> io::Result<PathBuf> {
-    let folder = choose_base_strategy().map_err(io::Error::other)?.cache_dir().join("dicerace").join(name);
-    let mut builder = fs::DirBuilder::new();
-    #[cfg(unix)]
-    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-    builder.recursive(true).create(&folder).map(|()| folder)
 }
 
 /// The option of every command that writes a file.

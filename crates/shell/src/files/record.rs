@@ -5,7 +5,18 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::{self, BufRead, BufReader};
 use std::path::{Path, PathBuf};
 
-use super::{Format, cache_folder};
+use etcetera::{BaseStrategy, choose_base_strategy};
+
+use super::format::Format;
+
+/// A folder of ours in the user's cache, which nobody else may read. It is made if need be.
+pub fn cache_folder(name: &str) -> io::Result<PathBuf> {
+    let folder = choose_base_strategy().map_err(io::Error::other)?.cache_dir().join("dicerace").join(name);
+    let mut builder = fs::DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.recursive(true).create(&folder).map(|()| folder)
+}
 
 /// Adds a file's contents to a checksum.
 pub fn hash_file(file: &Path, hasher: &mut impl Hasher) -> io::Result<()> {

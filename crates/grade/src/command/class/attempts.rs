@@ -1,7 +1,5 @@
 //! When an attempt was handed in, as a download's names give it.
 
-use super::download::is_number;
-
 const MONTHS: &str = "january february march april may june july august september october november december";
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -41,6 +39,10 @@ fn order(numbers: &[&str], words: &[&str]) -> Option<Vec<u32>> {
         _ => return None,
     };
     Some(vec![year, month, day, time])
+}
+
+pub(super) fn is_number(word: &str) -> bool {
+    !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_digit())
 }
 
 #[cfg(test)]

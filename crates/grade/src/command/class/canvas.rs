@@ -1,7 +1,8 @@
 //! Canvas's names, in which little but the order of the numbers tells a student from a file.
 
-use super::download::{Named, System, is_number};
+use super::attempts::is_number;
 use super::listing::Item;
+use super::named::{Named, System};
 
 /// `NAME_ID_NUMBER_FILE`, with `LATE_` before a late one's id. `NUMBER` is the file's own. Anonymous grading has `anon`
 /// for a name, and letters in its ids. Text and links are `NAME_ID_text.html` and `NAME_ID_link.html`.

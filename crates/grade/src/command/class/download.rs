@@ -2,32 +2,10 @@
 
 use std::cmp::Reverse;
 
-use super::attempts::Attempt;
+use super::attempts::{Attempt, is_number};
 use super::canvas;
 use super::listing::Item;
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) enum System {
-    #[default]
-    Moodle,
-    Brightspace,
-    Blackboard,
-    Canvas,
-}
-
-/// What such a name says.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(super) struct Named {
-    pub system: System,
-    pub student: String,
-    pub id: String,
-    pub is_late: bool,
-    /// The assignment's title or number, and which attempt at it this is, where the name tells them.
-    pub assignment: String,
-    pub attempt: Attempt,
-    /// The name that the student gave the file. It is empty for a folder of their files, and for a receipt.
-    pub file: String,
-}
+use super::named::{Named, System};
 
 impl System {
     /// Canvas comes last because its names say the least: others' names can be misread as its own.
@@ -145,10 +123,6 @@ impl Named {
         };
         std::iter::successors(Some(self.file.clone()), earlier).collect()
     }
-}
-
-pub(super) fn is_number(word: &str) -> bool {
-    !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_digit())
 }
 
 #[cfg(test)]

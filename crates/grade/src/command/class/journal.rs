@@ -12,7 +12,8 @@ use dicerace_core::rules::Game;
 use dicerace_shell::files::{cache_folder, hash_file};
 
 use crate::command::unpack::files_in;
-use crate::render::class::{Outcome, Student};
+use crate::render::class::Outcome;
+use crate::render::student::Student;
 
 /// A run that nobody has carried on for this long has been given up.
 const MAX_AGE: Duration = Duration::from_secs(30 * 24 * 3600);

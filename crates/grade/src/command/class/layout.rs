@@ -7,8 +7,9 @@ use std::path::PathBuf;
 use dicerace_core::rules::text::quoted;
 
 use super::canvas;
-use super::download::{System, read_names};
+use super::download::read_names;
 use super::listing::Item;
+use super::named::System;
 use crate::command::languages::are_programs;
 
 /// A folder with one of these in it is one project, not a class.

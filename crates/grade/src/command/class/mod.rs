@@ -6,6 +6,7 @@ mod download;
 mod journal;
 mod layout;
 mod listing;
+mod named;
 mod records;
 mod roster;
 
@@ -32,7 +33,8 @@ use super::grader::explain;
 use super::submission::Marker;
 use super::{Args, machine, unpack};
 use crate::Ungraded;
-use crate::render::class::{self, Outcome, Standing, Student};
+use crate::render::class::{self, Outcome, Standing};
+use crate::render::student::Student;
 
 pub(super) fn grade(args: &Args, game: &Game, marker: &Marker<'_>) -> Result<Verdict, Failure> {
     let sheet = args.csv.as_ref().map(|path| Destination::to_update(path, Format::Csv, args.inputs())).transpose()?;

@@ -10,9 +10,10 @@ use dicerace_shell::failure::{Failure, warn};
 use dicerace_shell::files::{Destination, Format};
 
 use crate::command::Args;
-use crate::render::class::{Outcome, Student};
+use crate::render::class::Outcome;
 use crate::render::feedback;
 use crate::render::marks::Marks;
+use crate::render::student::Student;
 
 const MAX_FILE_BYTES: usize = 64 << 20;
 /// In bytes, which keeps a name and an id under the 255 that file systems allow.

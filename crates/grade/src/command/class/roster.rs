@@ -7,12 +7,13 @@ use std::path::{Path, PathBuf};
 use dicerace_core::rules::text::{printable, quoted};
 use dicerace_shell::failure::{Failure, warn};
 
-use super::download::{Named, System, read_names};
+use super::download::read_names;
 use super::layout::{class_in, is_download};
 use super::listing::Item;
+use super::named::{Named, System};
 use crate::command::languages::is_compiled;
 use crate::command::unpack::Part;
-use crate::render::class::Student;
+use crate::render::student::Student;
 
 pub(super) struct Entry {
     pub student: Student,

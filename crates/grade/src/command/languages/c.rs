@@ -4,8 +4,10 @@ use std::collections::BTreeSet;
 use std::io;
 use std::path::Path;
 
+use super::project::{Project, Recipe, Step};
+use super::source::{Source, ending};
 use super::toolchain::{C, CPP, Feature, Sign};
-use super::{Project, Recipe, Source, Step, ending, file_name};
+use crate::command::unpack::file_name;
 
 /// C23's new words, as older C spells them. Asking for C23 itself would refuse programs that define their own.
 const NEW_WORDS: [(&str, &str); 4] = [("bool", "_Bool"), ("true", "1"), ("false", "0"), ("nullptr", "((void*)0)")];

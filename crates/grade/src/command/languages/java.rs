@@ -4,8 +4,9 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
+use super::project::{Project, Recipe, Step};
+use super::source::{Source, ending};
 use super::toolchain::{Feature, JAVA, Sign};
-use super::{Project, Recipe, Source, Step, ending};
 
 const TYPE_WORDS: [&str; 4] = ["class", "interface", "enum", "record"];
 /// A game is started hundreds of times, so a quick start matters more than quick code.

@@ -3,8 +3,10 @@
 use std::path::Path;
 use std::{fs, io};
 
+use super::project::{Project, Recipe, Step};
+use super::source::{Source, ending};
 use super::toolchain::{Feature, NODE, Sign};
-use super::{Project, Recipe, Source, Step, ending, file_name};
+use crate::command::unpack::file_name;
 
 /// Node misses a method only when it is called, which would look like the student's own crash.
 const FEATURES: [Feature; 16] = [

@@ -3,14 +3,14 @@
 mod c;
 mod java;
 mod javascript;
+mod project;
 mod python;
 mod rust;
-mod tokens;
+mod source;
 mod toolchain;
 
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
-use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
@@ -18,53 +18,18 @@ use dicerace_core::rules::text::{list, quoted};
 use dicerace_core::rules::{Game, Line, Piece, decode};
 use dicerace_shell::files::read_up_to;
 
+pub(super) use self::project::Project;
+use self::project::Recipe;
+pub(super) use self::source::Source;
+use self::source::{Language, ending, words_of};
 use super::unpack::{file_name, files_in};
 
 /// A longer file is data, or made by a tool.
 pub(super) const MAX_SOURCE_BYTES: usize = 1 << 20;
 /// Folders of other people's code, or of what tools make.
 const FOREIGN_FOLDERS: [&str; 7] = ["doc", "docs", "javadoc", "node_modules", "CMakeFiles", "target", "venv"];
-/// Words in a file's or folder's name that make it an unlikely place for the game, and a likely one.
-const SIDE_WORDS: [&str; 9] = ["test", "tests", "tester", "spec", "harness", "setup", "old", "backup", "copy"];
+/// Words in a file's name that make it a likely place for the game.
 const MAIN_WORDS: [&str; 7] = ["main", "game", "play", "app", "index", "driver", "run"];
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Language {
-    Java,
-    Python,
-    /// C and C++, which share their headers.
-    C,
-    JavaScript,
-    Rust,
-}
-
-impl Language {
-    fn of(path: &Path) -> Option<Self> {
-        Some(match ending(path).as_str() {
-            "java" => Self::Java,
-            "py" => Self::Python,
-            "c" | "cc" | "cpp" | "cxx" | "c++" | "h" | "hh" | "hpp" => Self::C,
-            "js" | "mjs" | "cjs" => Self::JavaScript,
-            "rs" => Self::Rust,
-            _ => return None,
-        })
-    }
-}
-
-pub(super) struct Source {
-    /// Relative to the project.
-    pub path: PathBuf,
-    language: Language,
-    text: String,
-    /// Its words, marks and strings, without its comments.
-    tokens: Vec<String>,
-}
-
-/// A command, and the folder to run it in.
-pub(super) struct Step {
-    pub command: Vec<OsString>,
-    pub folder: PathBuf,
-}
 
 /// A file at which a program starts, with the signs that it is the one which the student meant.
 pub(super) struct Candidate<'p> {
@@ -73,18 +38,6 @@ pub(super) struct Candidate<'p> {
     pub is_named_so: bool,
     /// How many of the game's name, its rules' names and its set phrases are in its text.
     pub clues: usize,
-}
-
-pub(super) struct Recipe {
-    pub build: Option<Step>,
-    pub run: Step,
-}
-
-/// A submission's files, in a scratch folder that may be changed.
-pub(super) struct Project {
-    root: PathBuf,
-    files: Vec<PathBuf>,
-    sources: Vec<Source>,
 }
 
 impl Project {
@@ -159,37 +112,9 @@ impl Project {
             Language::Rust => rust::recipe(self, main, &output),
         }
     }
-
-    /// The other sources in its language, the nearest first.
-    fn neighbours(&self, main: &Source) -> Vec<&Source> {
-        let is_neighbour = |other: &&Source| other.language == main.language && other.path != main.path;
-        let mut others: Vec<&Source> = self.sources.iter().filter(is_neighbour).collect();
-        others.sort_by_key(|other| (Reverse(main.nearness(other)), other.is_aside(), other.path.as_os_str().len()));
-        others
-    }
-
-    /// `main`, and the sources that it `imports`, in turn.
-    fn imported<'p>(&'p self, main: &'p Source, imports: fn(&Source, &Source) -> bool) -> Vec<&'p Source> {
-        let (mut found, mut rest, mut at) = (vec![main], self.neighbours(main), 0);
-        while let Some(&source) = found.get(at) {
-            found.extend(rest.extract_if(.., |other| imports(source, other)));
-            at += 1;
-        }
-        found
-    }
-
-    /// Where an editor would run the program, and so where it looks for its data: above `src`, or else beside it.
-    fn home_of(&self, main: &Source) -> PathBuf {
-        let above_src = main.path.ancestors().find(|folder| folder.ends_with("src")).and_then(Path::parent);
-        self.root.join(above_src.unwrap_or(main.folder()))
-    }
 }
 
 impl Source {
-    fn new(path: &Path, language: Language, text: String) -> Self {
-        Self { path: path.to_owned(), language, tokens: tokens::split(&text, language), text }
-    }
-
     /// Reads a source file and saves it as UTF-8, which is the one encoding that all compilers take.
     fn read(root: &Path, path: &Path) -> io::Result<Option<Self>> {
         let Some(language) = Language::of(path) else { return Ok(None) };
@@ -201,10 +126,6 @@ impl Source {
         let saved = if language == Language::Python { python::runnable(bytes, &text) } else { text.clone().into() };
         fs::write(root.join(path), saved)?;
         Ok(Some(Self::new(path, language, text)))
-    }
-
-    pub fn shown(&self) -> String {
-        quoted(&self.path.to_string_lossy())
     }
 
     /// What to add to the reason why this program does not start, if an old toolchain may be the cause.
@@ -230,40 +151,6 @@ impl Source {
             Language::JavaScript => !others.any(|other| !other.is_aside() && javascript::imports(other, self)),
         }
     }
-
-    /// Whether its path marks it as a test or a leftover.
-    fn is_aside(&self) -> bool {
-        words_of(&self.path.to_string_lossy()).iter().any(|word| SIDE_WORDS.contains(&word.as_str()))
-    }
-
-    fn has(&self, tokens: &[&str]) -> bool {
-        self.tokens.windows(tokens.len()).any(|run| run == tokens)
-    }
-
-    fn folder(&self) -> &Path {
-        self.path.parent().unwrap_or(Path::new(""))
-    }
-
-    fn stem(&self) -> String {
-        file_name(&self.path.with_extension(""))
-    }
-
-    /// How many folders their paths share, and then whether they are side by side.
-    fn nearness(&self, other: &Self) -> (usize, bool) {
-        let shared = self.folder().iter().zip(other.folder()).take_while(|(own, theirs)| own == theirs).count();
-        (shared, self.folder() == other.folder())
-    }
-}
-
-impl Step {
-    fn new(folder: impl Into<PathBuf>, words: &[&str]) -> Self {
-        Self { command: words.iter().map(OsString::from).collect(), folder: folder.into() }
-    }
-
-    fn with(mut self, words: impl IntoIterator<Item = impl Into<OsString>>) -> Self {
-        self.command.extend(words.into_iter().map(Into::into));
-        self
-    }
 }
 
 pub(super) fn is_source(path: &Path) -> bool {
@@ -280,20 +167,6 @@ pub(super) fn are_programs<'p>(files: impl Iterator<Item = (&'p Path, String)>) 
     let sources: Vec<Source> =
         files.filter_map(|(path, text)| Some(Source::new(path, Language::of(path)?, text))).collect();
     sources.iter().map(|source| source.is_program(&sources) && !source.is_aside()).collect()
-}
-
-fn ending(path: &Path) -> String {
-    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
-}
-
-/// The words of `UtilsTest.java` or `test_game.py`, in lower case.
-fn words_of(name: &str) -> Vec<String> {
-    let mut spaced = String::new();
-    for (before, letter) in [' '].into_iter().chain(name.chars()).zip(name.chars()) {
-        spaced.extend((before.is_lowercase() && letter.is_uppercase()).then_some(' '));
-        spaced.extend(letter.to_lowercase());
-    }
-    spaced.split(|letter: char| !letter.is_alphabetic()).map(str::to_owned).collect()
 }
 
 #[cfg(test)]

@@ -3,8 +3,10 @@
 use std::io;
 use std::path::Path;
 
+use super::project::{Project, Recipe, Step};
+use super::source::Source;
 use super::toolchain::{Feature, PYTHON, Sign};
-use super::{Project, Recipe, Source, Step, file_name};
+use crate::command::unpack::file_name;
 
 const FEATURES: [Feature; 4] = [
     Feature((3, 11), "`StrEnum`", Sign::Tokens(&["( StrEnum )", "enum . StrEnum"])),

@@ -6,7 +6,9 @@ use std::{fs, io};
 use dicerace_core::rules::decode;
 use toml_edit::DocumentMut;
 
-use super::{Project, Recipe, Source, Step, file_name};
+use super::project::{Project, Recipe, Step};
+use super::source::Source;
+use crate::command::unpack::file_name;
 
 pub(super) fn recipe(project: &Project, main: &Source, output: &Path) -> io::Result<Recipe> {
     let package = main.folder().ancestors().find(|folder| project.root.join(folder).join("Cargo.toml").is_file());

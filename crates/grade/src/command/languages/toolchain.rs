@@ -4,7 +4,7 @@ use std::io;
 use std::process::Command;
 use std::sync::OnceLock;
 
-use super::Source;
+use super::source::Source;
 
 /// The major and minor numbers.
 type Version = (u32, u32);

@@ -1,0 +1,26 @@
+//! What the name of a file or folder in a download says about it.
+
+use super::attempts::Attempt;
+
+/// Where a download comes from.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum System {
+    #[default]
+    Moodle,
+    Brightspace,
+    Blackboard,
+    Canvas,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(super) struct Named {
+    pub system: System,
+    pub student: String,
+    pub id: String,
+    pub is_late: bool,
+    /// The assignment's title or number, and which attempt at it this is, where the name tells them.
+    pub assignment: String,
+    pub attempt: Attempt,
+    /// The name that the student gave the file. It is empty for a folder of their files, and for a receipt.
+    pub file: String,
+}
