@@ -30,7 +30,7 @@ pub(crate) struct Assessment<'s> {
 }
 
 impl Assessment<'_> {
-    fn is_spotless(&self) -> bool {
+    fn is_faultless(&self) -> bool {
         let Judgement { evidence, doubt, mismatches, .. } = &self.judgement;
         self.is_understood && doubt.is_none() && *mismatches == 0 && !evidence.has_faults()
     }
@@ -57,15 +57,15 @@ impl<'s> Assessor<'s> {
         }
         let (worded, has_throws) = self.by_wording(recordings);
         // A program may use the neutral words for some moves by chance, and its own for others.
-        if worded.is_trusted() && has_throws && (self.wording.is_prescribed || worded.is_spotless()) {
+        if worded.is_trusted() && has_throws && (self.wording.is_prescribed || worded.is_faultless()) {
             return worded;
         }
         let kept = self.by_dialogue(recordings);
-        let kept = kept.filter(|kept| kept.is_spotless() && kept.judgement.evidence.moves >= SETTLED_MOVES);
+        let kept = kept.filter(|kept| kept.is_faultless() && kept.judgement.evidence.moves >= SETTLED_MOVES);
         let learned = kept.or_else(|| self.learn(recordings));
         let moves = |assessment: &Assessment<'_>| assessment.judgement.evidence.moves;
         let is_better = |learned: &Assessment<'_>| match (worded.is_trusted(), has_throws) {
-            (true, true) => learned.is_spotless() && moves(learned) > moves(&worded),
+            (true, true) => learned.is_faultless() && moves(learned) > moves(&worded),
             (true, false) => learned.is_trusted() && !self.worded.is_transcript || moves(learned) > moves(&worded),
             (false, _) => learned.is_understood,
         };
@@ -172,7 +172,7 @@ impl<'s> Assessor<'s> {
         let reading: Vec<String> = if manner.is_learned { patterns.chain(typing).collect() } else { Vec::new() };
         let tried = if manner.is_learned { Vec::new() } else { self.wording.patterns_tried() };
         let (reason, lines) = match doubt {
-            _ if !is_understood => (NOTHING_FITS, sample.map(telling_lines).unwrap_or_default()),
+            _ if !is_understood => (NOTHING_FITS, sample.map(sample_lines).unwrap_or_default()),
             Some(Doubt { reason, lines, .. }) => (reason, lines),
             None => {
                 if manner.is_learned && manner.seats > 1 {
@@ -199,8 +199,8 @@ fn has_digit(entry: &Entry) -> bool {
     matches!(entry, Entry::Printed(line) if line.contains(|mark: char| mark.is_ascii_digit()))
 }
 
-/// A few lines from the thick of a recording, where its moves must be if it has any.
-fn telling_lines(recording: &Recording) -> Vec<String> {
+/// A few lines from the middle of a recording, where its moves must be if it has any.
+fn sample_lines(recording: &Recording) -> Vec<String> {
     let length = recording.entries.len();
     if length < 40 {
         quoted_lines(recording, 0..length, true)

@@ -4,16 +4,16 @@ use std::collections::BTreeSet;
 
 use dicerace_core::rules::text::{counted, grouped};
 
-use super::dice::Judgement;
-use super::evidence::{Evidence, Tally};
+use super::dice::CheckResult;
+use super::evidence::{CheckTally, Evidence};
 use super::findings;
 use super::report::{Check, Gap, Report, Status};
 use super::rubric::Checklist;
 use super::topic::Topic;
 
-const MOST_EXAMPLES: usize = 3;
+const MAX_EXAMPLES: usize = 3;
 /// Fewer wrong moves than this do not show that a program cannot move.
-const FEWEST_TO_LACK_MOVES: u64 = 3;
+const MIN_WRONG_MOVES: u64 = 3;
 
 impl Evidence<'_> {
     /// The checks that count and are still undecided, though nothing about the program explains that.
@@ -48,21 +48,21 @@ impl Evidence<'_> {
         let has_plain = moving.clone().any(|seen| seen.is_plain);
         let (right, wrong): (Vec<_>, Vec<_>) =
             moving.filter(|seen| seen.is_plain == has_plain).partition(|seen| seen.is_right);
-        wrong.len() > right.len() && wrong.iter().map(|seen| seen.times).sum::<u64>() >= FEWEST_TO_LACK_MOVES
+        wrong.len() > right.len() && wrong.iter().map(|seen| seen.times).sum::<u64>() >= MIN_WRONG_MOVES
     }
 
     /// The checks that, if they never came up, were kept away by the program's own faults.
     fn blocked(&self, checklist: &Checklist<'_>) -> BTreeSet<Topic> {
-        let is_astray = !self.tested_wrongly.is_empty() || self.has_fault(Topic::Winning);
+        let has_wrong_moves = !self.tested_wrongly.is_empty() || self.has_fault(Topic::Winning);
         // Play that keeps making the same moves has gone wherever it can go.
         let is_exhausted = self.moves >= 2 * self.seen.len() as u64 && !self.dice.repeats_itself();
         if self.broke_down
             || self.is_cut_short
-            || (is_astray && self.lacks_moves())
+            || (has_wrong_moves && self.lacks_moves())
             || (self.has_wrong_range() && is_exhausted)
         {
             checklist.topics.clone()
-        } else if is_astray && is_exhausted {
+        } else if has_wrong_moves && is_exhausted {
             &self.coverage.reachable_topics - &self.coverage.topics_beside(|cell| self.ends[cell].is_some())
         } else {
             BTreeSet::new()
@@ -82,7 +82,7 @@ impl Evidence<'_> {
                 plain.examples.extend(tally.examples);
             }
         }
-        let check = |(&topic, tally): (&Topic, &Tally)| {
+        let check = |(&topic, tally): (&Topic, &CheckTally)| {
             let (status, summary, examples) = self.judgement(topic, tally);
             let (gap, summary) = match (self.out_of_sight.get(&topic), self.hidden_by(topic, tally)) {
                 _ if status != Status::Undecided => (None, summary),
@@ -108,7 +108,7 @@ impl Evidence<'_> {
     }
 
     /// The check whose fault leaves too little to judge this one by.
-    fn hidden_by(&self, topic: Topic, tally: &Tally) -> Option<Topic> {
+    fn hidden_by(&self, topic: Topic, tally: &CheckTally) -> Option<Topic> {
         if topic == Topic::Fairness {
             return self.has_wrong_range().then_some(Topic::Range);
         } else if topic == Topic::Running {
@@ -121,7 +121,7 @@ impl Evidence<'_> {
         tally.excused_by.filter(|_| tally.right <= enough)
     }
 
-    fn judgement(&self, topic: Topic, tally: &Tally) -> Judgement {
+    fn judgement(&self, topic: Topic, tally: &CheckTally) -> CheckResult {
         match topic {
             _ if tally.wrong == 0 && self.hidden_by(topic, tally).is_some() => {
                 (Status::Undecided, String::new(), Vec::new())
@@ -163,10 +163,10 @@ impl Evidence<'_> {
 }
 
 /// The judgement on a check that is decided by counting what went right and wrong.
-fn count(tally: &Tally, noun: &str) -> Judgement {
+fn count(tally: &CheckTally, noun: &str) -> CheckResult {
     let mut examples: Vec<_> = tally.examples.values().collect();
     examples.sort();
-    let examples = examples.into_iter().take(MOST_EXAMPLES).map(|(_, example)| example.clone()).collect();
+    let examples = examples.into_iter().take(MAX_EXAMPLES).map(|(_, example)| example.clone()).collect();
     let seen = counted((tally.right + tally.wrong - tally.both).max(tally.wrong), noun);
     let (status, summary) = match (tally.wrong, tally.right) {
         (0, 0) => (Status::Undecided, "never reached".to_owned()),

@@ -9,7 +9,7 @@ use super::coverage::Coverage;
 use super::topic::Topic;
 
 /// The most throws of one action that are split by their single dice only for the table's sake.
-const MOST_SPLITS: u128 = 1000;
+const MAX_SPLITS: u128 = 1000;
 
 /// Every move, by state, then action, then throw, then the ways of chance and choice.
 pub fn table_moves(game: &Game) -> impl Iterator<Item = Move> {
@@ -24,7 +24,7 @@ pub fn table_moves(game: &Game) -> impl Iterator<Item = Move> {
 
 /// A table has no column for `doubles`, so a game that reads it has its throws listed by `low` and `high`.
 fn listed_throws(game: &Game, action: &Action) -> Vec<Throw> {
-    if game.detail() == Detail::Doubles && action.dice.throw_count(Detail::Extremes) <= MOST_SPLITS {
+    if game.detail() == Detail::Doubles && action.dice.throw_count(Detail::Extremes) <= MAX_SPLITS {
         action.dice.throws(Detail::Extremes)
     } else {
         action.throws().to_vec()
@@ -33,7 +33,7 @@ fn listed_throws(game: &Game, action: &Action) -> Vec<Throw> {
 
 /// Something that a short table should have a row for.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Feature {
+enum MoveFeature {
     LeastThrow(ActionId),
     GreatestThrow(ActionId),
     Rule(RuleId, ActionId),
@@ -60,44 +60,45 @@ enum Feature {
     Fills(usize),
 }
 
-fn features(game: &Game, moved: &Move) -> Vec<Feature> {
+fn features(game: &Game, moved: &Move) -> Vec<MoveFeature> {
     let (board, action, total) = (game.board(), moved.action(), moved.throw().total());
     let throws = game.action(action).throws();
     let (least, greatest) = (throws[0].total(), throws[throws.len() - 1].total());
     let past = moved.landed().number().saturating_sub(board.goal().number());
     let edges = [
-        (total == least, Feature::LeastThrow(action)),
-        (total == greatest, Feature::GreatestThrow(action)),
-        (moved.again(), Feature::Again),
-        (moved.from() == board.start(), Feature::FromStart),
-        (moved.to() == board.lowest(), Feature::EndsOnLowest),
-        (past == -1, Feature::ShortOfGoal),
-        (past == 0, Feature::OnGoal(action)),
-        (past == 1, Feature::JustPastGoal),
-        (moved.steps().iter().any(|step| matches!(step, Step::Overshoot { .. })), Feature::Overshoots),
-        (past > 0 && total == greatest && past == total - 1, Feature::FarthestPastGoal),
+        (total == least, MoveFeature::LeastThrow(action)),
+        (total == greatest, MoveFeature::GreatestThrow(action)),
+        (moved.again(), MoveFeature::Again),
+        (moved.from() == board.start(), MoveFeature::FromStart),
+        (moved.to() == board.lowest(), MoveFeature::EndsOnLowest),
+        (past == -1, MoveFeature::ShortOfGoal),
+        (past == 0, MoveFeature::OnGoal(action)),
+        (past == 1, MoveFeature::JustPastGoal),
+        (moved.steps().iter().any(|step| matches!(step, Step::Overshoot { .. })), MoveFeature::Overshoots),
+        (past > 0 && total == greatest && past == total - 1, MoveFeature::FarthestPastGoal),
     ];
-    let mut features: Vec<Feature> = edges.into_iter().filter_map(|(holds, edge)| holds.then_some(edge)).collect();
-    features.extend(moved.rules().map(|rule| Feature::Rule(rule, action)));
-    features.extend(game.overlaps(moved).into_iter().map(|(_, first, later)| Feature::Overlap(first, later)));
+    let mut features: Vec<MoveFeature> = edges.into_iter().filter_map(|(holds, edge)| holds.then_some(edge)).collect();
+    features.extend(moved.rules().map(|rule| MoveFeature::Rule(rule, action)));
+    features.extend(game.overlaps(moved).into_iter().map(|(_, first, later)| MoveFeature::Overlap(first, later)));
     if let Some(last) = moved.rules().last().filter(|_| moved.to() != moved.landed()) {
-        features.extend(moved.won().then_some(Feature::WinsByRule(last)));
-        features.extend(game.rule_on(moved.to()).map(|_| Feature::RestsOnRule(last)));
+        features.extend(moved.won().then_some(MoveFeature::WinsByRule(last)));
+        features.extend(game.rule_on(moved.to()).map(|_| MoveFeature::RestsOnRule(last)));
     }
-    features.extend((game.seat_kinds() > 1).then(|| Feature::Seat(game.seat_of(moved.state()).index())));
-    features.extend(moved.steps().iter().filter_map(passed_over).map(Feature::PassedOver));
+    features.extend((game.seat_kinds() > 1).then(|| MoveFeature::Seat(game.seat_of(moved.state()).index())));
+    features.extend(moved.steps().iter().filter_map(passed_over).map(MoveFeature::PassedOver));
     for step in moved.steps() {
         if let Step::Rule { rule, rolled: Some(rolled), .. } = *step {
             let totals = Need::Roll(rule).inputs(game);
             let is = |end: Option<&(Input, u64)>| end.is_some_and(|&(input, _)| input == Input::Rolled(rolled));
-            features
-                .extend((is(totals.first()) || is(totals.last())).then(|| Feature::Rolled(rule, is(totals.last()))));
+            features.extend(
+                (is(totals.first()) || is(totals.last())).then(|| MoveFeature::Rolled(rule, is(totals.last()))),
+            );
         }
     }
     let before = game.values_of(moved.state());
     for (place, (variable, after)) in game.variables().iter().zip(moved.variables()).enumerate() {
-        features.push(Feature::Changes(place, action, after.cmp(&before[place])));
-        features.extend((*after == variable.max()).then_some(Feature::Fills(place)));
+        features.push(MoveFeature::Changes(place, action, after.cmp(&before[place])));
+        features.extend((*after == variable.max()).then_some(MoveFeature::Fills(place)));
     }
     features
 }
@@ -105,7 +106,7 @@ fn features(game: &Game, moved: &Move) -> Vec<Feature> {
 /// For each feature, the first of the simplest moves that have it, so that a failing row points at one thing.
 /// No move leaves the board, because programs may rightly differ there.
 pub fn cover(game: &Game) -> Vec<Move> {
-    let mut simplest: BTreeMap<Feature, (usize, usize, Move)> = BTreeMap::new();
+    let mut simplest: BTreeMap<MoveFeature, (usize, usize, Move)> = BTreeMap::new();
     for (row, moved) in table_moves(game).enumerate().filter(|(_, moved)| moved.off_board().is_none()) {
         let complexity = moved.steps().len() + game.overlaps(&moved).len();
         for feature in features(game, &moved) {

@@ -10,7 +10,7 @@ use super::report::Ungraded;
 pub(crate) use super::topic::Topic;
 
 /// Grading keeps a few bytes for each move of the game, and explains each one at the outset.
-const MOST_MOVES: usize = 5_000_000;
+const MAX_MOVES: usize = 5_000_000;
 
 /// A game's moves, sorted by what each one tests. One serves a whole class.
 pub struct Coverage<'g> {
@@ -32,8 +32,8 @@ pub struct Coverage<'g> {
 impl<'g> Coverage<'g> {
     pub fn new(game: &'g Game, watch: &dyn Watch) -> Result<Self, Ungraded> {
         let size = game.table().len();
-        if size > MOST_MOVES {
-            let (size, limit) = (grouped(size as u64), grouped(MOST_MOVES as u64));
+        if size > MAX_MOVES {
+            let (size, limit) = (grouped(size as u64), grouped(MAX_MOVES as u64));
             return Err(Ungraded::Refused(format!("this game has {size} moves, and the limit for grading is {limit}")));
         }
         let mut first_named = BTreeMap::new();

@@ -8,20 +8,20 @@ use dicerace_core::rules::{ActionId, Dice, Game};
 use rustc_hash::FxHashMap;
 
 use super::coverage::{Coverage, splits};
-use super::fairness::{Bias, Counts, rounded_sum};
+use super::fairness::{Bias, BinCounts, rounded_sum};
 use super::report::Status;
 
 const RISK: f64 = 2e-5;
 const MISSING_END: f64 = 1e-6;
 /// Totals are pooled into about this many bins, so that a die of many sides is judged on as few throws.
-const MOST_BINS: u64 = 40;
+const MAX_BINS: u64 = 40;
 /// Fairness stays undecided on fewer throws than this for each bin.
-const THROWS_A_BIN: u64 = 100;
+const MIN_THROWS_PER_BIN: u64 = 100;
 /// Two games that open with the same throws, against these odds, are taken for one game played twice.
 const COINCIDENCE: f64 = 1e-6;
 
 /// The status of a check, its summary and its examples.
-pub(crate) type Judgement = (Status, String, Vec<String>);
+pub(crate) type CheckResult = (Status, String, Vec<String>);
 
 /// The throws of one action.
 struct Die {
@@ -33,9 +33,9 @@ struct Die {
     rounded: Option<Vec<f64>>,
     /// Whether the least and the greatest total have come.
     ends: [bool; 2],
-    all: Counts,
+    all: BinCounts,
     /// Without the throws that an earlier game may have foretold.
-    fresh: Counts,
+    fresh: BinCounts,
 }
 
 /// A game's throws, and its moves with or without one.
@@ -133,7 +133,7 @@ impl<'g> DiceLog<'g> {
         self.replays >= 2 && 2 * self.replays >= self.games
     }
 
-    fn sample<'d>(&self, die: &'d Die) -> &'d Counts {
+    fn sample<'d>(&self, die: &'d Die) -> &'d BinCounts {
         if self.replays > 0 { &die.fresh } else { &die.all }
     }
 
@@ -156,7 +156,7 @@ impl<'g> DiceLog<'g> {
     }
 
     /// Whether both ends of each range have come. Throws outside it are faults of their own.
-    pub fn range(&self) -> Judgement {
+    pub fn range(&self) -> CheckResult {
         self.combined(|die| {
             let action = self.game.action(die.action);
             let (sample, throws) = (self.sample(die), action.throws());
@@ -181,7 +181,7 @@ impl<'g> DiceLog<'g> {
         })
     }
 
-    pub fn fairness(&self) -> Judgement {
+    pub fn fairness(&self) -> CheckResult {
         self.combined(|die| {
             let counts = self.sample(die);
             let seen = counted(counts.total(), "throw");
@@ -201,8 +201,8 @@ impl<'g> DiceLog<'g> {
     }
 
     /// The worst status of any action's dice, with the words of those that have it.
-    fn combined(&self, judge: impl Fn(&Die) -> Judgement) -> Judgement {
-        let mut each: Vec<Judgement> = self.dice.iter().map(judge).collect();
+    fn combined(&self, judge: impl Fn(&Die) -> CheckResult) -> CheckResult {
+        let mut each: Vec<CheckResult> = self.dice.iter().map(judge).collect();
         let is_met = |status: &Status| each.iter().any(|(met, ..)| met == status);
         let worst = [Status::Failed, Status::Undecided].into_iter().find(is_met).unwrap_or(Status::Passed);
         each.retain(|(status, ..)| *status == worst);
@@ -215,19 +215,19 @@ impl Die {
     fn new(game: &Game, action: ActionId) -> Self {
         let (throws, whole) = (game.action(action).throws(), game.action(action).total_weight());
         let totals: Vec<_> = throws.chunk_by(|a, b| a.total() == b.total()).collect();
-        let least_weight = if totals.len() as u64 > MOST_BINS { 2 * whole / MOST_BINS } else { 1 };
+        let min_weight = if totals.len() as u64 > MAX_BINS { 2 * whole / MAX_BINS } else { 1 };
         let (mut bins, mut weights) = (Vec::<(i64, i64)>::new(), Vec::<u64>::new());
         for same in &totals {
             let (total, weight) = (same[0].total(), same.iter().map(|throw| throw.weight()).sum());
             match bins.last_mut().zip(weights.last_mut()) {
-                Some((bin, pooled)) if *pooled < least_weight => (bin.1, *pooled) = (total, *pooled + weight),
+                Some((bin, pooled)) if *pooled < min_weight => (bin.1, *pooled) = (total, *pooled + weight),
                 _ => {
                     bins.push((total, total));
                     weights.push(weight);
                 }
             }
         }
-        let counts = Counts::new(bins.len());
+        let counts = BinCounts::new(bins.len());
         let chances = weights.iter().map(|&weight| weight as f64 / whole as f64).collect();
         let rounded = match game.action(action).dice {
             Dice::Sum { count, sides: sides @ 3.., .. } if totals.len() == bins.len() => {
@@ -239,7 +239,7 @@ impl Die {
     }
 
     fn needed(&self) -> u64 {
-        THROWS_A_BIN * (self.bins.len() as u64).max(6)
+        MIN_THROWS_PER_BIN * (self.bins.len() as u64).max(6)
     }
 
     fn bin_of(&self, total: i64) -> Option<usize> {
@@ -256,7 +256,7 @@ impl Die {
         }
     }
 
-    fn describe(&self, game: &Game, counts: &Counts, bias: Bias) -> String {
+    fn describe(&self, game: &Game, counts: &BinCounts, bias: Bias) -> String {
         let label = |bin: usize| match self.bins[bin] {
             (least, greatest) if least == greatest => least.to_string(),
             (least, greatest) => format!("{least} to {greatest}"),

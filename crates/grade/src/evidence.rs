@@ -10,12 +10,12 @@ use super::report::Gap;
 use super::topic::Topic;
 
 /// Past this many different moves, those that differ only in where they ended are counted together.
-const MOST_TOLD_APART: usize = 200_000;
-/// A slip that is made for only one of four players is still well short of this.
-const RIGHT_FOR_EACH_MISREADING: u64 = 5;
+const MAX_DISTINCT_MOVES: usize = 200_000;
+/// A wrong move counts as misread if it was right this many times as often. A bug for one of four players gives only 3.
+const RIGHT_MOVES_PER_MISREADING: u64 = 5;
 
 /// A move as the program made it.
-pub(crate) struct Seen {
+pub(crate) struct SeenMove {
     pub moved: Move,
     pub end: i64,
     pub is_right: bool,
@@ -28,7 +28,7 @@ pub(crate) struct Seen {
 
 /// The evidence for one check.
 #[derive(Default)]
-pub(crate) struct Tally {
+pub(crate) struct CheckTally {
     pub right: u64,
     pub wrong: u64,
     /// Moves that are counted as right for where they ended, and as wrong for what was said.
@@ -47,7 +47,7 @@ pub fn size(moved: &Move) -> Size {
     (moved.from().number().unsigned_abs(), moved.throw().total().unsigned_abs())
 }
 
-impl Tally {
+impl CheckTally {
     pub fn add_fault(&mut self, kind: &str, size: Size, times: u64, example: impl FnOnce() -> String) {
         self.wrong += times;
         if self.examples.get(kind).is_none_or(|(least, _)| size < *least) {
@@ -59,9 +59,9 @@ impl Tally {
 pub(crate) struct Evidence<'s> {
     pub coverage: &'s Coverage<'s>,
     /// The checks of the report. A fault adds its own.
-    pub tallies: BTreeMap<Topic, Tally>,
+    pub tallies: BTreeMap<Topic, CheckTally>,
     /// Each distinct move by its state, action, throw and end.
-    pub seen: BTreeMap<[i64; 6], Seen>,
+    pub seen: BTreeMap<[i64; 6], SeenMove>,
     /// The topics of the wrong moves, which are filed under a check only at the end.
     pub tested_wrongly: BTreeSet<Topic>,
     /// For each cell of the move table that has been seen, where the program ended it.
@@ -88,7 +88,7 @@ impl<'s> Evidence<'s> {
     pub fn new(coverage: &'s Coverage<'s>) -> Self {
         Self {
             coverage,
-            tallies: coverage.move_topics().into_iter().map(|topic| (topic, Tally::default())).collect(),
+            tallies: coverage.move_topics().into_iter().map(|topic| (topic, CheckTally::default())).collect(),
             seen: BTreeMap::new(),
             tested_wrongly: BTreeSet::new(),
             ends: vec![None; coverage.case_of_cell.len()],
@@ -107,7 +107,7 @@ impl<'s> Evidence<'s> {
     }
 
     /// Adds a check to the report, undecided until there is evidence.
-    pub fn include(&mut self, topic: Topic) -> &mut Tally {
+    pub fn include(&mut self, topic: Topic) -> &mut CheckTally {
         self.tallies.entry(topic).or_default()
     }
 
@@ -144,7 +144,7 @@ impl<'s> Evidence<'s> {
         wrong.sum::<u64>() + self.tallies.get(&Topic::Plain).map_or(0, |tally| tally.wrong)
     }
 
-    /// Takes out the wrong moves that end otherwise at other times, and counts them. A program's slip is the same each
+    /// Takes out the wrong moves that end otherwise at other times, and counts them. A real bug is the same each
     /// time, or at least for one of its players.
     pub fn withdraw_erratic_moves(&mut self) -> u64 {
         // By state and throw: the right moves, and the different wrong ends.
@@ -156,7 +156,7 @@ impl<'s> Evidence<'s> {
         let before = self.wrong_moves();
         self.seen.retain(|[thrown @ .., _], seen| {
             let (right, wrong_ends) = others[thrown];
-            let is_usual = right < if seen.times == 1 { 2 } else { RIGHT_FOR_EACH_MISREADING * seen.times };
+            let is_usual = right < if seen.times == 1 { 2 } else { RIGHT_MOVES_PER_MISREADING * seen.times };
             seen.is_right || (is_usual && (right == 0 || wrong_ends == 1))
         });
         before - self.wrong_moves()
@@ -193,7 +193,7 @@ impl<'s> Evidence<'s> {
         }
         self.visit(readings, end);
         let throw = moved.throw();
-        let ending = if self.seen.len() < MOST_TOLD_APART { end } else { i64::MIN + i64::from(is_right) };
+        let ending = if self.seen.len() < MAX_DISTINCT_MOVES { end } else { i64::MIN + i64::from(is_right) };
         let key = [
             moved.state().index() as i64,
             moved.action().index() as i64,
@@ -202,7 +202,7 @@ impl<'s> Evidence<'s> {
             throw.high(),
             ending,
         ];
-        let first_time = || Seen {
+        let first_time = || SeenMove {
             moved: moved.clone(),
             end,
             is_right,

@@ -12,7 +12,7 @@ const CONCENTRATIONS: [f64; 4] = [3.0, 30.0, 150.0, 1000.0];
 
 /// Counts of throws by bin, alone and after each bin.
 #[derive(Clone, Debug)]
-pub(crate) struct Counts {
+pub(crate) struct BinCounts {
     pub bins: Vec<u64>,
     after: Vec<Vec<u64>>,
     last: Option<usize>,
@@ -29,7 +29,7 @@ pub(crate) enum Bias {
     Sequence(usize, usize),
 }
 
-impl Counts {
+impl BinCounts {
     pub fn new(bins: usize) -> Self {
         Self { bins: vec![0; bins], after: vec![vec![0; bins]; bins], last: None }
     }
@@ -109,8 +109,8 @@ mod tests {
 
     const FAIR: [f64; 6] = [1.0 / 6.0; 6];
 
-    fn counts(throws: impl IntoIterator<Item = u64>) -> Counts {
-        let mut counts = Counts::new(6);
+    fn counts(throws: impl IntoIterator<Item = u64>) -> BinCounts {
+        let mut counts = BinCounts::new(6);
         throws.into_iter().for_each(|throw| counts.add(throw as usize));
         counts
     }

@@ -5,13 +5,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use dicerace_core::rules::{Game, Move, Overshoot, RuleId, Square, Step};
 
 use super::coverage::Coverage;
-use super::evidence::{Seen, Tally, size};
+use super::evidence::{CheckTally, SeenMove, size};
 use super::mutants::{Mutant, mutants};
 use super::reading::with_lines;
 use super::topic::Topic;
 
 /// Wrong moves past this many are counted and shown, but no cause is sought for them.
-const MOST_DIAGNOSED: usize = 3000;
+const MAX_DIAGNOSED: usize = 3000;
 
 /// What two wrong moves may have in common.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -23,13 +23,13 @@ enum Symptom {
 /// Files each wrong move under the most particular check that it tests, unless a more general one fails in the same
 /// way: a wrong rule is then not found again in each of its overlaps. An ordinary move that the program applied a
 /// rule to is filed under that rule.
-pub fn file(coverage: &Coverage<'_>, seen: &[&Seen], tallies: &mut BTreeMap<Topic, Tally>) {
-    let (right, mut wrong): (Vec<&Seen>, Vec<&Seen>) = seen.iter().partition(|seen| seen.is_right);
+pub fn file(coverage: &Coverage<'_>, seen: &[&SeenMove], tallies: &mut BTreeMap<Topic, CheckTally>) {
+    let (right, mut wrong): (Vec<&SeenMove>, Vec<&SeenMove>) = seen.iter().partition(|seen| seen.is_right);
     if wrong.is_empty() {
         return;
     }
     wrong.sort_by_cached_key(|seen| if seen.is_plain { 0 } else { coverage.topics_of(&seen.moved).len() });
-    let diagnosis = Diagnosis::new(coverage, &right, &wrong[..wrong.len().min(MOST_DIAGNOSED)]);
+    let diagnosis = Diagnosis::new(coverage, &right, &wrong[..wrong.len().min(MAX_DIAGNOSED)]);
 
     let mut symptoms_of: BTreeMap<Topic, BTreeSet<Symptom>> = BTreeMap::new();
     for (index, seen) in wrong.iter().enumerate() {
@@ -81,7 +81,7 @@ struct Diagnosis<'g> {
 }
 
 impl<'g> Diagnosis<'g> {
-    fn new(coverage: &Coverage<'g>, right: &[&Seen], wrong: &[&Seen]) -> Self {
+    fn new(coverage: &Coverage<'g>, right: &[&SeenMove], wrong: &[&SeenMove]) -> Self {
         let mutants = mutants(coverage.game);
         let mut by_case: BTreeMap<Vec<Topic>, Vec<usize>> = BTreeMap::new();
         for (index, seen) in wrong.iter().enumerate() {
@@ -89,7 +89,7 @@ impl<'g> Diagnosis<'g> {
         }
         let (mut causes, mut merit) = (vec![Vec::new(); wrong.len()], Vec::new());
         for (number, mutant) in mutants.iter().enumerate() {
-            let fits = |seen: &&Seen| mutant.ends_on(&seen.moved, seen.end);
+            let fits = |seen: &&SeenMove| mutant.ends_on(&seen.moved, seen.end);
             let is_consistent = right.iter().all(fits);
             let mut explained = 0;
             for alike in by_case.values().filter(|_| is_consistent || mutant.may_be_local()) {
@@ -108,10 +108,15 @@ impl<'g> Diagnosis<'g> {
     }
 
     /// The rules that account for the wrong ordinary moves, if together they account for nearly all.
-    fn find_misapplied(&self, coverage: &Coverage<'_>, wrong: &[&Seen]) -> BTreeMap<usize, (Topic, Option<String>)> {
+    fn find_misapplied(
+        &self,
+        coverage: &Coverage<'_>,
+        wrong: &[&SeenMove],
+    ) -> BTreeMap<usize, (Topic, Option<String>)> {
         let game = coverage.game;
         let explain = |index: usize| {
-            let Seen { moved, end, .. } = Some(wrong[index]).filter(|seen| seen.end != seen.moved.from().number())?;
+            let SeenMove { moved, end, .. } =
+                Some(wrong[index]).filter(|seen| seen.end != seen.moved.from().number())?;
             if let Some(&cause) = self.likeliest(index).first() {
                 return Some((rule_named(game, self.mutants[cause].rule_applied(moved)?)?, None));
             }

@@ -7,19 +7,19 @@ use super::coverage::may_end_on;
 
 /// The moves and bytes of rules that may be loaded in all. A huge game gets findings without causes.
 const BUDGET: usize = 2_000_000;
-const MOST_MUTANTS: usize = 300;
+const MAX_MUTANTS: usize = 300;
 /// Only this many rules are tried against each other.
-const MOST_REORDERED: usize = 12;
+const MAX_REORDERED: usize = 12;
 
 /// A game that differs from the real one in one way.
 pub(crate) struct Mutant<'g> {
     original: &'g Game,
     game: Game,
-    change: Change,
+    change: RuleChange,
 }
 
 #[derive(Clone)]
-enum Change {
+enum RuleChange {
     /// A change to the order or reach of the rules, in words.
     Rules(String),
     /// A constant's value, in words.
@@ -41,39 +41,39 @@ impl Mutant<'_> {
     pub fn ends_on(&self, moved: &Move, end: i64) -> bool {
         let Some(own) = self.replay(moved) else { return false };
         match (&self.change, own.steps().first()) {
-            (Change::Forced(rule, _), Some(Step::Rule { to, square, .. })) => {
+            (RuleChange::Forced(rule, _), Some(Step::Rule { to, square, .. })) => {
                 to.number() == end && to != square && moved.rules().next() != Some(*rule)
             }
-            (Change::Forced(..), _) => false,
+            (RuleChange::Forced(..), _) => false,
             _ => may_end_on(&self.game, &own, end),
         }
     }
 
     /// The name of the first rule that this game applies to the move.
     pub fn rule_applied(&self, moved: &Move) -> Option<&str> {
-        if let Change::Forced(_, name) = &self.change {
+        if let RuleChange::Forced(_, name) = &self.change {
             return Some(name);
         }
         let rule = self.replay(moved)?.rules().next()?;
         Some(self.game.rule(rule).name())
     }
 
-    /// Whether it is worth naming for one move though other moves belie it. A constant fits by chance too often.
+    /// Whether it is worth naming for one move though other moves contradict it. A constant fits by chance too often.
     pub fn may_be_local(&self) -> bool {
-        !matches!(self.change, Change::Constant(_))
+        !matches!(self.change, RuleChange::Constant(_))
     }
 
     /// The words that follow "as if".
     pub fn as_if(&self, moved: &Move) -> String {
         match &self.change {
-            Change::Rules(words) | Change::Constant(words) => words.clone(),
-            Change::Forced(_, name) => format!("{name} applied on {}", moved.landed()),
+            RuleChange::Rules(words) | RuleChange::Constant(words) => words.clone(),
+            RuleChange::Forced(_, name) => format!("{name} applied on {}", moved.landed()),
         }
     }
 }
 
 /// A rules file, the settings that go on top of the game's own, and what they change.
-type Mutation = (String, Vec<Setting>, Change);
+type Mutation = (String, Vec<Setting>, RuleChange);
 
 /// The mutants that load, likeliest first.
 pub(crate) fn mutants(game: &Game) -> Vec<Mutant<'_>> {
@@ -85,7 +85,7 @@ pub(crate) fn mutants(game: &Game) -> Vec<Mutant<'_>> {
     };
     let file = Editable::of(game);
     let of_rules = file.iter().flat_map(|file| file.reordered().chain(file.altered()));
-    of_rules.chain(other_settings(game)).take(affordable.min(MOST_MUTANTS)).filter_map(load).collect()
+    of_rules.chain(other_settings(game)).take(affordable.min(MAX_MUTANTS)).filter_map(load).collect()
 }
 
 fn other_settings(game: &Game) -> impl Iterator<Item = Mutation> {
@@ -96,12 +96,12 @@ fn other_settings(game: &Game) -> impl Iterator<Item = Mutation> {
         (Overshoot::Bounce, "bounce", "a token bounced off the goal"),
     ];
     let overshoots = overshoots.into_iter().filter(|(other, ..)| *other != game.board().overshoot()).map(
-        move |(_, word, effect)| (text(), vec![Setting::new("overshoot", word)], Change::Rules(effect.to_owned())),
+        move |(_, word, effect)| (text(), vec![Setting::new("overshoot", word)], RuleChange::Rules(effect.to_owned())),
     );
     let constants = [1, -1, 2, -2, 3, -3, 4, -4, 5, -5].into_iter().flat_map(move |step: i64| {
         game.constants().map(move |(name, right)| {
             let wrong = right.saturating_add(step);
-            (text(), vec![Setting::new(name, wrong)], Change::Constant(format!("{name} were {wrong}, not {right}")))
+            (text(), vec![Setting::new(name, wrong)], RuleChange::Constant(format!("{name} were {wrong}, not {right}")))
         })
     });
     overshoots.chain(constants)
@@ -135,9 +135,9 @@ impl<'g> Editable<'g> {
     }
 
     fn reordered(&self) -> impl Iterator<Item = Mutation> {
-        (1..self.rules.len().min(MOST_REORDERED)).map(|later| {
+        (1..self.rules.len().min(MAX_REORDERED)).map(|later| {
             let text = self.with(|rules| rules[..=later].rotate_right(1));
-            (text, Vec::new(), Change::Rules(format!("{} came first", self.name(later))))
+            (text, Vec::new(), RuleChange::Rules(format!("{} came first", self.name(later))))
         })
     }
 
@@ -151,10 +151,10 @@ impl<'g> Editable<'g> {
                 let switches = [("name", value("forced")), ("when", value("true")), ("before", value(true))];
                 let always = Table::from_iter(switches.into_iter().chain([("to", to.clone())]));
                 let text = self.with(|rules| *rules = vec![always]);
-                (text, vec![Setting::new("overshoot", "win")], Change::Forced(RuleId::new(rule), name.to_owned()))
+                (text, vec![Setting::new("overshoot", "win")], RuleChange::Forced(RuleId::new(rule), name.to_owned()))
             });
-            let missed = Change::Rules(format!("{name} did not apply"));
-            [(chained, Vec::new(), Change::Rules(again)), (dropped, Vec::new(), missed)].into_iter().chain(forced)
+            let missed = RuleChange::Rules(format!("{name} did not apply"));
+            [(chained, Vec::new(), RuleChange::Rules(again)), (dropped, Vec::new(), missed)].into_iter().chain(forced)
         })
     }
 }

@@ -61,7 +61,7 @@ impl Check {
     }
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Default, Serialize)]
 pub struct Report {
     pub game: String,
     /// Whether no check failed, and every one that counts was made.
@@ -83,31 +83,14 @@ pub struct Report {
 
 impl Report {
     pub fn new(game: &Game, moves: u64, checks: Vec<Check>, notes: Vec<String>, lacks_moves: bool) -> Self {
-        let game = game.name().to_owned();
-        Self {
-            game,
-            passed: false,
-            score: 0.0,
-            moves,
-            checks,
-            unseen: Vec::new(),
-            notes,
-            reading: Vec::new(),
-            lacks_moves,
-        }
-        .scored()
+        Self { game: game.name().to_owned(), moves, checks, notes, lacks_moves, ..Self::default() }.scored()
     }
 
     /// The report on a program that never came to be run.
     pub fn unbuilt(game: &Game, finding: String) -> Self {
         let summary = "the program was not run".to_owned();
-        Self::new(
-            game,
-            0,
-            vec![Check::new(game, Topic::Building, Status::Failed, summary, vec![finding])],
-            Vec::new(),
-            false,
-        )
+        let check = Check::new(game, Topic::Building, Status::Failed, summary, vec![finding]);
+        Self::new(game, 0, vec![check], Vec::new(), false)
     }
 
     fn scored(mut self) -> Self {

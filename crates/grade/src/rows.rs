@@ -14,7 +14,7 @@ use super::findings::the_move;
 use super::reading::with_lines;
 use super::report::{Report, Ungraded};
 use super::rubric::Rubric;
-use super::sheet::{Entry, Row, Sheet};
+use super::sheet::{MoveRow, MoveSheet, SheetEntry};
 use super::topic::Topic;
 
 /// The rows that are tried in other orders, where the headings are unknown.
@@ -38,7 +38,7 @@ fn judge_table(coverage: &Coverage<'_>, task: TableTask<'_>, text: &str) -> Resu
     let board = coverage.game.board();
     let extras = Extra::of(coverage.game);
     let headings: Vec<String> = extras.iter().map(|extra| extra.heading(coverage.game)).collect();
-    let sheet = Sheet::new(text, &headings, board.lowest().number() > -900 && board.goal().number() < 900)?;
+    let sheet = MoveSheet::new(text, &headings, board.lowest().number() > -900 && board.goal().number() < 900)?;
     check_order(coverage, &sheet)?;
     let absent: Vec<Extra> =
         (0..extras.len()).filter(|&place| !sheet.has_extra(place)).map(|place| extras[place]).collect();
@@ -53,7 +53,7 @@ fn judge_table(coverage: &Coverage<'_>, task: TableTask<'_>, text: &str) -> Resu
     }
     // Without those columns rows repeat, and each one has to be tried with every value.
     let mut known = BTreeSet::new();
-    let mut is_repeat = |row: &Row| {
+    let mut is_repeat = |row: &MoveRow| {
         !missing.is_empty()
             && !known.insert((row.from, row.total, row.to, row.extremes, row.action.clone(), row.extras.clone()))
     };
@@ -61,22 +61,22 @@ fn judge_table(coverage: &Coverage<'_>, task: TableTask<'_>, text: &str) -> Resu
     let (mut unasked_moves, mut unasked_dice) = (0, 0);
     for entry in sheet.entries() {
         match entry {
-            Ok(Entry::Move(row)) if is_repeat(&row) => {}
-            Ok(Entry::Move(row)) => match readings(coverage, &extras, &row)? {
+            Ok(SheetEntry::Move(row)) if is_repeat(&row) => {}
+            Ok(SheetEntry::Move(row)) => match readings(coverage, &extras, &row)? {
                 Some(readings) if completeness.enter(&readings, row.to) => {
                     judge_move(&mut evidence, &extras, &row, &readings);
                 }
                 Some(_) => unasked_moves += 1,
                 None => unthrowable.push(row.line),
             },
-            Ok(Entry::Die(face)) if asks_for_dice => judge_die(&mut evidence, &mut faces, face),
-            Ok(Entry::Die(_)) => unasked_dice += 1,
-            Ok(Entry::Crash(line)) if !evidence.broke_down => {
+            Ok(SheetEntry::Die(face)) if asks_for_dice => judge_die(&mut evidence, &mut faces, face),
+            Ok(SheetEntry::Die(_)) => unasked_dice += 1,
+            Ok(SheetEntry::Crash(line)) if !evidence.broke_down => {
                 let example = || with_lines("the program crashed while the table was made:", &sheet.trace(line));
                 evidence.fault(Topic::Running, "crash", (0, 0), example);
                 evidence.broke_down = true;
             }
-            Ok(Entry::Crash(_)) => {}
+            Ok(SheetEntry::Crash(_)) => {}
             Err(fault) => bad_row = bad_row.or(Some(fault)),
         }
     }
@@ -112,16 +112,17 @@ fn judge_table(coverage: &Coverage<'_>, task: TableTask<'_>, text: &str) -> Resu
 }
 
 /// Refuses a table with unknown headings whose rows make sense only in another order than the usual one.
-fn check_order(coverage: &Coverage<'_>, sheet: &Sheet) -> Result<(), String> {
+fn check_order(coverage: &Coverage<'_>, sheet: &MoveSheet) -> Result<(), String> {
     const NAMES: [&str; 3] = ["from", "move", "to"];
     const ORDERS: [[usize; 3]; 6] = [[0, 1, 2], [1, 0, 2], [0, 2, 1], [1, 2, 0], [2, 0, 1], [2, 1, 0]];
     let Some(headings) = sheet.unknown_headings() else { return Ok(()) };
-    let numbers = |entry| if let Ok(Entry::Move(row)) = entry { Some([row.from, row.total, row.to]) } else { None };
+    let numbers =
+        |entry| if let Ok(SheetEntry::Move(row)) = entry { Some([row.from, row.total, row.to]) } else { None };
     let rows: Vec<[i64; 3]> = sheet.entries().filter_map(numbers).take(ROWS_TRIED).collect();
     let right_rows = |order: &[usize; 3]| {
         let is_right = |row: &&[i64; 3]| {
             let [from, total, to] = order.map(|place| row[place]);
-            let readings = readings(coverage, &[], &Row { from, total, to, ..Row::default() });
+            let readings = readings(coverage, &[], &MoveRow { from, total, to, ..MoveRow::default() });
             readings.into_iter().flatten().flatten().any(|moved| may_end_on(coverage.game, &moved, to))
         };
         rows.iter().filter(is_right).count()
@@ -139,7 +140,7 @@ fn check_order(coverage: &Coverage<'_>, sheet: &Sheet) -> Result<(), String> {
 }
 
 /// Judges where a row's move ends and, if that is right, whatever else the row says comes of it.
-fn judge_move(evidence: &mut Evidence<'_>, extras: &[Extra], row: &Row, readings: &[Move]) {
+fn judge_move(evidence: &mut Evidence<'_>, extras: &[Extra], row: &MoveRow, readings: &[Move]) {
     let (coverage, game) = (evidence.coverage, evidence.coverage.game);
     evidence.judge(readings, row.to, Vec::new);
     let wrong_cell =
@@ -163,7 +164,7 @@ fn judge_move(evidence: &mut Evidence<'_>, extras: &[Extra], row: &Row, readings
 }
 
 /// The further columns that a row has, with its cell in each.
-fn given<'r>(extras: &'r [Extra], row: &'r Row) -> impl Iterator<Item = (Extra, &'r str)> {
+fn given<'r>(extras: &'r [Extra], row: &'r MoveRow) -> impl Iterator<Item = (Extra, &'r str)> {
     extras.iter().zip(&row.extras).filter_map(|(&extra, cell)| Some((extra, cell.as_deref()?)))
 }
 
@@ -188,7 +189,7 @@ fn judge_die(evidence: &mut Evidence<'_>, faces: &mut Vec<i64>, face: i64) {
 }
 
 /// The moves that a row may stand for: none if it begins off the board, and `None` if play has no such move.
-fn readings(coverage: &Coverage<'_>, extras: &[Extra], row: &Row) -> Result<Option<Vec<Move>>, String> {
+fn readings(coverage: &Coverage<'_>, extras: &[Extra], row: &MoveRow) -> Result<Option<Vec<Move>>, String> {
     let game = coverage.game;
     let named = row.action.as_ref().map(|name| action_named(coverage, name, row.line)).transpose()?;
     let is_shown = |throw: &&Throw| match (row.extremes, game.detail()) {
@@ -216,7 +217,7 @@ fn readings(coverage: &Coverage<'_>, extras: &[Extra], row: &Row) -> Result<Opti
 }
 
 /// The states on a row's square that agree with whatever it says of the seat and the variables.
-fn states(game: &Game, extras: &[Extra], row: &Row) -> Vec<State> {
+fn states(game: &Game, extras: &[Extra], row: &MoveRow) -> Vec<State> {
     let (mut seat, mut values) = ((game.seat_kinds() == 1).then_some(Seat::FIRST), vec![None; game.variables().len()]);
     for (extra, cell) in given(extras, row) {
         match (extra, cell.parse::<i64>()) {

@@ -8,7 +8,7 @@ use dicerace_core::rules::{Game, Occupied};
 use super::coverage::Coverage;
 use super::topic::Topic;
 
-const MOST_WEIGHT: f64 = 1e6;
+const MAX_WEIGHT: f64 = 1e6;
 
 /// The weights that the teacher has given. Any other check weighs 1.
 #[derive(Default)]
@@ -49,8 +49,8 @@ impl Rubric {
         for text in weights {
             let form = || format!("a weight is written CHECK=N, as in winning=2, and not {}", quoted(text));
             let (name, number) = text.rsplit_once('=').ok_or_else(form)?;
-            let weight = number.trim().parse().ok().filter(|weight| (0.0..=MOST_WEIGHT).contains(weight));
-            let range = || format!("a weight is a number from 0 to {MOST_WEIGHT}, and not {}", quoted(number));
+            let weight = number.trim().parse().ok().filter(|weight| (0.0..=MAX_WEIGHT).contains(weight));
+            let range = || format!("a weight is a number from 0 to {MAX_WEIGHT}, and not {}", quoted(number));
             let weight = weight.ok_or_else(range)?;
             rubric.weights.extend(named(coverage.game, &topics, name.trim())?.into_iter().map(|topic| (topic, weight)));
         }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, MutexGuard, Once, PoisonError};
 
-pub const STATUS: u8 = 130;
+pub(crate) const STATUS: u8 = 130;
 
 static CANCELS_FIRST: AtomicBool = AtomicBool::new(false);
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
@@ -65,9 +65,9 @@ fn unfinished_files() -> MutexGuard<'static, Vec<PathBuf>> {
 
 /// While this lives, the file that it created is deleted if Ctrl-C ends the process.
 #[derive(Default)]
-pub struct Unfinished(Option<PathBuf>);
+pub(crate) struct DeleteOnInterrupt(Option<PathBuf>);
 
-impl Unfinished {
+impl DeleteOnInterrupt {
     pub fn create(&mut self, path: &Path) -> io::Result<File> {
         install_handler();
         let mut files = unfinished_files();
@@ -77,7 +77,7 @@ impl Unfinished {
     }
 }
 
-impl Drop for Unfinished {
+impl Drop for DeleteOnInterrupt {
     fn drop(&mut self) {
         unfinished_files().retain(|file| Some(file) != self.0.as_ref());
     }

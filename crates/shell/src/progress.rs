@@ -24,6 +24,12 @@ impl Progress {
     }
 }
 
+impl Default for Progress {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
 impl Watch for Progress {
     fn progress(&self, stage: &str, share: Option<f64>) {
         let Some(line) = self.line.as_ref().filter(|_| self.began.elapsed() > QUIET_START) else { return };

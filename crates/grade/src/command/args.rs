@@ -18,7 +18,7 @@ use super::machine;
 use crate::OwnPattern;
 
 /// A terminal drops the rest of a longer line.
-const LONGEST_TYPED: usize = 4095;
+const MAX_TYPED_BYTES: usize = 4095;
 
 #[derive(Debug, clap::Args)]
 #[command(
@@ -146,8 +146,8 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
 
 fn typable(text: &str) -> Result<String, String> {
     match text.len() {
-        ..=LONGEST_TYPED => Ok(text.to_owned()),
-        _ => Err(format!("a terminal takes no more than {} bytes in a line", grouped(LONGEST_TYPED as u64))),
+        ..=MAX_TYPED_BYTES => Ok(text.to_owned()),
+        _ => Err(format!("a terminal takes no more than {} bytes in a line", grouped(MAX_TYPED_BYTES as u64))),
     }
 }
 
@@ -180,7 +180,7 @@ impl Args {
         confinement::named_paths(&self.words()).chain(self.allow_read.iter().cloned()).collect()
     }
 
-    /// What submissions may reach, unless none is run or they are to run free.
+    /// What submissions may reach, unless none is run or `--unconfined` is given.
     pub(super) fn confinement(&self) -> Result<Option<Confinement>, Failure> {
         let outputs = self.csv.iter().chain(&self.feedback).chain(&self.gradescope);
         let private: Vec<&PathBuf> = self.each.iter().chain(&self.submission).chain(outputs).collect();

@@ -9,13 +9,13 @@ use dicerace_core::rules::Watch;
 use dicerace_core::rules::text::quoted;
 use glob::{MatchOptions, Pattern, glob_with};
 
-use super::job::{Job, Place};
+use super::invocation::{Invocation, WorkDir};
 use super::process::Process;
 use crate::{Exit, Heard, Lines, Ungraded, with_lines};
 
 /// A compiler's first errors are the ones that matter.
 const LINES_SHOWN: usize = 8;
-/// Compilers are hungry.
+/// Compilers need far more memory than the programs that they build.
 const MEMORY_MIB: u64 = 8192;
 const SHELL_OPERATORS: [&str; 8] = ["|", "||", ";", "&", "<", ">", ">>", "2>&1"];
 
@@ -42,10 +42,15 @@ impl Build {
     }
 
     /// Builds, and gives the finding if that fails.
-    pub fn run(&self, place: &Place<'_>, timeout: Duration, watch: &dyn Watch) -> Result<Option<String>, Ungraded> {
+    pub fn run(
+        &self,
+        work_dir: &WorkDir<'_>,
+        timeout: Duration,
+        watch: &dyn Watch,
+    ) -> Result<Option<String>, Ungraded> {
         for words in &self.0 {
-            let command: Vec<OsString> = words.iter().flat_map(|word| expand(&place.folder, word)).collect();
-            if let Some(failure) = run(&command, place, timeout, watch)? {
+            let command: Vec<OsString> = words.iter().flat_map(|word| expand(&work_dir.folder, word)).collect();
+            if let Some(failure) = run(&command, work_dir, timeout, watch)? {
                 return Ok(Some(format!("the build {} {failure}", quoted(&words.join(" ")))));
             }
         }
@@ -57,17 +62,17 @@ impl Build {
 /// is no fault of the submission's.
 pub(super) fn run(
     command: &[OsString],
-    place: &Place<'_>,
+    work_dir: &WorkDir<'_>,
     timeout: Duration,
     watch: &dyn Watch,
 ) -> Result<Option<String>, Ungraded> {
-    let failure = follow(&Job { is_build: true, ..place.job(command, MEMORY_MIB) }, timeout, watch)?;
-    let cleared = place.confinement.map_or(Ok(()), |confinement| confinement.remove_traps(&place.root));
+    let failure = follow(&Invocation { is_build: true, ..work_dir.invocation(command, MEMORY_MIB) }, timeout, watch)?;
+    let cleared = work_dir.confinement.map_or(Ok(()), |confinement| confinement.remove_unsafe_links(&work_dir.root));
     cleared.map(|()| failure).map_err(|error| Ungraded::Refused(format!("cannot read what was built: {error}")))
 }
 
-fn follow(job: &Job, timeout: Duration, watch: &dyn Watch) -> Result<Option<String>, Ungraded> {
-    let (mut process, began) = (Process::start(job).map_err(Ungraded::Refused)?, Instant::now());
+fn follow(invocation: &Invocation, timeout: Duration, watch: &dyn Watch) -> Result<Option<String>, Ungraded> {
+    let (mut process, began) = (Process::start(invocation).map_err(Ungraded::Refused)?, Instant::now());
     let (mut lines, mut shown) = (Lines::default(), Vec::new());
     let failure = loop {
         watch.check("building", None)?;

@@ -6,7 +6,7 @@ use dicerace_core::rules::{Game, Watch};
 use dicerace_shell::failure::Failure;
 
 use super::args::Args;
-use super::job::Place;
+use super::invocation::WorkDir;
 use super::process::Copies;
 use crate::render::text;
 use crate::{
@@ -37,8 +37,8 @@ impl<'a> Grader<'a> {
         Ok(Self { args, coverage, rubric, wording: Wording::new(game, &play.pattern).map_err(Failure::new)?, plan })
     }
 
-    pub fn program(&self, command: &[OsString], place: &Place<'_>, watch: &dyn Watch) -> Result<Report, Ungraded> {
-        self.play(&mut Copies::new(place.job(command, self.args.memory_mib())), watch)
+    pub fn program(&self, command: &[OsString], work_dir: &WorkDir<'_>, watch: &dyn Watch) -> Result<Report, Ungraded> {
+        self.play(&mut Copies::new(work_dir.invocation(command, self.args.memory_mib())), watch)
     }
 
     pub fn play(&self, program: &mut dyn Program, watch: &dyn Watch) -> Result<Report, Ungraded> {

@@ -3,7 +3,6 @@
 use clap::Parser;
 use dicerace_core::play::{Event, Race};
 use dicerace_core::rules::{Game, Line, Unwatched};
-use dicerace_shell::failure::Failure;
 use dicerace_studio::render::dialogue::Speaker;
 use serde_json::Value;
 
@@ -13,7 +12,7 @@ use crate::Coverage;
 pub use crate::{CopyId, Ending, Exit, Heard, Program};
 
 #[derive(Parser)]
-struct Command {
+struct GradeCommand {
     #[command(flatten)]
     args: Args,
 }
@@ -21,9 +20,9 @@ struct Command {
 /// The report as `--json` prints it, or else why there is none. `options` are those of `dicerace grade`.
 pub fn grade(game: &Game, options: &[&str], program: &mut dyn Program) -> Result<Value, String> {
     let words = ["grade", "game"].into_iter().chain(options.iter().copied());
-    let args = Command::try_parse_from(words).map_err(|error| error.to_string())?.args;
+    let args = GradeCommand::try_parse_from(words).map_err(|error| error.to_string())?.args;
     let coverage = Coverage::new(game, &Unwatched).map_err(|ungraded| explain(&ungraded))?;
-    let grader = Grader::new(&args, game, &coverage).map_err(|failure: Failure| format!("{failure:?}"))?;
+    let grader = Grader::new(&args, game, &coverage).map_err(|failure| format!("{failure:?}"))?;
     let report = grader.play(program, &Unwatched).map_err(|ungraded| explain(&ungraded))?;
     serde_json::to_value(report).map_err(|error| error.to_string())
 }

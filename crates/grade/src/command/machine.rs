@@ -3,7 +3,7 @@
 use std::num::NonZeroUsize;
 use std::{fs, thread};
 
-const USUAL_MEMORY_MIB: u64 = 1024;
+const DEFAULT_MEMORY_MIB: u64 = 1024;
 /// Where a container's own limit shows, under versions 2 and 1 of Linux's control groups.
 const LIMIT_FILES: [&str; 2] = ["/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"];
 
@@ -21,7 +21,7 @@ fn room_in(container_mib: Option<u64>) -> u64 {
 
 /// The memory for one program, unless the teacher says otherwise.
 pub(super) fn memory_mib() -> u64 {
-    room_in(container_mib()).min(USUAL_MEMORY_MIB)
+    room_in(container_mib()).min(DEFAULT_MEMORY_MIB)
 }
 
 /// One job for each core, if each can have `memory_mib`.
@@ -36,6 +36,9 @@ mod tests {
 
     #[test]
     fn a_small_container_keeps_a_third_for_the_grader() {
-        assert_eq!([Some(768), Some(6144), None].map(|limit| room_in(limit).min(USUAL_MEMORY_MIB)), [512, 1024, 1024]);
+        assert_eq!(
+            [Some(768), Some(6144), None].map(|limit| room_in(limit).min(DEFAULT_MEMORY_MIB)),
+            [512, 1024, 1024]
+        );
     }
 }

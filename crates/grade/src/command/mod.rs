@@ -6,7 +6,7 @@ mod class;
 mod confinement;
 mod grader;
 pub mod in_memory;
-mod job;
+mod invocation;
 mod languages;
 mod machine;
 #[cfg_attr(not(unix), path = "unsupported.rs")]

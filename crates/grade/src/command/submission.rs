@@ -11,10 +11,10 @@ use dicerace_shell::text::read_text;
 
 use super::confinement::Confinement;
 use super::grader::{Grader, explain};
-use super::job::Place;
-use super::languages::{Candidate, Project, Source};
+use super::invocation::WorkDir;
+use super::languages::{Candidate, Project, SourceFile};
 use super::scratch::Scratch;
-use super::unpack::{self, Part};
+use super::unpack::{self, SubmissionPart, file_name, is_junk};
 use super::{Args, build};
 use crate::{Coverage, Report, Status, Topic, Ungraded};
 
@@ -37,13 +37,13 @@ impl<'a> Marker<'a> {
 
     /// Grades a copy of a folder, zip or file, so that what was handed in stays as it is.
     pub fn grade_path(&self, path: &Path, watch: &dyn Watch) -> Result<Report, Ungraded> {
-        self.grade_copy(&unpack::gather(&[Part::whole(path)]).map_err(Ungraded::Refused)?, watch)
+        self.grade_copy(&unpack::gather(&[SubmissionPart::whole(path)]).map_err(Ungraded::Refused)?, watch)
     }
 
     pub fn grade_copy(&self, copy: &Scratch, watch: &dyn Watch) -> Result<Report, Ungraded> {
         let (root, confinement) = (copy.path().to_owned(), self.confinement.as_ref());
         let folder = if self.args.has_submissions() { unwrapped(&root) } else { root.clone() };
-        self.grade_at(&Place { root, folder, confinement }, watch)
+        self.grade_at(&WorkDir { root, folder, confinement }, watch)
     }
 
     /// Grades the user's own work, in the current folder.
@@ -52,25 +52,25 @@ impl<'a> Marker<'a> {
             return self.grade_path(Path::new("."), watch);
         }
         let unreadable = |error| Ungraded::Refused(format!("cannot read this folder: {error}"));
-        self.grade_at(&Place::here(&self.args.command).map_err(unreadable)?, watch)
+        self.grade_at(&WorkDir::here(&self.args.command).map_err(unreadable)?, watch)
     }
 
-    fn grade_at(&self, place: &Place<'_>, watch: &dyn Watch) -> Result<Report, Ungraded> {
+    fn grade_at(&self, work_dir: &WorkDir<'_>, watch: &dyn Watch) -> Result<Report, Ungraded> {
         let args = self.args;
         if let Some(build) = &args.build
-            && let Some(finding) = build.run(place, args.build_timeout, watch)?
+            && let Some(finding) = build.run(work_dir, args.build_timeout, watch)?
         {
-            return self.unless_too_new(self.unless_confined(Report::unbuilt(self.game, finding))?, place);
+            return self.unless_too_new(self.unless_confined(Report::unbuilt(self.game, finding))?, work_dir);
         }
-        let table = args.table.as_ref().map(|file| read(&place.folder, file, |text| self.grader.table(text)));
+        let table = args.table.as_ref().map(|file| read(&work_dir.folder, file, |text| self.grader.table(text)));
         let table = table.transpose()?;
         let played = match &args.transcript {
-            Some(file) => Some(read(&place.folder, file, |text| self.grader.transcript(text))?),
-            None if args.finds_programs() => Some(self.find_and_play(place, watch)?),
+            Some(file) => Some(read(&work_dir.folder, file, |text| self.grader.transcript(text))?),
+            None if args.finds_programs() => Some(self.find_and_play(work_dir, watch)?),
             None if args.command.is_empty() => None,
             None => {
-                let report = self.unless_confined(self.grader.program(&args.command, place, watch)?)?;
-                Some(self.unless_too_new(report, place)?)
+                let report = self.unless_confined(self.grader.program(&args.command, work_dir, watch)?)?;
+                Some(self.unless_too_new(report, work_dir)?)
             }
         };
         match played.into_iter().chain(table).reduce(Report::with_table) {
@@ -93,9 +93,9 @@ impl<'a> Marker<'a> {
     }
 
     /// The teacher's own commands fail as ours would on a submission that this machine's toolchain is too old for.
-    fn unless_too_new(&self, report: Report, place: &Place<'_>) -> Result<Report, Ungraded> {
+    fn unless_too_new(&self, report: Report, work_dir: &WorkDir<'_>) -> Result<Report, Ungraded> {
         let project =
-            (report.moves == 0 && self.args.has_submissions()).then(|| Project::read(&place.root).ok()).flatten();
+            (report.moves == 0 && self.args.has_submissions()).then(|| Project::read(&work_dir.root).ok()).flatten();
         let refusal = project.and_then(|project| project.recipe(project.programs(self.game).first()?.source).err());
         match refusal.filter(|error| error.kind() == io::ErrorKind::Unsupported) {
             Some(error) => Err(Ungraded::Refused(error.to_string())),
@@ -104,27 +104,28 @@ impl<'a> Marker<'a> {
     }
 
     /// Plays the program that the student meant. How well each does never decides which that is.
-    fn find_and_play(&self, place: &Place<'_>, watch: &dyn Watch) -> Result<Report, Ungraded> {
+    fn find_and_play(&self, work_dir: &WorkDir<'_>, watch: &dyn Watch) -> Result<Report, Ungraded> {
         // It is sought in the whole submission, since a folder around its files may be its package.
         let project =
-            Project::read(&place.root).map_err(|error| Ungraded::Refused(format!("cannot read it: {error}")))?;
+            Project::read(&work_dir.root).map_err(|error| Ungraded::Refused(format!("cannot read it: {error}")))?;
         let all = project.programs(self.game);
-        let (mut results, mut first_failure) = (Vec::<(&Source, Result<Report, Ungraded>)>::new(), None);
+        let (mut results, mut first_failure) = (Vec::<(&SourceFile, Result<Report, Ungraded>)>::new(), None);
         for (tried, candidate) in all.iter().enumerate() {
-            let is_outranked = !results.is_empty() && !candidate.is_named_so && all[tried - 1].is_named_so;
+            let is_outranked = !results.is_empty() && !candidate.has_main_name && all[tried - 1].has_main_name;
             if is_outranked || (tried >= MAX_PROGRAMS && candidate.clues == 0) {
                 break;
             } else if tried >= MAX_PROGRAMS {
                 return Err(which_of(all.iter().map(|candidate| candidate.source)));
             }
-            match self.build_and_play(&project, candidate.source, place, watch) {
+            match self.build_and_play(&project, candidate.source, work_dir, watch) {
                 Err(Ungraded::Cancelled) => return Err(Ungraded::Cancelled),
                 // It neither plays the game nor speaks of it, so it is some other exercise.
                 Err(failure) if candidate.clues == 0 => _ = first_failure.get_or_insert(failure),
                 result => results.push((candidate.source, result)),
             }
         }
-        let score = |(_, result): &(&Source, Result<Report, Ungraded>)| result.as_ref().ok().map(|report| report.score);
+        let score =
+            |(_, result): &(&SourceFile, Result<Report, Ungraded>)| result.as_ref().ok().map(|report| report.score);
         if results.iter().any(|result| score(result) != score(&results[0])) {
             return Err(which_of(results.iter().map(|(source, _)| *source)));
         }
@@ -145,31 +146,27 @@ impl<'a> Marker<'a> {
     fn build_and_play(
         &self,
         project: &Project,
-        main: &Source,
-        place: &Place<'_>,
+        main: &SourceFile,
+        work_dir: &WorkDir<'_>,
         watch: &dyn Watch,
     ) -> Result<Report, Ungraded> {
         let refusal = |cause: String| Ungraded::Refused(format!("cannot start {}: {cause}", main.shown()));
         let recipe = project.recipe(main).map_err(|error| refusal(error.to_string()))?;
         let unstarted = |cause| {
-            refusal(main.toolchain_doubt().into_iter().fold(cause, |cause, doubt| format!("{cause}\n  {doubt}")))
+            refusal(main.toolchain_warning().into_iter().fold(cause, |cause, warning| format!("{cause}\n  {warning}")))
         };
         if let Some(step) = &recipe.build {
-            let failure = build::run(&step.command, &place.inside(&step.folder), self.args.build_timeout, watch)
-                .map_err(
-                    |ungraded| {
-                        if let Ungraded::Cancelled = ungraded { ungraded } else { unstarted(explain(&ungraded)) }
-                    },
-                )?;
+            let failure =
+                match build::run(&step.command, &work_dir.inside(&step.folder), self.args.build_timeout, watch) {
+                    Err(Ungraded::Cancelled) => return Err(Ungraded::Cancelled),
+                    built => built.map_err(|ungraded| unstarted(explain(&ungraded)))?,
+                };
             if let Some(failure) = failure {
                 return Err(unstarted(format!("{} {failure}", quoted(&step.command[0].to_string_lossy()))));
             }
         }
-        let report = self.unless_confined(self.grader.program(
-            &recipe.run.command,
-            &place.inside(&recipe.run.folder),
-            watch,
-        )?)?;
+        let report = self.grader.program(&recipe.run.command, &work_dir.inside(&recipe.run.folder), watch)?;
+        let report = self.unless_confined(report)?;
         match report.checks.iter().find(|check| check.status == Status::Failed).filter(|_| report.moves == 0) {
             Some(check) => Err(unstarted(check.examples.first().unwrap_or(&check.summary).clone())),
             None => Ok(report),
@@ -177,17 +174,19 @@ impl<'a> Marker<'a> {
     }
 }
 
-fn which_of<'s>(programs: impl Iterator<Item = &'s Source>) -> Ungraded {
+fn which_of<'s>(programs: impl Iterator<Item = &'s SourceFile>) -> Ungraded {
     Ungraded::Refused(format!(
         "it does not show which program is meant: {}\n  help: grade that one alone, with --submission",
-        list(programs.take(MAX_PROGRAMS + 1).map(Source::shown), "or")
+        list(programs.take(MAX_PROGRAMS + 1).map(SourceFile::shown), "or")
     ))
 }
 
 /// The folder that holds the files, where a zip has wrapped them in others.
 fn unwrapped(folder: &Path) -> PathBuf {
-    match unpack::entries_of(folder).as_deref() {
-        Ok([only]) if only.is_dir() => unwrapped(only),
+    let mut entries = unpack::entries_of(folder).unwrap_or_default();
+    entries.retain(|path| !is_junk(file_name(path).as_ref()) && (path.is_dir() || path.is_file()));
+    match &entries[..] {
+        [only] if only.is_dir() => unwrapped(only),
         _ => folder.to_owned(),
     }
 }

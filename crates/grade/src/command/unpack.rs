@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use dicerace_core::rules::text::{grouped, quoted};
 use dicerace_shell::files::read_up_to;
+use walkdir::WalkDir;
 use zip::ZipArchive;
 use zip::result::ZipError;
 
@@ -18,12 +19,12 @@ const MAX_FILES: u64 = 10_000;
 
 /// What a submission has unpacked to so far. Sizes are counted as they are written, since a zip can lie about its own.
 #[derive(Default)]
-struct Usage {
+struct UnpackedSize {
     bytes: u64,
     files: u64,
 }
 
-impl Usage {
+impl UnpackedSize {
     fn check(&self, bytes: u64, files: u64) -> io::Result<()> {
         if self.bytes.saturating_add(bytes) > MAX_MIB << 20 {
             Err(io::Error::other(format!("it unpacks to more than the limit of {MAX_MIB} MiB")))
@@ -54,7 +55,7 @@ impl Usage {
 
 /// A file or folder that was handed in, and its place in the submission. An empty place is the submission itself.
 #[derive(Clone, Debug)]
-pub(super) struct Part {
+pub(super) struct SubmissionPart {
     /// The file or folder itself, or the class's zip that holds it.
     pub path: PathBuf,
     pub place: PathBuf,
@@ -72,7 +73,7 @@ pub(super) struct Member {
     pub place: PathBuf,
 }
 
-impl Part {
+impl SubmissionPart {
     /// A folder as the whole submission, or a file under its own name.
     pub fn whole(path: &Path) -> Self {
         let place = if path.is_dir() { PathBuf::new() } else { unhidden(&file_name(path)) };
@@ -88,20 +89,20 @@ impl Part {
     }
 }
 
-/// A place for a file that is a whole submission, and so must not be taken for litter.
+/// A place for a file that is a whole submission, and so must not be skipped as a hidden file.
 pub(super) fn unhidden(name: &str) -> PathBuf {
     if name.starts_with('.') { format!("_{name}").into() } else { name.into() }
 }
 
 /// A copy of a submission, with each zip in it replaced by a folder.
-pub(super) fn gather(parts: &[Part]) -> Result<Scratch, String> {
+pub(super) fn gather(parts: &[SubmissionPart]) -> Result<Scratch, String> {
     let scratch = Scratch::new().map_err(|error| format!("cannot make a scratch folder: {error}"))?;
-    let mut usage = Usage::default();
-    for Part { path, place, members, doubt } in parts {
+    let mut usage = UnpackedSize::default();
+    for SubmissionPart { path, place, members, doubt } in parts {
         let to = inside(scratch.path(), place);
         match (doubt, members) {
             (Some(doubt), _) => return Err(doubt.clone()),
-            _ if is_litter(place) => {}
+            _ if is_junk(place) => {}
             (None, Some(members)) => unzip(path, members, &to, &mut usage)?,
             (None, None) => copy(path, &to, &mut usage)?,
         }
@@ -138,7 +139,7 @@ fn inside(folder: &Path, place: &Path) -> PathBuf {
     folder.iter().chain(place).collect()
 }
 
-fn copy(from: &Path, to: &Path, usage: &mut Usage) -> Result<(), String> {
+fn copy(from: &Path, to: &Path, usage: &mut UnpackedSize) -> Result<(), String> {
     if from.is_dir() {
         let files = files_in(from).map_err(|error| failure(from, error))?;
         return files.iter().try_for_each(|file| copy(&from.join(file), &to.join(file), usage));
@@ -174,10 +175,10 @@ pub(super) fn members_of(zip: &Path) -> io::Result<Vec<Member>> {
     Ok(members)
 }
 
-/// Writes these files of a zip at `to`, without the litter. It makes no links.
-fn unzip(zip: &Path, members: &[Member], to: &Path, usage: &mut Usage) -> Result<(), String> {
+/// Writes these files of a zip at `to`, without the junk. It makes no links.
+fn unzip(zip: &Path, members: &[Member], to: &Path, usage: &mut UnpackedSize) -> Result<(), String> {
     let mut archive = open_zip(zip).map_err(|error| failure(zip, error))?;
-    let wanted: Vec<&Member> = members.iter().filter(|member| !is_litter(&member.place)).collect();
+    let wanted: Vec<&Member> = members.iter().filter(|member| !is_junk(&member.place)).collect();
     let sizes = wanted.iter().filter_map(|member| Some(archive.by_index_data(member.index).ok()?.size()));
     usage.check(sizes.fold(0, u64::saturating_add), wanted.len() as u64).map_err(|error| error.to_string())?;
     for member in wanted {
@@ -197,8 +198,8 @@ fn place_inside(name: &str) -> PathBuf {
     parts.map(|part| part.replace([':', '\0'], "_")).collect()
 }
 
-/// Whether a path leads into what editors, systems and build tools leave about.
-pub(super) fn is_litter(path: &Path) -> bool {
+/// Whether a path is hidden, or is in a folder that a system or a build tool makes.
+pub(super) fn is_junk(path: &Path) -> bool {
     let names: Vec<_> = path.iter().map(|name| name.to_string_lossy()).collect();
     names
         .iter()
@@ -206,28 +207,25 @@ pub(super) fn is_litter(path: &Path) -> bool {
         || names.windows(2).any(|pair| pair[0] == "target" && (pair[1] == "debug" || pair[1] == "release"))
 }
 
-/// The ordinary files below a folder, relative to it and in order. Links and litter are left out.
+/// The ordinary files below a folder, relative to it and in order. Links and junk are left out.
 pub(super) fn files_in(folder: &Path) -> io::Result<Vec<PathBuf>> {
-    let (mut files, mut pending) = (Vec::new(), vec![PathBuf::new()]);
-    while let Some(inner) = pending.pop() {
-        for entry in fs::read_dir(folder.join(&inner))? {
-            let entry = entry?;
-            let (place, kind) = (inner.join(entry.file_name()), entry.file_type()?);
-            if !is_litter(&place) && (kind.is_dir() || kind.is_file()) {
-                if kind.is_dir() { &mut pending } else { &mut files }.push(place);
-            }
-        }
+    let mut files = Vec::new();
+    for entry in WalkDir::new(folder).min_depth(1).into_iter().filter_entry(|entry| !is_junk(entry.relative_path())) {
+        let entry = entry.map_err(walk_error)?;
+        files.extend(entry.file_type().is_file().then(|| entry.relative_path().to_owned()));
     }
     files.sort();
     Ok(files)
 }
 
-/// What is directly in a folder, in order and without litter.
+/// The system's own error, since walkdir's message names a scratch path and leaves out the cause.
+pub(super) fn walk_error(error: walkdir::Error) -> io::Error {
+    error.into_io_error().unwrap_or_else(|| io::Error::other("its links go round in a circle"))
+}
+
+/// All that is directly in a folder, in no order.
 pub(super) fn entries_of(folder: &Path) -> io::Result<Vec<PathBuf>> {
-    let mut entries = fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
-    entries.retain(|path| !is_litter(file_name(path).as_ref()) && (path.is_dir() || path.is_file()));
-    entries.sort();
-    Ok(entries)
+    fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect()
 }
 
 pub(super) fn is_zip(path: &Path) -> bool {

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use dicerace_shell::failure::{Failure, Verdict};
 
-use super::job::Job;
+use super::invocation::Invocation;
 use crate::{CopyId, Heard, Program};
 
 const REFUSAL: &str = "running a program needs Linux, macOS or WSL; here, use --transcript or --table";
@@ -12,7 +12,7 @@ const REFUSAL: &str = "running a program needs Linux, macOS or WSL; here, use --
 pub(super) enum Process {}
 
 impl Process {
-    pub fn start(_job: &Job) -> Result<Self, String> {
+    pub fn start(_job: &Invocation) -> Result<Self, String> {
         Err(REFUSAL.to_owned())
     }
 
@@ -26,7 +26,7 @@ impl Process {
 pub(super) struct Copies;
 
 impl Copies {
-    pub fn new(_job: Job) -> Self {
+    pub fn new(_job: Invocation) -> Self {
         Self
     }
 }

@@ -14,12 +14,13 @@ use dicerace_studio::render::words::rules_in_words;
 pub use self::markup::html;
 use self::markup::{bullets, code_block, escaped, table};
 pub(crate) use self::requirement::requirement;
-use self::samples::{Sample, TYPED};
+use self::samples::{SampleGame, TYPED};
 use crate::{Coverage, Topic, Ungraded, worked_moves};
 
-/// A rule with more squares or jumps than the first has them set out apart, unless it has more than the second.
-const MOST_IN_A_SENTENCE: usize = 5;
-const MOST_TABULATED: usize = 2000;
+/// A rule with more squares or jumps than this has them listed apart from its sentence.
+const MAX_IN_A_SENTENCE: usize = 5;
+/// With more than this, the handout only refers to the rules file.
+const MAX_TABULATED: usize = 2000;
 
 pub fn markdown(game: &Arc<Game>, seed: u32, watch: &dyn Watch) -> Result<String, Ungraded> {
     let coverage = Coverage::new(game, watch)?;
@@ -75,8 +76,8 @@ fn squares_of(rule: &Rule) -> Option<String> {
     let listed = rule.jumps.as_ref().map(Vec::len).or(rule.on.as_ref().map(Vec::len))?;
     let name = capitalised(rule.name());
     Some(match (&rule.jumps, &rule.on) {
-        _ if rule.about.is_none() && listed <= MOST_IN_A_SENTENCE => return None,
-        _ if listed > MOST_TABULATED => format!("**{}**: see the rules file for its squares.", escaped(&name)),
+        _ if rule.about.is_none() && listed <= MAX_IN_A_SENTENCE => return None,
+        _ if listed > MAX_TABULATED => format!("**{}**: see the rules file for its squares.", escaped(&name)),
         (Some(jumps), _) => table(
             &[&format!("{name} on"), "Leads to"],
             jumps.iter().map(|(from, to)| vec![from.to_string(), to.to_string()]),
@@ -91,7 +92,7 @@ fn squares_of(rule: &Rule) -> Option<String> {
     })
 }
 
-fn introduction(sample: &Sample) -> String {
+fn introduction(sample: &SampleGame) -> String {
     let ending = if sample.is_finished { "This game is played to its end." } else { "Here the player quits." };
     match list(&sample.throws, "and").as_str() {
         "" => ending.to_owned(),

@@ -14,12 +14,12 @@ use crate::Ungraded;
 pub(super) const TYPED: &str = "> ";
 const GAMES_TRIED: u64 = 300;
 /// After this many moves for each player, the first game is quit if it is not over, and so is the second.
-const MOST_MOVES: [usize; 2] = [40, 6];
+const MAX_MOVES: [usize; 2] = [40, 6];
 /// A game may be this many moves longer for each further rule that it shows.
-const MOVES_A_RULE: i64 = 4;
+const MOVES_PER_RULE: i64 = 4;
 
 #[derive(Default)]
-pub(super) struct Sample {
+pub(super) struct SampleGame {
     pub lines: Vec<String>,
     pub throws: Vec<String>,
     pub is_finished: bool,
@@ -28,7 +28,7 @@ pub(super) struct Sample {
 }
 
 /// A game that is played well to its end, and one that is played at random and quit.
-pub(super) fn choose(game: &Arc<Game>, seed: u32, watch: &dyn Watch) -> Result<[Sample; 2], Ungraded> {
+pub(super) fn choose(game: &Arc<Game>, seed: u32, watch: &dyn Watch) -> Result<[SampleGame; 2], Ungraded> {
     let race = |number: u64| {
         let setup = Setup::new().seed(2 * GAMES_TRIED * u64::from(seed) + number);
         Race::new(game.clone(), &setup).map_err(|error| Ungraded::Refused(error.to_string()))
@@ -38,7 +38,7 @@ pub(super) fn choose(game: &Arc<Game>, seed: u32, watch: &dyn Watch) -> Result<[
     let (mut first, mut second) = (Vec::new(), Vec::new());
     for number in 0..GAMES_TRIED {
         watch.check("choosing sample games", Some(number as f64 / GAMES_TRIED as f64))?;
-        let [long, short] = MOST_MOVES.map(|moves| moves * game.players().min(4));
+        let [long, short] = MAX_MOVES.map(|moves| moves * game.players().min(4));
         first.push(if is_solved {
             play(race(number)?, &mut bots, long)
         } else {
@@ -46,16 +46,16 @@ pub(super) fn choose(game: &Arc<Game>, seed: u32, watch: &dyn Watch) -> Result<[
         });
         second.push(play(race(GAMES_TRIED + number)?, &mut AtRandom, short));
     }
-    let merit = |sample: &Sample| MOVES_A_RULE * sample.rules.len() as i64 - sample.moves as i64;
+    let merit = |sample: &SampleGame| MOVES_PER_RULE * sample.rules.len() as i64 - sample.moves as i64;
     let first = first.into_iter().max_by_key(|sample| (sample.is_finished, merit(sample))).unwrap_or_default();
     let novelty =
-        |sample: &Sample| (!sample.is_finished, sample.rules.difference(&first.rules).count(), sample.rules.len());
+        |sample: &SampleGame| (!sample.is_finished, sample.rules.difference(&first.rules).count(), sample.rules.len());
     let second = second.into_iter().max_by_key(novelty).unwrap_or_default();
     Ok([first, second])
 }
 
-fn play(mut race: Race, chooser: &mut impl Chooser, most_moves: usize) -> Sample {
-    let mut sample = Sample::default();
+fn play(mut race: Race, chooser: &mut impl Chooser, max_moves: usize) -> SampleGame {
+    let mut sample = SampleGame::default();
     sample.lines.extend(Speaker::of_mover(&race).announce(Line::Intro));
     while !race.status().is_over() {
         if let Some(missed) = race.pass() {
@@ -63,7 +63,7 @@ fn play(mut race: Race, chooser: &mut impl Chooser, most_moves: usize) -> Sample
         } else {
             sample.lines.extend(Speaker::of_mover(&race).tell(Line::Position));
             sample.lines.extend(Speaker::of_mover(&race).prompt());
-            if sample.moves >= most_moves || sample.make_move(&mut race, chooser).is_err() {
+            if sample.moves >= max_moves || sample.make_move(&mut race, chooser).is_err() {
                 sample.lines.push(format!("{TYPED}0"));
                 break;
             }
@@ -76,7 +76,7 @@ fn play(mut race: Race, chooser: &mut impl Chooser, most_moves: usize) -> Sample
     sample
 }
 
-impl Sample {
+impl SampleGame {
     fn make_move(&mut self, race: &mut Race, chooser: &mut impl Chooser) -> Result<(), PlayError> {
         let (game, action) = (race.game().clone(), race.choose(chooser)?);
         let key = if race.offered().count() > 1 { (action.index() + 1).to_string() } else { "(Enter)".to_owned() };

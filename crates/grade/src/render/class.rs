@@ -39,7 +39,7 @@ impl From<Standing> for &str {
 
 /// One submission's result, in every form that it is written in.
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Outcome {
+pub struct StudentResult {
     pub student: Student,
     pub standing: Standing,
     /// Empty if there is no grade.
@@ -52,7 +52,7 @@ pub struct Outcome {
     pub json: Value,
 }
 
-impl Outcome {
+impl StudentResult {
     pub fn new(game: &Game, student: &Student, graded: &Result<Report, String>, points: f64) -> Self {
         let standing = match graded {
             Ok(report) if report.passed => Standing::Passed,
@@ -104,9 +104,9 @@ fn cells(student: &Student, standing: Standing, score: &str, graded: &Result<Rep
 }
 
 /// A line for each submission.
-pub(crate) fn rows(class: &[Outcome]) -> String {
+pub(crate) fn rows(class: &[StudentResult]) -> String {
     let name_width = class.iter().map(|one| printable(&one.student.submission).width()).max().unwrap_or(0);
-    let row = |one: &Outcome| {
+    let row = |one: &StudentResult| {
         let name = printable(&one.student.submission);
         let (padding, status) = (" ".repeat(name_width - name.width()), <&str>::from(one.standing));
         format!("{name}{padding}  {status:12}  {:>6}  {}", one.score, one.why).trim_end().to_owned() + "\n"
@@ -114,7 +114,7 @@ pub(crate) fn rows(class: &[Outcome]) -> String {
     class.iter().map(row).collect()
 }
 
-pub fn text(class: &[Outcome]) -> String {
+pub fn text(class: &[StudentResult]) -> String {
     let passed = class.iter().filter(|one| one.standing == Standing::Passed).count();
     format!("{}\n{passed} of {} passed.\n", rows(class), counted(class.len() as u64, "submission"))
 }

@@ -6,10 +6,12 @@ use dicerace_core::rules::Game;
 use dicerace_core::rules::text::quoted;
 use dicerace_studio::render::lines::text_cell;
 
-use super::class::{ENDING, OPENING, Outcome};
+use super::class::{ENDING, OPENING, StudentResult};
 use super::student::Student;
 use crate::Topic;
 
+/// What a check's cell may hold.
+const STATUSES: [&str; 3] = ["passed", "failed", "undecided"];
 /// What a spreadsheet may have saved it with.
 const DELIMITERS: [u8; 3] = *b",;\t";
 
@@ -38,8 +40,7 @@ impl Marks {
         let marks = DELIMITERS.into_iter().find_map(|delimiter| Self::split(text, delimiter));
         let marks = marks.ok_or("it is not a sheet of marks, with the columns `submission`, `status` and `score`")?;
         let rules: Vec<String> = game.rule_ids().map(|id| text_cell(&Topic::Rule(id).name(game))).collect();
-        let is_check =
-            |place: usize| marks.rows.iter().any(|row| ["passed", "failed", "undecided"].contains(&&*row[place]));
+        let is_check = |place: usize| marks.rows.iter().any(|row| STATUSES.contains(&&*row[place]));
         let is_foreign = |(place, heading): &(usize, &String)| {
             heading.starts_with("rule ") && !rules.contains(heading) && is_check(*place)
         };
@@ -61,7 +62,7 @@ impl Marks {
     }
 
     /// Enters one outcome of a `class`, and gives the score that it has replaced with another.
-    pub fn enter(&mut self, outcome: &Outcome, class: &[Student]) -> Option<String> {
+    pub fn enter(&mut self, outcome: &StudentResult, class: &[Student]) -> Option<String> {
         // Where the teacher has columns of her own, nothing is moved, since her formulas name cells by their places.
         let is_ours =
             |heading: &String| OPENING.contains(&&**heading) || ENDING.contains(&&**heading) || Topic::is_name(heading);
@@ -88,7 +89,7 @@ impl Marks {
                     if (own == "submission" && !cell.is_empty()) || (own == "score" && is_scored_by_hand) => {}
                 Some((own, score)) if own == "score" && has_decimal_commas => *cell = score.replace('.', ","),
                 Some((_, new)) => cell.clone_from(new),
-                None if Topic::is_name(heading) && ["passed", "failed", "undecided"].contains(&&**cell) => cell.clear(),
+                None if Topic::is_name(heading) && STATUSES.contains(&&**cell) => cell.clear(),
                 None => {}
             }
         }

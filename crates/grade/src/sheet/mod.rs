@@ -13,12 +13,12 @@ use self::number::{is_numeric, whole_number};
 
 const DELIMITERS: [u8; 5] = *b",;\t| ";
 /// A header, or the first row of numbers, must come within this many rows.
-const MOST_TITLE_ROWS: usize = 50;
-const LONGEST_LINE_KIB: usize = 64;
+const MAX_TITLE_ROWS: usize = 50;
+const MAX_LINE_KIB: usize = 64;
 /// Quotes let a row run over many lines.
-const LONGEST_ROW_KIB: u64 = 1024;
+const MAX_ROW_KIB: u64 = 1024;
 /// Cells further right than this are ignored.
-const MOST_COLUMNS: usize = 1000;
+const MAX_COLUMNS: usize = 1000;
 /// What the runtimes of Java, Python, Rust, C++, C and Node print when a program breaks down.
 const CRASH_MARKS: [&str; 9] = [
     "Exception in thread ",
@@ -33,8 +33,8 @@ const CRASH_MARKS: [&str; 9] = [
 ];
 const TRACE_LINES_SHOWN: usize = 6;
 
-pub(super) enum Entry {
-    Move(Row),
+pub(super) enum SheetEntry {
+    Move(MoveRow),
     /// One throw of a single die.
     Die(i64),
     /// The line with this number belongs to a stack trace.
@@ -42,7 +42,7 @@ pub(super) enum Entry {
 }
 
 #[derive(Default)]
-pub(super) struct Row {
+pub(super) struct MoveRow {
     pub line: u64,
     pub from: i64,
     pub total: i64,
@@ -54,7 +54,7 @@ pub(super) struct Row {
     pub extras: Vec<Option<String>>,
 }
 
-pub(super) struct Sheet {
+pub(super) struct MoveSheet {
     text: String,
     delimiter: u8,
     /// The rows of titles and headings above the first move.
@@ -64,7 +64,7 @@ pub(super) struct Sheet {
     small_numbers: bool,
 }
 
-impl Sheet {
+impl MoveSheet {
     /// Finds the table in `text`, with any columns headed as in `extras`.
     /// On a board of `small_numbers`, no number has a separator of thousands.
     pub fn new(text: &str, extras: &[String], small_numbers: bool) -> Result<Self, String> {
@@ -72,12 +72,12 @@ impl Sheet {
             return Err("it is not text; from a spreadsheet, save it as CSV".to_owned());
         }
         let text = text.replace("\r\n", "\n").replace('\r', "\n");
-        if let Some(line) = text.split('\n').position(|line| line.len() > LONGEST_LINE_KIB << 10) {
-            return Err(format!("line {} is over the limit of {LONGEST_LINE_KIB} KiB", line + 1));
+        if let Some(line) = text.split('\n').position(|line| line.len() > MAX_LINE_KIB << 10) {
+            return Err(format!("line {} is over the limit of {MAX_LINE_KIB} KiB", line + 1));
         }
         let find = |columns_of: &dyn Fn(&[&str]) -> Option<Columns>| {
             DELIMITERS.into_iter().find_map(|delimiter| {
-                let mut top = records(&text, delimiter).flatten().take(MOST_TITLE_ROWS).enumerate();
+                let mut top = records(&text, delimiter).flatten().take(MAX_TITLE_ROWS).enumerate();
                 top.find_map(|(row, record)| Some((delimiter, row, columns_of(&cells(&record, delimiter))?)))
             })
         };
@@ -107,18 +107,18 @@ impl Sheet {
     }
 
     /// What each row says, or what is wrong with it.
-    pub fn entries(&self) -> impl Iterator<Item = Result<Entry, String>> {
+    pub fn entries(&self) -> impl Iterator<Item = Result<SheetEntry, String>> {
         records(&self.text, self.delimiter).enumerate().filter_map(|(row, record)| {
             let (line, source) = self.line_of(record.as_ref().unwrap_or_else(|cut| cut));
             let Ok(record) = record else {
                 return Some(Err(format!(
-                    "the row on line {line} is over the limit of {LONGEST_ROW_KIB} KiB; is a quote left open?"
+                    "the row on line {line} is over the limit of {MAX_ROW_KIB} KiB; is a quote left open?"
                 )));
             };
             let entry = (row >= self.first_row).then(|| self.entry(line, &cells(&record, self.delimiter))).flatten();
             // A row is never taken for a crash, whatever its rules are called.
             if !matches!(entry, Some(Ok(_))) && is_of_stack_trace(source) {
-                Some(Ok(Entry::Crash(line)))
+                Some(Ok(SheetEntry::Crash(line)))
             } else {
                 entry
             }
@@ -143,7 +143,7 @@ impl Sheet {
         (line + (rest.len() - text.len()) as u64, text.lines().next().unwrap_or_default())
     }
 
-    fn entry(&self, line: u64, cells: &[&str]) -> Option<Result<Entry, String>> {
+    fn entry(&self, line: u64, cells: &[&str]) -> Option<Result<SheetEntry, String>> {
         let cell = |place: usize| cells.get(place).copied().unwrap_or_default();
         let number = |place: usize, heading: &str| {
             whole_number(cell(place), self.small_numbers).map_err(|fault| match cell(place) {
@@ -155,7 +155,7 @@ impl Sheet {
         let mut filled = (0..cells.len()).filter(|&place| !cells[place].is_empty());
         match (cell(filled.next()?), filled.next(), filled.next()) {
             (label, Some(face), None) if label.eq_ignore_ascii_case("die") => {
-                return Some(number(face, "die").map(Entry::Die));
+                return Some(number(face, "die").map(SheetEntry::Die));
             }
             (label, ..) if is_sum_label(label) => return None,
             // Footnotes and repeated headers have no number in any of the three columns.
@@ -176,7 +176,7 @@ impl Sheet {
                 Err(_) => cell(place).trim_start_matches('\'').to_lowercase(),
             };
             let extras = extras.iter().map(|place| place.map(tidy)).collect();
-            Ok(Entry::Move(Row { line, from, total, to, action, extremes, extras }))
+            Ok(SheetEntry::Move(MoveRow { line, from, total, to, action, extremes, extras }))
         };
         Some(row())
     }
@@ -187,7 +187,7 @@ fn records(text: &str, delimiter: u8) -> impl Iterator<Item = Result<StringRecor
     let mut reader = csv::ReaderBuilder::new();
     let mut reader = reader.has_headers(false).flexible(true).delimiter(delimiter).from_reader(text.as_bytes().take(0));
     std::iter::from_fn(move || {
-        reader.get_mut().set_limit(LONGEST_ROW_KIB << 10);
+        reader.get_mut().set_limit(MAX_ROW_KIB << 10);
         let mut record = StringRecord::new();
         let is_read = reader.read_record(&mut record).is_ok_and(|is_read| is_read);
         if reader.get_ref().limit() == 0 { Some(Err(record)) } else { is_read.then_some(Ok(record)) }
@@ -196,7 +196,7 @@ fn records(text: &str, delimiter: u8) -> impl Iterator<Item = Result<StringRecor
 
 fn cells(record: &StringRecord, delimiter: u8) -> Vec<&str> {
     let trimmed = record.iter().map(|cell| cell.trim().trim_matches(['"', '\u{feff}', '\u{200b}']).trim());
-    trimmed.filter(|cell| delimiter != b' ' || !cell.is_empty()).take(MOST_COLUMNS).collect()
+    trimmed.filter(|cell| delimiter != b' ' || !cell.is_empty()).take(MAX_COLUMNS).collect()
 }
 
 fn is_sum_label(cell: &str) -> bool {

@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::Path;
 
-use crate::interrupt::Unfinished;
+use crate::interrupt::DeleteOnInterrupt;
 
 const PREFIX: &str = ".dicerace-draft-";
 
@@ -12,7 +12,7 @@ const PREFIX: &str = ".dicerace-draft-";
 pub(super) fn replace(file: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
     let folder = file.parent().unwrap_or(file);
     // Declared first, so that it outlives the draft.
-    let mut unfinished = Unfinished::default();
+    let mut unfinished = DeleteOnInterrupt::default();
     let mut draft = tempfile::Builder::new().prefix(PREFIX).make_in(folder, |path| unfinished.create(path))?;
     // Where there are no locks, no draft is ever taken for abandoned.
     let _ = draft.as_file().lock();

@@ -51,7 +51,7 @@ enum Guard {
 }
 
 /// How the bytes reach a destination.
-enum Route {
+enum WriteMode {
     /// The path leads to where our own output goes, so they join it.
     Stdout,
     Stderr,
@@ -99,7 +99,7 @@ impl Destination {
 
     fn guarded(path: &Path, format: Format, inputs: Vec<PathBuf>, guard: Guard) -> Result<Self, WriteError> {
         let destination = Self { path: path.to_owned(), format, inputs, guard, written: Mutex::default() };
-        if let Route::Replace(file) = destination.decide().map_err(|cause| destination.error(cause))? {
+        if let WriteMode::Replace(file) = destination.decide().map_err(|cause| destination.error(cause))? {
             file.parent().into_iter().for_each(draft::clear_abandoned);
         }
         Ok(destination)
@@ -125,7 +125,7 @@ impl Destination {
 
     /// Whether a second write takes the place of the first, as in an ordinary file and not in a stream.
     pub fn is_replaced(&self) -> bool {
-        matches!(self.decide(), Ok(Route::Replace(_)))
+        matches!(self.decide(), Ok(WriteMode::Replace(_)))
     }
 
     pub fn write(&self, contents: impl AsRef<[u8]>) -> Result<(), WriteError> {
@@ -139,11 +139,11 @@ impl Destination {
             fill(&mut out).and_then(|()| out.flush())
         };
         // It is decided afresh, since the work may have taken minutes.
-        let written = self.decide().and_then(|route| match route {
-            Route::Stdout => fill(&mut io::stdout().lock()),
-            Route::Stderr => fill(&mut io::stderr().lock()),
-            Route::Append => fill(&mut File::options().append(true).open(&self.path)?),
-            Route::Replace(file) => draft::replace(&file, fill).map(|()| self.remember(&file)),
+        let written = self.decide().and_then(|mode| match mode {
+            WriteMode::Stdout => fill(&mut io::stdout().lock()),
+            WriteMode::Stderr => fill(&mut io::stderr().lock()),
+            WriteMode::Append => fill(&mut File::options().append(true).open(&self.path)?),
+            WriteMode::Replace(file) => draft::replace(&file, fill).map(|()| self.remember(&file)),
         });
         written.map_err(|cause| self.error(cause))
     }
@@ -170,14 +170,14 @@ impl Destination {
     }
 
     /// Whether the path may be written, and how.
-    fn decide(&self) -> io::Result<Route> {
+    fn decide(&self) -> io::Result<WriteMode> {
         let refuse = |cause: String| Err(io::Error::other(cause));
         let existing = match fs::metadata(&self.path) {
             Ok(existing) if existing.is_dir() => return refuse("it is a folder".to_owned()),
             Ok(existing) if !existing.is_file() && self.format == Format::Save => {
                 return refuse("it is not an ordinary file".to_owned());
             }
-            Ok(existing) if !existing.is_file() => return Ok(Route::Append),
+            Ok(existing) if !existing.is_file() => return Ok(WriteMode::Append),
             Ok(existing) => Some(existing),
             Err(error) if error.kind() == ErrorKind::NotFound => None,
             Err(error) => return Err(error),
@@ -191,9 +191,9 @@ impl Destination {
                 return refuse("this command reads it, so it is left as it is".to_owned());
             }
             let stream = match () {
-                () if is(Handle::stdout()) => Some(Route::Stdout),
-                () if is(Handle::stderr()) => Some(Route::Stderr),
-                () => is_descriptor(&file).then_some(Route::Append),
+                () if is(Handle::stdout()) => Some(WriteMode::Stdout),
+                () if is(Handle::stderr()) => Some(WriteMode::Stderr),
+                () => is_descriptor(&file).then_some(WriteMode::Append),
             };
             match stream {
                 Some(_) if self.format == Format::Save => return refuse("it is already open for output".to_owned()),
@@ -208,7 +208,7 @@ impl Destination {
                 return Err(io::Error::new(ErrorKind::PermissionDenied, "it is read-only"));
             }
         }
-        self.format.misnamed(&self.path).map_or(Ok(Route::Replace(file)), refuse)
+        self.format.misnamed(&self.path).map_or(Ok(WriteMode::Replace(file)), refuse)
     }
 }
 
@@ -229,9 +229,9 @@ fn open_input(input: &Path) -> io::Result<Handle> {
 
 /// Where the path's symbolic links lead, whether or not anything is there yet. It stops at an open descriptor.
 fn without_links(path: &Path) -> io::Result<PathBuf> {
-    const MOST_LINKS: usize = 40;
+    const MAX_LINKS: usize = 40;
     let mut path = path.to_owned();
-    for _ in 0..MOST_LINKS {
+    for _ in 0..MAX_LINKS {
         let name = path.file_name().filter(|_| !path.to_string_lossy().ends_with(std::path::is_separator));
         let name = name.ok_or_else(|| io::Error::other("it does not name a file"))?;
         let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));

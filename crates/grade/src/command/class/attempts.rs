@@ -3,14 +3,14 @@
 const MONTHS: &str = "january february march april may june july august september october november december";
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(super) struct Attempt {
+pub(super) struct AttemptDate {
     /// As it is written. It is empty where a download holds only one attempt of each student.
     pub date: String,
     /// The year, month, day and time of day, if they could be read.
     pub order: Option<Vec<u32>>,
 }
 
-impl Attempt {
+impl AttemptDate {
     /// `2026-10-01-14-05-59`.
     pub fn blackboard(date: &str) -> Option<Self> {
         let order: Vec<u32> = date.split('-').map(|field| field.parse().ok()).collect::<Option<_>>()?;
@@ -61,8 +61,8 @@ mod tests {
             "Oct 10, 2026 100 AM",
             "Jan 2, 2027 100 AM",
         ];
-        let orders = dates.map(|date| Attempt::brightspace(date).unwrap().order.unwrap());
+        let orders = dates.map(|date| AttemptDate::brightspace(date).unwrap().order.unwrap());
         assert!(orders.is_sorted_by(|earlier, later| earlier < later), "{orders:?}");
-        assert_eq!(Attempt::brightspace("1 marraskuuta 2026 1400").unwrap().order, None);
+        assert_eq!(AttemptDate::brightspace("1 marraskuuta 2026 1400").unwrap().order, None);
     }
 }

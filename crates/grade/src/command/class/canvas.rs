@@ -1,8 +1,8 @@
-//! Canvas's names, in which little but the order of the numbers tells a student from a file.
+//! Canvas's file names, which join the student's name and the file's with nothing but numbers between them.
 
 use super::attempts::is_number;
 use super::listing::Item;
-use super::named::{Named, System};
+use super::named::{Named, Platform};
 
 /// `NAME_ID_NUMBER_FILE`, with `LATE_` before a late one's id. `NUMBER` is the file's own. Anonymous grading has `anon`
 /// for a name, and letters in its ids. Text and links are `NAME_ID_text.html` and `NAME_ID_link.html`.
@@ -25,7 +25,7 @@ fn with_id_at(words: &[&str], at: usize) -> Option<Named> {
     let (student, id) = (student.join("_"), words[at].to_owned());
     // Canvas writes a name in lower case, without its spaces.
     let is_name = !student.contains(|letter: char| letter.is_ascii_uppercase() || letter == ' ');
-    let named = Named { system: System::Canvas, student, id, is_late: !marks.is_empty(), file, ..Named::default() };
+    let named = Named { platform: Platform::Canvas, student, id, is_late: !marks.is_empty(), file, ..Named::default() };
     (is_name && (is_number(words[at]) || words[at - 1] == "anon")).then_some(named)
 }
 
@@ -39,7 +39,7 @@ pub(super) fn numbers(name: &str) -> Vec<u128> {
 /// latter, and this corrects it where the download shows the former.
 pub(super) fn find_groups(items: &[Item], names: &mut [Option<Named>]) {
     let read = |(at, named): (usize, &Option<Named>)| {
-        let named = named.as_ref().filter(|named| named.system == System::Canvas && named.student != "anon")?;
+        let named = named.as_ref().filter(|named| named.platform == Platform::Canvas && named.student != "anon")?;
         Some((at, named.clone(), numbers(&items[at].name)))
     };
     let files: Vec<(usize, Named, Vec<u128>)> = names.iter().enumerate().filter_map(read).collect();

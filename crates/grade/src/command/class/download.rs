@@ -2,12 +2,12 @@
 
 use std::cmp::Reverse;
 
-use super::attempts::{Attempt, is_number};
+use super::attempts::{AttemptDate, is_number};
 use super::canvas;
 use super::listing::Item;
-use super::named::{Named, System};
+use super::named::{Named, Platform};
 
-impl System {
+impl Platform {
     /// Canvas comes last because its names say the least: others' names can be misread as its own.
     const ALL: [Self; 4] = [Self::Moodle, Self::Brightspace, Self::Blackboard, Self::Canvas];
 
@@ -24,9 +24,10 @@ impl System {
 
 /// What each item's name says. They are read together, since one name alone can have two meanings.
 pub(super) fn read_names(items: &[Item]) -> Vec<Option<Named>> {
-    let mut systems = System::ALL;
-    systems.sort_by_cached_key(|system| Reverse(items.iter().filter_map(|item| system.parse(item)).count()));
-    let mut names: Vec<_> = items.iter().map(|item| systems.iter().find_map(|system| system.parse(item))).collect();
+    let mut platforms = Platform::ALL;
+    platforms.sort_by_cached_key(|platform| Reverse(items.iter().filter_map(|item| platform.parse(item)).count()));
+    let mut names: Vec<_> =
+        items.iter().map(|item| platforms.iter().find_map(|platform| platform.parse(item))).collect();
     canvas::find_groups(items, &mut names);
     split_titles(&mut names);
     read_receipts(items, &mut names);
@@ -45,9 +46,9 @@ fn moodle(name: &str, is_folder: bool) -> Option<Named> {
 fn brightspace(name: &str, is_folder: bool) -> Option<Named> {
     let fields: Vec<&str> = name.split(" - ").collect();
     let (id, assignment) = fields[0].split_once('-').filter(|(id, other)| is_number(id) && is_number(other))?;
-    let (at, attempt) = (2..fields.len()).find_map(|at| Some((at, Attempt::brightspace(fields[at])?)))?;
+    let (at, attempt) = (2..fields.len()).find_map(|at| Some((at, AttemptDate::brightspace(fields[at])?)))?;
     Some(Named {
-        system: System::Brightspace,
+        platform: Platform::Brightspace,
         student: fields[1..at].join(" - "),
         id: id.to_owned(),
         is_late: false,
@@ -63,15 +64,18 @@ fn blackboard(name: &str, is_folder: bool) -> Option<Named> {
     let words: Vec<&str> = name.split('_').collect();
     let (at, attempt) = (3..words.len()).find_map(|at| {
         let date = words[at].strip_suffix(".txt").unwrap_or(words[at]);
-        Some((at, Attempt::blackboard(date).filter(|_| !words[at - 1].contains(|mark: char| mark.is_ascii_digit()))?))
+        Some((
+            at,
+            AttemptDate::blackboard(date).filter(|_| !words[at - 1].contains(|mark: char| mark.is_ascii_digit()))?,
+        ))
     })?;
     let file = if is_folder { String::new() } else { words[at + 1..].join("_") };
-    Some(Named { system: System::Blackboard, id: words[..at - 1].join("_"), attempt, file, ..Named::default() })
+    Some(Named { platform: Platform::Blackboard, id: words[..at - 1].join("_"), attempt, file, ..Named::default() })
 }
 
 /// Both a title and a user's name may have `_` in them, so the title is the words that all of Blackboard's names share.
 fn split_titles(names: &mut [Option<Named>]) {
-    let mut names: Vec<_> = names.iter_mut().flatten().filter(|named| named.system == System::Blackboard).collect();
+    let mut names: Vec<_> = names.iter_mut().flatten().filter(|named| named.platform == Platform::Blackboard).collect();
     let Some(first) = names.first().map(|named| named.id.clone()) else { return };
     let mut ends = first.rmatch_indices('_').map(|(at, _)| at);
     let shared = ends.find(|&at| names.iter().all(|named| named.id.starts_with(&first[..=at])));
@@ -87,7 +91,7 @@ fn split_titles(names: &mut [Option<Named>]) {
 fn read_receipts(items: &[Item], names: &mut [Option<Named>]) {
     let owner = |named: &Named| format!("{}_{}", named.assignment, named.id);
     for (at, item) in items.iter().enumerate().filter(|(_, item)| !item.is_folder) {
-        let is_receipt = |named: &Named| named.system == System::Blackboard && named.file.is_empty();
+        let is_receipt = |named: &Named| named.platform == Platform::Blackboard && named.file.is_empty();
         let Some(receipt) = names[at].clone().filter(is_receipt) else { continue };
         let text = item.text();
         let value = |line: &str| Some(line.split_once(": ")?.1.trim().to_owned());
@@ -119,7 +123,7 @@ impl Named {
             Some(format!("{stem}.{ending}"))
         };
         let earlier = |file: &String| {
-            unnumbered(file).or_else(|| canvas::without_suffix(file).filter(|_| self.system == System::Canvas))
+            unnumbered(file).or_else(|| canvas::without_suffix(file).filter(|_| self.platform == Platform::Canvas))
         };
         std::iter::successors(Some(self.file.clone()), earlier).collect()
     }

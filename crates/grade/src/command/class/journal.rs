@@ -12,7 +12,7 @@ use dicerace_core::rules::Game;
 use dicerace_shell::files::{cache_folder, hash_file};
 
 use crate::command::unpack::files_in;
-use crate::render::class::Outcome;
+use crate::render::class::StudentResult;
 use crate::render::student::Student;
 
 /// A run that nobody has carried on for this long has been given up.
@@ -22,11 +22,11 @@ const MAX_AGE: Duration = Duration::from_secs(30 * 24 * 3600);
 pub(super) struct Journal {
     path: PathBuf,
     file: File,
-    earlier: BTreeMap<u64, Outcome>,
+    earlier: BTreeMap<u64, StudentResult>,
 }
 
 impl Journal {
-    /// That of this command, in this folder, for these rules, and while the files that it names stay the same.
+    /// Opens the journal of this command line, folder and game. A change to one of the `named` files begins a new one.
     pub fn open(game: &Game, named: &[PathBuf]) -> io::Result<Self> {
         let mut hasher = DefaultHasher::new();
         let command: Vec<_> = env::args_os().skip(1).collect();
@@ -46,11 +46,11 @@ impl Journal {
         Ok(Self { path, file, earlier })
     }
 
-    pub fn earlier(&self, key: u64) -> Option<&Outcome> {
+    pub fn earlier(&self, key: u64) -> Option<&StudentResult> {
         self.earlier.get(&key)
     }
 
-    pub fn add(&self, key: u64, outcome: &Outcome) -> io::Result<()> {
+    pub fn add(&self, key: u64, outcome: &StudentResult) -> io::Result<()> {
         (&self.file).write_all(format!("\n{}", serde_json::to_string(&(key, outcome))?).as_bytes())
     }
 

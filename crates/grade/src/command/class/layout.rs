@@ -9,7 +9,7 @@ use dicerace_core::rules::text::quoted;
 use super::canvas;
 use super::download::read_names;
 use super::listing::Item;
-use super::named::System;
+use super::named::Platform;
 use crate::command::languages::are_programs;
 
 /// A folder with one of these in it is one project, not a class.
@@ -59,7 +59,7 @@ pub(super) fn is_download(items: &[Item]) -> io::Result<bool> {
     let named: Vec<_> = items.iter().zip(read_names(items)).filter_map(|(item, named)| Some((item, named?))).collect();
     let students: BTreeSet<_> = named.iter().map(|(_, named)| (&named.student, &named.id)).collect();
     let is_most = 2 * named.len() > items.iter().filter(|item| item.name != "index.html").count();
-    if named.iter().any(|(_, named)| named.system != System::Canvas) {
+    if named.iter().any(|(_, named)| named.platform != Platform::Canvas) {
         return Ok(is_most || students.len() > 1);
     } else if !is_most || students.len() > 1 {
         return Ok(is_most);

@@ -1,13 +1,13 @@
 //! The files and folders of a class, seen alike on a disk and in a zip.
 
 use std::collections::BTreeMap;
+use std::io;
 use std::path::Path;
-use std::{fs, io};
 
 use dicerace_core::rules::decode;
 
 use crate::command::languages::{MAX_SOURCE_BYTES, is_source};
-use crate::command::unpack::{Member, Part, file_name, is_litter, is_zip, members_of, unhidden};
+use crate::command::unpack::{Member, SubmissionPart, entries_of, file_name, is_junk, is_zip, members_of, unhidden};
 
 /// The hidden names that tools leave in a folder. Any other hidden name may be a student's.
 const TOOL_NAMES: &str = ".DS_Store .Spotlight-V100 .TemporaryItems .Trashes .cache .classpath .eslintrc.js .fseventsd \
@@ -19,12 +19,12 @@ pub(super) struct Item {
     pub name: String,
     pub is_folder: bool,
     /// It as a whole submission.
-    pub part: Part,
+    pub part: SubmissionPart,
 }
 
 impl Item {
     pub fn at(path: &Path) -> Self {
-        Self { name: file_name(path), is_folder: path.is_dir(), part: Part::whole(path) }
+        Self { name: file_name(path), is_folder: path.is_dir(), part: SubmissionPart::whole(path) }
     }
 
     pub fn is_zip(&self) -> bool {
@@ -50,13 +50,12 @@ impl Item {
         decode(&self.part.read_up_to(MAX_SOURCE_BYTES).unwrap_or_default())
     }
 
-    /// What is directly in a folder or zip, in order and without litter. A zip in a zip shows nothing.
+    /// What is directly in a folder or zip, in order and without junk. A zip in a zip shows nothing.
     pub fn items(&self) -> io::Result<Vec<Self>> {
         let mut items = match &self.part.members {
             Some(members) => self.group(members),
             None if self.is_folder => {
-                let paths = fs::read_dir(&self.part.path)?.map(|entry| Ok(entry?.path()));
-                let paths = paths.collect::<io::Result<Vec<_>>>()?;
+                let paths = entries_of(&self.part.path)?;
                 paths.iter().filter(|path| path.is_dir() || path.is_file()).map(|path| Self::at(path)).collect()
             }
             None => self.group(&members_of(&self.part.path)?),
@@ -64,7 +63,7 @@ impl Item {
         items.retain(|Self { name, is_folder, .. }| {
             // A Mac keeps a file's attributes in a twin whose name begins with `._`.
             let is_twin = name.starts_with("._") && !is_folder;
-            !is_twin && !is_litter(&unhidden(name)) && !TOOL_NAMES.split(' ').any(|tool| name == tool)
+            !is_twin && !is_junk(&unhidden(name)) && !TOOL_NAMES.split(' ').any(|tool| name == tool)
         });
         items.sort_by(|one, other| one.name.cmp(&other.name));
         Ok(items)
@@ -82,7 +81,7 @@ impl Item {
         }
         let item = |((name, is_folder), members): ((String, bool), _)| {
             let place = unhidden(if is_folder { "" } else { &name });
-            let part = Part { path: self.part.path.clone(), place, members: Some(members), doubt: None };
+            let part = SubmissionPart { path: self.part.path.clone(), place, members: Some(members), doubt: None };
             Self { name, is_folder, part }
         };
         groups.into_iter().map(item).collect()

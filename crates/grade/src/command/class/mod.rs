@@ -28,12 +28,12 @@ use serde_json::json;
 
 use self::journal::Journal;
 use self::records::Records;
-use self::roster::{Entry, Roster};
+use self::roster::Submission;
 use super::grader::explain;
 use super::submission::Marker;
 use super::{Args, machine, unpack};
 use crate::Ungraded;
-use crate::render::class::{self, Outcome, Standing};
+use crate::render::class::{self, Standing, StudentResult};
 use crate::render::student::Student;
 
 pub(super) fn grade(args: &Args, game: &Game, marker: &Marker<'_>) -> Result<Verdict, Failure> {
@@ -41,8 +41,8 @@ pub(super) fn grade(args: &Args, game: &Game, marker: &Marker<'_>) -> Result<Ver
     // From here on, Ctrl-C leaves time to remove the scratch folders.
     catch_interrupts();
     let outputs: Vec<&PathBuf> = args.csv.iter().chain(&args.feedback).collect();
-    let roster = Roster::read(&args.each, args.finds_programs(), &outputs)?;
-    let students: Vec<Student> = roster.entries.iter().map(|entry| entry.student.clone()).collect();
+    let roster = roster::read(&args.each, args.finds_programs(), &outputs)?;
+    let students: Vec<Student> = roster.iter().map(|entry| entry.student.clone()).collect();
     let records = Records::open(args, sheet, game, &students)?;
     let journal = Journal::open(game, &args.named_files());
     let journal =
@@ -52,8 +52,8 @@ pub(super) fn grade(args: &Args, game: &Game, marker: &Marker<'_>) -> Result<Ver
 
     let jobs = args.jobs.map_or_else(|| machine::jobs(args.memory_mib()), NonZeroUsize::get);
     let pool = rayon::ThreadPoolBuilder::new().num_threads(jobs.min(students.len())).build().map_err(Failure::new)?;
-    let entries = roster.entries.iter().enumerate().par_bridge();
-    let mut outcomes: Vec<(usize, Outcome)> =
+    let entries = roster.iter().enumerate().par_bridge();
+    let mut outcomes: Vec<(usize, StudentResult)> =
         pool.install(|| entries.filter_map(|(place, entry)| Some((place, class.grade(place, entry)?))).collect());
     outcomes.sort_by_key(|(place, _)| *place);
     class.finish(&Vec::from_iter(outcomes.into_iter().map(|(_, outcome)| outcome)))
@@ -73,7 +73,7 @@ struct Class<'c> {
 
 impl Class<'_> {
     /// Grades a submission and writes its result at once, unless grading is stopped first.
-    fn grade(&self, place: usize, entry: &Entry) -> Option<Outcome> {
+    fn grade(&self, place: usize, entry: &Submission) -> Option<StudentResult> {
         if self.progress.cancelled() {
             return None;
         }
@@ -85,7 +85,7 @@ impl Class<'_> {
             let graded = copy.map_err(Ungraded::Refused).and_then(|copy| self.marker.grade_copy(&copy, &self.progress));
             let is_stopped = self.progress.cancelled() || matches!(graded, Err(Ungraded::Cancelled));
             let graded = graded.map_err(|ungraded| explain(&ungraded));
-            (!is_stopped).then(|| Outcome::new(self.game, &entry.student, &graded, self.args.points))
+            (!is_stopped).then(|| StudentResult::new(self.game, &entry.student, &graded, self.args.points))
         })?;
         let mut saved = self.saved.lock().unwrap_or_else(PoisonError::into_inner);
         // What has no grade is tried again, since the teacher may have stopped to install what it lacked.
@@ -101,7 +101,7 @@ impl Class<'_> {
         Some(outcome)
     }
 
-    fn finish(self, class: &[Outcome]) -> Result<Verdict, Failure> {
+    fn finish(self, class: &[StudentResult]) -> Result<Verdict, Failure> {
         let saved = self.saved.into_inner().unwrap_or_else(PoisonError::into_inner).and(self.records.finish(class));
         if class.len() < self.progress.size {
             let (rows, size) = (class::rows(class), counted(self.progress.size as u64, "submission"));
@@ -129,7 +129,7 @@ struct ClassProgress {
 }
 
 impl ClassProgress {
-    fn tick(&self, one: &Outcome, is_earlier: bool) {
+    fn tick(&self, one: &StudentResult, is_earlier: bool) {
         let done = self.done.fetch_add(1, Ordering::Relaxed) + 1;
         if !io::stderr().is_terminal() {
             let (name, status) = (printable(&one.student.submission), <&str>::from(one.standing));

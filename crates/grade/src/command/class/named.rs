@@ -1,10 +1,10 @@
 //! What the name of a file or folder in a download says about it.
 
-use super::attempts::Attempt;
+use super::attempts::AttemptDate;
 
 /// Where a download comes from.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) enum System {
+pub(super) enum Platform {
     #[default]
     Moodle,
     Brightspace,
@@ -14,13 +14,13 @@ pub(super) enum System {
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(super) struct Named {
-    pub system: System,
+    pub platform: Platform,
     pub student: String,
     pub id: String,
     pub is_late: bool,
     /// The assignment's title or number, and which attempt at it this is, where the name tells them.
     pub assignment: String,
-    pub attempt: Attempt,
+    pub attempt: AttemptDate,
     /// The name that the student gave the file. It is empty for a folder of their files, and for a receipt.
     pub file: String,
 }

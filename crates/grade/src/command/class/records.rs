@@ -10,7 +10,7 @@ use dicerace_shell::failure::{Failure, warn};
 use dicerace_shell::files::{Destination, Format};
 
 use crate::command::Args;
-use crate::render::class::Outcome;
+use crate::render::class::StudentResult;
 use crate::render::feedback;
 use crate::render::marks::Marks;
 use crate::render::student::Student;
@@ -49,7 +49,7 @@ impl<'r> Records<'r> {
     }
 
     /// Enters the outcome of the student in this place.
-    pub fn enter(&self, place: usize, outcome: &Outcome) -> Result<(), Failure> {
+    pub fn enter(&self, place: usize, outcome: &StudentResult) -> Result<(), Failure> {
         let sheet = self.sheet.iter().filter(|sheet| sheet.is_replaced());
         let entered = sheet.into_iter().try_for_each(|sheet| self.enter_rows(sheet, [outcome]));
         let Some(file) = self.feedback.get(place) else { return entered };
@@ -65,7 +65,7 @@ impl<'r> Records<'r> {
     }
 
     /// A sheet that goes to a stream can be written only once, at the end.
-    pub fn finish(&self, class: &[Outcome]) -> Result<(), Failure> {
+    pub fn finish(&self, class: &[StudentResult]) -> Result<(), Failure> {
         self.sheet.iter().filter(|sheet| !sheet.is_replaced()).try_for_each(|sheet| self.enter_rows(sheet, class))
     }
 
@@ -73,7 +73,7 @@ impl<'r> Records<'r> {
     fn enter_rows<'o>(
         &self,
         sheet: &Destination,
-        outcomes: impl IntoIterator<Item = &'o Outcome>,
+        outcomes: impl IntoIterator<Item = &'o StudentResult>,
     ) -> Result<(), Failure> {
         let mut marks = self.marks_in(sheet)?;
         for outcome in outcomes {

@@ -10,18 +10,14 @@ use dicerace_shell::failure::{Failure, warn};
 use super::download::read_names;
 use super::layout::{class_in, is_download};
 use super::listing::Item;
-use super::named::{Named, System};
+use super::named::{Named, Platform};
 use crate::command::languages::is_compiled;
-use crate::command::unpack::Part;
+use crate::command::unpack::SubmissionPart;
 use crate::render::student::Student;
 
-pub(super) struct Entry {
+pub(super) struct Submission {
     pub student: Student,
-    pub parts: Vec<Part>,
-}
-
-pub(super) struct Roster {
-    pub entries: Vec<Entry>,
+    pub parts: Vec<SubmissionPart>,
 }
 
 /// A file or folder that belongs to one student.
@@ -33,34 +29,30 @@ struct Work<'p> {
     is_given: bool,
 }
 
-impl Roster {
-    /// `is_finding` says whether programs are to be found, so that a lone source file may be a submission and a lone
-    /// folder a class. The `outputs` are where results go, and so are no submissions.
-    pub fn read(paths: &[PathBuf], is_finding: bool, outputs: &[&PathBuf]) -> Result<Self, Failure> {
-        let mut students: Vec<Vec<Work<'_>>> = Vec::new();
-        let mut places = BTreeMap::new();
-        for work in all_work(paths, is_finding, outputs)? {
-            let key = work.named.as_ref().map(identity);
-            let at = key.map_or(students.len(), |key| *places.entry(key).or_insert(students.len()));
-            students.resize_with(students.len().max(at + 1), Vec::new);
-            students[at].push(work);
-        }
-        let mut entries = Vec::new();
-        for works in &students {
-            let named: Vec<_> = works.iter().filter_map(|work| Some((work, work.named.as_ref()?))).collect();
-            entries.extend(if named.is_empty() {
-                plain_entry(&works[0], is_finding)
-            } else {
-                Some(download_entry(named, is_finding)?)
-            });
-        }
-        if entries.is_empty() {
-            return Err(Failure::new(
-                "--each found no submission: it needs a class's zip, or a folder for each student",
-            ));
-        }
-        Ok(Self { entries })
+/// `is_finding` says whether programs are to be found, so that a lone source file may be a submission and a lone
+/// folder a class. The `outputs` are where results go, and so are no submissions.
+pub(super) fn read(paths: &[PathBuf], is_finding: bool, outputs: &[&PathBuf]) -> Result<Vec<Submission>, Failure> {
+    let mut students: Vec<Vec<Work<'_>>> = Vec::new();
+    let mut places = BTreeMap::new();
+    for work in all_work(paths, is_finding, outputs)? {
+        let key = work.named.as_ref().map(identity);
+        let at = key.map_or(students.len(), |key| *places.entry(key).or_insert(students.len()));
+        students.resize_with(students.len().max(at + 1), Vec::new);
+        students[at].push(work);
     }
+    let mut entries = Vec::new();
+    for works in &students {
+        let named: Vec<_> = works.iter().filter_map(|work| Some((work, work.named.as_ref()?))).collect();
+        entries.extend(if named.is_empty() {
+            plain_entry(&works[0], is_finding)
+        } else {
+            Some(download_entry(named, is_finding)?)
+        });
+    }
+    if entries.is_empty() {
+        return Err(Failure::new("--each found no submission: it needs a class's zip, or a folder for each student"));
+    }
+    Ok(entries)
 }
 
 impl Work<'_> {
@@ -88,7 +80,7 @@ fn all_work<'p>(paths: &'p [PathBuf], is_finding: bool, outputs: &[&PathBuf]) ->
             continue;
         }
         // A class's zip may well be called `cs_101_2026_lab.zip`, so a name like Canvas's does not settle it.
-        let class = if item.holds_files() && named.as_ref().is_none_or(|named| named.system == System::Canvas) {
+        let class = if item.holds_files() && named.as_ref().is_none_or(|named| named.platform == Platform::Canvas) {
             class_in(&item, is_alone && (is_finding || !item.is_folder), &taken)
         } else {
             Ok(None)
@@ -106,14 +98,14 @@ fn all_work<'p>(paths: &'p [PathBuf], is_finding: bool, outputs: &[&PathBuf]) ->
         }
     }
     // Brightspace adds a page that lists the students' comments.
-    if works.iter().flat_map(|work| &work.named).any(|named| named.system == System::Brightspace) {
+    if works.iter().flat_map(|work| &work.named).any(|named| named.platform == Platform::Brightspace) {
         works.retain(|work| work.item.name != "index.html");
     }
     Ok(works)
 }
 
 /// The student whose name is that of a folder, zip or source file.
-fn plain_entry(work: &Work<'_>, is_finding: bool) -> Option<Entry> {
+fn plain_entry(work: &Work<'_>, is_finding: bool) -> Option<Submission> {
     let (item, label) = (&work.item, work.label());
     if !(item.holds_files() || (is_finding && item.is_source())) {
         if work.is_given || !label.starts_with('.') {
@@ -127,14 +119,14 @@ fn plain_entry(work: &Work<'_>, is_finding: bool) -> Option<Entry> {
         format!("{} holds the work of {} students: give it to --each by itself", quoted(&label), students.len())
     });
     let name = item.name.rsplit_once('.').filter(|_| !item.is_folder).map_or(&*item.name, |(stem, _)| stem).to_owned();
-    Some(Entry {
+    Some(Submission {
         student: Student { submission: label, name, id: String::new(), late: false },
-        parts: vec![Part { doubt, ..item.part.clone() }],
+        parts: vec![SubmissionPart { doubt, ..item.part.clone() }],
     })
 }
 
 /// One student of a download, with the files of their latest attempt.
-fn download_entry(mut works: Vec<(&Work<'_>, &Named)>, is_finding: bool) -> Result<Entry, Failure> {
+fn download_entry(mut works: Vec<(&Work<'_>, &Named)>, is_finding: bool) -> Result<Submission, Failure> {
     let (work, latest) = *works.iter().max_by_key(|(_, named)| &named.attempt.order).unwrap_or(&works[0]);
     let student = quoted(&latest.student);
     if let Some((_, other)) = works.iter().find(|(_, named)| named.assignment != latest.assignment) {
@@ -163,14 +155,14 @@ fn download_entry(mut works: Vec<(&Work<'_>, &Named)>, is_finding: bool) -> Resu
     let (name, id) = (latest.student.clone(), latest.id.clone());
     let submission = if id.is_empty() || id == name { name.clone() } else { format!("{name}_{id}") };
     let mut parts = parts_of(&works, is_finding);
-    parts.extend(doubt.map(|doubt| Part { doubt: Some(doubt), ..work.item.part.clone() }));
+    parts.extend(doubt.map(|doubt| SubmissionPart { doubt: Some(doubt), ..work.item.part.clone() }));
     let late = works.iter().any(|(_, named)| named.is_late);
-    Ok(Entry { student: Student { submission, name, id, late }, parts })
+    Ok(Submission { student: Student { submission, name, id, late }, parts })
 }
 
 /// A student's files, under the names that they gave them. A receipt has no such name, and is left out.
-fn parts_of(works: &[(&Work<'_>, &Named)], is_finding: bool) -> Vec<Part> {
-    let mut parts: Vec<Part> = Vec::new();
+fn parts_of(works: &[(&Work<'_>, &Named)], is_finding: bool) -> Vec<SubmissionPart> {
+    let mut parts: Vec<SubmissionPart> = Vec::new();
     let sources = LazyCell::new(|| -> String {
         works.iter().filter(|(work, _)| work.item.is_source()).map(|(work, _)| work.item.text()).collect()
     });
@@ -190,7 +182,7 @@ fn parts_of(works: &[(&Work<'_>, &Named)], is_finding: bool) -> Vec<Part> {
             // Two files that were given one name both stay, the later in a folder of its own.
             let is_taken = !item.is_folder && parts.iter().any(|part| part.place == Path::new(&name));
             let folder = if is_taken { parts.len().to_string() } else { String::new() };
-            parts.push(Part { place: Path::new(&folder).join(name), ..item.part.clone() });
+            parts.push(SubmissionPart { place: Path::new(&folder).join(name), ..item.part.clone() });
         }
     }
     parts

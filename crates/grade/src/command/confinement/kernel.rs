@@ -76,12 +76,8 @@ fn restrict_calls() -> Result<(), Box<dyn Error>> {
         OWNER_CALLS.into_iter().chain(OLDER_CALLS.1).map(|call| (call, Vec::new())).collect();
     for (call, place) in MODE_CALLS.into_iter().chain(OLDER_CALLS.0) {
         let rule = |(bit, value)| {
-            SeccompRule::new(vec![SeccompCondition::new(
-                place,
-                SeccompCmpArgLen::Dword,
-                SeccompCmpOp::MaskedEq(bit),
-                value,
-            )?])
+            let condition = SeccompCondition::new(place, SeccompCmpArgLen::Dword, SeccompCmpOp::MaskedEq(bit), value)?;
+            SeccompRule::new(vec![condition])
         };
         ignored.insert(call, HARMFUL_BITS.into_iter().map(rule).collect::<Result<_, _>>()?);
     }

@@ -13,6 +13,7 @@ use walkdir::WalkDir;
 #[cfg(unix)]
 pub(super) use self::kernel::confine_thread;
 pub(super) use self::toolchains::named_paths;
+use super::unpack::walk_error;
 
 /// How the runtimes of the usual languages say that the system refused them something.
 const REFUSALS: [&str; 4] = ["Permission denied", "permission denied", "AccessDeniedException", "EACCES"];
@@ -48,15 +49,15 @@ impl Confinement {
         &self.readable
     }
 
-    /// Removes what a build has left in `root` to lead the grader, which is not confined, where the build could not go.
-    pub fn remove_traps(&self, root: &Path) -> io::Result<()> {
+    /// Removes a build's special files, and its links to what it may not read, since the grader opens them unconfined.
+    pub fn remove_unsafe_links(&self, root: &Path) -> io::Result<()> {
         let is_allowed = |target: PathBuf| {
             (target.is_file() || target.is_dir())
                 && !target.starts_with("/proc")
                 && (target.starts_with(root) || self.readable.iter().any(|path| target.starts_with(path)))
         };
         for entry in WalkDir::new(root) {
-            let entry = entry?;
+            let entry = entry.map_err(walk_error)?;
             let is_ordinary = entry.file_type().is_file() || entry.file_type().is_dir();
             if !is_ordinary && !entry.path().canonicalize().is_ok_and(is_allowed) {
                 fs::remove_file(entry.path())?;
@@ -65,7 +66,7 @@ impl Confinement {
         Ok(())
     }
 
-    /// Whether a program's last words suggest that it failed for being confined.
+    /// Whether a program's output suggests that it failed for being confined.
     pub fn may_explain(&self, output: &str) -> bool {
         REFUSALS.iter().any(|words| output.contains(words))
     }

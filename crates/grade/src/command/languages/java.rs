@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
-use super::project::{Project, Recipe, Step};
-use super::source::{Source, ending};
-use super::toolchain::{Feature, JAVA, Sign};
+use super::project::{Project, Recipe, RecipeStep};
+use super::source::{SourceFile, ending};
+use super::toolchain::{Detector, Feature, JAVA};
 
 const TYPE_WORDS: [&str; 4] = ["class", "interface", "enum", "record"];
 /// A game is started hundreds of times, so a quick start matters more than quick code.
@@ -14,28 +14,30 @@ const JVM_OPTIONS: [&str; 4] =
     ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData", "-Dfile.encoding=UTF-8"];
 
 const FEATURES: [Feature; 9] = [
-    Feature((14, 0), "`->` in a `switch`", Sign::Tokens(&["case * - >", "case * , * - >", "default - >"])),
-    Feature((14, 0), "`switch` as a value", Sign::Tokens(&["= switch (", "return switch ("])),
+    Feature((14, 0), "`->` in a `switch`", Detector::Tokens(&["case * - >", "case * , * - >", "default - >"])),
+    Feature((14, 0), "`switch` as a value", Detector::Tokens(&["= switch (", "return switch ("])),
     Feature(
         (15, 0),
         "a text block",
-        Sign::Test(|source| source.tokens.iter().any(|token| token.contains('\n') && source.text.contains("\"\"\""))),
+        Detector::Test(|source| {
+            source.tokens.iter().any(|token| token.contains('\n') && source.text.contains("\"\"\""))
+        }),
     ),
-    Feature((15, 0), "`formatted`", Sign::Method("formatted")),
-    Feature((16, 0), "a record", Sign::Tokens(&["record * (", "record * < * >", "record * < * ,"])),
-    Feature((16, 0), "a name after `instanceof`", Sign::Tokens(&["instanceof * * )", "instanceof * * & &"])),
-    Feature((17, 0), "a sealed type", Sign::Tokens(&["sealed class", "sealed interface"])),
-    Feature((17, 0), "`nextInt` with two bounds", Sign::Test(has_two_bounds)),
-    Feature((23, 0), "`IO`", Sign::Tokens(&["IO . println (", "IO . print (", "IO . readln ("])),
+    Feature((15, 0), "`formatted`", Detector::Method("formatted")),
+    Feature((16, 0), "a record", Detector::Tokens(&["record * (", "record * < * >", "record * < * ,"])),
+    Feature((16, 0), "a name after `instanceof`", Detector::Tokens(&["instanceof * * )", "instanceof * * & &"])),
+    Feature((17, 0), "a sealed type", Detector::Tokens(&["sealed class", "sealed interface"])),
+    Feature((17, 0), "`nextInt` with two bounds", Detector::Test(has_two_bounds)),
+    Feature((23, 0), "`IO`", Detector::Tokens(&["IO . println (", "IO . print (", "IO . readln ("])),
 ];
 const NEW_MAIN: Feature =
-    Feature((21, 0), "a `main` that is not `public static`, or has no arguments", Sign::Test(|_| true));
+    Feature((21, 0), "a `main` that is not `public static`, or has no arguments", Detector::Test(|_| true));
 /// Where editors and Maven keep resources.
 const RESOURCE_FOLDERS: [&str; 2] = ["resources", "res"];
 
-/// `Random` learnt this long after its two subclasses.
-fn has_two_bounds(source: &Source) -> bool {
-    Sign::matches(source, ". nextInt ( * ,")
+/// `Random` gained `nextInt(low, high)` long after `ThreadLocalRandom` and `SplittableRandom` had it.
+fn has_two_bounds(source: &SourceFile) -> bool {
+    Detector::matches(source, ". nextInt ( * ,")
         && source.has(&["new", "Random", "("])
         && !source.has(&["ThreadLocalRandom"])
         && !source.has(&["SplittableRandom"])
@@ -55,7 +57,7 @@ struct Outline<'s> {
 }
 
 impl<'s> Outline<'s> {
-    fn of(source: &'s Source) -> Self {
+    fn of(source: &'s SourceFile) -> Self {
         let (tokens, mut outline) = (&source.tokens, Self::default());
         let token = |at: usize| tokens.get(at).map_or("", String::as_str);
         // For each open brace, the type whose body it begins.
@@ -107,15 +109,15 @@ fn is_name(token: &str) -> bool {
 }
 
 /// The name to give `java`.
-pub(super) fn main_class(source: &Source) -> Option<String> {
+pub(super) fn main_class(source: &SourceFile) -> Option<String> {
     let Outline { package, main, .. } = Outline::of(source);
     let class = main.map(|owner| if owner.is_empty() { "Main".to_owned() } else { owner.join("$") })?;
     Some([&package[..], &[&class]].concat().join("."))
 }
 
-pub(super) fn recipe(project: &Project, main: &Source, output: &Path) -> io::Result<Recipe> {
+pub(super) fn recipe(project: &Project, main: &SourceFile, output: &Path) -> io::Result<Recipe> {
     let needed = needed(project, main);
-    let sources: Vec<&Source> = needed.iter().map(|(source, _)| *source).collect();
+    let sources: Vec<&SourceFile> = needed.iter().map(|(source, _)| *source).collect();
     let jars: Vec<_> =
         project.files.iter().filter(|file| ending(file) == "jar").map(|jar| project.root.join(jar)).collect();
     let has_own_io = needed.iter().any(|(_, outline)| outline.types.contains(&"IO")) || !jars.is_empty();
@@ -149,13 +151,15 @@ pub(super) fn recipe(project: &Project, main: &Source, output: &Path) -> io::Res
     let folders = [output.to_owned(), project.root.join(main.folder())];
     let class_path = env::join_paths(folders.into_iter().chain(jars).filter(|path| env::join_paths([path]).is_ok()));
     let class_path = ["-cp".into(), class_path.map_err(io::Error::other)?];
-    let build =
-        Step::new(output, &["javac", "-encoding", "UTF-8", "-nowarn", "-proc:none", "-sourcepath", ".", "-d", "."])
-            .with(JVM_OPTIONS.map(|option| format!("-J{option}")))
-            .with(preview.iter().flat_map(|major| ["--enable-preview".to_owned(), format!("--source={major}")]))
-            .with(class_path.clone())
-            .with(files);
-    let run = Step::new(project.home_of(main), &["java"])
+    let build = RecipeStep::new(
+        output,
+        &["javac", "-encoding", "UTF-8", "-nowarn", "-proc:none", "-sourcepath", ".", "-d", "."],
+    )
+    .with(JVM_OPTIONS.map(|option| format!("-J{option}")))
+    .with(preview.iter().flat_map(|major| ["--enable-preview".to_owned(), format!("--source={major}")]))
+    .with(class_path.clone())
+    .with(files);
+    let run = RecipeStep::new(project.home_of(main), &["java"])
         .with(JVM_OPTIONS)
         // Java does not heed TMPDIR, and only its working folder can be written to.
         .with(["-Djava.io.tmpdir=."])
@@ -186,13 +190,13 @@ fn link_resources(project: &Project, packages: &BTreeSet<(&Path, PathBuf)>, outp
 }
 
 /// `main`'s file and those whose types it names, in turn. That leaves out tests, which may not compile here.
-fn needed<'p>(project: &'p Project, main: &'p Source) -> Vec<(&'p Source, Outline<'p>)> {
+fn needed<'p>(project: &'p Project, main: &'p SourceFile) -> Vec<(&'p SourceFile, Outline<'p>)> {
     let mut rest: Vec<_> = project.neighbours(main).into_iter().map(|source| (source, Outline::of(source))).collect();
     let mut files = vec![(main, Outline::of(main))];
     let mut words: BTreeSet<&str> = main.tokens.iter().map(String::as_str).collect();
     let mut packages = BTreeSet::from([files[0].1.package.clone()]);
     loop {
-        let is_wanted = |(_, outline): &(&Source, Outline<'_>)| {
+        let is_wanted = |(_, outline): &(&SourceFile, Outline<'_>)| {
             let is_declared = |name: &&str| {
                 files.iter().any(|(_, known)| known.package == outline.package && known.types.contains(name))
             };

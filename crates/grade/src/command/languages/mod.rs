@@ -20,7 +20,7 @@ use dicerace_shell::files::read_up_to;
 
 pub(super) use self::project::Project;
 use self::project::Recipe;
-pub(super) use self::source::Source;
+pub(super) use self::source::SourceFile;
 use self::source::{Language, ending, words_of};
 use super::unpack::{file_name, files_in};
 
@@ -33,9 +33,9 @@ const MAIN_WORDS: [&str; 7] = ["main", "game", "play", "app", "index", "driver",
 
 /// A file at which a program starts, with the signs that it is the one which the student meant.
 pub(super) struct Candidate<'p> {
-    pub source: &'p Source,
-    /// Whether its name has no words but those for a main program, and the game's.
-    pub is_named_so: bool,
+    pub source: &'p SourceFile,
+    /// Whether each word of its name is one of `MAIN_WORDS`, or is in the game's name.
+    pub has_main_name: bool,
     /// How many of the game's name, its rules' names and its set phrases are in its text.
     pub clues: usize,
 }
@@ -45,17 +45,17 @@ impl Project {
         let (files, mut sources) = (files_in(root)?, Vec::new());
         let is_foreign = |file: &&PathBuf| file.iter().any(|name| FOREIGN_FOLDERS.iter().any(|folder| name == *folder));
         for file in files.iter().filter(|file| !is_foreign(file)) {
-            sources.extend(Source::read(root, file)?);
+            sources.extend(SourceFile::read(root, file)?);
         }
         Ok(Self { root: root.canonicalize()?, files, sources })
     }
 
     /// The files at which a program starts, the likeliest to be this game first. Tests count only if they are alone.
     pub fn programs(&self, game: &Game) -> Vec<Candidate<'_>> {
-        let mut programs: Vec<&Source> =
+        let mut programs: Vec<&SourceFile> =
             self.sources.iter().filter(|source| source.is_program(&self.sources)).collect();
-        if !programs.iter().all(|source| source.is_aside()) {
-            programs.retain(|source| !source.is_aside());
+        if !programs.iter().all(|source| source.is_side_file()) {
+            programs.retain(|source| !source.is_side_file());
         }
         let prescribed = [Line::Position, Line::Prompt, Line::Won].map(|line| game.line(line).pieces());
         let phrases = prescribed.into_iter().flatten().filter_map(|piece| match piece {
@@ -71,33 +71,30 @@ impl Project {
         for source in programs {
             let (text, mut words) = (source.text.to_lowercase(), words_of(&source.stem()));
             words.retain(|word| !word.is_empty());
-            let is_named_so = !words.is_empty() && words.iter().all(is_main_word);
-            candidates.push(Candidate {
-                source,
-                is_named_so,
-                clues: clues.iter().filter(|clue| text.contains(*clue)).count(),
-            });
+            let has_main_name = !words.is_empty() && words.iter().all(is_main_word);
+            let clues = clues.iter().filter(|clue| text.contains(*clue)).count();
+            candidates.push(Candidate { source, has_main_name, clues });
         }
         candidates.sort_by_key(|one| {
-            (Reverse((one.is_named_so, one.clues)), one.source.path.iter().count(), Reverse(one.source.text.len()))
+            (Reverse((one.has_main_name, one.clues)), one.source.path.iter().count(), Reverse(one.source.text.len()))
         });
         candidates
     }
 
     pub fn why_no_program(&self) -> String {
-        const MOST_LISTED: usize = 5;
+        const MAX_LISTED: usize = 5;
         let (lack, files): (&str, Vec<&PathBuf>) = match (&self.files[..], &self.sources[..]) {
             ([], _) => return "it has no files".to_owned(),
             (files, []) => ("Java, Python, C, C++, JavaScript or Rust", files.iter().collect()),
             (_, sources) => ("`main` to start", sources.iter().map(|source| &source.path).collect()),
         };
-        let names = files.iter().take(MOST_LISTED).map(|file| quoted(&file_name(file)));
-        let more = (files.len() > MOST_LISTED).then(|| format!("{} more", files.len() - MOST_LISTED));
+        let names = files.iter().take(MAX_LISTED).map(|file| quoted(&file_name(file)));
+        let more = (files.len() > MAX_LISTED).then(|| format!("{} more", files.len() - MAX_LISTED));
         format!("there is no {lack} in {}", list(names.chain(more), "and"))
     }
 
     /// Lays out what the program that starts at `main` needs.
-    pub fn recipe(&self, main: &Source) -> io::Result<Recipe> {
+    pub fn recipe(&self, main: &SourceFile) -> io::Result<Recipe> {
         // Hidden names are never copied from a submission, so this one is free.
         let output = self.root.join(".build");
         if output.exists() {
@@ -114,7 +111,7 @@ impl Project {
     }
 }
 
-impl Source {
+impl SourceFile {
     /// Reads a source file and saves it as UTF-8, which is the one encoding that all compilers take.
     fn read(root: &Path, path: &Path) -> io::Result<Option<Self>> {
         let Some(language) = Language::of(path) else { return Ok(None) };
@@ -129,7 +126,7 @@ impl Source {
     }
 
     /// What to add to the reason why this program does not start, if an old toolchain may be the cause.
-    pub fn toolchain_doubt(&self) -> Option<String> {
+    pub fn toolchain_warning(&self) -> Option<String> {
         match self.language {
             Language::Java => &toolchain::JAVA,
             Language::Python => &toolchain::PYTHON,
@@ -138,7 +135,7 @@ impl Source {
             Language::JavaScript => &toolchain::NODE,
             Language::Rust => &toolchain::RUST,
         }
-        .doubt()
+        .age_warning()
     }
 
     fn is_program(&self, all: &[Self]) -> bool {
@@ -148,7 +145,7 @@ impl Source {
             Language::C => c::has_main(self),
             Language::Rust => self.has(&["fn", "main", "("]) && !self.path.ends_with("build.rs"),
             Language::Python => python::is_program(self, others),
-            Language::JavaScript => !others.any(|other| !other.is_aside() && javascript::imports(other, self)),
+            Language::JavaScript => !others.any(|other| !other.is_side_file() && javascript::imports(other, self)),
         }
     }
 }
@@ -164,9 +161,9 @@ pub(super) fn is_compiled(path: &Path) -> bool {
 
 /// For each of some source files that lie side by side, whether a program starts there that is no test.
 pub(super) fn are_programs<'p>(files: impl Iterator<Item = (&'p Path, String)>) -> Vec<bool> {
-    let sources: Vec<Source> =
-        files.filter_map(|(path, text)| Some(Source::new(path, Language::of(path)?, text))).collect();
-    sources.iter().map(|source| source.is_program(&sources) && !source.is_aside()).collect()
+    let sources: Vec<SourceFile> =
+        files.filter_map(|(path, text)| Some(SourceFile::new(path, Language::of(path)?, text))).collect();
+    sources.iter().map(|source| source.is_program(&sources) && !source.is_side_file()).collect()
 }
 
 #[cfg(test)]

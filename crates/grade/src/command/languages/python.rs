@@ -3,20 +3,20 @@
 use std::io;
 use std::path::Path;
 
-use super::project::{Project, Recipe, Step};
-use super::source::Source;
-use super::toolchain::{Feature, PYTHON, Sign};
+use super::project::{Project, Recipe, RecipeStep};
+use super::source::SourceFile;
+use super::toolchain::{Detector, Feature, PYTHON};
 use crate::command::unpack::file_name;
 
 const FEATURES: [Feature; 4] = [
-    Feature((3, 11), "`StrEnum`", Sign::Tokens(&["( StrEnum )", "enum . StrEnum"])),
-    Feature((3, 11), "`tomllib`", Sign::Tokens(&["import tomllib"])),
-    Feature((3, 12), "`itertools.batched`", Sign::Tokens(&["itertools . batched", "itertools import batched"])),
-    Feature((3, 12), "an f-string's own quotes inside it", Sign::Test(nests_quotes)),
+    Feature((3, 11), "`StrEnum`", Detector::Tokens(&["( StrEnum )", "enum . StrEnum"])),
+    Feature((3, 11), "`tomllib`", Detector::Tokens(&["import tomllib"])),
+    Feature((3, 12), "`itertools.batched`", Detector::Tokens(&["itertools . batched", "itertools import batched"])),
+    Feature((3, 12), "an f-string's own quotes inside it", Detector::Test(nests_quotes)),
 ];
 
 /// In `f"{a["b"]}"`, the string seems to end inside its braces.
-fn nests_quotes(source: &Source) -> bool {
+fn nests_quotes(source: &SourceFile) -> bool {
     let is_open = |text: &str| text.rsplit('}').next().is_some_and(|tail| tail.matches('{').count() % 2 == 1);
     source.tokens.windows(2).any(|run| run[0] == "f" && run[1].starts_with('"') && is_open(&run[1]))
 }
@@ -34,22 +34,23 @@ pub(super) fn runnable(bytes: Vec<u8>, text: &str) -> Vec<u8> {
 }
 
 /// The names on a file's `import` and `from` lines, with an empty one first where the import is relative.
-fn imports(source: &Source) -> impl Iterator<Item = Vec<&str>> {
+fn imports(source: &SourceFile) -> impl Iterator<Item = Vec<&str>> {
     let lines = source.text.lines().map(str::trim_start);
     let imports = lines.filter_map(|line| line.strip_prefix("import ").or(line.strip_prefix("from ")));
     imports.map(|line| line.trim().split(|letter: char| !letter.is_alphanumeric() && letter != '_').collect())
 }
 
 /// Whether it says that it may be run, or else is not empty and is imported by nothing but tests.
-pub(super) fn is_program<'s>(source: &Source, others: impl Iterator<Item = &'s Source>) -> bool {
+pub(super) fn is_program<'s>(source: &SourceFile, others: impl Iterator<Item = &'s SourceFile>) -> bool {
     let stem = source.stem();
     let is_imported =
-        || others.filter(|other| !other.is_aside()).flat_map(imports).any(|names| names.contains(&stem.as_str()));
+        || others.filter(|other| !other.is_side_file()).flat_map(imports).any(|names| names.contains(&stem.as_str()));
     source.has(&["\"__main__"]) || (stem != "__init__" && !source.tokens.is_empty() && !is_imported())
 }
 
-pub(super) fn recipe(project: &Project, main: &Source) -> io::Result<Recipe> {
-    let uses = |source: &Source, other: &Source| imports(source).any(|names| names.contains(&other.stem().as_str()));
+pub(super) fn recipe(project: &Project, main: &SourceFile) -> io::Result<Recipe> {
+    let uses =
+        |source: &SourceFile, other: &SourceFile| imports(source).any(|names| names.contains(&other.stem().as_str()));
     PYTHON.check(&project.imported(main, uses), &FEATURES)?;
     let imported: Vec<&str> = imports(main).map(|names| names[0]).collect();
     let folders = || main.folder().ancestors().filter(|folder| *folder != Path::new(""));
@@ -64,11 +65,10 @@ pub(super) fn recipe(project: &Project, main: &Source) -> io::Result<Recipe> {
         Some(above) => {
             let module = main.path.strip_prefix(above).unwrap_or(&main.path).with_extension("");
             let names: Vec<_> = module.iter().map(|name| name.to_string_lossy()).collect();
-            Step::new(project.root.join(above), &["python3", "-m", &names.join(".")])
+            RecipeStep::new(project.root.join(above), &["python3", "-m", &names.join(".")])
         }
-        None => {
-            Step::new(project.root.join(main.folder()), &["python3"]).with([Path::new(".").join(file_name(&main.path))])
-        }
+        None => RecipeStep::new(project.root.join(main.folder()), &["python3"])
+            .with([Path::new(".").join(file_name(&main.path))]),
     };
     Ok(Recipe { build: None, run })
 }

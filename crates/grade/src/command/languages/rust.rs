@@ -6,17 +6,17 @@ use std::{fs, io};
 use dicerace_core::rules::decode;
 use toml_edit::DocumentMut;
 
-use super::project::{Project, Recipe, Step};
-use super::source::Source;
+use super::project::{Project, Recipe, RecipeStep};
+use super::source::SourceFile;
 use crate::command::unpack::file_name;
 
-pub(super) fn recipe(project: &Project, main: &Source, output: &Path) -> io::Result<Recipe> {
+pub(super) fn recipe(project: &Project, main: &SourceFile, output: &Path) -> io::Result<Recipe> {
     let package = main.folder().ancestors().find(|folder| project.root.join(folder).join("Cargo.toml").is_file());
     let Some(package) = package else {
         let program = output.join("program");
         let rustc = ["rustc", "--edition=2021", "--cap-lints=allow", "--crate-name=program", "-o"];
-        let build = Step::new(&project.root, &rustc).with([program.clone(), Path::new(".").join(&main.path)]);
-        return Ok(Recipe { build: Some(build), run: Step::new(project.home_of(main), &[]).with([program]) });
+        let build = RecipeStep::new(&project.root, &rustc).with([program.clone(), Path::new(".").join(&main.path)]);
+        return Ok(Recipe { build: Some(build), run: RecipeStep::new(project.home_of(main), &[]).with([program]) });
     };
     let home = project.root.join(package);
     // Handed in file by file, a package has lost its `src`.
@@ -41,8 +41,8 @@ pub(super) fn recipe(project: &Project, main: &Source, output: &Path) -> io::Res
         &format!("--bin={name}"),
         "--target-dir",
     ];
-    let build = Step::new(&home, &cargo).with([output]);
-    Ok(Recipe { build: Some(build), run: Step::new(home, &[]).with([output.join("debug").join(name)]) })
+    let build = RecipeStep::new(&home, &cargo).with([output]);
+    Ok(Recipe { build: Some(build), run: RecipeStep::new(home, &[]).with([output.join("debug").join(name)]) })
 }
 
 /// What Cargo calls the program that starts at `main`.

@@ -32,7 +32,7 @@ impl Language {
     }
 }
 
-pub(in crate::command) struct Source {
+pub(in crate::command) struct SourceFile {
     /// Relative to the project.
     pub path: PathBuf,
     pub(super) language: Language,
@@ -41,7 +41,7 @@ pub(in crate::command) struct Source {
     pub(super) tokens: Vec<String>,
 }
 
-impl Source {
+impl SourceFile {
     pub(super) fn new(path: &Path, language: Language, text: String) -> Self {
         Self { path: path.to_owned(), language, tokens: tokenize(&text, language), text }
     }
@@ -51,7 +51,7 @@ impl Source {
     }
 
     /// Whether its path marks it as a test or a leftover.
-    pub(super) fn is_aside(&self) -> bool {
+    pub(super) fn is_side_file(&self) -> bool {
         words_of(&self.path.to_string_lossy()).iter().any(|word| SIDE_WORDS.contains(&word.as_str()))
     }
 

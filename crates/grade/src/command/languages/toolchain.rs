@@ -4,7 +4,7 @@ use std::io;
 use std::process::Command;
 use std::sync::OnceLock;
 
-use super::source::Source;
+use super::source::SourceFile;
 
 /// The major and minor numbers.
 type Version = (u32, u32);
@@ -26,25 +26,25 @@ pub(super) static CPP: Toolchain = Toolchain::new("the C++ compiler", ["c++", "-
 pub(super) static RUST: Toolchain = Toolchain::new("Rust", ["rustc", "--version"], (1, 85));
 
 /// The version that brought something, what to call that, and how it shows in a program.
-pub(super) struct Feature(pub Version, pub &'static str, pub Sign);
+pub(super) struct Feature(pub Version, pub &'static str, pub Detector);
 
-/// A sign must never show in a program that does without the feature, for that program would have no mark.
-pub(super) enum Sign {
+/// It must never match a program that does not use the feature, since that program would get no mark.
+pub(super) enum Detector {
     /// Any of these runs of tokens, in which `*` is one name, number or string.
     Tokens(&'static [&'static str]),
     /// A call of this method, where the program has none of its own by that name.
     Method(&'static str),
-    Test(fn(&Source) -> bool),
+    Test(fn(&SourceFile) -> bool),
 }
 
-impl Sign {
-    pub fn matches(source: &Source, pattern: &str) -> bool {
+impl Detector {
+    pub fn matches(source: &SourceFile, pattern: &str) -> bool {
         let is_word = |token: &str| token.starts_with(|first: char| first.is_alphanumeric() || first == '"');
         let fits = |(wanted, token): (&str, &String)| if wanted == "*" { is_word(token) } else { wanted == token };
         source.tokens.windows(pattern.split(' ').count()).any(|run| pattern.split(' ').zip(run).all(fits))
     }
 
-    fn shows_in(&self, sources: &[&Source]) -> bool {
+    fn shows_in(&self, sources: &[&SourceFile]) -> bool {
         match self {
             Self::Tokens(patterns) => {
                 sources.iter().any(|source| patterns.iter().any(|one| Self::matches(source, one)))
@@ -79,7 +79,11 @@ impl Toolchain {
     }
 
     /// Refuses a program that uses one of these features, if that came after this machine's version.
-    pub fn check<'f>(&self, sources: &[&Source], features: impl IntoIterator<Item = &'f Feature>) -> io::Result<()> {
+    pub fn check<'f>(
+        &self,
+        sources: &[&SourceFile],
+        features: impl IntoIterator<Item = &'f Feature>,
+    ) -> io::Result<()> {
         let newest = features.into_iter().filter(|feature| feature.2.shows_in(sources)).max_by_key(|feature| feature.0);
         let Some(&Feature(needed, what, _)) = newest else { return Ok(()) };
         let Some(version) = self.version().filter(|version| *version < needed) else { return Ok(()) };
@@ -93,7 +97,7 @@ impl Toolchain {
         ))
     }
 
-    pub fn doubt(&self) -> Option<String> {
+    pub fn age_warning(&self) -> Option<String> {
         let version = self.version().filter(|version| *version < self.current)?;
         Some(format!("{} is version {} on this machine, which may be too old for it", self.name, shown(version)))
     }

@@ -6,15 +6,15 @@ use std::time::{Duration, Instant};
 use rustix::process::{Pid, Resource, getrlimit};
 
 use super::{Process, inspect};
-use crate::command::job::Job;
+use crate::command::invocation::Invocation;
 use crate::{CopyId, Heard, Program};
 
 const MEASURE_EVERY: Duration = Duration::from_millis(250);
 /// The files that the grader holds open for each copy.
-const FILES_A_COPY: u64 = 3;
+const FILES_PER_COPY: u64 = 3;
 
 pub(in crate::command) struct Copies {
-    job: Job,
+    invocation: Invocation,
     began: Instant,
     running: BTreeMap<CopyId, Process>,
     /// Those that have been told to end, and may not have yet.
@@ -25,9 +25,9 @@ pub(in crate::command) struct Copies {
 }
 
 impl Copies {
-    pub fn new(job: Job) -> Self {
+    pub fn new(invocation: Invocation) -> Self {
         let (running, ending, capacity) = Default::default();
-        Self { job, began: Instant::now(), running, ending, started: 0, capacity }
+        Self { invocation, began: Instant::now(), running, ending, started: 0, capacity }
     }
 }
 
@@ -35,7 +35,7 @@ impl Program for Copies {
     fn start(&mut self) -> Result<CopyId, String> {
         self.ending.retain_mut(|process| matches!(process.supervisor.try_wait(), Ok(None)));
         self.started += 1;
-        self.running.insert(self.started, Process::start(&self.job)?);
+        self.running.insert(self.started, Process::start(&self.invocation)?);
         Ok(self.started)
     }
 
@@ -64,11 +64,11 @@ impl Program for Copies {
     fn capacity(&mut self) -> usize {
         if let Some(oldest) = self.running.values().next().filter(|_| self.elapsed() >= self.capacity.1) {
             let all = [oldest.descendants(), vec![Pid::from_child(&oldest.supervisor)]].concat();
-            let by_memory = (self.job.memory_mib << 20) / inspect::proportional_bytes(&all).max(1);
+            let by_memory = (self.invocation.memory_mib << 20) / inspect::proportional_bytes(&all).max(1);
             // Other submissions of a class may be using as many.
             let graders = std::thread::available_parallelism().map_or(1, usize::from) as u64;
             let by_files =
-                getrlimit(Resource::Nofile).current.map_or(u64::MAX, |most| most / (FILES_A_COPY * graders + 1));
+                getrlimit(Resource::Nofile).current.map_or(u64::MAX, |limit| limit / (FILES_PER_COPY * graders + 1));
             self.capacity = (by_memory.min(by_files) as usize, self.elapsed() + MEASURE_EVERY);
         }
         self.capacity.0

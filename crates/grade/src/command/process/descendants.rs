@@ -10,7 +10,7 @@ use rustix::process::{self, Pid, Signal, WaitOptions};
 use super::inspect;
 
 /// A process stuck in the kernel cannot be killed, and must not keep the grader waiting for ever.
-const MOST_ROUNDS: u32 = 2000;
+const MAX_ROUNDS: u32 = 2000;
 
 /// The descendants of the supervisor.
 pub(super) struct Descendants {
@@ -48,7 +48,7 @@ impl Descendants {
 
     /// Kills them all, again and again, since one may fork while another is being killed.
     pub fn end(&self) {
-        for round in (0..MOST_ROUNDS).take_while(|_| self.survive()) {
+        for round in (0..MAX_ROUNDS).take_while(|_| self.survive()) {
             // A kill fails only for a process that has just ended, or that has become another user's.
             if round == 0 {
                 let _ = process::kill_process_group(self.group, Signal::KILL);

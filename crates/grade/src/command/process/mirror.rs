@@ -9,6 +9,8 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
+use crate::command::unpack::entries_of;
+
 const MAX_COPIED_FILES: usize = 100;
 const MAX_COPIED_BYTES: u64 = 2 << 20;
 
@@ -23,7 +25,7 @@ pub(super) fn mirror(root: &Path, folder: &Path, to: &Path) -> io::Result<PathBu
             symlink(entry.path(), place(&entry.path()))?;
         }
     }
-    let mut entries = fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
+    let mut entries = entries_of(folder)?;
     // The files that a game is kept in are small, and lie at the top.
     entries.sort_by_cached_key(|entry| (entry.is_dir(), entry.metadata().map_or(0, |file| file.len()), entry.clone()));
     let mut room = (MAX_COPIED_FILES, MAX_COPIED_BYTES);

@@ -2,7 +2,7 @@
 
 mod copies;
 mod descendants;
-#[cfg_attr(not(target_os = "linux"), path = "blind.rs")]
+#[cfg_attr(not(target_os = "linux"), path = "no_proc.rs")]
 mod inspect;
 mod mirror;
 mod supervisor;
@@ -21,19 +21,19 @@ use rustix::process::Pid;
 pub(super) use self::copies::Copies;
 pub(super) use self::supervisor::supervise;
 use self::terminal::Terminal;
-use super::job::Job;
+use super::invocation::Invocation;
 use super::scratch::without_folders;
 use crate::{Ending, Exit, Heard};
 
 /// A program that has just printed is usually about to wait, so the first look comes soon, and later ones less often.
-const FIRST_LOOK: Duration = Duration::from_micros(30);
-const RAREST_LOOK: Duration = Duration::from_millis(40);
-/// Looking for a poll is dearer than looking for a read, so it waits this long, unless the program is known to poll.
-const BEFORE_A_POLL: Duration = Duration::from_millis(15);
+const MIN_LOOK_INTERVAL: Duration = Duration::from_micros(30);
+const MAX_LOOK_INTERVAL: Duration = Duration::from_millis(40);
+/// Looking for a poll costs more than looking for a read, so it waits this long, unless the program is known to poll.
+const POLL_CHECK_DELAY: Duration = Duration::from_millis(15);
 /// A program that has printed nothing is taken to wait only after so long: it may not have left its last read yet, or
 /// be a wrapper that reads ahead while the real one loads.
-const WITHOUT_A_REPLY: Duration = Duration::from_millis(40);
-const WITHOUT_A_WORD: Duration = Duration::from_millis(400);
+const WAIT_AFTER_INPUT: Duration = Duration::from_millis(40);
+const WAIT_AFTER_START: Duration = Duration::from_millis(400);
 const END_OF_INPUT: &[u8] = b"\x04";
 
 /// One run of a command.
@@ -45,7 +45,7 @@ pub(super) struct Process {
     ending: Option<Ending>,
     /// When it last printed or was typed to, and how long from then it must be seen to wait before that is believed.
     last_active: Instant,
-    doubt: Duration,
+    settle_time: Duration,
     /// When it is next looked at. `None` once it is known to wait.
     next_look: Option<Instant>,
     is_known_to_poll: bool,
@@ -54,11 +54,11 @@ pub(super) struct Process {
 }
 
 impl Process {
-    pub fn start(job: &Job) -> Result<Self, String> {
-        Self::spawn(job).map_err(|error| format!("cannot start the program: {error}"))
+    pub fn start(invocation: &Invocation) -> Result<Self, String> {
+        Self::spawn(invocation).map_err(|error| format!("cannot start the program: {error}"))
     }
 
-    fn spawn(job: &Job) -> io::Result<Self> {
+    fn spawn(invocation: &Invocation) -> io::Result<Self> {
         let (terminal, (mut link, supervisors_link)) = (Terminal::open()?, UnixStream::pair()?);
         let supervisor = Command::new(std::env::current_exe()?)
             .args(["grade", "--supervise", "-"])
@@ -68,14 +68,14 @@ impl Process {
             .stdout(terminal.programs_end()?)
             .stderr(Stdio::null())
             .spawn()?;
-        link.write_all((serde_json::to_string(job)? + "\n").as_bytes())?;
+        link.write_all((serde_json::to_string(invocation)? + "\n").as_bytes())?;
         Ok(Self {
             supervisor,
             link,
             terminal,
             ending: None,
             last_active: Instant::now(),
-            doubt: WITHOUT_A_WORD,
+            settle_time: WAIT_AFTER_START,
             next_look: Some(Instant::now()),
             is_known_to_poll: false,
             keys: VecDeque::new(),
@@ -95,7 +95,7 @@ impl Process {
     fn type_line(&mut self, line: &str) {
         if self.terminal.is_raw() && self.terminal.has_reader() {
             self.keys = line.chars().chain(['\r']).collect();
-            self.stirred(Duration::ZERO);
+            self.mark_active(Duration::ZERO);
         } else {
             self.write(format!("{line}\n").as_bytes());
         }
@@ -103,12 +103,12 @@ impl Process {
 
     fn write(&mut self, bytes: &[u8]) {
         self.terminal.write(bytes);
-        self.stirred(WITHOUT_A_REPLY);
+        self.mark_active(WAIT_AFTER_INPUT);
     }
 
-    fn stirred(&mut self, doubt: Duration) {
-        (self.last_active, self.doubt) = (Instant::now(), doubt);
-        self.next_look = Some(self.last_active + doubt);
+    fn mark_active(&mut self, settle_time: Duration) {
+        (self.last_active, self.settle_time) = (Instant::now(), settle_time);
+        self.next_look = Some(self.last_active + settle_time);
     }
 
     fn descendants(&self) -> Vec<Pid> {
@@ -124,14 +124,14 @@ impl Process {
         let now = Instant::now();
         let is_due = self.ending.is_none() && !has_output && self.next_look.is_some_and(|look| look <= now);
         // Asked before reading, so that all it printed before it began to wait is heard first.
-        let is_waiting = is_due && now >= self.last_active + self.doubt && self.is_waiting(now);
+        let is_waiting = is_due && now >= self.last_active + self.settle_time && self.is_waiting(now);
         if is_due {
-            self.next_look = Some(now + ((now - self.last_active) / 2).clamp(FIRST_LOOK, RAREST_LOOK));
+            self.next_look = Some(now + ((now - self.last_active) / 2).clamp(MIN_LOOK_INTERVAL, MAX_LOOK_INTERVAL));
         }
         if let Some(output) =
             (has_output || is_waiting || self.ending.is_some()).then(|| self.terminal.read()).flatten()
         {
-            self.stirred(Duration::ZERO);
+            self.mark_active(Duration::ZERO);
             // Such a program draws its prompt again with each key, which is no more its reply than an echo is.
             return self.keys.is_empty().then(|| Heard::Output(without_folders(output)));
         }
@@ -144,7 +144,7 @@ impl Process {
     }
 
     fn is_waiting(&mut self, now: Instant) -> bool {
-        let may_poll = self.is_known_to_poll || now >= self.last_active + BEFORE_A_POLL;
+        let may_poll = self.is_known_to_poll || now >= self.last_active + POLL_CHECK_DELAY;
         self.terminal.has_no_input()
             && (self.terminal.has_reader() || {
                 let is_polling = may_poll && inspect::are_polling(&self.descendants(), self.terminal.path());

@@ -2,7 +2,7 @@
 //!
 //! It is a process apart so that it can adopt the program's orphans without mixing them up with another submission's,
 //! and so that it still cleans up when the grader is killed outright. Its standard input is a socket to the grader,
-//! which sends the job as a line of JSON, and its standard output is the program's terminal.
+//! which sends the invocation as a line of JSON, and its standard output is the program's terminal.
 
 use std::io::{self, Read, Write};
 use std::net::Shutdown;
@@ -25,19 +25,19 @@ use super::descendants::Descendants;
 use super::inspect;
 use super::mirror::mirror;
 use crate::command::confinement::confine_thread;
-use crate::command::job::Job;
+use crate::command::invocation::Invocation;
 use crate::command::scratch::Scratch;
 use crate::{Ending, Exit};
 
 /// The program's own, which it may open again as /dev/stdout.
 const TERMINAL: &str = "/proc/self/fd/1";
-const CENSUS_EVERY: Duration = Duration::from_millis(200);
-const MOST_PROCESSES: usize = 128;
-/// Children that are just finishing, as at the end of a pipeline, get this many glances before they are strays.
-const GRACE_GLANCES: u32 = 60;
-const GLANCE: Duration = Duration::from_millis(5);
+const LIMIT_CHECK_INTERVAL: Duration = Duration::from_millis(200);
+const MAX_PROCESSES: usize = 128;
+/// Children that are just finishing, as in a pipeline, are polled this many times before they count as strays.
+const EXIT_POLLS: u32 = 60;
+const EXIT_POLL_INTERVAL: Duration = Duration::from_millis(5);
 
-enum Event {
+enum RunEvent {
     Exited(io::Result<ExitStatus>),
     /// The grader has finished with the run, or has gone.
     Dismissed,
@@ -46,11 +46,11 @@ enum Event {
 pub(in crate::command) fn supervise() -> Result<Verdict, Failure> {
     let mut link = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
     Descendants::adopt_orphans();
-    let job: Job =
+    let invocation: Invocation =
         serde_json::from_str(&io::stdin().lines().next().transpose()?.unwrap_or_default()).map_err(Failure::new)?;
     let scratch = Scratch::new().map_err(|error| format!("cannot make a scratch folder: {error}"));
-    let ending = match scratch.as_ref().map_err(String::clone).and_then(|scratch| start(&job, scratch)) {
-        Ok(child) => watch(child, job.memory_mib),
+    let ending = match scratch.as_ref().map_err(String::clone).and_then(|scratch| start(&invocation, scratch)) {
+        Ok(child) => watch(child, invocation.memory_mib),
         Err(reason) => Ending { exit: Exit::Unstarted(reason), strays: 0 },
     };
     link.write_all(&serde_json::to_vec(&ending).map_err(Failure::new)?)?;
@@ -59,11 +59,11 @@ pub(in crate::command) fn supervise() -> Result<Verdict, Failure> {
     Ok(Verdict::Done)
 }
 
-fn start(job: &Job, scratch: &Scratch) -> Result<Child, String> {
-    let (name, arguments) = job.command.split_first().ok_or("there is no command to run")?;
-    let (root, folder) = (Path::new(&job.root), Path::new(&job.folder));
+fn start(invocation: &Invocation, scratch: &Scratch) -> Result<Child, String> {
+    let (name, arguments) = invocation.command.split_first().ok_or("there is no command to run")?;
+    let (root, folder) = (Path::new(&invocation.root), Path::new(&invocation.folder));
     let unready = |error| format!("cannot make a folder for the program: {error}");
-    let (own, folder) = if job.is_build {
+    let (own, folder) = if invocation.is_build {
         (root, folder.to_owned())
     } else {
         (scratch.path(), mirror(root, folder, scratch.path()).map_err(unready)?)
@@ -73,8 +73,8 @@ fn start(job: &Job, scratch: &Scratch) -> Result<Child, String> {
     command.args(arguments).current_dir(&folder).env("PWD", &folder).env("TMPDIR", &temporary);
     // Only the thread that starts the program is confined, since the supervisor has still to watch it and clear up.
     let confine_and_spawn = || {
-        if let Some(readable) = &job.readable {
-            let readable: Vec<PathBuf> = readable.iter().chain([&job.root]).map(PathBuf::from).collect();
+        if let Some(readable) = &invocation.readable {
+            let readable: Vec<PathBuf> = readable.iter().chain([&invocation.root]).map(PathBuf::from).collect();
             confine_thread(&readable, &[own.to_owned(), temporary, TERMINAL.into()])
                 .map_err(|cause| format!("cannot confine it: {cause}"))?;
         }
@@ -116,42 +116,42 @@ fn watch(child: Child, memory_mib: u64) -> Ending {
     let events = events(child);
     let aborted = |words: String| Ending { exit: Exit::Aborted(words), strays: 0 };
     let ending = loop {
-        match events.recv_timeout(CENSUS_EVERY) {
-            Ok(Event::Exited(Ok(status))) => {
+        match events.recv_timeout(LIMIT_CHECK_INTERVAL) {
+            Ok(RunEvent::Exited(Ok(status))) => {
                 break Ending { exit: exit(status), strays: strays(&descendants, &events) };
             }
-            Ok(Event::Exited(Err(_)) | Event::Dismissed) => break aborted("was stopped".to_owned()),
+            Ok(RunEvent::Exited(Err(_)) | RunEvent::Dismissed) => break aborted("was stopped".to_owned()),
             Err(_) => {}
         }
         let living = descendants.living();
         let is_over = |bytes: u64| bytes >> 20 > memory_mib;
         if is_over(inspect::resident_bytes(&living)) && is_over(inspect::proportional_bytes(&living)) {
             break aborted(format!("used more than the limit of {} MiB of memory", grouped(memory_mib)));
-        } else if living.len() > MOST_PROCESSES {
-            break aborted(format!("started more than the limit of {MOST_PROCESSES} processes"));
+        } else if living.len() > MAX_PROCESSES {
+            break aborted(format!("started more than the limit of {MAX_PROCESSES} processes"));
         }
     };
     descendants.end();
     ending
 }
 
-fn events(mut child: Child) -> Receiver<Event> {
+fn events(mut child: Child) -> Receiver<RunEvent> {
     let (exited, events) = mpsc::channel();
     let dismissed = exited.clone();
     // Should the supervisor be told to end, it cleans up first.
     let signalled = exited.clone();
-    on_signal(move || drop(signalled.send(Event::Dismissed)));
-    thread::spawn(move || exited.send(Event::Exited(child.wait())));
+    on_signal(move || drop(signalled.send(RunEvent::Dismissed)));
+    thread::spawn(move || exited.send(RunEvent::Exited(child.wait())));
     thread::spawn(move || {
         let _ = io::stdin().read(&mut [0]);
-        dismissed.send(Event::Dismissed)
+        dismissed.send(RunEvent::Dismissed)
     });
     events
 }
 
-fn strays(descendants: &Descendants, events: &Receiver<Event>) -> usize {
-    for _ in 0..GRACE_GLANCES {
-        if !descendants.survive() || events.recv_timeout(GLANCE).is_ok() {
+fn strays(descendants: &Descendants, events: &Receiver<RunEvent>) -> usize {
+    for _ in 0..EXIT_POLLS {
+        if !descendants.survive() || events.recv_timeout(EXIT_POLL_INTERVAL).is_ok() {
             return 0;
         }
     }

@@ -8,12 +8,12 @@ use serde::{Deserialize, Serialize};
 
 use super::confinement::Confinement;
 
-/// The folders above the current one are there for a program too, up to the first that has more entries than this.
+/// A program can also see the folders above the current one, up to the first that has more entries than this.
 const MAX_NEIGHBOURS: usize = 200;
 
 /// Where a submission's commands run.
 #[derive(Clone)]
-pub(super) struct Place<'c> {
+pub(super) struct WorkDir<'c> {
     /// All that the commands are meant to see.
     pub root: PathBuf,
     /// Their working folder, inside `root`.
@@ -23,7 +23,7 @@ pub(super) struct Place<'c> {
 
 /// What the grader sends to a supervisor. Paths are `OsString`s, which need not be UTF-8 to be sent.
 #[derive(Clone, Serialize, Deserialize)]
-pub(super) struct Job {
+pub(super) struct Invocation {
     pub command: Vec<OsString>,
     pub root: OsString,
     pub folder: OsString,
@@ -34,7 +34,7 @@ pub(super) struct Job {
     pub readable: Option<Vec<OsString>>,
 }
 
-impl Place<'_> {
+impl WorkDir<'_> {
     /// The current folder, for the user's own program.
     pub fn here(command: &[OsString]) -> std::io::Result<Self> {
         let folder = std::env::current_dir()?;
@@ -49,9 +49,9 @@ impl Place<'_> {
         Self { folder: folder.to_owned(), ..self.clone() }
     }
 
-    pub fn job(&self, command: &[OsString], memory_mib: u64) -> Job {
+    pub fn invocation(&self, command: &[OsString], memory_mib: u64) -> Invocation {
         let readable = self.confinement.map(|confinement| confinement.readable().iter().map(OsString::from).collect());
         let (root, folder) = (self.root.clone().into(), self.folder.clone().into());
-        Job { command: command.to_vec(), root, folder, is_build: false, memory_mib, readable }
+        Invocation { command: command.to_vec(), root, folder, is_build: false, memory_mib, readable }
     }
 }
