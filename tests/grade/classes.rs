@@ -102,6 +102,29 @@ fn how_well_a_program_does_never_makes_it_the_one_that_is_graded() {
     crate::assert_fails(&grade([("game.py", wrong), ("lecture_demo.py", right)]), &["rule setback"], "");
     grade([("game.py", &format!("{right}\nif")), ("lecture_demo.py", right)])
         .assert_refused(&["`game.py`", "SyntaxError"]);
+    grade([("game.py", "if"), ("lecture_demo.py", right)]).assert_refused(&["`game.py`", "SyntaxError"]);
     grade([("lab3.py", wrong), ("hundred_demo.py", right)]).assert_refused(&["which program is meant", "`lab3.py`"]);
     crate::assert_passes(&grade([("main.py", "print('Hi')"), ("lab3.py", right)]));
+}
+
+#[test]
+fn a_teachers_slip_costs_no_student_a_mark() {
+    let folder = Folder::new();
+    fs::create_dir(folder.path("ann")).unwrap();
+    ["ann/game.c", "harness.c"].iter().for_each(|name| folder.write(name, ""));
+    for (build, words) in [("sh -c 'no-such-compiler game.c'", "lacks"), ("cp harness.c moves.csv", "`harness.c`")] {
+        let run = folder.run_with(&["grade", "hundred", "--each=ann", "--table=moves.csv", "--build", build], "");
+        assert!(run.stdout.contains("ungraded") && run.stdout.contains(words), "{run:?}");
+    }
+    let table = format!("--table={}", folder.path("ann/moves.csv").display());
+    folder.run_with(&["grade", "hundred", "--each=ann", &table], "").assert_refused(&["the same file for everyone"]);
+}
+
+#[test]
+fn loose_programs_are_not_taken_for_one_students() {
+    let folder = Folder::new();
+    [("ann.py", "print(1)"), ("bo.py", "print(2)"), ("cy.c", "int roll;")]
+        .iter()
+        .for_each(|(name, text)| folder.write(name, text));
+    folder.run("grade hundred --each .").assert_refused(&["`ann.py`", "one student or two"]);
 }

@@ -120,6 +120,15 @@ fn leaving_out_wrong_rows_never_earns_more() {
 }
 
 #[test]
+fn leaving_out_every_ordinary_move_earns_no_more_than_getting_each_wrong() {
+    let is_ordinary = |from: i64, by: i64| from + by < 100 && end(&[], from, by) == from + by;
+    let wrong = table(100, 12, |from, by| if is_ordinary(from, by) { 999 } else { end(&[], from, by) });
+    let kept: String = wrong.lines().filter(|row| !row.ends_with(",999")).map(|row| format!("{row}\n")).collect();
+    let [wrong, kept] = [wrong, kept].map(|table| Folder::new().typed("grade hundred --json --table -", &table).json());
+    assert!(score(&kept) <= score(&wrong) && score(&wrong) < 0.25, "{wrong:#}\n{kept:#}");
+}
+
+#[test]
 fn with_cover_the_other_rows_neither_earn_nor_cost() {
     let slip = table(100, 12, |from, by| end(&[], from, by) + i64::from((from, by) == (40, 2)));
     let report = assert_passes(&Folder::new().typed("grade hundred --json --cover --table -", &slip));
@@ -156,5 +165,5 @@ fn a_table_and_a_program_make_one_grade() {
     folder.write("moves.csv", "0,1,1");
     let short =
         folder.run_with(&["grade", "hundred", "--json", "--table=moves.csv", "--timeout=60", "--", crate::pupil()], "");
-    assert_eq!(score(&crate::assert_right_so_far(&short)), 5.0 / 13.0);
+    assert_eq!(score(&crate::assert_right_so_far(&short)), 5.0 / 13.0 / 4.0);
 }

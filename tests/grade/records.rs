@@ -48,7 +48,7 @@ fn grading_one_student_again_keeps_the_other_rows_and_the_teachers_column() {
         hand_in(&folder, "class/bob", true);
         hand_in(&folder, "class/di", false);
         let run = folder.run(&format!("{GRADE} --each class/di ./class/bob/"));
-        assert!(run.stderr.contains(&format!("was {saved}, and is now 100")), "{run:?}");
+        assert!(run.stderr.contains(&format!("had a score of {saved}, and now has 100")), "{run:?}");
         let rows = ends(&folder.read("marks.csv"), delimiter);
         let kept = [
             "submission status score remark",
@@ -61,14 +61,31 @@ fn grading_one_student_again_keeps_the_other_rows_and_the_teachers_column() {
 }
 
 #[test]
-fn a_score_given_by_hand_stays_until_there_is_a_mark() {
+fn a_run_that_gives_no_grade_erases_no_mark() {
     let folder = graded_class();
-    fs::remove_file(folder.path("class/bob/moves.csv")).unwrap();
+    let feedback = folder.read("notes/bob.txt");
+    let run = folder.run(&format!("{} --each class/bob", GRADE.replace("moves.csv", "mvoes.csv")));
+    assert!(run.stderr.contains("keeps the score of 87.5"), "{run:?}");
+    assert!(folder.read("marks.csv").contains("class/bob,ungraded,87.5,1200,failed,passed,"));
+    assert_eq!(folder.read("notes/bob.txt"), feedback);
+    hand_in(&folder, "class/bob", true);
     folder.run(&format!("{GRADE} --each class/bob"));
-    assert!(folder.read("marks.csv").contains("class/bob,ungraded,,,,,"));
-    folder.write("marks.csv", folder.read("marks.csv").replace("ungraded,,", "ungraded,70,"));
+    assert!(folder.read("marks.csv").contains("class/bob,passed,100,"));
+}
+
+#[test]
+fn what_the_teacher_typed_over_a_score_or_into_an_id_stays() {
+    let folder = graded_class();
+    folder.write("marks.csv", folder.read("marks.csv").replace("87.5", "90").replace(",bob,,", ",bob,S17,late"));
+    for _ in 0..2 {
+        let run = folder.run(&format!("{GRADE} --each ./class/bob"));
+        assert!(run.stderr.contains("keeps your score of 90"), "{run:?}");
+        let sheet = folder.read("marks.csv");
+        assert!(sheet.contains("class/bob,failed,90,") && sheet.contains(",bob,S17,late"), "{sheet}");
+    }
+    folder.write("marks.csv", folder.read("marks.csv").replace("failed,90", "failed,"));
     folder.run(&format!("{GRADE} --each class/bob"));
-    assert!(folder.read("marks.csv").contains("class/bob,ungraded,70,"));
+    assert!(folder.read("marks.csv").contains("class/bob,failed,87.5,"));
 }
 
 #[test]

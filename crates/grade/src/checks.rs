@@ -41,14 +41,17 @@ impl Evidence<'_> {
         self.has_fault(Topic::Range) || self.dice.range().0 == Status::Failed
     }
 
-    /// Whether most of the different ordinary moves were wrong, or most of all where none was ordinary. Moves that go
+    /// Whether most of the different ordinary moves were wrong or missing, or most of all where none was ordinary. Moves that go
     /// nowhere do not count, since a token that never moves gets those right.
     fn lacks_moves(&self) -> bool {
         let moving = self.seen.values().filter(|seen| seen.moved.to() != seen.moved.from());
         let has_plain = moving.clone().any(|seen| seen.is_plain);
         let (right, wrong): (Vec<_>, Vec<_>) =
             moving.filter(|seen| seen.is_plain == has_plain).partition(|seen| seen.is_right);
-        wrong.len() > right.len() && wrong.iter().map(|seen| seen.times).sum::<u64>() >= MIN_WRONG_MOVES
+        let missing = self.missing_ordinary_moves;
+        let right = if has_plain || missing == 0 { right.len() } else { 0 };
+        wrong.len() + missing as usize > right
+            && wrong.iter().map(|seen| seen.times).sum::<u64>() + missing >= MIN_WRONG_MOVES
     }
 
     /// The checks that, if they never came up, were kept away by the program's own faults.

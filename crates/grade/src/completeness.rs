@@ -45,8 +45,8 @@ impl<'c> Completeness<'c> {
         self.cover.as_ref().is_none_or(|cover| cover.iter().any(|moved| keys.contains(&key(game, moved))))
     }
 
-    /// For each check that the table does not let us make, what it lacks.
-    pub fn missing(&self) -> BTreeMap<Topic, String> {
+    /// For each check that the table does not let us make, what it lacks; and how many ordinary moves it lacks.
+    pub fn missing(&self) -> (BTreeMap<Topic, String>, u64) {
         let game = self.coverage.game;
         let all = self.cover.is_none().then(|| table_moves(game)).into_iter().flatten();
         let (mut rows, mut missing) = (BTreeMap::<Topic, (u64, String)>::new(), BTreeMap::new());
@@ -61,15 +61,16 @@ impl<'c> Completeness<'c> {
             }
         }
         // An ordinary move is what shows that a rule is not applied where it does not fit.
-        if let Some((count, _)) = rows.get(&Topic::Plain) {
+        let ordinary = rows.get(&Topic::Plain).map_or(0, |(count, _)| *count);
+        if ordinary > 0 {
             let rules = self.topics().into_iter().filter(|topic| matches!(topic, Topic::Rule(_)));
             missing.extend(
-                rules.map(|rule| (rule, format!("no row for {} where it must not apply", counted(*count, "move")))),
+                rules.map(|rule| (rule, format!("no row for {} where it must not apply", counted(ordinary, "move")))),
             );
         }
         let words = |(count, first)| format!("no row for {}, such as: {first}", counted(count, "move"));
         missing.extend(rows.into_iter().map(|(topic, rows)| (topic, words(rows))));
-        missing
+        (missing, ordinary)
     }
 }
 

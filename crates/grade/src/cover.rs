@@ -3,7 +3,7 @@
 use std::cmp::{Ordering, Reverse};
 use std::collections::BTreeMap;
 
-use dicerace_core::rules::{Action, ActionId, Detail, Game, Input, Move, Need, RuleId, Step, Throw};
+use dicerace_core::rules::{Action, ActionId, Detail, Game, Input, Move, RuleId, RuleNeed, Step, Throw};
 
 use super::coverage::Coverage;
 use super::topic::Topic;
@@ -88,7 +88,7 @@ fn features(game: &Game, moved: &Move) -> Vec<MoveFeature> {
     features.extend(moved.steps().iter().filter_map(passed_over).map(MoveFeature::PassedOver));
     for step in moved.steps() {
         if let Step::Rule { rule, rolled: Some(rolled), .. } = *step {
-            let totals = Need::Roll(rule).inputs(game);
+            let totals = RuleNeed::Roll(rule).inputs(game);
             let is = |end: Option<&(Input, u64)>| end.is_some_and(|&(input, _)| input == Input::Rolled(rolled));
             features.extend(
                 (is(totals.first()) || is(totals.last())).then(|| MoveFeature::Rolled(rule, is(totals.last()))),

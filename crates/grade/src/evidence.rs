@@ -81,6 +81,7 @@ pub(crate) struct Evidence<'s> {
     pub out_of_sight: BTreeMap<Topic, (Gap, &'static str)>,
     /// The checks that a table lacks some rows for, in words.
     pub missing_rows: BTreeMap<Topic, String>,
+    pub missing_ordinary_moves: u64,
     pub notes: Vec<String>,
 }
 
@@ -102,6 +103,7 @@ impl<'s> Evidence<'s> {
             is_cut_short: false,
             out_of_sight: BTreeMap::new(),
             missing_rows: BTreeMap::new(),
+            missing_ordinary_moves: 0,
             notes: Vec::new(),
         }
     }

@@ -107,7 +107,7 @@ fn judge_table(coverage: &Coverage<'_>, task: TableTask<'_>, text: &str) -> Resu
             .notes
             .push(format!("Not judged: {} of dice. --weight dice=1 asks for them.", counted(unasked_dice, "row")));
     }
-    evidence.missing_rows = completeness.missing();
+    (evidence.missing_rows, evidence.missing_ordinary_moves) = completeness.missing();
     Ok(evidence.report(&checklist))
 }
 

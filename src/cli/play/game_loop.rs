@@ -4,7 +4,7 @@ use std::io::{self, IsTerminal};
 
 use dicerace_core::play::{Choice, Chooser, DiceSource, Event, Given, Needs, Player, Race, Roll, move_allowance};
 use dicerace_core::rules::text::{capitalised, printable};
-use dicerace_core::rules::{ActionId, Line, Need, RuleId};
+use dicerace_core::rules::{ActionId, Line, RuleId, RuleNeed};
 use dicerace_shell::failure::{Failure, warn};
 use dicerace_shell::progress::Progress;
 use dicerace_solve::analysis::Bots;
@@ -181,13 +181,13 @@ impl GameLoop {
     }
 
     /// Tells the open move so far, and gives the words that ask for what it needs.
-    fn tell_open_move(&mut self, need: Need) -> io::Result<Option<String>> {
+    fn tell_open_move(&mut self, need: RuleNeed) -> io::Result<Option<String>> {
         self.screen.tell_so_far(&self.race)?;
         Ok(self.race.open_move().and_then(|open| self.speaker().ask(&open.moved, need)))
     }
 
     fn give_answer(&mut self, rule: RuleId) -> Result<Option<Event>, Halt> {
-        let question = self.tell_open_move(Need::Answer(rule))?;
+        let question = self.tell_open_move(RuleNeed::Answer(rule))?;
         if !self.is_bots_go() {
             let help = [("yes or no".to_owned(), "answer the question")];
             let choice =

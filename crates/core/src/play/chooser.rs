@@ -16,6 +16,7 @@ pub enum Choice {
     Answer(bool),
 }
 
+#[doc(hidden)]
 impl Choice {
     /// What it is called in menus and JSON.
     pub fn name(self, game: &Game) -> &str {

@@ -7,6 +7,7 @@ use crate::rules::{MoveError, Seat};
 #[error("{0}")]
 pub struct SetupError(String);
 
+#[doc(hidden)]
 impl SetupError {
     pub fn new(message: String) -> Self {
         Self(message)

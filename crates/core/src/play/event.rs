@@ -105,6 +105,7 @@ impl Event {
         self.status
     }
 
+    #[doc(hidden)]
     pub fn record<'a>(&'a self, game: &'a Game) -> Record<'a> {
         let moved = self.moved();
         Record {

@@ -38,12 +38,14 @@ impl Generator {
     }
 
     #[inline]
+    #[doc(hidden)]
     pub fn bits(&mut self) -> u64 {
         self.0.next_u64()
     }
 
     /// Fills whole words of bytes.
     #[inline]
+    #[doc(hidden)]
     pub fn fill(&mut self, bytes: &mut [u8]) {
         // A copy stays in registers.
         let mut stream = self.clone();
@@ -53,6 +55,7 @@ impl Generator {
 
     /// A number below `bound`, each exactly as likely, by Lemire's multiply and reject.
     #[inline]
+    #[doc(hidden)]
     pub fn below(&mut self, bound: u64) -> u64 {
         loop {
             let product = u128::from(self.bits()) * u128::from(bound);

@@ -7,6 +7,7 @@ use super::{Generator, Player, Race, SaveError};
 /// Far more than anyone throws between two saves, and a few milliseconds' work.
 const MAX_DRAWS: usize = 1 << 22;
 
+#[doc(hidden)]
 impl Race {
     /// Whether `save` is this game at some earlier or later move: its rules, its players and its stream of dice.
     pub fn is_saved_in(&self, save: &str) -> bool {

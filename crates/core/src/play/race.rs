@@ -74,6 +74,7 @@ impl Race {
     }
 
     /// These players and tokens under other rules, to be solved. `None` if a token cannot be as it is there.
+    #[doc(hidden)]
     pub fn under(&self, game: Game) -> Option<Self> {
         let mut position = self.position.clone();
         for seat in self.seats() {
@@ -94,6 +95,7 @@ impl Race {
     }
 
     /// A copy in which each seat has the strategy given for it.
+    #[doc(hidden)]
     pub fn with_strategies(&self, strategy: impl Fn(Seat) -> Strategy) -> Self {
         let mut race = self.clone();
         self.seats().for_each(|seat| race.players[seat.index()].strategy = strategy(seat));
@@ -165,32 +167,39 @@ impl Race {
     }
 
     /// Moves each player up a seat, and the first to the last. It is for a game that has not begun.
+    #[doc(hidden)]
     pub fn rotate_players(&mut self) {
         self.players.rotate_left(1);
     }
 
+    #[doc(hidden)]
     pub fn position(&self) -> &Position {
         &self.position
     }
 
+    #[doc(hidden)]
     pub fn opening(&self) -> &Position {
         &self.opening
     }
 
     /// The state of the token whose go it is.
+    #[doc(hidden)]
     pub fn state(&self) -> State {
         self.position[self.mover()].state
     }
 
+    #[doc(hidden)]
     pub fn player(&self, seat: Seat) -> &Player {
         &self.players[seat.index()]
     }
 
     /// Hands every seat to the computer.
+    #[doc(hidden)]
     pub fn automate(&mut self) {
         self.players.iter_mut().for_each(|player| player.is_bot = true);
     }
 
+    #[doc(hidden)]
     pub fn set_strategies(&mut self, strategies: &[Strategy]) -> Result<(), SetupError> {
         assign_strategies(&self.game, &mut self.players, strategies)
     }

@@ -101,6 +101,7 @@ impl Roll {
     }
 
     /// Refuses text that is no throw of any kind in this game.
+    #[doc(hidden)]
     pub fn check_form(game: &Game, text: &str) -> Result<(), RollError> {
         let of_rules = game.rules().iter().flat_map(|rule| &rule.roll).map(|roll| &roll.labels);
         let labels: Vec<&Labels> = game.actions().iter().map(|action| &action.labels).chain(of_rules).collect();

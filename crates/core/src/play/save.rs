@@ -16,8 +16,8 @@ use super::setup::Setup;
 use crate::rules::MAX_FILE_BYTES;
 use crate::rules::text::{printable, quoted};
 use crate::rules::{
-    Ending, Game, Input, Need, RulesError, Seat, Setting, Source, Square, Throw, Token, Unwatched, Values, Variable,
-    Watch,
+    Ending, Game, Input, RuleNeed, RulesError, Seat, Setting, Source, Square, Throw, Token, Unwatched, Values,
+    Variable, Watch,
 };
 
 const KIND: &str = "dicerace saved game";
@@ -207,6 +207,7 @@ impl Race {
         Self::resume_watched(text, &Unwatched)
     }
 
+    #[doc(hidden)]
     pub fn resume_watched(text: &str, watch: &dyn Watch) -> Result<Self, SaveError> {
         let load = |source, settings: &[Setting]| {
             let game = Game::load_watched(source, settings, watch);
@@ -216,6 +217,7 @@ impl Race {
     }
 
     /// As [`Self::resume`], with `load` making a game of the saved rules, so that a server can limit or cache that.
+    #[doc(hidden)]
     pub fn resume_with<E: From<SaveError>>(
         text: &str,
         load: impl FnOnce(Source, &[Setting]) -> Result<Arc<Game>, E>,
@@ -299,7 +301,7 @@ impl Race {
         }
         self.start_move(action, Roll { throw, dice: saved.dice }).map_err(|_| unfit())?;
         for input in saved.since {
-            let fits = |need: Need| need.inputs(&self.game).iter().any(|&(known, _)| known == input);
+            let fits = |need: RuleNeed| need.inputs(&self.game).iter().any(|&(known, _)| known == input);
             if !self.need().is_some_and(fits) || self.supply(input).is_err() {
                 return Err(unfit());
             }

@@ -4,7 +4,7 @@ use super::dice_source::DiceSource;
 use super::race::Race;
 use super::roll::{Roll, RollError};
 use super::turn::Needs;
-use crate::rules::{ActionId, Labels, Need};
+use crate::rules::{ActionId, Labels, RuleNeed};
 
 impl Race {
     /// Throws an action's dice without moving.
@@ -43,7 +43,7 @@ impl Race {
             return Roll::parse_in(game, Some(self.state()), action, text);
         }
         let (need, dice) = self.need().and_then(|need| Some((need, need.dice(game)?))).expect("the game needs a throw");
-        let roll = game.rule(need.rule()).roll.as_ref().filter(|_| matches!(need, Need::Roll(_)));
+        let roll = game.rule(need.rule()).roll.as_ref().filter(|_| matches!(need, RuleNeed::Roll(_)));
         Roll::read(&dice, roll.map_or(&unlabelled, |roll| &roll.labels), text)
     }
 }

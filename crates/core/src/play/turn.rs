@@ -5,7 +5,7 @@ use super::error::PlayError;
 use super::event::{Event, Played};
 use super::race::{OpenMove, Race};
 use super::roll::Roll;
-use crate::rules::{ActionId, Advance, Decision, Input, Miss, Need, RuleId, Seat, Status};
+use crate::rules::{ActionId, Advance, Decision, Input, Miss, RuleId, RuleNeed, Seat, Status};
 
 /// The one thing that a game needs in order to go on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,7 +17,7 @@ pub enum Needs {
     /// A throw of the chosen action's dice.
     Throw(ActionId),
     /// A throw of a rule's own dice.
-    RuleThrow(Need),
+    RuleThrow(RuleNeed),
     /// For the mover to pass, since it must miss its turn.
     Pass(Miss),
     /// The game is over.
@@ -39,7 +39,7 @@ impl Race {
     #[doc(hidden)]
     pub fn needs(&self) -> Needs {
         match (self.need(), &self.chosen) {
-            (Some(Need::Answer(rule)), _) => Needs::Answer(rule),
+            (Some(RuleNeed::Answer(rule)), _) => Needs::Answer(rule),
             (Some(need), _) => Needs::RuleThrow(need),
             (None, Some((action, _))) => Needs::Throw(*action),
             (None, None) => match self.status() {
@@ -97,15 +97,17 @@ impl Race {
 
     /// The optional rule that waits for the mover's yes or no, if one does.
     pub fn question(&self) -> Option<RuleId> {
-        if let Need::Answer(rule) = self.need()? { Some(rule) } else { None }
+        if let RuleNeed::Answer(rule) = self.need()? { Some(rule) } else { None }
     }
 
+    #[doc(hidden)]
     pub fn open_move(&self) -> Option<&OpenMove> {
         self.open.as_ref()
     }
 
     /// What the open move waits for.
-    pub fn need(&self) -> Option<Need> {
+    #[doc(hidden)]
+    pub fn need(&self) -> Option<RuleNeed> {
         self.open.as_ref()?.moved.need()
     }
 

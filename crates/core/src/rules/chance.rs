@@ -30,13 +30,13 @@ pub struct RuleRoll {
 
 /// What a move waits for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Need {
+pub enum RuleNeed {
     Chance(RuleId),
     Answer(RuleId),
     Roll(RuleId),
 }
 
-/// What meets a [`Need`].
+/// What meets a [`RuleNeed`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Input {
@@ -46,7 +46,7 @@ pub enum Input {
     Rolled(i64),
 }
 
-impl Need {
+impl RuleNeed {
     pub fn rule(self) -> RuleId {
         let (Self::Chance(rule) | Self::Answer(rule) | Self::Roll(rule)) = self;
         rule

@@ -10,6 +10,7 @@ use super::story::{Move, Step};
 use super::text::{grouped, list, quoted};
 use super::variable::Assignments;
 
+#[doc(hidden)]
 impl Game {
     /// The seat and the variables of a state, as a clause to follow its square. Empty if there are none.
     pub fn beyond_square(&self, state: State) -> String {

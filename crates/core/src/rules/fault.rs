@@ -26,6 +26,7 @@ impl Place {
     /// Characters shown on each side of the mark, and within it, so that a huge line stays readable.
     const CONTEXT: usize = 48;
 
+    #[doc(hidden)]
     pub fn new(source: &Source, span: &Span) -> Self {
         let text = source.text();
         let boundary = |at: usize| (0..=at.min(text.len())).rev().find(|&at| text.is_char_boundary(at)).unwrap_or(0);

@@ -151,6 +151,7 @@ impl Game {
         &self.rules[id.index()]
     }
 
+    #[doc(hidden)]
     pub fn rule_ids(&self) -> impl Iterator<Item = RuleId> + use<> {
         (0..self.rules.len() as u32).map(RuleId)
     }
@@ -162,63 +163,76 @@ impl Game {
 
     /// Whether a landing on this square, which is not below the board, is known to match no ordinary rule.
     #[inline]
+    #[doc(hidden)]
     pub fn is_plain(&self, square: Square) -> bool {
         square < self.board.goal && self.plain.get(self.board.index(square) as usize) == Some(&true)
     }
 
     /// The rule that makes this square special: the first that matches there whatever was thrown.
+    #[doc(hidden)]
     pub fn rule_on(&self, square: Square) -> Option<RuleId> {
         self.rule_ids().find(|&id| self.board.can_move_from(square) && self.rule(id).belongs_to(square))
     }
 
+    #[doc(hidden)]
     pub fn line(&self, line: Line) -> &Template {
         &self.wording[line as usize]
     }
 
     /// An action's entry in the menu: its own wording, or the game's.
+    #[doc(hidden)]
     pub fn menu_line(&self, action: ActionId) -> &Template {
         self.action(action).menu.as_ref().unwrap_or(self.line(Line::MenuAction))
     }
 
     /// The line that tells an action's move: its own wording, or the game's.
+    #[doc(hidden)]
     pub fn move_line(&self, action: ActionId) -> &Template {
         let action = self.action(action);
         action.says.as_ref().unwrap_or(self.line(if action.dice.is_fixed() { Line::Stepped } else { Line::Threw }))
     }
 
     /// How much of the single dice the rules read.
+    #[doc(hidden)]
     pub fn detail(&self) -> Detail {
         self.detail
     }
 
+    #[doc(hidden)]
     pub fn place(&self, span: &Span) -> Place {
         Place::new(&self.source, span)
     }
 
+    #[doc(hidden)]
     pub fn goal_span(&self) -> &Span {
         &self.goal_span
     }
 
+    #[doc(hidden)]
     pub fn table(&self) -> &MoveTable {
         &self.table
     }
 
     /// An action's part of the move table in a state, if it is offered there.
+    #[doc(hidden)]
     pub fn offer_of(&self, state: State, action: ActionId) -> Option<Offer<'_>> {
         self.table.place_of(state, Decision::Action(action)).map(|place| self.table.offer(state, place))
     }
 
     /// Whether a player can ever have more than one thing to choose.
+    #[doc(hidden)]
     pub fn has_choices(&self) -> bool {
         self.table.has_choices()
     }
 
     /// Whether this square holds a lone token.
     #[inline]
+    #[doc(hidden)]
     pub fn holds(&self, square: Square) -> bool {
         self.holding.get(self.board.index(square) as usize).copied().unwrap_or(false)
     }
 
+    #[doc(hidden)]
     pub fn has_holds(&self) -> bool {
         !self.holding.is_empty()
     }

@@ -59,6 +59,7 @@ impl ActionId {
     pub const FIRST: Self = Self(0);
 
     /// The one at this place in the file.
+    #[doc(hidden)]
     pub const fn new(index: usize) -> Self {
         Self(index as u32)
     }
@@ -75,6 +76,7 @@ pub struct RuleId(pub(crate) u32);
 
 impl RuleId {
     /// The one at this place in the file.
+    #[doc(hidden)]
     pub const fn new(index: usize) -> Self {
         Self(index as u32)
     }

@@ -37,7 +37,7 @@ mod wording;
 pub use action::Action;
 pub use board::{Board, Occupied, Overshoot};
 pub use built_in::BUILT_INS;
-pub use chance::{Input, Need};
+pub use chance::{Input, RuleNeed};
 pub use concern::Concern;
 pub use dice::{Detail, Dice, MAX_WEIGHT, Throw, common_multiple};
 pub use expr::{BuiltIn, Expr, Function, List, Node, Operator, Values};

@@ -1,7 +1,7 @@
 //! One move, from the throw to the square where the token rests. Rivals play no part in it.
 
 use super::board::Overshoot;
-use super::chance::{Input, Need};
+use super::chance::{Input, RuleNeed};
 use super::dice::{Dice, Throw};
 use super::expr::{Arithmetic, BuiltIn, Expr, Scope};
 use super::game::Game;
@@ -18,7 +18,7 @@ pub(super) const MAX_INPUTS: usize = 1000;
 /// Why a move has not come to an end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Stop {
-    Needs(Need),
+    Needs(RuleNeed),
     Fails(Failure),
 }
 
@@ -114,7 +114,7 @@ impl<T: Trace> Mover<'_, T> {
         Ok(())
     }
 
-    fn next_input(&mut self, need: Need) -> Result<Input, Stop> {
+    fn next_input(&mut self, need: RuleNeed) -> Result<Input, Stop> {
         if self.inputs_used == MAX_INPUTS {
             return Err(self.fail(Cause::TooManyInputs(need.rule())));
         }
@@ -126,11 +126,11 @@ impl<T: Trace> Mover<'_, T> {
     #[cold]
     fn goes_on(&mut self, id: RuleId, rule: &Rule) -> Result<bool, Stop> {
         let square = Square(self.scope.square());
-        if rule.chance.is_some() && self.next_input(Need::Chance(id))? != Input::Chance(true) {
+        if rule.chance.is_some() && self.next_input(RuleNeed::Chance(id))? != Input::Chance(true) {
             self.tell(Step::Spared { rule: id, square });
             return Ok(false);
         }
-        if rule.optional && self.next_input(Need::Answer(id))? != Input::Answer(true) {
+        if rule.optional && self.next_input(RuleNeed::Answer(id))? != Input::Answer(true) {
             self.tell(Step::Declined { rule: id, square });
             return Ok(false);
         }
@@ -141,9 +141,9 @@ impl<T: Trace> Mover<'_, T> {
     fn roll(&mut self, id: RuleId, dice: &Dice) -> Result<i64, Stop> {
         let rolled = match *dice {
             Dice::Fixed(total) => total,
-            _ => match self.next_input(Need::Roll(id))? {
+            _ => match self.next_input(RuleNeed::Roll(id))? {
                 Input::Rolled(total) => total,
-                _ => return Err(Stop::Needs(Need::Roll(id))),
+                _ => return Err(Stop::Needs(RuleNeed::Roll(id))),
             },
         };
         self.scope.set(BuiltIn::Rolled, rolled);

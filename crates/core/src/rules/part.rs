@@ -20,6 +20,7 @@ impl Part {
     }
 }
 
+#[doc(hidden)]
 impl Game {
     /// In the order of the file.
     pub fn parts(&self) -> impl Iterator<Item = Part> {

@@ -8,6 +8,7 @@ use super::outcome::{Next, Outcome};
 use super::position::Token;
 use super::state::State;
 
+#[doc(hidden)]
 impl Game {
     /// Whether one token can change what happens to another.
     pub fn tokens_interact(&self) -> bool {

@@ -1,7 +1,7 @@
 //! Making moves with their stories. A story comes from running the move again, and is never stored.
 
 use super::board::Overshoot;
-use super::chance::{Chance, Input, Need};
+use super::chance::{Chance, Input, RuleNeed};
 use super::dice::{Dice, Throw};
 use super::expr::{BuiltIn, Values};
 use super::game::Game;
@@ -44,6 +44,7 @@ impl Game {
     }
 
     /// The first seat's state on a square, as its first turn begins.
+    #[doc(hidden)]
     pub fn first_state_on(&self, square: Square) -> Result<State, MoveError> {
         let (lowest, last) = (self.board.lowest, self.board.goal.0 - 1);
         let state = self.board.can_move_from(square).then(|| self.opening_state(Seat::FIRST, square));
@@ -53,15 +54,17 @@ impl Game {
     }
 
     /// [`Self::resolve`] for a token in any state.
+    #[doc(hidden)]
     pub fn resolve_from(&self, state: State, action: ActionId, throw: Throw) -> Result<Move, MoveError> {
         let moved = self.resolve_so_far(state, action, throw, &[])?;
         moved.need.map_or(Ok(moved), |need| {
-            let what = if matches!(need, Need::Answer(_)) { "an answer" } else { "a throw of its own" };
+            let what = if matches!(need, RuleNeed::Answer(_)) { "an answer" } else { "a throw of its own" };
             Err(MoveError(format!("this move needs {what} for rule {}", quoted(self.rule(need.rule()).name()))))
         })
     }
 
     /// The move as far as `inputs` take it. If that is not its end, it has a [`Move::need`].
+    #[doc(hidden)]
     pub fn resolve_so_far(
         &self,
         state: State,
@@ -110,6 +113,7 @@ impl Game {
     }
 
     /// [`Self::resolve_so_far`] for an action that is offered and a throw of its own dice, which loading has tried.
+    #[doc(hidden)]
     pub fn explain(&self, state: State, action: ActionId, throw: Throw) -> Move {
         self.explain_with(state, action, throw, &[])
     }
@@ -119,6 +123,7 @@ impl Game {
     }
 
     /// The move so far, where a question is open in this state.
+    #[doc(hidden)]
     pub fn open_move(&self, state: State) -> Option<Move> {
         let question = self.question_of(state)?;
         let throw = self.action(question.action).throws[question.throw as usize];
@@ -126,7 +131,7 @@ impl Game {
     }
 
     /// Every way that a move which loading has tried can go on, until it ends or has a need that is not `followed`.
-    fn continuations(&self, moved: Move, followed: fn(Need) -> bool) -> impl Iterator<Item = Move> {
+    fn continuations(&self, moved: Move, followed: fn(RuleNeed) -> bool) -> impl Iterator<Item = Move> {
         let (mut first, mut pending) = (Some(moved), Vec::new());
         std::iter::from_fn(move || {
             loop {
@@ -142,6 +147,7 @@ impl Game {
     }
 
     /// As [`Self::explain`], with every way that chance and choice can take the move to its end.
+    #[doc(hidden)]
     pub fn ways(&self, state: State, action: ActionId, throw: Throw) -> impl Iterator<Item = Move> {
         self.continuations(self.explain(state, action, throw), |_| true)
     }
@@ -157,16 +163,18 @@ impl Game {
             }
         };
         let begun = thrown.into_iter().flatten().chain(answered);
-        begun.flat_map(|moved| self.continuations(moved, |need| !matches!(need, Need::Answer(_))))
+        begun.flat_map(|moved| self.continuations(moved, |need| !matches!(need, RuleNeed::Answer(_))))
     }
 
     /// The move in each of a state's cells of the move table, unless it leads to a question.
+    #[doc(hidden)]
     pub fn cell_moves(&self, state: State) -> impl Iterator<Item = Option<Move>> {
         let moves = self.table.offers(state).flat_map(move |offer| self.offer_moves(state, offer));
         moves.map(|moved| moved.need.is_none().then_some(moved))
     }
 
     /// One of [`Self::cell_moves`].
+    #[doc(hidden)]
     pub fn explain_cell(&self, state: State, cell: usize) -> Option<Move> {
         let offer = self.table.offers(state).find(|offer| offer.cells().contains(&cell))?;
         let place = cell - offer.cells().start;
@@ -180,12 +188,14 @@ impl Game {
     }
 
     /// Every move that ends after a choice in this state, in the order of the move table.
+    #[doc(hidden)]
     pub fn moves_from(&self, state: State) -> impl Iterator<Item = Move> {
         self.cell_moves(state).flatten()
     }
 
     /// [`Self::moves_from`] with each one's cell, for a pass over a whole board, which would otherwise spend a third of its
     /// time handing moves on.
+    #[doc(hidden)]
     pub fn visit_moves(&self, state: State, mut visit: impl FnMut(usize, &Move)) {
         let mut cell = self.table.cells(state).start;
         let mut visit_ended = |moved: &Move| {
@@ -206,16 +216,19 @@ impl Game {
     }
 
     /// Every move of the game, by state.
+    #[doc(hidden)]
     pub fn moves(&self) -> impl Iterator<Item = Move> {
         self.states().flat_map(|state| self.moves_from(state))
     }
 
     /// Each square of this move where a rule applied and hid a later one that also matched, with the two rules.
+    #[doc(hidden)]
     pub fn overlaps(&self, moved: &Move) -> Vec<(Square, RuleId, RuleId)> {
         self.overlaps_counted(moved, &mut 0)
     }
 
     /// As [`Self::overlaps`], with its cost added to `steps`.
+    #[doc(hidden)]
     pub fn overlaps_counted(&self, moved: &Move, steps: &mut u64) -> Vec<(Square, RuleId, RuleId)> {
         let mut scope = self.scope_of(moved.state);
         scope.set_throw(moved.throw);
@@ -240,7 +253,7 @@ impl Game {
     }
 }
 
-impl Need {
+impl RuleNeed {
     /// Each input that meets it, with its weight, in the order of the move table.
     pub fn inputs(self, game: &Game) -> Vec<(Input, u64)> {
         let rule = game.rule(self.rule());

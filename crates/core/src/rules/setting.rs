@@ -37,6 +37,7 @@ impl Setting {
     }
 
     /// The value as a list, with or without its square brackets.
+    #[doc(hidden)]
     pub fn numbers(&self) -> Option<Vec<i64>> {
         let items = self.value.trim_start_matches('[').trim_end_matches(']').split(',').map(str::trim);
         items.filter(|item| !item.is_empty()).map(|item| item.replace('_', "").parse().ok()).collect()

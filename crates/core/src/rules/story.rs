@@ -1,6 +1,6 @@
 //! A move with its story, for people and graders.
 
-use super::chance::{Input, Need};
+use super::chance::{Input, RuleNeed};
 use super::dice::Throw;
 use super::ids::{ActionId, RuleId, Square};
 use super::outcome::{Next, Outcome};
@@ -73,7 +73,7 @@ pub struct Move {
     pub(super) to: Square,
     pub(super) outcome: Outcome,
     /// What it waits for, if it has not ended. Only the crate sees such a move.
-    pub(super) need: Option<Need>,
+    pub(super) need: Option<RuleNeed>,
     pub(super) steps: Vec<Step>,
     /// All the variables after the action, and again after each step.
     pub(super) values: Vec<i64>,
@@ -121,22 +121,26 @@ impl Move {
     }
 
     /// The variables once the action and this many steps have had their effect.
+    #[doc(hidden)]
     pub fn values_after(&self, steps: usize) -> &[i64] {
         let count = self.values.len() / (self.steps.len() + 1);
         &self.values[steps * count..][..count]
     }
 
     /// How its rules' dice fell and their questions were answered, in order.
+    #[doc(hidden)]
     pub fn inputs(&self) -> &[Input] {
         &self.inputs
     }
 
     /// Where the steps so far have taken the token, on the board or not.
+    #[doc(hidden)]
     pub fn reached(&self) -> Square {
         self.steps.last().map_or(self.landed, |step| step.reached())
     }
 
-    pub fn need(&self) -> Option<Need> {
+    #[doc(hidden)]
+    pub fn need(&self) -> Option<RuleNeed> {
         self.need
     }
 
@@ -173,15 +177,18 @@ impl Move {
 
     /// Where the token first lands once `before` rules and the ends of the board have had their say.
     /// There is no landing if a `before` rule puts the player out.
+    #[doc(hidden)]
     pub fn first_landing(&self) -> Option<Square> {
         self.first_landing
     }
 
     /// The state in which the move began.
+    #[doc(hidden)]
     pub fn state(&self) -> State {
         self.state
     }
 
+    #[doc(hidden)]
     pub fn outcome(&self) -> Outcome {
         self.outcome
     }

@@ -9,6 +9,7 @@ use super::game::Game;
 use super::ids::{ActionId, Seat, Square};
 use super::state::{Question, State};
 
+#[doc(hidden)]
 impl Game {
     pub fn state_count(&self) -> usize {
         self.states.before_move + self.states.questions.len()

@@ -170,7 +170,7 @@ impl Args {
     }
 
     /// The words of the teacher's own commands.
-    fn words(&self) -> Vec<String> {
+    pub(super) fn words(&self) -> Vec<String> {
         let command = self.command.iter().map(|word| word.to_string_lossy().into_owned());
         command.chain(self.build.iter().flat_map(Build::words).cloned()).collect()
     }

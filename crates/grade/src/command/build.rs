@@ -17,6 +17,8 @@ use crate::{Exit, Heard, Lines, Ungraded, with_lines};
 const LINES_SHOWN: usize = 8;
 /// Compilers need far more memory than the programs that they build.
 const MEMORY_MIB: u64 = 8192;
+/// A shell's exit status for a command that it cannot find.
+const NOT_FOUND: i32 = 127;
 const SHELL_OPERATORS: [&str; 8] = ["|", "||", ";", "&", "<", ">", ">>", "2>&1"];
 
 /// `--build`: commands to run in order, each as its words.
@@ -80,6 +82,12 @@ fn follow(invocation: &Invocation, timeout: Duration, watch: &dyn Watch) -> Resu
             Some(Heard::Output(bytes)) => shown.extend(lines.feed(&bytes).into_iter().take(LINES_SHOWN - shown.len())),
             Some(Heard::Ended(ending)) => match ending.exit {
                 Exit::Status(0) => return Ok(None),
+                Exit::Status(NOT_FOUND) => {
+                    return Err(Ungraded::Refused(with_lines(
+                        "the build needs a command that this machine lacks",
+                        &shown,
+                    )));
+                }
                 Exit::Status(status) => break format!("failed with exit status {status}"),
                 Exit::Aborted(words) => break words,
                 Exit::Unstarted(reason) => return Err(Ungraded::Refused(reason)),

@@ -21,6 +21,7 @@ use crate::{Coverage, Report, Status, Topic, Ungraded};
 const MAX_FILE_MIB: usize = 64;
 /// Of the programs in one submission, no more than this many are tried.
 const MAX_PROGRAMS: usize = 3;
+const MAX_STUB_BYTES: usize = 1000;
 
 /// Gives each submission its marks.
 pub(super) struct Marker<'a> {
@@ -60,7 +61,7 @@ impl<'a> Marker<'a> {
         if let Some(build) = &args.build
             && let Some(finding) = build.run(work_dir, args.build_timeout, watch)?
         {
-            return self.unless_too_new(self.unless_confined(Report::unbuilt(self.game, finding))?, work_dir);
+            return self.unless_set_up_wrongly(self.unless_confined(Report::unbuilt(self.game, finding))?, work_dir);
         }
         let table = args.table.as_ref().map(|file| read(&work_dir.folder, file, |text| self.grader.table(text)));
         let table = table.transpose()?;
@@ -70,7 +71,7 @@ impl<'a> Marker<'a> {
             None if args.command.is_empty() => None,
             None => {
                 let report = self.unless_confined(self.grader.program(&args.command, work_dir, watch)?)?;
-                Some(self.unless_too_new(report, work_dir)?)
+                Some(self.unless_set_up_wrongly(report, work_dir)?)
             }
         };
         match played.into_iter().chain(table).reduce(Report::with_table) {
@@ -92,10 +93,22 @@ impl<'a> Marker<'a> {
         }
     }
 
-    /// The teacher's own commands fail as ours would on a submission that this machine's toolchain is too old for.
-    fn unless_too_new(&self, report: Report, work_dir: &WorkDir<'_>) -> Result<Report, Ungraded> {
-        let project =
-            (report.moves == 0 && self.args.has_submissions()).then(|| Project::read(&work_dir.root).ok()).flatten();
+    /// The teacher's own commands may fail through no fault of the student's: they name a file of hers that is not
+    /// there in the copy, or this machine's toolchain is too old.
+    fn unless_set_up_wrongly(&self, report: Report, work_dir: &WorkDir<'_>) -> Result<Report, Ungraded> {
+        if report.moves > 0 || !self.args.has_submissions() {
+            return Ok(report);
+        }
+        let is_left_behind = |word: &String| {
+            word.contains(['.', '/']) && Path::new(word).exists() && !work_dir.folder.join(word).exists()
+        };
+        if let Some(word) = self.args.words().into_iter().find(is_left_behind) {
+            return Err(Ungraded::Refused(format!(
+                "the command names {}, which is not in the submission\n  help: give a file of your own by its full path",
+                quoted(&word)
+            )));
+        }
+        let project = Project::read(&work_dir.root).ok();
         let refusal = project.and_then(|project| project.recipe(project.programs(self.game).first()?.source).err());
         match refusal.filter(|error| error.kind() == io::ErrorKind::Unsupported) {
             Some(error) => Err(Ungraded::Refused(error.to_string())),
@@ -120,7 +133,9 @@ impl<'a> Marker<'a> {
             match self.build_and_play(&project, candidate.source, work_dir, watch) {
                 Err(Ungraded::Cancelled) => return Err(Ungraded::Cancelled),
                 // It neither plays the game nor speaks of it, so it is some other exercise.
-                Err(failure) if candidate.clues == 0 => _ = first_failure.get_or_insert(failure),
+                Err(failure) if candidate.clues == 0 && (!candidate.has_main_name || is_stub(candidate, &failure)) => {
+                    _ = first_failure.get_or_insert(failure)
+                }
                 result => results.push((candidate.source, result)),
             }
         }
@@ -172,6 +187,11 @@ impl<'a> Marker<'a> {
             None => Ok(report),
         }
     }
+}
+
+/// Whether it is the few lines that an editor begins a project with, and not a game that went wrong.
+fn is_stub(candidate: &Candidate<'_>, failure: &Ungraded) -> bool {
+    matches!(failure, Ungraded::Unreadable(_)) && candidate.source.text.len() <= MAX_STUB_BYTES
 }
 
 fn which_of<'s>(programs: impl Iterator<Item = &'s SourceFile>) -> Ungraded {

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use dicerace_core::play::{AtRandom, Choice, Chooser, Given, Needs, PlayError, Race, Roll, Setup};
-use dicerace_core::rules::{Game, Line, Move, Need, RuleId, Watch};
+use dicerace_core::rules::{Game, Line, Move, RuleId, RuleNeed, Watch};
 use dicerace_solve::analysis::Bots;
 use dicerace_studio::render::dialogue::Speaker;
 
@@ -83,7 +83,7 @@ impl SampleGame {
             let story = Speaker::narrate_open_move(race);
             self.lines.extend(story.iter().skip(std::mem::replace(&mut told, story.len())).cloned());
             let asked = race.open_move().zip(race.question()).map(|(open, rule)| {
-                self.lines.extend(Speaker::of_mover(race).ask(&open.moved, Need::Answer(rule)));
+                self.lines.extend(Speaker::of_mover(race).ask(&open.moved, RuleNeed::Answer(rule)));
                 race.clone()
             });
             let given = match race.random_roll() {
@@ -117,7 +117,7 @@ impl SampleGame {
                 self.throws.extend((!game.action(action).dice.is_fixed()).then(|| shown(roll)));
             }
             // A chance's die says only whether the rule goes on, so its two ends stand for every face.
-            Needs::RuleThrow(Need::Chance(rule)) => {
+            Needs::RuleThrow(RuleNeed::Chance(rule)) => {
                 let face =
                     game.rule(rule).chance.filter(|chance| total > chance.at_most).map_or(1, |chance| chance.sides);
                 self.throws.push(face.to_string());

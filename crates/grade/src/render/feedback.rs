@@ -14,6 +14,7 @@ use crate::{Check, Report, Status};
 const TITLE: &str = "Feedback for ";
 const SUBMISSION: &str = "Submission: ";
 const END: &str = "End of the automatic feedback, ";
+const CHECKS: &str = "All the checks";
 const EARLIER: &str = "Earlier feedback, which the above replaces:";
 /// Longer text is not searched for a comment inside it.
 const MAX_LINES_SEARCHED: usize = 300;
@@ -35,6 +36,10 @@ pub(super) fn write(game: &Game, student: &Student, graded: &Result<Report, Stri
 
 pub(crate) fn is_feedback(text: &str) -> bool {
     text.lines().any(|line| line.starts_with(TITLE))
+}
+
+pub fn has_mark(text: &str) -> bool {
+    text.lines().any(|line| line == CHECKS)
 }
 
 /// The submission that some feedback is about.
@@ -84,7 +89,7 @@ fn marks(game: &Game, report: &Report, points: f64) -> String {
     let faults: String = failed.enumerate().map(|(index, check)| fault(game, index + 1, check)).collect();
     let faults = if faults.is_empty() { faults } else { format!("What to mend\n\n{faults}") };
     let (verdict, checks) = (verdict(report, points), check_lines(report, points, false));
-    format!("{}\n\n{faults}All the checks\n\n{checks}\n{}", wrap(&verdict, WIDTH, 0), notes(report, WIDTH))
+    format!("{}\n\n{faults}{CHECKS}\n\n{checks}\n{}", wrap(&verdict, WIDTH, 0), notes(report, WIDTH))
 }
 
 fn fault(game: &Game, number: usize, check: &Check) -> String {

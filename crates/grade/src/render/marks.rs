@@ -61,8 +61,13 @@ impl Marks {
         Some(Self { delimiter, titles, headings: rows.remove(0), rows })
     }
 
-    /// Enters one outcome of a `class`, and gives the score that it has replaced with another.
-    pub fn enter(&mut self, outcome: &StudentResult, class: &[Student]) -> Option<String> {
+    /// The score that a student has so far, if they have one.
+    pub fn score_of(&self, student: &Student, class: &[Student]) -> Option<&str> {
+        Some(self.cell(&self.rows[self.row_of(student, class)?], "score")).filter(|score| !score.trim().is_empty())
+    }
+
+    /// Enters one outcome of a `class`. One without a grade changes only the status and the findings.
+    pub fn enter(&mut self, outcome: &StudentResult, class: &[Student], keeps_score: bool) {
         // Where the teacher has columns of her own, nothing is moved, since her formulas name cells by their places.
         let is_ours =
             |heading: &String| OPENING.contains(&&**heading) || ENDING.contains(&&**heading) || Topic::is_name(heading);
@@ -80,30 +85,37 @@ impl Marks {
             place
         });
         let has_decimal_commas = self.rows.iter().any(|row| self.cell(row, "score").contains(','));
-        let old_score = self.cell(&self.rows[place], "score").to_owned();
-        let is_scored_by_hand = outcome.score.is_empty() && self.cell(&self.rows[place], "status") == "ungraded";
+        let is_kept = |own: &str, cell: &str| match own {
+            "status" | "findings" => false,
+            "score" => keeps_score,
+            "submission" | "name" | "id" | "late" => !cell.is_empty(),
+            _ => outcome.score.is_empty(),
+        };
         for (column, (heading, cell)) in self.headings.iter().zip(&mut self.rows[place]).enumerate() {
             let is_first = place_of(&self.headings, heading) == Some(column);
             match outcome.cells.iter().find(|(own, _)| is_first && heading.trim().eq_ignore_ascii_case(own)) {
-                Some((own, _))
-                    if (own == "submission" && !cell.is_empty()) || (own == "score" && is_scored_by_hand) => {}
+                Some((own, _)) if is_kept(own, cell) => {}
                 Some((own, score)) if own == "score" && has_decimal_commas => *cell = score.replace('.', ","),
                 Some((_, new)) => cell.clone_from(new),
-                None if Topic::is_name(heading) && STATUSES.contains(&&**cell) => cell.clear(),
+                None if Topic::is_name(heading) && STATUSES.contains(&&**cell) && !is_kept(heading, cell) => {
+                    cell.clear()
+                }
                 None => {}
             }
         }
-        Some(old_score).filter(|old| !old.is_empty() && old != self.cell(&self.rows[place], "score"))
     }
 
     /// One student may be graded again by another path than the whole class was.
     fn row_of(&self, student: &Student, class: &[Student]) -> Option<usize> {
         let is_own = |student: &Student, row: &[String]| self.cell(row, "submission") == text_cell(&student.submission);
         let may_be_own = |student: &Student, row: &[String]| {
-            self.cell(row, "id") == text_cell(&student.id)
-                && (!student.id.is_empty()
-                    || (self.cell(row, "name") == text_cell(&student.name)
-                        && student.may_be_at(self.cell(row, "submission"))))
+            let path = self.cell(row, "submission");
+            match student.id.as_str() {
+                // The teacher may have typed an id in, which a download would also have put in the first column.
+                "" if !self.cell(row, "id").is_empty() && path.ends_with(self.cell(row, "id")) => false,
+                "" => self.cell(row, "name") == text_cell(&student.name) && student.may_be_at(path),
+                id => self.cell(row, "id") == text_cell(id),
+            }
         };
         self.rows.iter().position(|row| is_own(student, row)).or_else(|| {
             let mut fitting = (0..self.rows.len()).filter(|&place| may_be_own(student, &self.rows[place]));

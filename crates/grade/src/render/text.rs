@@ -69,7 +69,7 @@ pub(super) fn verdict(report: &Report, points: f64) -> String {
     let mut verdict =
         format!("{}. Score: {} of {points}", counts.collect::<Vec<_>>().join(", "), scaled(report.score, points));
     if report.credit() < 1.0 && report.score > 0.0 {
-        verdict += ". Most ordinary moves are wrong, so each passed check earns only a quarter of its marks";
+        verdict += ". Most ordinary moves are wrong or missing, so each passed check earns only a quarter of its marks";
     }
     for (is_scored, words) in [(true, "Not seen, so no marks for"), (false, "Not checked, and left out of the score")] {
         let checks = report.unseen_checks().filter(|check| check.scored == is_scored);

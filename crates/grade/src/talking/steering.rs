@@ -173,7 +173,8 @@ impl<'s> Steering<'s> {
             };
             let is_safe = |&action: &ActionId| !positions::moves(game, position, &thrown(action)).iter().any(Move::won);
             // Every game goes through them again, so a long stretch is thrown through, with few steps between.
-            let is_hurrying = tracker.throws.len() > THROWS_STEERED && self.random.below(RANDOM_CHOICE_IF_REPEATING) > 0;
+            let is_hurrying =
+                tracker.throws.len() > THROWS_STEERED && self.random.below(RANDOM_CHOICE_IF_REPEATING) > 0;
             let throwing = open.iter().copied().filter(|&action| is_hurrying && fixed_total(game, action).is_none());
             action = throwing.chain([action]).chain(open.iter().copied()).find(is_safe).unwrap_or(action);
         }

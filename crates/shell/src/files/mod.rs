@@ -12,7 +12,7 @@ use std::sync::{Mutex, PoisonError};
 use same_file::Handle;
 
 pub use self::format::Format;
-pub use self::record::{cache_folder, hash_file};
+pub use self::record::{cache_folder, hash_file, recall, remember};
 use super::failure::Failure;
 
 /// The file's bytes, or one more than `limit` of them if it is longer.

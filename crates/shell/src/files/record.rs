@@ -33,11 +33,12 @@ pub(super) fn checksum(file: &Path, format: Format) -> io::Result<u64> {
     hash_file(file, &mut hasher).map(|()| hasher.finish())
 }
 
-pub(super) fn recall(file: &Path) -> Option<u64> {
+/// The number that was last remembered of a file, or of a named part of one.
+pub fn recall(file: &Path) -> Option<u64> {
     fs::read_to_string(entry(file)?).ok()?.parse().ok()
 }
 
-pub(super) fn remember(file: &Path, checksum: u64) -> Option<()> {
+pub fn remember(file: &Path, checksum: u64) -> Option<()> {
     fs::write(entry(file)?, checksum.to_string()).ok()
 }
 

@@ -51,6 +51,7 @@ impl Bots {
     }
 
     /// Perfect play for the seat to move, whatever its own strategy. `None` if there is no rival, or never a choice.
+    #[doc(hidden)]
     pub fn duel(&mut self, race: &Race, watch: &dyn Watch) -> Option<Result<Arc<Duel>, AnalysisError>> {
         let (game, lineup, memory) = (race.game(), Lineup::in_play(race)?, self.duel_memory);
         let fastest = self.fastest(game, watch).map(drop);

@@ -141,6 +141,7 @@ impl Turns {
         self.lengths().filter(|_| percent < 100).map(|lengths| lengths.percentile(percent))
     }
 
+    #[doc(hidden)]
     pub fn lengths(&self) -> Option<&Lengths> {
         self.shape.as_ref()?.lengths.as_ref()
     }
@@ -218,6 +219,7 @@ impl Analysis {
     }
 
     /// Each state that play can reach and that offers a choice, with what `fastest` chooses there.
+    #[doc(hidden)]
     pub fn decisions(&self) -> Option<impl Iterator<Item = (State, Decision)>> {
         let (game, fastest, is_visited) = (&self.game, self.fastest.as_ref()?, self.visited_states());
         let states =
@@ -226,6 +228,7 @@ impl Analysis {
     }
 
     /// What each choice in a state is worth to a lone player. There are none in a brief analysis.
+    #[doc(hidden)]
     pub fn hints_in(&self, state: State) -> impl Iterator<Item = Hint> {
         self.fastest.iter().flat_map(move |fastest| fastest.hints(&self.game, state))
     }
@@ -257,6 +260,7 @@ impl Analysis {
         self.notes.iter().copied()
     }
 
+    #[doc(hidden)]
     pub fn method(&self) -> Method {
         self.method
     }

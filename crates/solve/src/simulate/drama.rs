@@ -51,6 +51,7 @@ impl Drama {
         self.close_squares
     }
 
+    #[doc(hidden)]
     pub fn games(&self) -> u64 {
         self.lead_changes.count
     }

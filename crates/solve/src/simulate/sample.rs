@@ -91,10 +91,12 @@ impl Sample {
         self.sampling.drama.then_some(&self.tally.drama)
     }
 
+    #[doc(hidden)]
     pub fn max_turns(&self) -> u64 {
         self.sampling.max_turns
     }
 
+    #[doc(hidden)]
     pub fn lengths(&self) -> Option<Lengths> {
         (self.won() > 0)
             .then(|| Lengths::new(self.counts().map(|(turns, games)| (turns, games as f64)), self.won() as f64))

@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use dicerace_core::play::{Event, Race, Roll};
 use dicerace_core::rules::text::{capitalised, grouped, list};
 use dicerace_core::rules::{
-    ActionId, Field, Line, Meeting, Move, Need, Occupied, Overshoot, RuleId, Seat, Square, Status, Step, Template,
+    ActionId, Field, Line, Meeting, Move, Occupied, Overshoot, RuleId, RuleNeed, Seat, Square, Status, Step, Template,
 };
 
 use super::route::{TokenRoute, Walk};
@@ -98,7 +98,7 @@ impl<'a> Speaker<'a> {
     }
 
     /// What a person is asked for a move that waits for an answer, or for real dice.
-    pub fn ask(self, moved: &Move, need: Need) -> Option<String> {
+    pub fn ask(self, moved: &Move, need: RuleNeed) -> Option<String> {
         let (game, rule) = (self.race.game(), self.race.game().rule(need.rule()));
         if let Some(dice) = need.dice(game) {
             let values: Placeholders<'_> =

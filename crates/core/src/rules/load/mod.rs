@@ -50,11 +50,13 @@ impl Game {
     }
 
     /// As [`Self::load`]. If `watch` cancels, the error says so.
+    #[doc(hidden)]
     pub fn load_watched(source: Source, settings: &[Setting], watch: &dyn Watch) -> Result<Self, RulesError> {
         Self::load_within(source, settings, &Limits::FORMAT, watch).map_err(LoadError::into_fault)
     }
 
     /// As [`Self::load_watched`], for a caller that can afford less than the format allows.
+    #[doc(hidden)]
     pub fn load_within(
         source: Source,
         settings: &[Setting],
@@ -65,6 +67,7 @@ impl Game {
     }
 
     /// This game without one of its parts, if the rest is still sound.
+    #[doc(hidden)]
     pub fn without(&self, part: Part, watch: &dyn Watch) -> Result<Self, RulesError> {
         load(self.source.clone(), &self.settings, Some(part), &Limits::FORMAT, watch).map_err(LoadError::into_fault)
     }

@@ -4,7 +4,7 @@ use super::plain_rows::fill_plain_rows;
 use super::tally::{Abandoned, FaultKind, Tally};
 use super::{Limits, LoadError};
 use crate::rules::board::Occupied;
-use crate::rules::chance::{Input, Need};
+use crate::rules::chance::{Input, RuleNeed};
 use crate::rules::dice::{MAX_WEIGHT, common_divisor, common_multiple};
 use crate::rules::expr::{Scope, Values};
 use crate::rules::fault::{Problem, Problems};
@@ -224,7 +224,7 @@ impl Trial<'_> {
         match result {
             Ok(outcome) => self.leaves.push((share, outcome)),
             Err(Stop::Fails(failure)) => self.note_failure(origin, failure),
-            Err(Stop::Needs(need @ Need::Answer(_))) => {
+            Err(Stop::Needs(need @ RuleNeed::Answer(_))) => {
                 let question = self.ask(origin, need)?;
                 self.leaves.push((share, Outcome::onward(question)));
             }
@@ -259,7 +259,7 @@ impl Trial<'_> {
     }
 
     /// Follows both answers, and gives the state that waits for one.
-    fn ask(&mut self, origin: Origin<'_>, need: Need) -> Result<State, Abandoned> {
+    fn ask(&mut self, origin: Origin<'_>, need: RuleNeed) -> Result<State, Abandoned> {
         let first = self.leaves.len();
         self.try_input(origin, Input::Answer(true), Share::whole(1))?;
         let first_no = self.leaves.len();
@@ -269,7 +269,7 @@ impl Trial<'_> {
 
     /// Makes a row of the leaves from `first` on, of which those from `first_no` follow a no.
     #[inline(never)]
-    fn add_question(&mut self, origin: Origin<'_>, need: Need, first: usize, first_no: usize) -> State {
+    fn add_question(&mut self, origin: Origin<'_>, need: RuleNeed, first: usize, first_no: usize) -> State {
         let rule = self.game.rule(need.rule());
         for (yes, leaves) in [(true, first..first_no), (false, first_no..self.leaves.len())] {
             let shares: Vec<_> = self.leaves[leaves.clone()].iter().map(|&(share, _)| share).collect();

@@ -10,11 +10,15 @@ use std::time::Duration;
 
 use dicerace_core::rules::Game;
 use dicerace_shell::files::{cache_folder, hash_file};
+use walkdir::WalkDir;
 
+use crate::command::languages::is_source;
 use crate::command::unpack::files_in;
 use crate::render::class::StudentResult;
 use crate::render::student::Student;
 
+/// Of a folder that the teacher names, which may be a whole toolchain.
+const MAX_FILES_COMPARED: usize = 1000;
 /// A run that nobody has carried on for this long has been given up.
 const MAX_AGE: Duration = Duration::from_secs(30 * 24 * 3600);
 
@@ -31,7 +35,16 @@ impl Journal {
         let mut hasher = DefaultHasher::new();
         let command: Vec<_> = env::args_os().skip(1).collect();
         (env!("CARGO_PKG_VERSION"), command, env::current_dir()?, game.source().text()).hash(&mut hasher);
-        named.iter().filter(|path| path.is_file()).try_for_each(|file| hash_file(file, &mut hasher))?;
+        // A folder that holds the marks as well changes by itself, so its code alone is compared.
+        let entries = named
+            .iter()
+            .flat_map(|path| WalkDir::new(path).sort_by_file_name().into_iter().flatten().take(MAX_FILES_COMPARED));
+        let is_code = |file: &Path| {
+            is_source(file) || file.extension().is_some_and(|ending| ending == "jar" || ending == "class")
+        };
+        for entry in entries.filter(|entry| entry.path().is_file() && (entry.depth() == 0 || is_code(entry.path()))) {
+            hash_file(entry.path(), &mut hasher)?;
+        }
 
         let folder = cache_folder("unfinished")?;
         let is_old = |entry: &fs::DirEntry| Some(entry.metadata().ok()?.modified().ok()?.elapsed().ok()? > MAX_AGE);

@@ -47,6 +47,8 @@ pub(super) fn class_in(
         let visible = bundles.iter().filter(|item| !item.name.starts_with('.')).count();
         if may_be_plain && (sources.is_empty() || are_one_each(&sources)? || visible > 1) {
             class = Some(items);
+        } else if let (true, None, [one, other, ..]) = (may_be_plain, &class, &programs_among(&sources)[..]) {
+            return Err(doubt(one, other));
         }
         let Some(wrapper) = wrapper else { break };
         folder = wrapper;
@@ -84,8 +86,7 @@ fn are_one_each(sources: &[&Item]) -> io::Result<bool> {
     if sources.len() < 2 {
         return Ok(false);
     }
-    let verdicts = are_programs(sources.iter().map(|item| (item.name.as_ref(), item.text())));
-    let programs: Vec<&Item> = sources.iter().zip(verdicts).filter_map(|(item, is)| is.then_some(*item)).collect();
+    let programs = programs_among(sources);
     // In a large class, somebody's file has no `main`.
     let are_all_programs = 4 * programs.len() > 3 * sources.len();
     // `ann_game.py` beside `bo_game.py` suggests two students, who cannot be told apart if either has a second file.
@@ -102,6 +103,11 @@ fn are_one_each(sources: &[&Item]) -> io::Result<bool> {
         }
     }
     Ok(are_all_programs)
+}
+
+fn programs_among<'i>(sources: &[&'i Item]) -> Vec<&'i Item> {
+    let verdicts = are_programs(sources.iter().map(|item| (item.name.as_ref(), item.text())));
+    sources.iter().zip(verdicts).filter_map(|(item, is)| is.then_some(*item)).collect()
 }
 
 fn doubt(one: &Item, other: &Item) -> io::Error {

@@ -7,7 +7,7 @@ use std::path::Path;
 use dicerace_core::rules::text::{is_unprintable, printable};
 use dicerace_core::rules::{Game, decode};
 use dicerace_shell::failure::{Failure, warn};
-use dicerace_shell::files::{Destination, Format};
+use dicerace_shell::files::{Destination, Format, recall, remember};
 
 use crate::command::Args;
 use crate::render::class::StudentResult;
@@ -53,7 +53,12 @@ impl<'r> Records<'r> {
         let sheet = self.sheet.iter().filter(|sheet| sheet.is_replaced());
         let entered = sheet.into_iter().try_for_each(|sheet| self.enter_rows(sheet, [outcome]));
         let Some(file) = self.feedback.get(place) else { return entered };
-        let (text, is_edited) = feedback::updated(&self.feedback_in(file)?, &outcome.feedback);
+        let old = self.feedback_in(file)?;
+        // As in the sheet, a mark is not given up for the lack of one.
+        if outcome.score.is_empty() && feedback::has_mark(&old) {
+            return entered;
+        }
+        let (text, is_edited) = feedback::updated(&old, &outcome.feedback);
         file.write(text)?;
         if is_edited {
             warn(&format!(
@@ -76,16 +81,31 @@ impl<'r> Records<'r> {
         outcomes: impl IntoIterator<Item = &'o StudentResult>,
     ) -> Result<(), Failure> {
         let mut marks = self.marks_in(sheet)?;
+        let mut given = Vec::new();
         for outcome in outcomes {
-            if let Some(old) = marks.enter(outcome, self.students) {
-                let new = if outcome.score.is_empty() { "none" } else { &outcome.score };
-                warn(&printable(&format!(
-                    "note: the score of {} was {old}, and is now {new}",
-                    outcome.student.submission
-                )));
-            }
+            let (student, new) = (&outcome.student, &outcome.score);
+            // The record of the score that was last given tells it from one that the teacher has typed since.
+            let record = sheet
+                .path()
+                .canonicalize()
+                .or_else(|_| std::path::absolute(sheet.path()))?
+                .join(format!("{} {}", student.name, student.id));
+            let old = marks.score_of(student, self.students).map(str::to_owned);
+            let is_typed = old.as_deref().is_some_and(|old| recall(&record).is_some_and(|last| last != number(old)));
+            let keeps_score = is_typed || new.is_empty();
+            marks.enter(outcome, self.students, keeps_score);
+            given.extend((!new.is_empty() || old.is_none()).then(|| (record, number(new))));
+            let change = match old.filter(|old| number(old) != number(new)) {
+                Some(old) if new.is_empty() => format!("keeps the score of {old}, though there is no grade this time"),
+                Some(old) if is_typed => format!("keeps your score of {old}; empty that cell to take {new} instead"),
+                Some(old) => format!("had a score of {old}, and now has {new}"),
+                None => continue,
+            };
+            warn(&printable(&format!("note: {} {change}", student.submission)));
         }
-        Ok(sheet.write(marks.to_csv().map_err(Failure::new)?)?)
+        sheet.write(marks.to_csv().map_err(Failure::new)?)?;
+        given.into_iter().for_each(|(record, score)| _ = remember(&record, score));
+        Ok(())
     }
 
     fn marks_in(&self, sheet: &Destination) -> Result<Marks, Failure> {
@@ -138,4 +158,9 @@ impl<'r> Records<'r> {
             }
         }
     }
+}
+
+/// The same for a score however a spreadsheet has written it, and for all that are no number.
+fn number(score: &str) -> u64 {
+    score.trim().replace(',', ".").parse().map_or(u64::MAX, f64::to_bits)
 }

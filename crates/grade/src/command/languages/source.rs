@@ -36,7 +36,7 @@ pub(in crate::command) struct SourceFile {
     /// Relative to the project.
     pub path: PathBuf,
     pub(super) language: Language,
-    pub(super) text: String,
+    pub text: String,
     /// Its words, marks and strings, without its comments.
     pub(super) tokens: Vec<String>,
 }
