@@ -27,6 +27,8 @@ const RANDOM_CHOICE: u64 = 25;
 const RANDOM_CHOICE_IF_REPEATING: u64 = 8;
 /// Of the throws that such a program repeats, only the first so many are used to reach new squares.
 const THROWS_STEERED: usize = 100;
+/// A move that does not win may leave only moves that do.
+const MOVES_FORESEEN: u32 = 3;
 /// A case is sought until it has been seen this often, so that a fault in it shows in more than one game.
 const TIMES_A_CASE: u8 = 2;
 
@@ -163,19 +165,12 @@ impl<'s> Steering<'s> {
             .filter(|action| open.contains(action))
             .unwrap_or_else(|| open[self.random.below(open.len() as u64) as usize]);
         // The throws are an earlier game's, and new ones lie only beyond its end. So this game must not be won.
-        let is_foretold =
-            self.is_repeating && self.wants_throws.contains(&true) && self.longest_throws.starts_with(&tracker.throws);
-        if let Some(&throw) = self.longest_throws.get(tracker.throws.len()).filter(|_| is_foretold) {
-            let thrown = |action| Thrown {
-                action: Some(action),
-                total: fixed_total(game, action).or(Some(throw)),
-                ..Thrown::default()
-            };
-            let is_safe = |&action: &ActionId| !positions::moves(game, position, &thrown(action)).iter().any(Move::won);
+        if self.is_repeating && self.wants_throws.contains(&true) {
+            let foretold = self.longest_throws.strip_prefix(&tracker.throws[..]).unwrap_or_default();
             // Every game goes through them again, so a long stretch is thrown through, with few steps between.
-            let is_hurrying =
-                tracker.throws.len() > THROWS_STEERED && self.random.below(RANDOM_CHOICE_IF_REPEATING) > 0;
+            let is_hurrying = tracker.throws.len() > THROWS_STEERED && !foretold.is_empty();
             let throwing = open.iter().copied().filter(|&action| is_hurrying && fixed_total(game, action).is_none());
+            let is_safe = |&action: &ActionId| can_play_on(game, position, action, foretold, MOVES_FORESEEN);
             action = throwing.chain([action]).chain(open.iter().copied()).find(is_safe).unwrap_or(action);
         }
         tracker.last_choice = Some((state, action));
@@ -251,4 +246,21 @@ struct Choice {
     reward: f64,
     /// With their chances.
     ends: Vec<(f64, Next)>,
+}
+
+/// Whether a win can be put off for so many `moves`, beginning with this action, as far as the `throws` to come show.
+fn can_play_on(game: &Game, position: &Position, action: ActionId, throws: &[i64], moves: u32) -> bool {
+    let (total, later) = match (fixed_total(game, action), throws) {
+        (Some(total), _) => (total, throws),
+        (None, [total, later @ ..]) => (*total, later),
+        (None, []) => return true,
+    };
+    let thrown = Thrown { action: Some(action), total: Some(total), ..Thrown::default() };
+    positions::moves(game, position, &thrown).iter().all(|moved| {
+        let mut next = position.clone();
+        positions::play(game, &mut next, moved);
+        let is_open = |action| game.offer_of(next[next.mover].state, action).is_some();
+        let plays_on = |action| is_open(action) && can_play_on(game, &next, action, later, moves - 1);
+        !moved.won() && (moves == 1 || game.action_ids().any(plays_on))
+    })
 }
