@@ -64,7 +64,7 @@ fn the_manual_names_every_key() {
 fn the_schema_replaces_only_itself() {
     let folder = Folder::new();
     folder.write("results.json", r#"{"score": 1}"#);
-    folder.run("schema --output results.json").assert_refused(&["results file"]);
+    folder.run("schema --output results.json").assert_refused(&["--force"]);
     for _ in 0..2 {
         assert_eq!(folder.run("schema --output schema.json").status, Some(0));
     }

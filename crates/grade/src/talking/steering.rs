@@ -27,8 +27,9 @@ const RANDOM_CHOICE: u64 = 25;
 const RANDOM_CHOICE_IF_REPEATING: u64 = 8;
 /// Of the throws that such a program repeats, only the first so many are used to reach new squares.
 const THROWS_STEERED: usize = 100;
-/// A move that does not win may leave only moves that do.
-const MOVES_FORESEEN: u32 = 3;
+/// A move that does not win may leave only throws that do, so a way is sought through a few throws, in a few moves.
+const THROWS_FORESEEN: usize = 3;
+const MOVES_FORESEEN: u32 = 6;
 /// A case is sought until it has been seen this often, so that a fault in it shows in more than one game.
 const TIMES_A_CASE: u8 = 2;
 
@@ -170,7 +171,9 @@ impl<'s> Steering<'s> {
             // Every game goes through them again, so a long stretch is thrown through, with few steps between.
             let is_hurrying = tracker.throws.len() > THROWS_STEERED && !foretold.is_empty();
             let throwing = open.iter().copied().filter(|&action| is_hurrying && fixed_total(game, action).is_none());
-            let is_safe = |&action: &ActionId| can_play_on(game, position, action, foretold, MOVES_FORESEEN);
+            let is_safe = |&action: &ActionId| {
+                can_play_on(game, position, action, &foretold[..foretold.len().min(THROWS_FORESEEN)], MOVES_FORESEEN)
+            };
             action = throwing.chain([action]).chain(open.iter().copied()).find(is_safe).unwrap_or(action);
         }
         tracker.last_choice = Some((state, action));
@@ -248,7 +251,7 @@ struct Choice {
     ends: Vec<(f64, Next)>,
 }
 
-/// Whether a win can be put off for so many `moves`, beginning with this action, as far as the `throws` to come show.
+/// Whether these `throws` can all be made within so many `moves`, beginning with this action, without winning.
 fn can_play_on(game: &Game, position: &Position, action: ActionId, throws: &[i64], moves: u32) -> bool {
     let (total, later) = match (fixed_total(game, action), throws) {
         (Some(total), _) => (total, throws),
@@ -261,6 +264,6 @@ fn can_play_on(game: &Game, position: &Position, action: ActionId, throws: &[i64
         positions::play(game, &mut next, moved);
         let is_open = |action| game.offer_of(next[next.mover].state, action).is_some();
         let plays_on = |action| is_open(action) && can_play_on(game, &next, action, later, moves - 1);
-        !moved.won() && (moves == 1 || game.action_ids().any(plays_on))
+        !moved.won() && (later.is_empty() || (moves > 1 && game.action_ids().any(plays_on)))
     })
 }
