@@ -27,7 +27,7 @@ pub enum Decision {
 /// The weights of a choice's outcomes. Choices share a few of these.
 #[derive(Debug)]
 pub struct Distribution {
-    /// Its place in [`MoveTable::distributions`], where the actions' own throws come first.
+    /// Its place in the table's list of them, where the actions' own throws come first.
     pub id: usize,
     pub weights: Arc<[u64]>,
     /// At most 2⁵³.
