@@ -42,7 +42,7 @@ impl Marks {
         let rules: Vec<String> = game.rule_ids().map(|id| text_cell(&Topic::Rule(id).name(game))).collect();
         let is_check = |place: usize| marks.rows.iter().any(|row| STATUSES.contains(&&*row[place]));
         let is_foreign = |(place, heading): &(usize, &String)| {
-            heading.starts_with("rule ") && !rules.contains(heading) && is_check(*place)
+            heading.starts_with("rule ") && !rules.iter().any(|rule| rule == heading.trim()) && is_check(*place)
         };
         match marks.headings.iter().enumerate().find(is_foreign) {
             Some((_, heading)) => Err(format!("it has the marks of another game, with {}", quoted(heading))),
