@@ -35,7 +35,7 @@ pub fn run(args: &Args) -> Result<Verdict, Failure> {
     if args.supervise {
         return process::supervise();
     }
-    scratch::clear_abandoned();
+    scratch::clear_abandoned(&std::env::temp_dir());
     let results = args.gradescope.as_ref().map(|path| Destination::new(path, Format::Json, args.inputs(), args.force));
     let results = results.transpose()?;
     let save = |contents: Results| {

@@ -1,9 +1,8 @@
 //! Scratch folders, and clearing away those that killed runs left behind.
 
 use std::fs::{self, File};
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::{env, process};
+use std::{env, io};
 
 const PREFIX: &str = "dicerace-scratch-";
 const LOCK: &str = "lock";
@@ -22,15 +21,22 @@ impl Scratch {
         let mut builder = tempfile::Builder::new();
         #[cfg(unix)]
         builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
-        let folder = builder.prefix(PREFIX).tempdir_in(env::temp_dir().canonicalize()?)?;
-        let mut lock = File::create_new(folder.path().join(LOCK))?;
-        // The file is empty until it is locked, so a folder that is still being made is never taken for abandoned.
-        if lock.lock().is_ok() {
-            writeln!(lock, "{}", process::id())?;
+        loop {
+            let root = builder.prefix(PREFIX).tempdir_in(env::temp_dir().canonicalize()?)?.keep();
+            match Self::claim(root) {
+                // Another run took the folder for abandoned in the moment before it was locked.
+                Err(error) if error.kind() == io::ErrorKind::NotFound => {}
+                outcome => return outcome,
+            }
         }
-        fs::create_dir(folder.path().join(FILES))?;
-        let root = folder.keep();
-        Ok(Self { files: root.join(FILES), root, _lock: lock })
+    }
+
+    fn claim(root: PathBuf) -> io::Result<Self> {
+        let lock = File::create_new(root.join(LOCK))?;
+        // Where files cannot be locked, no run can clear the folder either.
+        let _ = lock.lock();
+        let scratch = Self { files: root.join(FILES), root, _lock: lock };
+        fs::create_dir(&scratch.files).map(|()| scratch)
     }
 
     pub fn path(&self) -> &Path {
@@ -51,14 +57,19 @@ impl Drop for Scratch {
     }
 }
 
-pub(super) fn clear_abandoned() {
-    for entry in fs::read_dir(env::temp_dir()).into_iter().flatten().flatten() {
-        let (name, lock) = (entry.file_name(), entry.path().join(LOCK));
-        let is_scratch = name.to_string_lossy().starts_with(PREFIX)
-            && entry.file_type().is_ok_and(|kind| kind.is_dir())
-            && lock.symlink_metadata().is_ok_and(|lock| lock.is_file() && lock.len() > 0);
-        if is_scratch && File::open(lock).is_ok_and(|lock| lock.try_lock().is_ok()) {
-            remove(&entry.path());
+pub(super) fn clear_abandoned(temporary: &Path) {
+    for entry in fs::read_dir(temporary).into_iter().flatten().flatten() {
+        let (root, lock) = (entry.path(), entry.path().join(LOCK));
+        if !entry.file_name().to_string_lossy().starts_with(PREFIX) || !entry.file_type().is_ok_and(|it| it.is_dir()) {
+            continue;
+        }
+        if !lock.symlink_metadata().is_ok_and(|lock| lock.is_file()) {
+            // A run was killed before it made the lock or after it removed it, so the folder is empty.
+            let _ = fs::remove_dir(root);
+        } else if let Ok(lock) = File::open(lock)
+            && lock.try_lock().is_ok()
+        {
+            remove(&root);
         }
     }
 }
@@ -91,5 +102,28 @@ fn make_removable(path: &Path) {
         #[cfg(unix)]
         let _ = fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(0o700));
         fs::read_dir(path).into_iter().flatten().flatten().for_each(|entry| make_removable(&entry.path()));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_run_killed_at_any_moment_leaves_nothing_that_the_next_does_not_clear() {
+        let temporary = tempfile::TempDir::new().unwrap();
+        let folder = |name: &str| {
+            let root = temporary.path().join(format!("{PREFIX}{name}"));
+            fs::create_dir(&root).map(|()| root).unwrap()
+        };
+        folder("just-made");
+        File::create(folder("not-yet-locked").join(LOCK)).unwrap();
+        let in_use = Scratch::claim(folder("in-use")).unwrap();
+        let not_ours = folder("not-ours").join("notes.txt");
+        File::create(&not_ours).unwrap();
+
+        clear_abandoned(temporary.path());
+        assert!(in_use.path().exists() && not_ours.exists());
+        assert_eq!(fs::read_dir(temporary.path()).unwrap().count(), 2);
     }
 }
