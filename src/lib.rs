@@ -43,8 +43,8 @@ pub use dicerace_core::play::{
     AtRandom, Choice, Chooser, Event, Generator, PlayError, Race, Roll, SaveError, Setup, SetupError,
 };
 pub use dicerace_core::rules::{
-    ActionId, Fault, Game, Move, MoveError, Place, RuleId, RulesError, Seat, Setting, Source, Square, Status, Throw,
-    Unwatched, Watch,
+    ActionId, Fault, Game, Move, MoveError, Place, RuleId, RulesError, Seat, Setting, Source, Square, Standings,
+    Status, Throw, Unwatched, Watch,
 };
 pub use dicerace_solve::analysis::{
     Analysis, AnalysisError, Bots, Finding, Hint, Impact, Level, Options, RuleImpact, Turns, WinChance, analyze, check,

@@ -47,7 +47,7 @@
  * @property {{ rule: string, asks: string | null, square: number } | null} question
  * @property {number} turns
  * @property {boolean} over
- * @property {number | null} winner
+ * @property {number[]} winners
  * @property {string | null} ending
  * @property {string} save
  */

@@ -6,6 +6,7 @@ use dicerace_core::rules::{Game, Move, Square};
 use dicerace_solve::analysis::{Analysis, Method, Turns};
 use dicerace_studio::render::lines::paragraph;
 use dicerace_studio::render::numbers::{bound, decimals, percent, within, without_rounding};
+use dicerace_studio::render::questions::ties;
 use dicerace_studio::render::strategy::best_play;
 use dicerace_studio::render::summary::{few, heading, quantiles};
 
@@ -63,7 +64,8 @@ fn chances(race: &Race, analysis: &Analysis) -> String {
     if is_solo {
         ending
     } else {
-        format!("{ending} Chances of winning: {}.", seat_list(race, |seat| percent(analysis.wins()[seat], 4)))
+        let ties = analysis.tie_chance().map(|chance| ties(&percent(without_rounding(chance), 4))).unwrap_or_default();
+        format!("{ending} Chances of winning: {}.{ties}", seat_list(race, |seat| percent(analysis.wins()[seat], 4)))
     }
 }
 
@@ -101,7 +103,7 @@ fn length(race: &Race, analysis: &Analysis, turns: &Turns) -> String {
 }
 
 fn shortest(race: &Race, turns: &Turns) -> Option<String> {
-    let (game, (winner, _)) = (race.game(), turns.shortest_game().next_back()?);
+    let (game, (winner, _)) = (race.game(), turns.shortest_game().find(|(_, moved)| moved.won())?);
     let own: Vec<&Move> = turns.shortest_game().filter(|&(seat, _)| seat == winner).map(|(_, moved)| moved).collect();
     let shown = |moved: &&Move| {
         let (action, total) = (game.action(moved.action()), moved.throw().total());

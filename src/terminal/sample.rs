@@ -24,15 +24,13 @@ pub(crate) fn text(race: &Race, sample: &Sample) -> String {
     }
     if race.seats().len() > 1 || sample.unfinished() > 0 {
         let (wins, intervals) = (sample.wins(), sample.win_intervals());
-        let share = |seat: usize| {
-            format!(
-                "{} ({} to {})",
-                percent(wins[seat], 2),
-                percent(intervals[seat][0], 2),
-                percent(intervals[seat][1], 2)
-            )
+        let told = |share, [low, high]: [f64; 2]| {
+            format!("{} ({} to {})", percent(share, 2), percent(low, 2), percent(high, 2))
         };
-        text += &paragraph(&format!("Shares of games won, with 95% intervals: {}.", seat_list(race, share)));
+        let shares = seat_list(race, |seat| told(wins[seat], intervals[seat]));
+        let ties =
+            sample.tie_chance().map(|ties| questions::ties(&told(ties.value(), ties.interval()))).unwrap_or_default();
+        text += &paragraph(&format!("Shares of games won, with 95% intervals: {shares}.{ties}"));
     }
     let cut_off = format!("were cut off at {}", counted(sample.max_turns(), "turn"));
     for (games, fate) in [(sample.no_winner(), "had no winner"), (sample.cut_off(), &cut_off)]

@@ -82,6 +82,7 @@ pub struct Design {
     pub overshoot: &'static str,
     pub occupied: &'static str,
     pub safe: Option<i64>,
+    pub finish_round: bool,
     pub actions: Vec<Action>,
     pub rules: Vec<Rule>,
 }
@@ -172,7 +173,16 @@ pub fn designs(rivals: bool, longest: i64) -> impl Strategy<Value = Design> {
     let board = (3..=longest, -2..=0i64, select(vec!["win", "stay", "bounce"]), occupied, sometimes(0.2, 0..3i64));
     let design = board.prop_flat_map(move |(goal, lowest, overshoot, occupied, safe)| {
         let parts = (prop::collection::vec(action(), 1..4), prop::collection::vec(rule(goal, rivals), 0..4));
-        parts.prop_map(move |(actions, rules)| Design { goal, lowest, overshoot, occupied, safe, actions, rules })
+        (parts, prop::bool::weighted(0.2)).prop_map(move |((actions, rules), finish_round)| Design {
+            goal,
+            lowest,
+            overshoot,
+            occupied,
+            safe,
+            finish_round,
+            actions,
+            rules,
+        })
     });
     design.prop_filter("it must load", |design| Game::load(Source::new("game.toml", &design.to_string()), &[]).is_ok())
 }
@@ -228,6 +238,7 @@ impl fmt::Display for Design {
         let entries = self.entries()?;
         writeln!(f, "players = {}", if entries.contains("seat") { 2 } else { 1 })?;
         writeln!(f, "[board]\ngoal = {goal}\nlowest = {lowest}\novershoot = '{overshoot}'\noccupied = '{occupied}'")?;
+        writeln!(f, "finish_round = {}", self.finish_round)?;
         writeln!(f, "safe = {:?}\n[constants]\nodd = [1, 3, 5]", Vec::from_iter(self.safe))?;
         if self.has_variables() {
             writeln!(

@@ -22,7 +22,8 @@ pub struct Position {
 pub struct Branch {
     pub chance: f64,
     pub next: Position,
-    pub won: bool,
+    /// Empty unless this ends the game with a win or a tie.
+    pub winners: Vec<usize>,
     pub turn_over: bool,
     pub rules: Vec<usize>,
     /// The mover's, as the move ends.
@@ -167,8 +168,8 @@ impl Naive<'_> {
     /// Step 5. It tells whether the turn goes on.
     fn settle(&self, tokens: &mut [Token], mover: usize, moved: &Move) -> bool {
         let (from, to, seats) = (moved.at.from, moved.at.square, tokens.len());
-        let rivals: Vec<usize> =
-            (1..seats).map(|after| (mover + after) % seats).filter(|&rival| !tokens[rival].out).collect();
+        let is_racing = |&rival: &usize| !tokens[rival].out && tokens[rival].square != self.0.goal;
+        let rivals: Vec<usize> = (1..seats).map(|after| (mover + after) % seats).filter(is_racing).collect();
         let lead = |rival: &usize| (tokens[*rival].square - to) * if moved.swap == Some("last") { -1 } else { 1 };
         if let Some(rival) =
             rivals.iter().copied().rev().max_by_key(lead).filter(|rival| moved.swap.is_some() && lead(rival) > 0)
@@ -194,14 +195,16 @@ impl Naive<'_> {
     pub fn branches(&self, position: &Position) -> Vec<Branch> {
         let (mover, token) = (position.mover, position.tokens[position.mover]);
         let branch = |chance, mut tokens: Vec<Token>, goes_on: bool, rules| {
-            let (variables, won) = ([tokens[mover].a, tokens[mover].b], tokens[mover].square == self.0.goal);
+            let variables = [tokens[mover].a, tokens[mover].b];
+            let may_end = !self.0.finish_round || !goes_on && mover == tokens.len() - 1;
+            let winners = (0..tokens.len()).filter(|&seat| may_end && tokens[seat].square == self.0.goal).collect();
             let next = if goes_on { mover } else { (mover + 1) % tokens.len() };
             if !goes_on {
                 // Nothing reads `b` until its owner's next turn replaces it, so one value keeps the positions few.
                 tokens[mover].b = 0;
                 tokens[next].b = tokens[next].square % 2;
             }
-            Branch { chance, next: Position { tokens, mover: next }, won, turn_over: !goes_on, rules, variables }
+            Branch { chance, next: Position { tokens, mover: next }, winners, turn_over: !goes_on, rules, variables }
         };
         let company = position.tokens.iter().filter(|other| !other.out && other.square == token.square).count();
         if token.out || token.skip > 0 || self.holds(token.square) && company == 1 {

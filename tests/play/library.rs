@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use dicerace::{AtRandom, Game, Generator, PlayError, Race, Roll, Seat, Setup, Square, Status};
+use dicerace::{AtRandom, Game, Generator, PlayError, Race, Roll, Seat, Setup, Square};
 use proptest::prelude::*;
 
 use crate::common::games::{designs, load, rules, seeded};
@@ -47,9 +47,11 @@ proptest! {
     fn tokens_stay_on_the_board(rules in rules(true), seats in 1..5usize, seed: u64) {
         let mut race = Race::new(load(&rules), &Setup::new().seats(seats).seed(seed)).unwrap();
         let board = *race.game().board();
-        for event in std::iter::from_fn(|| race.make_move(&mut AtRandom).ok()).take(200) {
+        for _ in 0..200 {
+            let Ok(event) = race.make_move(&mut AtRandom) else { break };
             prop_assert!(event.squares().iter().all(|square| (board.lowest()..=board.goal()).contains(square)));
-            prop_assert!(event.status().is_over() || !event.squares().contains(&board.goal()));
+            let may_be_home = if board.finishes_round() { race.mover().index() } else { 0 };
+            prop_assert!(event.status().is_over() || !event.squares()[may_be_home..].contains(&board.goal()));
         }
     }
 
@@ -96,6 +98,7 @@ proptest! {
                 (branch.turn_over, &branch.rules) == (event.turn_over(), &rules)
                     && tokens.iter().map(|token| Square::new(token.square)).eq(event.squares().iter().copied())
                     && (0..seats).filter(|&seat| tokens[seat].out).map(Seat::new).eq(event.out().iter().copied())
+                    && branch.winners.iter().copied().eq(event.status().winners().map(Seat::index))
                     && (!design.has_variables() || branch.variables == event.variables())
             };
             prop_assert!(possible.iter().all(|position| position.mover == event.seat().index()));
@@ -103,11 +106,11 @@ proptest! {
             prop_assert!(!possible.is_empty(), "{event:?}");
         }
         // A game may be found hopeless late, but never early.
-        if !matches!(race.status(), Status::Playing | Status::Won(_)) {
+        if race.status().is_over() && race.status().standings().is_none() {
             let mut pending = Vec::from_iter(possible.iter().cloned());
             while let Some(position) = pending.pop().filter(|_| possible.len() < 2000) {
                 for branch in naive.branches(&position) {
-                    prop_assert!(!branch.won);
+                    prop_assert!(branch.winners.is_empty());
                     pending.extend(possible.insert(branch.next.clone()).then_some(branch.next));
                 }
             }

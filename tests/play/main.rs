@@ -18,3 +18,4 @@ mod saves;
 mod server;
 #[cfg(unix)]
 mod terminal;
+mod ties;

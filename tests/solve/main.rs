@@ -13,3 +13,4 @@ mod invent;
 mod naive;
 mod properties;
 mod questions;
+mod ties;

@@ -11,16 +11,16 @@ use crate::common::naive::{Branch, Naive};
 
 const MOST_POSITIONS: usize = 450;
 
-/// By position, the opening first: its mover, and each branch with the place that it leads to unless it wins.
+/// By position, the opening first: each branch with the place that it leads to unless it wins.
 type Graph = Vec<Node>;
-type Node = (usize, Vec<(Branch, Option<usize>)>);
+type Node = Vec<(Branch, Option<usize>)>;
 
 fn explore(naive: &Naive<'_>) -> Option<Graph> {
     let (mut positions, mut graph) = (vec![naive.opening()], Graph::new());
     let mut places = BTreeMap::from([(naive.opening(), 0)]);
     while let Some(position) = positions.get(graph.len()).cloned() {
         let follow = |branch: Branch| {
-            let place = (!branch.won).then(|| {
+            let place = branch.winners.is_empty().then(|| {
                 *places.entry(branch.next.clone()).or_insert_with_key(|new| {
                     positions.push(new.clone());
                     positions.len() - 1
@@ -28,7 +28,7 @@ fn explore(naive: &Naive<'_>) -> Option<Graph> {
             });
             (branch, place)
         };
-        graph.push((position.mover, naive.branches(&position).into_iter().map(follow).collect()));
+        graph.push(naive.branches(&position).into_iter().map(follow).collect());
         if positions.len() > MOST_POSITIONS {
             return None;
         }
@@ -37,23 +37,20 @@ fn explore(naive: &Naive<'_>) -> Option<Graph> {
 }
 
 /// By position: the mean totals of `reward` still to come, in the positions from which someone can win.
-fn totals(graph: &Graph, reward: impl Fn(usize, &Branch, Option<usize>) -> Vec<f64>) -> Vec<Vec<f64>> {
+fn totals(graph: &Graph, reward: impl Fn(&Branch, Option<usize>) -> Vec<f64>) -> Vec<Vec<f64>> {
     let count = graph.len();
     let mut is_live = vec![false; count];
     while let Some(place) = (0..count)
-        .rfind(|&place| !is_live[place] && graph[place].1.iter().any(|(_, next)| next.is_none_or(|next| is_live[next])))
+        .rfind(|&place| !is_live[place] && graph[place].iter().any(|(_, next)| next.is_none_or(|next| is_live[next])))
     {
         is_live[place] = true;
     }
-    let row = |(place, (mover, branches)): (usize, &Node)| {
-        let mut row = vec![0.0; count + reward(0, &branches[0].0, None).len()];
+    let row = |(place, branches): (usize, &Node)| {
+        let mut row = vec![0.0; count + reward(&branches[0].0, None).len()];
         row[place] = 1.0;
         for (branch, next) in branches.iter().filter(|_| is_live[place]) {
             next.iter().for_each(|&next| row[next] -= branch.chance);
-            row[count..]
-                .iter_mut()
-                .zip(reward(*mover, branch, *next))
-                .for_each(|(sum, gain)| *sum += branch.chance * gain);
+            row[count..].iter_mut().zip(reward(branch, *next)).for_each(|(sum, gain)| *sum += branch.chance * gain);
         }
         row
     };
@@ -81,9 +78,11 @@ proptest! {
         let (seats, graph) = (choices.len(), explore(&Naive(&design, choices.clone())));
         prop_assume!(graph.is_some());
         let graph = graph.unwrap();
-        let wins = totals(&graph, |mover, branch, _| Vec::from_iter((0..seats).map(|seat| f64::from(branch.won && seat == mover))));
+        let share = |winners: &[usize], seat| if winners.contains(&seat) { 1.0 / winners.len() as f64 } else { 0.0 };
+        let wins = totals(&graph, |branch, _| Vec::from_iter((0..seats).map(|seat| share(&branch.winners, seat))));
+        let ties = totals(&graph, |branch, _| vec![f64::from(branch.winners.len() > 1)])[0][0];
         // Over the games that someone wins: the turns, and then the times that each rule applies.
-        let counts = totals(&graph, |_, branch, next| {
+        let counts = totals(&graph, |branch, next| {
             let finish: f64 = next.map_or(1.0, |next| wins[next].iter().sum());
             let applied = (0..design.rules.len()).map(|rule| branch.rules.iter().filter(|&&applied| applied == rule).count());
             [usize::from(branch.turn_over)].into_iter().chain(applied).map(|count| count as f64 * finish).collect()
@@ -97,6 +96,7 @@ proptest! {
         for (solved, naive) in analysis.wins().iter().zip(&wins[0]) {
             prop_assert!((solved - naive).abs() < 1e-9, "{:?} for {:?}", analysis.wins(), wins[0]);
         }
+        prop_assert!((analysis.tie_chance().unwrap_or(0.0) - ties).abs() < 1e-9, "{:?} for {ties}", analysis.tie_chance());
         prop_assert_eq!(analysis.turns().is_some(), finish > 1e-12);
         if let Some(turns) = analysis.turns() {
             let solved = Vec::from_iter([turns.mean()].into_iter().chain(analysis.rule_counts().unwrap().map(|(_, mean)| mean)));

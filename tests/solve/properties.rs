@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use dashu_ratio::RBig;
-use dicerace::{Analysis, Game, Options, Race, Sampling, Setup, Square, Unwatched, analyze, simulate};
+use dicerace::{Analysis, AtRandom, Game, Options, Race, Sampling, Setup, Square, Unwatched, analyze, simulate};
 use dicerace_core::play::Strategy;
 use proptest::{prop_assert, prop_assert_eq, proptest};
 
@@ -58,17 +58,28 @@ proptest! {
     #![proptest_config(seeded(120))]
 
     #[test]
-    fn the_joint_solver_agrees_with_the_independent_one(rules in rules(false), seats in 2..4usize, alike: bool) {
+    fn the_joint_solver_agrees_with_the_independent_one(rules in rules(false), seats in 2..4usize, alike: bool, moves in 0..3) {
         let strategies = [Strategy::Random, if alike { Strategy::Random } else { Strategy::Fastest }, Strategy::Random];
         let setup = Setup::new().at([1, 0, 0].map(Square::new).into_iter().take(seats)).strategies(strategies.into_iter().take(seats));
-        let independent = solve(&Arc::new(load(&rules)), &setup, Options::new());
+        let after_moves = |rules: &str| {
+            let mut race = Race::new(load(rules), &setup).unwrap();
+            for _ in 0..moves {
+                let mut next = race.clone();
+                if next.make_move(&mut AtRandom).is_ok_and(|event| !event.squares().contains(&race.game().board().goal())) {
+                    race = next;
+                }
+            }
+            analyze(&race, &Options::new(), &Unwatched).unwrap()
+        };
+        let independent = after_moves(&rules);
         // No token is ever held on the goal, but a holding square calls for the joint method.
         let goal = load(&rules).board().goal();
-        let joint = solve(&Arc::new(load(&format!("{rules}[[rules]]\nname = 'idle'\non = [{goal}]\nhold = true"))), &setup, Options::new());
+        let joint = after_moves(&format!("{rules}[[rules]]\nname = 'idle'\non = [{goal}]\nhold = true"));
         let method = |analysis: &Analysis| serde_json::to_value(analysis).unwrap()["method"].clone();
         prop_assert_eq!([method(&independent), method(&joint)], ["independent", "joint"]);
 
         prop_assert!(all_close(independent.wins().to_vec(), joint.wins().to_vec()));
+        prop_assert!(all_close(Vec::from_iter(independent.tie_chance()), Vec::from_iter(joint.tie_chance())));
         prop_assert_eq!(independent.turns().is_some(), joint.turns().is_some());
         if let Some((a, b)) = independent.turns().zip(joint.turns()) {
             prop_assert!((a.mean() - b.mean()).abs() <= a.error() + b.error());
@@ -91,7 +102,8 @@ proptest! {
         let max_turns = analysis.turns().map_or(100.0, |turns| 100.0 * turns.mean()) as u64;
         let sample = simulate(&race, &Sampling::new(GAMES as u64).seed(seed).max_turns(max_turns).threads(1), &Unwatched).unwrap();
         prop_assert_eq!([sample.wins().len(), analysis.wins().len()], [seats; 2]);
-        for (share, chance) in sample.wins().into_iter().zip(analysis.wins()) {
+        let ties = sample.tie_chance().map(|ties| ties.value()).zip(analysis.tie_chance());
+        for (share, chance) in sample.wins().into_iter().zip(analysis.wins().iter().copied()).chain(ties) {
             prop_assert!((share - chance).abs() <= 5.0 * (chance * (1.0 - chance) / GAMES).sqrt() + 2.0 / GAMES);
         }
         prop_assert_eq!(sample.cut_off(), 0);

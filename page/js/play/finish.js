@@ -10,15 +10,16 @@ import { portrait } from "./creatures.js";
  * @param {Required<Party>} party
  */
 export function showFinish(race, party) {
-  const { seats, over, winner } = race;
+  const { seats, over, winners } = race;
   byId("finish").hidden = !over;
   if (!over) return;
   const { wins } = after(race, party);
-  const progress = seats.map(({ out, square }, seat) => (winner === seat + 1 ? Infinity : out ? -Infinity : square));
+  const hasWon = (/** @type {number} */ seat) => winners.includes(seat + 1);
+  const progress = seats.map(({ out, square }, seat) => (hasWon(seat) ? Infinity : out ? -Infinity : square));
   const places = progress.map((own) => 1 + progress.filter((other) => other > own).length);
   const row = (/** @type {Seat} */ { name, square, out }, /** @type {number} */ seat) => {
-    const place = winner === null || out ? "–" : ordinal(places[seat] ?? 0);
-    const where = winner === seat + 1 ? `in ${counted(Math.ceil(race.turns / seats.length), "turn")}` : `on ${square}`;
+    const place = winners.length === 0 || out ? "–" : ordinal(places[seat] ?? 0);
+    const where = hasWon(seat) ? `in ${counted(Math.ceil(race.turns / seats.length), "turn")}` : `on ${square}`;
     const item = html(
       "li",
       {},
@@ -56,8 +57,8 @@ export function nextParty(race, party) {
  * @param {Race} race
  * @param {Required<Party>} party
  */
-function after({ winner }, party) {
-  return { ...party, wins: party.wins.map((wins, seat) => wins + Number(winner === seat + 1)) };
+function after({ winners }, party) {
+  return { ...party, wins: party.wins.map((wins, seat) => wins + Number(winners.includes(seat + 1))) };
 }
 
 onPress(byId("hide-finish"), () => {

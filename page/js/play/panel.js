@@ -58,7 +58,7 @@ export function showStanding(race, { creatures, wins }) {
   const faceOf = (/** @type {number} */ seat) => portrait(creatures[seat] ?? seat);
   const mover = race.seats[race.to_move - 1];
   const heading = race.ending ?? `${mover?.name}’s turn`;
-  const face = race.over && race.winner === null ? [] : [faceOf((race.winner ?? race.to_move) - 1)];
+  const face = (race.over ? race.winners : [race.to_move]).map((seat) => faceOf(seat - 1));
   const values = race.over ? "" : inWords(mover?.variables ?? {});
   byId("turn").replaceChildren(...face, html("span", {}, heading, html("span", { class: "aside" }, values)));
   const question = race.question ? (race.question.asks ?? `${capitalised(race.question.rule)}?`) : "";
@@ -72,7 +72,7 @@ export function showStanding(race, { creatures, wins }) {
       html(
         "span",
         { class: "aside" },
-        situation({ ...seat, square: squareShown(race, index) }, race.winner === index + 1),
+        situation({ ...seat, square: squareShown(race, index) }, race.winners.includes(index + 1)),
       ),
     );
     const row = html("li", {}, faceOf(index), who, html("span", { class: "odds" }));

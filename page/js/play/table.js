@@ -254,7 +254,7 @@ export class Table {
       byId("question").textContent = "";
       if (played.beats.length > 0 && !goesOn) panel.showSpeech([], this.#moveBefore);
       await actOut(opened.game, tokens, played.beats, signal);
-      if (played.race.winner !== null) {
+      if (played.race.winners.length > 0) {
         throwConfetti();
         playSound("win");
       }

@@ -59,7 +59,7 @@ export class Tokens {
       token.isOut = race.seats[seat]?.out === true;
       token.shape.classList.toggle("out", token.isOut);
       token.shape.classList.toggle("waiting", !race.over && race.to_move === seat + 1);
-      token.shape.classList.toggle("winner", race.winner === seat + 1);
+      token.shape.classList.toggle("winner", race.winners.includes(seat + 1));
     });
     this.#arrange();
     const mover = this.#tokens[race.to_move - 1];

@@ -39,7 +39,7 @@ pub enum PlayError {
     /// What was given is not what the game needs next.
     #[error("the game does not need that now")]
     NotNeeded,
-    /// The seat is out of the game.
+    /// The seat is out of the game, or is at the goal while the round is finished.
     #[error("seat {} is out of the game", .0.number())]
     Out(Seat),
     /// The action is not offered, or the rules break down on a number that their dice cannot throw.

@@ -11,7 +11,7 @@ impl Race {
     ///
     /// # Errors
     ///
-    /// If the game is over, a move is open, or the seat is out or does not exist.
+    /// If the game is over, a move is open, or the seat is out, is at the goal or does not exist.
     pub fn move_seat(&mut self, seat: Seat) -> Result<Event, PlayError> {
         let action = self.dice_action(seat)?;
         let roll = self.roll(action);
@@ -35,7 +35,7 @@ impl Race {
         self.check_idle()?;
         let offered = self.game.action_ids().filter(|&id| self.game.offer_of(self.position[seat].state, id).is_some());
         let action = offered.min_by_key(|&id| self.game.action(id).dice.is_fixed());
-        action.filter(|_| !self.is_out(seat)).ok_or(PlayError::Out(seat))
+        action.filter(|_| self.position[seat].ending.is_none()).ok_or(PlayError::Out(seat))
     }
 
     fn move_out_of_turn(&mut self, seat: Seat, action: ActionId, roll: Roll) -> Result<Event, PlayError> {

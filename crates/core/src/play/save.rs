@@ -237,7 +237,8 @@ impl Race {
             Setup::new().players(players).at(save.seats.iter().map(|seat| seat.began_on)).strategies(strategies?);
         let mut race = Self::new(Arc::clone(&game), &setup)?;
 
-        if save.seats.iter().filter(|seat| seat.square == game.board().goal()).count() > 1 {
+        let on_goal = save.seats.iter().filter(|seat| seat.square == game.board().goal()).count();
+        if on_goal > 1 && !game.board().finishes_round() {
             return Err(damaged("two players have won"));
         }
         let mover = save.to_move.checked_sub(1).filter(|&mover| mover < save.seats.len()).map(Seat::new);

@@ -88,9 +88,10 @@ impl Race {
         Self { chosen: None, ..self.clone() }
     }
 
-    /// The actions that the seat to move can take, in menu order. There are none in mid-move, or once it has won or is out.
+    /// The actions that the seat to move can take, in menu order. There are none in mid-move, or once it is out or the game is won.
     pub fn offered(&self) -> impl Iterator<Item = ActionId> {
-        let can_begin = self.open.is_none() && self.position[self.mover()].ending.is_none();
+        let can_begin =
+            self.open.is_none() && !self.is_out(self.mover()) && self.position.standings(&self.game).is_none();
         let offers = self.game.table().offers(self.state()).filter(move |_| can_begin);
         offers.filter_map(|offer| if let Decision::Action(action) = offer.decision { Some(action) } else { None })
     }

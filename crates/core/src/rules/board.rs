@@ -48,6 +48,7 @@ pub struct Board {
     pub(super) goal: Square,
     pub(super) overshoot: Overshoot,
     pub(super) occupied: Occupied,
+    pub(super) finishes_round: bool,
     pub(super) states_lowest: bool,
 }
 
@@ -77,6 +78,12 @@ impl Board {
     /// What happens on another token's square.
     pub fn occupied(&self) -> Occupied {
         self.occupied
+    }
+
+    /// Whether the later seats still take their turns once a token has reached the goal, so that several can tie.
+    #[inline]
+    pub fn finishes_round(&self) -> bool {
+        self.finishes_round
     }
 
     /// Whether a move can begin on this square: it is on the board and is not the goal.

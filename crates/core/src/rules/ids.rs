@@ -48,6 +48,13 @@ impl Seat {
     pub const fn number(self) -> usize {
         self.0 + 1
     }
+
+    /// The seats of a set that has one bit for each.
+    #[inline]
+    pub(super) fn each_in(set: u64) -> impl Iterator<Item = Self> {
+        let sets = std::iter::successors(Some(set), |&seats| Some(seats & seats.wrapping_sub(1)));
+        sets.take_while(|&seats| seats != 0).map(|seats| Self(seats.trailing_zeros() as usize))
+    }
 }
 
 /// One of a game's actions. It has meaning only for the game that gave it.

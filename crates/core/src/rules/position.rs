@@ -7,6 +7,7 @@ use super::game::Game;
 use super::ids::{Seat, Square};
 use super::outcome::{Ending, Next, Outcome, Swap};
 use super::state::State;
+use super::status::{Standings, Status};
 
 /// One seat's piece.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -68,9 +69,7 @@ impl Meeting {
 
     /// The seats whose tokens were on the square, or the one that a rule swapped with.
     pub fn rivals(self) -> impl Iterator<Item = Seat> {
-        let without_lowest = |&seats: &u64| Some(seats & seats.wrapping_sub(1));
-        let sets = std::iter::successors(Some(self.rivals), without_lowest).take_while(|&seats| seats != 0);
-        sets.map(|seats| Seat::new(seats.trailing_zeros() as usize))
+        Seat::each_in(self.rivals)
     }
 
     /// Whether the rival was held until the mover came.
@@ -79,33 +78,11 @@ impl Meeting {
     }
 }
 
-/// Whether a game goes on, and if not, why.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Status {
-    /// Somebody is to move.
-    Playing,
-    /// This seat reached the goal.
-    Won(Seat),
-    /// Nobody wins: every seat is held.
-    AllHeld,
-    /// Nobody wins: some seats are out, and any others are held.
-    AllOut,
-    /// Nobody wins: no token has a path to the goal.
-    NoPath,
-}
-
-impl Status {
-    /// Whether no more moves will be made.
-    pub fn is_over(self) -> bool {
-        self != Self::Playing
-    }
-}
-
 /// Where the tokens are, the turns that they must miss, and whose go it is.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Position {
     pub tokens: Vec<Token>,
-    /// After a win, the winner.
+    /// After a win, the winner, or the first seat if the round was finished.
     pub mover: Seat,
 }
 
@@ -200,7 +177,7 @@ impl Position {
             Next::State(state) => state,
             Next::End(ending) => {
                 self[seat].ending = Some(ending);
-                return Advance { won: ending == Ending::Won, ..Advance::TURN_OVER };
+                return Advance { won: ending == Ending::Won && !game.board().finishes_round(), ..Advance::TURN_OVER };
             }
         };
         // Where states are squares, most moves are seen at a glance to meet nobody.
@@ -266,8 +243,23 @@ impl Position {
         };
         if advance.turn_over && !advance.won {
             self.mover = self.seat_after(1);
+            if game.board().finishes_round() {
+                return Advance { won: self.mover == Seat::FIRST && self.on_goal() != 0, ..advance };
+            }
         }
         advance
+    }
+
+    /// The seats whose tokens have reached the goal, one bit each.
+    fn on_goal(&self) -> u64 {
+        self.tokens.iter().rev().fold(0, |seats, token| seats << 1 | u64::from(token.ending == Some(Ending::Won)))
+    }
+
+    /// Who has won, if anybody has. Where the round is finished, nobody has while a later seat is still to move.
+    pub fn standings(&self, game: &Game) -> Option<Standings> {
+        let on_goal = self.on_goal();
+        let is_mid_round = game.board().finishes_round() && on_goal >> self.mover.index() == 0;
+        (on_goal != 0 && !is_mid_round).then_some(Standings(on_goal))
     }
 
     pub fn status(&self, game: &Game) -> Status {
@@ -276,8 +268,10 @@ impl Position {
 
     /// The status where `has_path` tells which tokens might still reach the goal.
     pub fn status_by(&self, game: &Game, has_path: impl Fn(Seat, State) -> bool) -> Status {
-        if let Some(winner) = self.seats().find(|&seat| self[seat].ending == Some(Ending::Won)) {
-            Status::Won(winner)
+        if let Some(standings) = self.standings(game) {
+            standings.sole_winner().map_or(Status::Tied(standings), Status::Won)
+        } else if self.on_goal() != 0 {
+            Status::Playing
         } else if self.seats().all(|seat| self.is_out(seat) || self.is_held(game, seat)) {
             if self.seats().any(|seat| self.is_out(seat)) { Status::AllOut } else { Status::AllHeld }
         } else if self.seats().any(|seat| !self.is_out(seat) && has_path(seat, self[seat].state)) {
@@ -296,6 +290,7 @@ pub struct Advance {
     pub skip: u32,
     /// Also true of a winning turn.
     pub turn_over: bool,
+    /// Whether the game is now won, and so has [`Position::standings`]. The mover need not be among the winners.
     pub won: bool,
 }
 

@@ -19,7 +19,7 @@ pub struct Setting {
 }
 
 impl Setting {
-    /// Sets `name` to a whole number, to a word for `overshoot` and `occupied`, or to numbers such as `8,21` for a list.
+    /// Sets `name` to a whole number, to a word such as `bounce` or `true`, or to numbers such as `8,21` for a list.
     pub fn new(name: &str, value: impl fmt::Display) -> Self {
         let name = name.trim();
         let name = name.strip_prefix("board.").or_else(|| name.strip_prefix("constants.")).unwrap_or(name);

@@ -10,6 +10,8 @@ pub enum Field {
     Game,
     Player,
     Rival,
+    /// The players who tie, as a list.
+    Winners,
     Action,
     /// An action's number in the menu.
     Number,
@@ -44,6 +46,7 @@ impl Field {
             Self::Game => "game",
             Self::Player => "player",
             Self::Rival => "rival",
+            Self::Winners => "winners",
             Self::Action => "action",
             Self::Number => "number",
             Self::Notation => "notation",

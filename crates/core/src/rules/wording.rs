@@ -14,6 +14,7 @@ const ANSWER: &[Field] = &[Game, Player, Rule, Square, Answer];
 const VALUES: &[Field] = &[Game, Player, Square, Variables];
 const MEETING: &[Field] = &[Game, Player, Rival, Square, To];
 const WAIT: &[Field] = &[Game, Player, Square, Turns];
+const TIE: &[Field] = &[Game, Winners];
 const LENGTH: &[Field] = &[Game, Turns];
 
 macro_rules! lines {
@@ -78,7 +79,9 @@ lines! {
     Again "again" SEAT "{player} moves again!",
     Missed "missed" SEAT "{player} misses this turn.",
     Held "held" SEAT "{player} is still waiting on {square}.",
+    Finished "finished" SEAT "{player} is at the goal, and the round is played out.",
     Won "won" SEAT "{player} wins!",
+    Tied "tied" TIE "It is a tie between {winners}!",
     AllHeld "all_held" GAME "Nobody wins: every player is stuck, and no one is left to set them free.",
     AllOut "all_out" GAME "Nobody wins: no player is left in the race.",
     NoPath "no_path" GAME "Nobody wins: no player can reach square {goal} from here.",

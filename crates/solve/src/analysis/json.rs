@@ -108,6 +108,9 @@ impl Serialize for Analysis {
         }
         map.serialize_entry("finish_chance", &self.finish_chance)?;
         map.serialize_entry("wins", &self.wins)?;
+        if let Some(chance) = self.tie_chance() {
+            map.serialize_entry("tie_chance", &chance)?;
+        }
         map.serialize_entry("turns", &self.turns)?;
         if let Some(exact) = &self.exact {
             map.serialize_entry("exact", exact)?;

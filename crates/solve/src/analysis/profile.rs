@@ -125,16 +125,14 @@ impl Profile {
         self.policies.len() == 1 && matches!(&self.duels[..], [] | [Some(_), Some(_)])
     }
 
-    /// The places, among its offers, of the choices that the mover takes, each as often. The position's first token
-    /// belongs to `first_seat`.
+    /// The places, among its offers, of the choices that the mover takes, each as often.
     #[inline(always)]
-    pub(crate) fn places(&self, game: &Game, position: &Position, first_seat: Seat) -> Range<usize> {
-        let seat = first_seat.index() + position.mover.index();
-        if let Some(Some(duel)) = self.duels.get(seat) {
-            let place = duel.place(position, first_seat);
+    pub(crate) fn places(&self, game: &Game, position: &Position) -> Range<usize> {
+        if let Some(Some(duel)) = self.duels.get(position.mover.index()) {
+            let place = duel.place(position);
             return place..place + 1;
         }
-        self.policy(Seat::new(seat)).places(game, position[position.mover].state)
+        self.policy(position.mover).places(game, position[position.mover].state)
     }
 
     pub(crate) fn shared(policy: Policy, seats: usize) -> Self {

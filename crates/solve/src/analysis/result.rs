@@ -171,6 +171,7 @@ pub struct Analysis {
     pub(super) positions: Option<usize>,
     pub(super) finish_chance: f64,
     pub(super) wins: Vec<f64>,
+    pub(super) tie_chance: f64,
     pub(super) turns: Option<Turns>,
     /// With several seats: how the seat to move would do alone.
     pub(super) alone: Option<Box<Analysis>>,
@@ -187,9 +188,14 @@ impl Analysis {
         self.finish_chance
     }
 
-    /// Each seat's chance of winning, right to 10⁻⁹.
+    /// Each seat's chance of winning, right to 10⁻⁹. A tie is shared equally among its winners.
     pub fn wins(&self) -> &[f64] {
         &self.wins
+    }
+
+    /// The chance of a tie, right to 10⁻⁹. `None` unless the game has `finish_round`.
+    pub fn tie_chance(&self) -> Option<f64> {
+        self.game.board().finishes_round().then_some(self.tie_chance)
     }
 
     /// How long the game lasts, unless nobody can win it.

@@ -1,6 +1,7 @@
 //! The whole distribution of a game's length, from the flows of tokens that do not affect each other.
 //!
 //! A seat wins on its nth turn if it finishes then and no other has yet, so no joint game is built.
+//! Where the round is finished, it shares the win with all who finish on their nth turn too.
 //! A lone token, or a whole joint game, is the case of one flow.
 
 use dicerace_core::rules::Watch;
@@ -46,6 +47,9 @@ pub(super) struct Rounds {
     pub finish: f64,
     /// By turn, from 0.
     pub chances: Vec<f64>,
+    /// By seat, in the order of play.
+    pub wins: Vec<f64>,
+    pub ties: f64,
     /// The chance of a win after the last of `chances`.
     pub remaining: f64,
     /// By flow; empty unless asked for.
@@ -56,6 +60,8 @@ pub(super) struct Rounds {
 pub(super) struct RoundsQuery<'a> {
     /// Each seat's flow, in the order of play.
     pub flow_of_seat: &'a [usize],
+    /// Whether the game goes on to the last of those seats once one has finished.
+    pub finishes_round: bool,
     /// Each flow's number of nodes if its visits are wanted.
     pub visited_nodes: Option<Vec<usize>>,
     /// The share of the chance of finishing that may be left over.
@@ -73,7 +79,7 @@ impl Rounds {
         query: RoundsQuery<'_>,
         watch: &dyn Watch,
     ) -> Result<Option<Self>, AnalysisError> {
-        let RoundsQuery { flow_of_seat, visited_nodes, remainder, mut min_rounds, tail_rounds } = query;
+        let RoundsQuery { flow_of_seat, finishes_round, visited_nodes, remainder, mut min_rounds, tail_rounds } = query;
         let mut tail_rounds = Some(tail_rounds);
         let mut seats: Vec<UnfinishedChance> = flow_of_seat
             .iter()
@@ -84,16 +90,18 @@ impl Rounds {
             .into_iter()
             .flatten()
             .map(|nodes| Visits { rival_wins: vec![0.0; nodes], own_win: vec![0.0; nodes] });
-        let mut rounds = Self { finish, chances: vec![0.0], remaining: finish, visits: visits.collect() };
+        let wins = vec![0.0; seats.len()];
+        let mut rounds =
+            Self { finish, chances: vec![0.0], wins, ties: 0.0, remaining: finish, visits: visits.collect() };
         if min_rounds * seats.len() as f64 > MAX_TURNS as f64 || finish < 1e-200 {
             return Ok(None);
         }
 
         let (mut work, mut next_report) = (0, WORK_BETWEEN_REPORTS);
         // A chance of 0 reads as impossible, so a little more work goes into telling that from very unlikely.
-        let mut has_won: Vec<bool> = seats.iter().map(|seat| seat.open == 0.0).collect();
+        let can_win = Vec::from_iter(seats.iter().map(|seat| seat.open > 0.0));
         while rounds.remaining > remainder * finish
-            || (has_won.contains(&false)
+            || (can_win.iter().zip(&rounds.wins).any(|(&can_win, &chance)| can_win && chance == 0.0)
                 && rounds.remaining.is_normal()
                 && work < WORK_BEFORE_ESTIMATE / 8
                 && rounds.chances.len() < MAX_TURNS / 8)
@@ -103,14 +111,23 @@ impl Rounds {
             let mut weights = vec![UnfinishedChance { open: 0.0, never: 0.0 }; flows.len()];
             for (seat, &flow) in flow_of_seat.iter().enumerate() {
                 let others = UnfinishedChance::all(seats[..seat].iter().chain(&seats[seat + 1..]).copied());
-                let chance = finished[flow] * (others.open + others.never);
-                rounds.chances.push(chance);
-                has_won[seat] |= chance > 0.0;
                 weights[flow] = UnfinishedChance {
                     open: weights[flow].open + others.open,
                     never: weights[flow].never + others.never,
                 };
-                seats[seat].open = flows[flow].remaining;
+                if !finishes_round {
+                    let chance = finished[flow] * (others.open + others.never);
+                    rounds.chances.push(chance);
+                    rounds.wins[seat] += chance;
+                    seats[seat].open = flows[flow].remaining;
+                }
+            }
+            if finishes_round {
+                seats.iter_mut().zip(flow_of_seat).for_each(|(seat, &flow)| seat.open = flows[flow].remaining);
+                let fates =
+                    seats.iter().zip(flow_of_seat).map(|(seat, &flow)| [seat.open + seat.never, finished[flow]]);
+                rounds.add_whole_round(&Vec::from_iter(fates));
+                work += seats.len().pow(3) as u64;
             }
             for ((flow, visits), weight) in flows.iter().zip(&mut rounds.visits).zip(weights) {
                 for (sums, factor) in [(&mut visits.rival_wins, weight.open), (&mut visits.own_win, weight.never)] {
@@ -139,5 +156,28 @@ impl Rounds {
             }
         }
         Ok(Some(rounds))
+    }
+
+    /// From each seat's chances of being unfinished after this round, and of finishing in it.
+    fn add_whole_round(&mut self, fates: &[[f64; 2]]) {
+        // By number: the chance that so many seats finish now, and the others have yet to.
+        let finishers = |left_out: Option<usize>| {
+            let mut chances = vec![1.0];
+            for (_, [later, now]) in fates.iter().enumerate().filter(|&(seat, _)| Some(seat) != left_out) {
+                chances.push(0.0);
+                (1..chances.len())
+                    .rev()
+                    .for_each(|count| chances[count] = chances[count] * later + chances[count - 1] * now);
+                chances[0] *= later;
+            }
+            chances
+        };
+        for (seat, wins) in self.wins.iter_mut().enumerate() {
+            let shares = (1..).zip(finishers(Some(seat))).map(|(winners, chance)| chance / f64::from(winners));
+            *wins += fates[seat][1] * shares.sum::<f64>();
+        }
+        let all = finishers(None);
+        self.ties += all[2..].iter().sum::<f64>();
+        self.chances.extend(std::iter::repeat_n(0.0, fates.len() - 1).chain([all[1..].iter().sum()]));
     }
 }

@@ -72,9 +72,18 @@ pub(super) struct Query<'a> {
     pub starts: &'a [u32],
     /// Above 1, the chain is a joint one and each seat's chance is wanted.
     pub seats: usize,
+    /// Rewards by node, each of whose mean totals is wanted as a chance.
+    pub payoffs: &'a [Vec<f64>],
     pub wants_spread: bool,
     /// Each place's mean length, where the search for best play has found it. It is then checked, and not solved again.
     pub known_means: Option<&'a [f64]>,
+}
+
+impl<'a> Query<'a> {
+    /// Only the chance of finishing and the mean length.
+    pub fn new(chain: &'a Chain, starts: &'a [u32]) -> Self {
+        Self { chain, starts, seats: 1, payoffs: &[], wants_spread: false, known_means: None }
+    }
 }
 
 /// The answer for one start.
@@ -84,7 +93,9 @@ pub(super) struct Summary {
     pub finish: f64,
     /// By seat, counted on from the mover.
     pub wins: Vec<f64>,
-    /// Bounds the error of `finish` and of each of `wins`.
+    /// The mean total of each of the query's payoffs.
+    pub payoffs: Vec<f64>,
+    /// Bounds the error of `finish`, and of each of `wins` and `payoffs`.
     pub chance_error: f64,
     pub mean: f64,
     pub mean_error: f64,
@@ -167,12 +178,21 @@ impl Solution {
                 wins_ratio = certificate.ratio(&system, &wins, exact);
             }
         }
+        let mut payoffs = vec![Vec::new(); query.starts.len()];
+        for rewards in query.payoffs {
+            let rewards = Vec::from_iter(rewards.iter().map(|&reward| N::of(reward)));
+            let totals = accumulate(chain, &rewards, solver, 0.0)?;
+            wins_ratio = wins_ratio.plus(&certificate.ratio(&LinearSystem::new(chain, &rewards), &totals, exact));
+            for (payoffs, &start) in payoffs.iter_mut().zip(query.starts) {
+                payoffs.push(totals[start as usize].to_f64().clamp(0.0, 1.0));
+            }
+        }
         let variances = query.wants_spread.then(|| variances(chain, &values, solver)).transpose()?;
 
-        let summary = |&start: &u32| {
+        let summary = |(&start, payoffs): (&u32, Vec<f64>)| {
             let start = start as usize;
             if !chain.live[start] {
-                return Summary { wins: vec![0.0; seats], ..Summary::default() };
+                return Summary { wins: vec![0.0; seats], payoffs, ..Summary::default() };
             }
             let (finish, mean, potential_here) = (&values.finish[start], values.mean(start), &potential[start]);
             let finish_error = finish_ratio.times(potential_here);
@@ -192,6 +212,7 @@ impl Solution {
                 } else {
                     wins[start * seats..][..seats].iter().map(chance).collect()
                 },
+                payoffs,
                 chance_error: finish_error.plus(&wins_ratio.times(potential_here)).to_f64(),
                 mean: mean.to_f64(),
                 mean_error: mean_error + 2.0 * f64::EPSILON * mean.to_f64(),
@@ -202,7 +223,7 @@ impl Solution {
             }
         };
         Ok(Some(Self {
-            summaries: query.starts.iter().map(summary).collect(),
+            summaries: query.starts.iter().zip(payoffs).map(summary).collect(),
             finish: values.finish.iter().map(N::to_f64).collect(),
             longest: chain.live_nodes().map(|node| values.mean(node).to_f64()).fold(0.0, f64::max),
         }))

@@ -13,6 +13,12 @@ use super::rounds::Visits;
 pub(super) trait Model {
     fn chain(&self) -> &Chain;
 
+    /// Where seats can tie: for each seat and node, the weight of the edges that end the game times the seat's share of
+    /// the win, and then the weight of those that end it in a tie. Otherwise nothing, since the last to move wins.
+    fn payoffs(&self) -> Vec<Vec<f64>> {
+        Vec::new()
+    }
+
     /// Tells `visit` of each move from a node: the mover's state, the move, and the place of its edge in the node's row.
     fn moves(&self, game: &Game, node: usize, visit: &mut dyn FnMut(State, Draw, usize));
 }

@@ -44,8 +44,7 @@ pub(super) fn visits(race: &Race, watch: &dyn Watch) -> Result<Vec<(Square, f64)
         }
         let (mut chain, starts) = (builder.finish(), [start.index() as u32]);
         chain.restrict_to(starts);
-        let query = Query { chain: &chain, starts: &starts, seats: 1, wants_spread: false, known_means: None };
-        Ok((square, Solution::new(query, &Solver::new(&Quiet(watch)))?.summaries[0].finish))
+        Ok((square, Solution::new(Query::new(&chain, &starts), &Solver::new(&Quiet(watch)))?.summaries[0].finish))
     };
     Vec::from_iter(board.squares().chain([board.goal()])).into_par_iter().map(chance_of).collect()
 }

@@ -2,14 +2,14 @@
 
 use std::cmp::Reverse;
 
-use dicerace_core::rules::{Board, Game, Position, Seat, Square};
+use dicerace_core::rules::{Board, Game, Position, Seat, Square, Standings};
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
 use super::estimate::{Estimate, Sums};
 
 /// What happened on the way, over the sampled games that were won.
 ///
-/// The leader is the one token furthest ahead as a round ends, and at last the winner.
+/// The leader is the one token furthest ahead as a round ends, and at last the winner, unless there is a tie.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Drama {
     lead_changes: Sums,
@@ -31,9 +31,9 @@ impl Drama {
         self.lead_changes.mean()
     }
 
-    /// Of the games with one leader after half of their rounds, the share that this leader wins.
+    /// Of the games with one leader after half of their rounds, the share that this leader wins or ties.
     pub fn halfway_leader_wins(&self) -> Option<Estimate> {
-        (self.led_halfway > 0).then(|| Estimate::share(self.won_from_halfway, self.led_halfway))
+        (self.led_halfway > 0).then(|| Estimate::share(self.won_from_halfway as f64, self.led_halfway))
     }
 
     /// The mean squares by which the runner-up is short of the goal, where a rival is still in the race.
@@ -43,7 +43,7 @@ impl Drama {
 
     /// The share of games in which the runner-up is within [`Self::close_squares`] of the goal.
     pub fn close_finishes(&self) -> Option<Estimate> {
-        (self.games() > 0).then(|| Estimate::share(self.close_finishes, self.games()))
+        (self.games() > 0).then(|| Estimate::share(self.close_finishes as f64, self.games()))
     }
 
     /// A tenth of the track, rounded up.
@@ -65,14 +65,16 @@ impl Drama {
     }
 
     /// `leaders` has the leader after each round but the winning one.
-    pub(super) fn add(&mut self, game: &Game, leaders: &[Option<Seat>], end: &Position) {
-        let led = || leaders.iter().flatten().chain([&end.mover]);
+    pub(super) fn add(&mut self, game: &Game, leaders: &[Option<Seat>], end: &Position, standings: Standings) {
+        let winner = standings.sole_winner();
+        let led = || leaders.iter().flatten().chain(&winner);
         self.lead_changes.add(led().zip(led().skip(1)).filter(|(before, after)| before != after).count() as u64);
         if let Some(&Some(leader)) = leaders.get(leaders.len().saturating_sub(1) / 2) {
             self.led_halfway += 1;
-            self.won_from_halfway += u64::from(leader == end.mover);
+            self.won_from_halfway += u64::from(standings.share(leader) > 0.0);
         }
-        if let Some((square, _)) = racing(game, end).max() {
+        let runner_up = winner.map_or(Some(game.board().goal()), |_| racing(game, end).map(|(square, _)| square).max());
+        if let Some(square) = runner_up {
             let margin = game.board().goal().number().abs_diff(square.number());
             self.margins.add(margin);
             self.close_finishes += u64::from(margin <= self.close_squares);

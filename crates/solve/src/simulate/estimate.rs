@@ -13,9 +13,9 @@ pub struct Estimate {
 }
 
 impl Estimate {
-    /// With Wilson's interval.
-    pub(super) fn share(hits: u64, trials: u64) -> Self {
-        let (share, trials, z_squared) = (hits as f64 / trials.max(1) as f64, trials as f64, Z_95 * Z_95);
+    /// With Wilson's interval, which is wider than it need be where some hits are fractions.
+    pub(super) fn share(hits: f64, trials: u64) -> Self {
+        let (share, trials, z_squared) = (hits / trials.max(1) as f64, trials as f64, Z_95 * Z_95);
         let reach = Z_95 * (trials * share * (1.0 - share) + z_squared / 4.0).sqrt();
         let [low, high] =
             [-reach, reach].map(|reach| (trials * share + z_squared / 2.0 + reach) / (trials + z_squared));

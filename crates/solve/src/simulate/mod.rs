@@ -20,7 +20,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::thread;
 
 use dicerace_core::play::Race;
-use dicerace_core::rules::{Status, Watch};
+use dicerace_core::rules::Watch;
 pub use drama::Drama;
 pub use estimate::Estimate;
 pub use sample::Sample;
@@ -52,7 +52,7 @@ use crate::analysis::AnalysisError;
 ///
 /// If the race is already won, or a seat's strategy cannot be worked out.
 pub fn simulate(race: &Race, sampling: &Sampling, watch: &dyn Watch) -> Result<Sample, AnalysisError> {
-    if matches!(race.status(), Status::Won(_)) {
+    if race.status().standings().is_some() {
         return Err(AnalysisError::ALREADY_WON);
     }
     if sampling.drama && race.seats().len() == 1 {
@@ -64,7 +64,7 @@ pub fn simulate(race: &Race, sampling: &Sampling, watch: &dyn Watch) -> Result<S
     } else {
         with_fastest_sampler(&scenario, |sampler| play_batches(sampler, &scenario, sampling, watch))
     };
-    Ok(Sample::new(tally, sampling))
+    Ok(Sample::new(tally, sampling, race.game().board().finishes_round()))
 }
 
 /// A few games, which show how long the game is. The seed is always the same, so figures change only when it does.
@@ -84,7 +84,8 @@ pub fn quick_sample(race: &Race, drama: bool, watch: &dyn Watch) -> Result<Sampl
 
 fn with_fastest_sampler<T>(scenario: &Scenario<'_>, run: impl FnOnce(&dyn Sampler) -> T) -> T {
     let plain = PlainSampler::new(scenario);
-    if scenario.wants_drama || scenario.profile.has_duels() {
+    let can_tie = scenario.game.board().finishes_round() && scenario.seats() > 1;
+    if scenario.wants_drama || scenario.profile.has_duels() || can_tie {
         return run(&plain);
     }
     if let Some(lone) = LoneSampler::new(scenario, &plain) {

@@ -1,7 +1,7 @@
 //! The sampler for any game: one move at a time, through the same `advance` that play uses.
 
 use dicerace_core::play::Generator;
-use dicerace_core::rules::{Cancelled, Distribution, Outcome, Position, Seat, Watch};
+use dicerace_core::rules::{Cancelled, Distribution, Outcome, Position, Standings, Watch};
 
 use super::drama::leader;
 use super::sampler::Sampler;
@@ -60,7 +60,7 @@ impl<'a> PlainSampler<'a> {
     #[inline(always)]
     fn draw(&self, position: &Position, generator: &mut Generator) -> Outcome {
         let (game, state) = (self.scenario.game, position[position.mover].state);
-        let places = self.scenario.profile.places(game, position, Seat::FIRST);
+        let places = self.scenario.profile.places(game, position);
         let chosen = places.start + if places.len() > 1 { generator.below(places.len() as u64) as usize } else { 0 };
         let offer = game.table().offer(state, chosen);
         game.table().outcome(offer.cells().start + self.lookups[offer.distribution.id].draw(generator))
@@ -78,7 +78,7 @@ impl<'a> PlainSampler<'a> {
         self.play_observed(position, turns, generator, tally, watch, |_| {}).map(drop)
     }
 
-    /// As [`Self::play_on`], with a look at the position after each turn but a winning one. True if the game was won.
+    /// As [`Self::play_on`], with a look at the position after each turn but a winning one. It tells who won, if anyone.
     #[inline]
     fn play_observed(
         &self,
@@ -88,7 +88,7 @@ impl<'a> PlainSampler<'a> {
         tally: &mut GameTally,
         watch: &dyn Watch,
         mut after_turn: impl FnMut(&Position),
-    ) -> Result<bool, Cancelled> {
+    ) -> Result<Option<Standings>, Cancelled> {
         let scenario = self.scenario;
         for moves in 1..=scenario.max_moves {
             if turns >= scenario.max_turns || moves % MOVES_BETWEEN_CHECKS == 0 && scenario.is_hopeless(position) {
@@ -103,16 +103,18 @@ impl<'a> PlainSampler<'a> {
                 None => position.advance(scenario.game, Some(self.draw(position, generator))),
             };
             turns += u64::from(advance.turn_over);
-            if advance.won {
-                tally.win(position.mover, turns);
-                return Ok(true);
+            if advance.won
+                && let Some(standings) = position.standings(scenario.game)
+            {
+                tally.share_win(standings, turns);
+                return Ok(Some(standings));
             }
             if advance.turn_over {
                 after_turn(position);
             }
         }
         *(if scenario.is_hopeless(position) { &mut tally.no_winner } else { &mut tally.cut_off }) += 1;
-        Ok(false)
+        Ok(None)
     }
 }
 
@@ -139,8 +141,8 @@ impl Sampler for PlainSampler<'_> {
             let after_turn = |position: &Position| {
                 leaders.extend((position.mover == opening.mover).then(|| leader(game, position)));
             };
-            if self.play_observed(&mut position, 0, generator, tally, watch, after_turn)? {
-                tally.drama.add(game, &leaders, &position);
+            if let Some(standings) = self.play_observed(&mut position, 0, generator, tally, watch, after_turn)? {
+                tally.drama.add(game, &leaders, &position, standings);
             }
         }
         Ok(())

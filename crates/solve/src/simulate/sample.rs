@@ -19,11 +19,12 @@ const MAX_LISTED_LENGTH: u64 = 10_000_000;
 pub struct Sample {
     tally: GameTally,
     sampling: Sampling,
+    finishes_round: bool,
 }
 
 impl Sample {
-    pub(super) fn new(tally: GameTally, sampling: &Sampling) -> Self {
-        Self { tally, sampling: *sampling }
+    pub(super) fn new(tally: GameTally, sampling: &Sampling, finishes_round: bool) -> Self {
+        Self { tally, sampling: *sampling, finishes_round }
     }
 
     /// The games played, won or not.
@@ -56,14 +57,19 @@ impl Sample {
         self.tally.cut_off
     }
 
-    /// Each seat's share of all the games.
+    /// Each seat's share of all the games. A tie is shared equally among its winners.
     pub fn wins(&self) -> Vec<f64> {
-        self.tally.wins.iter().map(|&wins| wins as f64 / self.games().max(1) as f64).collect()
+        self.tally.scores().iter().map(|wins| wins / self.games().max(1) as f64).collect()
+    }
+
+    /// The share of all the games that were tied. `None` unless the game has `finish_round`.
+    pub fn tie_chance(&self) -> Option<Estimate> {
+        self.finishes_round.then(|| Estimate::share(self.tally.ties as f64, self.games()))
     }
 
     /// Wilson's 95% interval for each of [`Self::wins`].
     pub fn win_intervals(&self) -> Vec<[f64; 2]> {
-        self.tally.wins.iter().map(|&wins| Estimate::share(wins, self.games()).interval()).collect()
+        self.tally.scores().iter().map(|&wins| Estimate::share(wins, self.games()).interval()).collect()
     }
 
     /// The mean turns of the games that were won, if any were.
@@ -103,7 +109,7 @@ impl Sample {
     }
 
     fn won(&self) -> u64 {
-        self.tally.wins.iter().sum()
+        self.tally.wins.iter().sum::<u64>() + self.tally.ties
     }
 
     fn total_turns(&self) -> u128 {
@@ -161,6 +167,10 @@ impl Serialize for Sample {
         map.serialize_entry("cut_off", &self.cut_off())?;
         map.serialize_entry("wins", &self.wins())?;
         map.serialize_entry("win_intervals", &self.win_intervals())?;
+        if let Some(ties) = self.tie_chance() {
+            map.serialize_entry("tie_chance", &ties.value())?;
+            map.serialize_entry("tie_interval", &ties.interval())?;
+        }
         map.serialize_entry("turns", &self.turns())?;
         if let Some(drama) = self.drama() {
             map.serialize_entry("drama", drama)?;

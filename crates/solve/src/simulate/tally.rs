@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use dicerace_core::rules::Seat;
+use dicerace_core::rules::{Seat, Standings};
 
 use super::drama::Drama;
 use super::scenario::Scenario;
@@ -15,7 +15,11 @@ pub(super) struct GameTally {
     max_turns: u64,
     short: Vec<u64>,
     long: BTreeMap<u64, u64>,
+    /// By seat: the games that it won alone.
     pub wins: Vec<u64>,
+    pub ties: u64,
+    /// By a seat and the number of winners: the ties that it was in.
+    shared: BTreeMap<(Seat, usize), u64>,
     pub no_winner: u64,
     pub cut_off: u64,
     /// Left empty unless it was asked for.
@@ -29,6 +33,8 @@ impl GameTally {
             short: Vec::new(),
             long: BTreeMap::new(),
             wins: vec![0; scenario.seats()],
+            ties: 0,
+            shared: BTreeMap::new(),
             no_winner: 0,
             cut_off: 0,
             drama: Drama::new(scenario.game.board()),
@@ -49,6 +55,23 @@ impl GameTally {
             self.wins[seat.index()] += 1;
             self.count(turns, 1);
         }
+    }
+
+    /// A win or a tie on a turn within the limit.
+    pub fn share_win(&mut self, standings: Standings, turns: u64) {
+        if let Some(seat) = standings.sole_winner() {
+            return self.win(seat, turns);
+        }
+        standings.winners().for_each(|seat| *self.shared.entry((seat, standings.count())).or_default() += 1);
+        self.ties += 1;
+        self.count(turns, 1);
+    }
+
+    /// By seat: its wins, with an equal share of each tie.
+    pub fn scores(&self) -> Vec<f64> {
+        let mut scores = Vec::from_iter(self.wins.iter().map(|&wins| wins as f64));
+        self.shared.iter().for_each(|(&(seat, winners), &ties)| scores[seat.index()] += ties as f64 / winners as f64);
+        scores
     }
 
     #[inline]
@@ -72,6 +95,8 @@ impl GameTally {
     pub fn merge(&mut self, other: Self) {
         other.lengths().for_each(|(turns, games)| self.count(turns, games));
         self.wins.iter_mut().zip(other.wins).for_each(|(wins, more)| *wins += more);
+        other.shared.into_iter().for_each(|(kind, ties)| *self.shared.entry(kind).or_default() += ties);
+        self.ties += other.ties;
         self.no_winner += other.no_winner;
         self.cut_off += other.cut_off;
         self.drama.merge(other.drama);

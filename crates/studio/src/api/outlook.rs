@@ -2,7 +2,7 @@
 
 use dicerace_core::play::{PlayError, Race, Setup};
 use dicerace_solve::analysis::{self, Finding, Hint, Options, Turns, optional};
-use dicerace_solve::simulate::{self, Sampling, quick_sample};
+use dicerace_solve::simulate::{self, Estimate, Sampling, quick_sample};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -63,7 +63,8 @@ pub(super) fn analyze(question: Question, context: &Context) -> Answer {
         "sample": null,
         "finish_chance": solved.finish_chance(),
         "wins": solved.wins(),
-        "fairness": fairness(solved.wins()),
+        "tie_chance": solved.tie_chance(),
+        "fairness": fairness(solved.wins(), solved.tie_chance()),
         "turns": solved.turns().map(|turns| json!({ "mean": turns.mean(), "error": turns.error() })),
         "notes": Vec::from_iter(solved.notes()),
         "assumes": assumes,
@@ -112,7 +113,7 @@ pub(super) fn simulate(question: Question, context: &Context) -> Answer {
         quick_sample(&race, false, context.watch)?
     };
 
-    let wins = sample.wins();
+    let (wins, tie_chance) = (sample.wins(), sample.tie_chance().map(Estimate::value));
     let pictures = || {
         let length = sample.lengths().as_ref().map(length_chart);
         json!({ "length": length, "wins": wins_chart(&race, &wins), "landings": null, "strategy": null })
@@ -121,7 +122,8 @@ pub(super) fn simulate(question: Question, context: &Context) -> Answer {
         "sample": { "games": sample.games(), "cut_off": sample.cut_off(), "seed": sample.seed() },
         "finish_chance": 1.0 - sample.unfinished() as f64 / sample.games().max(1) as f64,
         "wins": wins,
-        "fairness": fairness(&wins),
+        "tie_chance": tie_chance,
+        "fairness": fairness(&wins, tie_chance),
         "turns": sample.mean().map(|mean| json!({ "mean": mean, "se": sample.standard_error() })),
         "notes": [],
         "assumes": assumes,

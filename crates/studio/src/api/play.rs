@@ -2,7 +2,7 @@
 
 use dicerace_core::play::{Choice, Chooser, Event, Needs, Player, Race, Setup, Strategy};
 use dicerace_core::rules::text::{quoted, same_word, suggestion};
-use dicerace_core::rules::{Action, ActionId, Seat, Status};
+use dicerace_core::rules::{Action, ActionId, Seat, Standings};
 use dicerace_solve::analysis::Bots;
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -156,7 +156,6 @@ fn standing(race: &Race) -> Value {
             "variables": Value::from_iter(shown.map(|(variable, value)| (variable.name(), value))),
         })
     };
-    let winner = if let Status::Won(seat) = status { Some(seat) } else { None };
     json!({
         "seats": Vec::from_iter(race.seats().map(seat)),
         "to_move": race.mover().number(),
@@ -165,7 +164,8 @@ fn standing(race: &Race) -> Value {
         "question": question(race),
         "turns": race.turns(),
         "over": status.is_over(),
-        "winner": winner.map(Seat::number),
+        "winner": status.standings().and_then(Standings::sole_winner).map(Seat::number),
+        "winners": Vec::from_iter(status.winners().map(Seat::number)),
         "ending": ending(race),
         "save": race.save(),
     })

@@ -109,6 +109,7 @@ pub(crate) fn ending(race: &Race) -> Option<String> {
             let own = Speaker::ending(race).filter(|_| suits_table(race, race.game().line(Line::Won)));
             Some(own.unwrap_or_else(|| format!("{} wins!", race.player(seat).name())))
         }
+        Status::Tied(_) => Some(Speaker::ending(race).unwrap_or_else(|| "It is a tie!".to_owned())),
         _ => Some(Speaker::ending(race).unwrap_or_else(|| "Nobody wins.".to_owned())),
     }
 }

@@ -141,6 +141,10 @@ impl<'a> Speaker<'a> {
         match race.status() {
             Status::Playing => None,
             Status::Won(seat) => Speaker::new(race, seat).tell(Line::Won),
+            Status::Tied(standings) => {
+                let winners = list(standings.winners().map(|seat| race.player(seat).name()), "and");
+                Speaker::of_mover(race).fill(race.game().line(Line::Tied), &[(Field::Winners, &winners)])
+            }
             Status::AllHeld => Speaker::of_mover(race).announce(Line::AllHeld),
             Status::AllOut => Speaker::of_mover(race).announce(Line::AllOut),
             Status::NoPath => Speaker::of_mover(race).announce(Line::NoPath),
@@ -266,6 +270,7 @@ impl<'a> Speaker<'a> {
 
     fn aftermath(self, event: &Event, what: Aftermath<'_>) -> Option<String> {
         match what {
+            Aftermath::Finished => self.tell(Line::Finished),
             Aftermath::Out => self.tell(Line::Out),
             Aftermath::Variables(moved) => self.changes(moved),
             Aftermath::Meeting(meeting, square) => self.meeting(event, meeting, square),

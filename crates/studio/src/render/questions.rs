@@ -6,7 +6,7 @@ use dicerace_solve::analysis::{Impact, RuleImpact};
 use dicerace_solve::simulate::{Drama, Estimate};
 use serde::Serialize;
 
-use super::numbers::{decimals, percent, within};
+use super::numbers::{decimals, percent, within, without_rounding};
 use crate::design::duration::{Duration, Pace};
 use crate::design::questions::HeadStart;
 
@@ -69,8 +69,13 @@ pub fn drama(drama: &Drama) -> String {
     Vec::from_iter(sentences.into_iter().flatten()).join(" ")
 }
 
+/// `chance` is in words.
+pub fn ties(chance: &str) -> String {
+    format!(" Ties are {chance} of games, and each is shared equally in those figures.")
+}
+
 /// `None` if there are no rivals, or nobody wins.
-pub fn fairness(wins: &[f64]) -> Option<String> {
+pub fn fairness(wins: &[f64], tie_chance: Option<f64>) -> Option<String> {
     let seats = || (1..).zip(wins.iter().copied());
     let (best, most) = seats().min_by(|a, b| b.1.total_cmp(&a.1)).filter(|&(_, most)| most > 0.0 && wins.len() > 1)?;
     let (worst, least) = seats().min_by(|a, b| a.1.total_cmp(&b.1).then(b.0.cmp(&a.0)))?;
@@ -82,7 +87,8 @@ pub fn fairness(wins: &[f64]) -> Option<String> {
         _ => format!("the player in seat {seat}"),
     };
     let [most, least] = [most, least].map(|chance| percent(chance, 0));
-    Some(format!("{verdict}: {} wins {most} of games, and {} {least}.", who(best), who(worst)))
+    let ties = tie_chance.map(|chance| ties(&percent(without_rounding(chance), 1))).unwrap_or_default();
+    Some(format!("{verdict}: {} wins {most} of games, and {} {least}.{ties}", who(best), who(worst)))
 }
 
 pub(crate) fn head_start(game: &Game, HeadStart { squares, wins }: &HeadStart) -> String {

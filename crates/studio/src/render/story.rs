@@ -37,6 +37,8 @@ pub(super) enum StoryPart<'a> {
 /// What follows once the token has come to rest.
 #[derive(Clone, Copy)]
 pub(super) enum Aftermath<'a> {
+    /// It is at the goal, and later seats are still to move.
+    Finished,
     Out,
     Variables(&'a Move),
     Meeting(Meeting, Square),
@@ -75,12 +77,12 @@ fn of_move<'a>(game: &Game, moved: &'a Move, roll: &'a Roll, to: Square) -> Vec<
 }
 
 fn aftermath<'a>(race: &Race, event: &Event, moved: &'a Move) -> Vec<Aftermath<'a>> {
+    let goes_on = !event.status().is_over();
     if moved.won() {
-        return Vec::new();
+        return Vec::from_iter(goes_on.then_some(Aftermath::Finished));
     } else if moved.lost() {
         return vec![Aftermath::Out];
     }
-    let goes_on = !event.status().is_over();
     let parts = [
         Some(Aftermath::Variables(moved)),
         event.meeting().map(|meeting| Aftermath::Meeting(meeting, moved.to())),

@@ -98,6 +98,7 @@ pub(super) static BOARD: Section = Section {
         "overshoot": Overshoot, r#"overshoot = "bounce""#, "Past the goal: `win` anyway, `stay` put, `bounce` back, or leave it to `rules`.";
         "occupied": Occupied, r#"occupied = "bump""#, "Ending on another token: `share` the square, `bump` it to the start, `swap` with it, or `block`, which sends the mover back.";
         "safe": Either(&List(&Amount), &Text), "safe = [8, 21]", "Squares that tokens always share: a list, or a condition on `square`.";
+        "finish_round": Switch, "finish_round = true", "When a token reaches the goal, the later players still take their turns, and all who reach it tie.";
     },
 };
 

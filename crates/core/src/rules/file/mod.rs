@@ -41,6 +41,7 @@ pub(super) struct BoardFile {
     pub lowest: Option<Given<i64>>,
     pub overshoot: Option<Given<Overshoot>>,
     pub occupied: Option<Given<Occupied>>,
+    pub finish_round: bool,
     pub safe: Vec<Amount>,
     /// `safe`, where it is a condition and not a list.
     pub safe_when: Option<Text>,
@@ -120,6 +121,7 @@ fn read_board(table: &Table<'_>, problems: &mut Problems) -> BoardFile {
         lowest: table.read("lowest", problems, Value::integer),
         overshoot: table.read("overshoot", problems, |value| value.word(&Overshoot::WORDS)),
         occupied: table.read("occupied", problems, |value| value.word(&Occupied::WORDS)),
+        finish_round: table.read("finish_round", problems, Value::switch).is_some_and(|given| given.value),
         safe: if safe_when.is_some() { None } else { table.read_all("safe", problems, Value::squares) }
             .unwrap_or_default(),
         safe_when,

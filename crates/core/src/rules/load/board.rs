@@ -42,6 +42,7 @@ pub(super) fn settle(
         goal: Square(goal.value),
         overshoot: board.overshoot.as_ref().map(|given| given.value).unwrap_or_default(),
         occupied: board.occupied.as_ref().map(|given| given.value).unwrap_or_default(),
+        finishes_round: board.finish_round,
         states_lowest: board.lowest.is_some(),
     })
 }
@@ -58,7 +59,7 @@ pub(super) fn apply(file: &mut RulesFile, setting: &Setting) -> Result<(), Probl
         let wrong = || Problem::unplaced(format!("{} takes whole numbers with commas between them", quoted(name)));
         setting.numbers().ok_or_else(wrong)
     };
-    // A constant named `safe` comes first, since that key came after the first release.
+    // A constant named `safe` or `finish_round` comes first, since those keys came after the first release.
     let constant = file.constants.iter_mut().find(|(constant, _)| constant.value == name);
     match (name, constant.map(|(_, constant)| constant)) {
         ("goal", _) => replace(&mut file.board.goal, number()?),
@@ -72,9 +73,10 @@ pub(super) fn apply(file: &mut RulesFile, setting: &Setting) -> Result<(), Probl
             file.board.safe_when = None;
             file.board.safe = numbers()?.into_iter().map(|value| Amount::Number(Given { value, span: 0..0 })).collect();
         }
+        ("finish_round", None) => file.board.finish_round = word(name, value, &[("true", true), ("false", false)])?,
         (_, None) => {
             let constants = file.constants.iter().map(|(name, _)| name.value.as_str());
-            let known: Vec<&str> = Board::KEYS.into_iter().chain(["safe"]).chain(constants).collect();
+            let known: Vec<&str> = Board::KEYS.into_iter().chain(["safe", "finish_round"]).chain(constants).collect();
             let help = match name {
                 "players" => "use --players".to_owned(),
                 _ if file.variables.iter().any(|variable| variable.name.value == name) => {

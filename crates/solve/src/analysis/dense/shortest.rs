@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use dicerace_core::rules::{Cancelled, Game, Move, Position, Seat, State, Watch};
+use dicerace_core::rules::{Cancelled, Game, Move, Position, State, Watch};
 use rustc_hash::FxHashSet;
 
 use crate::analysis::hint::FewestTurns;
@@ -38,7 +38,7 @@ pub(in crate::analysis) fn game_of_length(
     while let Some((.., Reverse(visit))) = frontier.pop().filter(|_| visits.len() < MAX_POSITIONS) {
         let (position, turns) = (visits[visit].position.clone(), visits[visit].turns);
         let state = position[position.mover].state;
-        let offers = profile.places(game, &position, Seat::FIRST).map(|place| game.table().offer(state, place));
+        let offers = profile.places(game, &position).map(|place| game.table().offer(state, place));
         let cells = match position.miss(game) {
             Some(_) => vec![None],
             None => offers.flat_map(|offer| offer.cells()).map(Some).collect(),

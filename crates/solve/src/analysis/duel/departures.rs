@@ -34,7 +34,7 @@ pub struct Departure {
     pub passed: Decision,
 }
 
-/// One position, with the mover's token first, and the mover's chance by each of the two choices.
+/// One position, and the mover's chance by each of the two choices.
 #[derive(Clone, Debug)]
 pub struct Example {
     pub position: Position,
@@ -60,7 +60,7 @@ impl Departures {
         for node in (OPENING..duel.places.len()).filter(|&node| duel.chances_at(node).len() > 1) {
             self.choices += 1;
             duel.encoding.read(duel.nodes.keys[node], &mut position);
-            let state = position[Seat::FIRST].state;
+            let state = position[position.mover].state;
             let places = [duel.places[node] as usize, policy.places(game, state).start];
             let [chance, passed_chance] = places.map(|place| duel.chances_at(node)[place]);
             let Some(gain) = Some(chance - passed_chance).filter(|&gain| gain > MIN_GAIN) else { continue };
@@ -95,7 +95,7 @@ fn attack_chance(game: &Game, position: &Position, offer: Offer<'_>) -> f64 {
     let sets_back = |&(_, outcome): &(u64, _)| {
         let mut next = position.clone();
         next.advance(game, Some(outcome));
-        position.seats().skip(1).any(|rival| next[rival].square(game) < position[rival].square(game))
+        position.seats().any(|seat| seat != position.mover && next[seat].square(game) < position[seat].square(game))
     };
     offer.outcomes().filter(sets_back).map(|(weight, _)| weight).sum::<u64>() as f64 / offer.distribution.total as f64
 }

@@ -37,6 +37,15 @@ impl Contest<'_> {
     fn is_free(&self, seat: Seat) -> bool {
         self.free.is_none_or(|free| free == seat)
     }
+
+    /// The target of a move after which this seat has won.
+    fn end(&self, mover: Seat, winner: Seat) -> u32 {
+        match self.free {
+            None if winner != mover => WIN as u32 | FLIPS,
+            Some(free) if winner != free => RIVAL_WINS as u32,
+            _ => WIN as u32,
+        }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -78,25 +87,33 @@ impl Graph {
             chances: Vec::new(),
         };
         graph.nodes.find_or_add(space.opening);
-        let (mut known_weights, mut weights) = (FxHashMap::<Vec<u64>, u32>::default(), Vec::new());
+        let (mut known_weights, mut weights) = (FxHashMap::<Vec<(u64, usize)>, u32>::default(), Vec::new());
         let mut cursor = space.cursor(space.opening);
         while let Some(&key) = graph.nodes.keys.get(graph.first_choices.len() - 1) {
             cursor.go_to(key);
-            let (mover, state) = (cursor.mover, cursor.choosing_state());
+            let (mover, state) = (cursor.position.mover, cursor.choosing_state());
             let mut add_choice = |moves: &mut dyn Iterator<Item = (Option<Outcome>, u64)>| {
-                let first_edge = graph.targets.len() as u32;
+                let (first_edge, mut total) = (graph.targets.len() as u32, 0);
                 weights.clear();
                 for (outcome, weight) in moves {
                     let successor = cursor.successor(outcome);
                     let flips = if successor.turn_over && contest.is_head_to_head() { FLIPS } else { 0 };
-                    let end = if contest.is_free(mover) { WIN } else { RIVAL_WINS };
-                    let target = successor.key.map_or(end as u32, |key| graph.nodes.find_or_add(key) | flips);
-                    graph.targets.push(target);
-                    weights.push(weight);
+                    match successor.key {
+                        Ok(key) => {
+                            graph.targets.push(graph.nodes.find_or_add(key) | flips);
+                            weights.push((weight, 1));
+                        }
+                        // A tie is worth as much as drawing lots among the winners.
+                        Err(standings) => {
+                            graph.targets.extend(standings.winners().map(|winner| contest.end(mover, winner)));
+                            weights.extend(standings.winners().map(|_| (weight, standings.count())));
+                        }
+                    }
+                    total += weight;
                 }
                 let chances = known_weights.get(&weights).copied().unwrap_or_else(|| {
-                    let total = weights.iter().sum::<u64>() as f64;
-                    graph.chances.push(weights.iter().map(|&weight| weight as f64 / total).collect());
+                    let chance = |&(weight, lots): &(u64, usize)| weight as f64 / total as f64 / lots as f64;
+                    graph.chances.push(weights.iter().map(chance).collect());
                     *known_weights.entry(weights.clone()).or_insert(graph.chances.len() as u32 - 1)
                 });
                 graph.choices.push(ChoiceEdges { first_edge, chances });
@@ -115,7 +132,7 @@ impl Graph {
             }
             if let Some(state) = state.filter(|_| contest.may_deviate[mover.index()]) {
                 for cell in game.table().cells(state) {
-                    cursor.successor(Some(game.table().outcome(cell))).key.map(|key| graph.nodes.find_or_add(key));
+                    cursor.successor(Some(game.table().outcome(cell))).key.ok().map(|key| graph.nodes.find_or_add(key));
                 }
             }
             graph.first_choices.push(graph.choices.len() as u32);

@@ -114,16 +114,16 @@ impl Duel {
         Ok(Self { encoding: space.encoding, nodes: graph.nodes, places, first_choices: graph.first_choices, chances })
     }
 
-    /// The node of a position whose first token belongs to `first_seat`. It must be one that can follow the opening.
+    /// The position must be one that can follow the opening.
     #[inline]
-    fn node(&self, position: &Position, first_seat: Seat) -> usize {
-        self.nodes.find(self.encoding.key(position, first_seat)).expect("every position that can follow was listed")
+    fn node(&self, position: &Position) -> usize {
+        self.nodes.find(self.encoding.key(position)).expect("every position that can follow was listed")
     }
 
     /// The place of the mover's choice among its offers.
     #[inline]
-    pub(super) fn place(&self, position: &Position, first_seat: Seat) -> usize {
-        self.places[self.node(position, first_seat)] as usize
+    pub(super) fn place(&self, position: &Position) -> usize {
+        self.places[self.node(position)] as usize
     }
 
     fn chances_at(&self, node: usize) -> &[f64] {
@@ -133,7 +133,7 @@ impl Duel {
     /// What each choice gives the seat to move, which must be a free one. `None` if it has no move, or if somebody
     /// could stall the game after one of them.
     pub fn chances(&self, race: &Race) -> Option<Vec<WinChance>> {
-        let node = self.node(race.position(), Seat::FIRST);
+        let node = self.node(race.position());
         let (offers, chances) = (race.game().table().offers(race.state()), self.chances_at(node));
         let win_chance = |(place, (offer, chance)): (u32, (Offer<'_>, &f64))| WinChance {
             choice: offer.decision.into(),
@@ -146,13 +146,13 @@ impl Duel {
 
     /// Whether a position can follow the opening.
     pub fn covers(&self, position: &Position) -> bool {
-        let (key, mut known) = (self.encoding.key(position, Seat::FIRST), self.encoding.blank());
+        let (key, mut known) = (self.encoding.key(position), self.encoding.blank());
         // A token that the encoding has no digit for can give another position's key.
         self.nodes.find(key).is_some() && position.tokens.len() == known.tokens.len() && {
             self.encoding.read(key, &mut known);
-            known.tokens.iter().enumerate().all(|(turns, known)| {
-                let token = position[position.seat_after(turns)];
-                token == *known || token.ending.is_some() && token.ending == known.ending
+            (0..known.tokens.len()).all(|turns| {
+                let (token, known) = (position[position.seat_after(turns)], known[known.seat_after(turns)]);
+                token == known || token.ending.is_some() && token.ending == known.ending
             })
         }
     }
@@ -164,7 +164,7 @@ impl Duel {
 
 impl Chooser for &Duel {
     fn choose(&mut self, race: &Race) -> Choice {
-        race.game().table().offer(race.state(), self.place(race.position(), Seat::FIRST)).decision.into()
+        race.game().table().offer(race.state(), self.place(race.position())).decision.into()
     }
 }
 
@@ -175,7 +175,7 @@ fn choose(graph: &Graph, space: &Space<'_>, contest: &Contest<'_>, best: &Bounds
         let choices = graph.choices(node);
         (choices.len() > 1).then(|| cursor.go_to(graph.nodes.keys[node]))?;
         let state = cursor.choosing_state()?;
-        let fastest = choices.start + contest.policies[cursor.mover.index()].places(space.game, state).start;
+        let fastest = choices.start + contest.policies[cursor.position.mover.index()].places(space.game, state).start;
         let [low, high] = best.of[node];
         // Where the bounds stay apart, only the lower ones are known to be attainable.
         let side = |[low_worth, high_worth]: [f64; 2]| {

@@ -1,6 +1,6 @@
 //! The positions from which rivals keep each other from ever winning.
 
-use dicerace_core::rules::{Game, Position, Seat, Watch};
+use dicerace_core::rules::{Game, Position, Watch};
 use rustc_hash::FxHashSet;
 
 use super::{Joint, space_of};
@@ -38,6 +38,6 @@ impl Deadlocks {
     }
 
     pub fn contains(&self, position: &Position) -> bool {
-        self.keys.contains(&self.encoding.key(position, Seat::FIRST))
+        self.keys.contains(&self.encoding.key(position))
     }
 }

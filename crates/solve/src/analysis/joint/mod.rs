@@ -80,7 +80,7 @@ impl JointSize {
 
 /// The mover's state and the places of its choices there, unless it must miss its turn.
 fn chosen(game: &Game, profile: &Profile, cursor: &Cursor<'_>) -> Option<(State, Range<usize>)> {
-    Some((cursor.choosing_state()?, profile.places(game, &cursor.position, cursor.mover)))
+    Some((cursor.choosing_state()?, profile.places(game, &cursor.position)))
 }
 
 pub(super) fn space_of<'a>(game: &'a Game, profile: &Profile, opening: &Position) -> (Space<'a>, JointSize) {
@@ -162,7 +162,7 @@ impl<'a> Joint<'a> {
         Ok(Self { profile, space, branches, keys, chain: builder.finish(), start })
     }
 
-    /// A node's tokens, the mover's first.
+    /// A node's position, which has the first seat to move wherever seats play alike.
     pub fn position(&self, node: usize) -> Position {
         self.space.cursor(self.keys[node]).position
     }
@@ -171,6 +171,28 @@ impl<'a> Joint<'a> {
 impl Model for Joint<'_> {
     fn chain(&self) -> &Chain {
         &self.chain
+    }
+
+    fn payoffs(&self) -> Vec<Vec<f64>> {
+        let (game, mut cursor) = (self.space.game, self.space.cursor(self.space.opening));
+        if !game.board().finishes_round() {
+            return Vec::new();
+        }
+        let seats = cursor.position.tokens.len();
+        let mut payoffs = vec![vec![0.0; self.keys.len()]; seats + 1];
+        for node in (0..self.keys.len()).filter(|&node| self.chain.row(node).0.contains(&(self.chain.won() as u32))) {
+            cursor.go_to(self.keys[node]);
+            let outcomes = chosen(game, self.profile, &cursor).map(|chosen| &self.branches[&chosen].outcomes);
+            for (place, edge) in self.chain.edges(node).enumerate() {
+                if let Err(standings) = cursor.successor(outcomes.map(|outcomes| outcomes[place].0)).key {
+                    standings
+                        .winners()
+                        .for_each(|seat| payoffs[seat.index()][node] += edge.weight * standings.share(seat));
+                    payoffs[seats][node] += if standings.count() > 1 { edge.weight } else { 0.0 };
+                }
+            }
+        }
+        payoffs
     }
 
     fn moves(&self, game: &Game, node: usize, visit: &mut dyn FnMut(State, Draw, usize)) {

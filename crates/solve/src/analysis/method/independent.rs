@@ -26,8 +26,10 @@ struct Tokens<'a> {
     chains: Vec<SolvedChain<'a>>,
     /// Each flow's policy and start.
     flows: Vec<(usize, Start)>,
-    /// From the mover on.
+    /// From the mover on, or from the first seat where the round is finished.
     flow_of_seat: Vec<usize>,
+    /// The seats listed before the mover. Each has had its turn in the first round, and so is taken to miss it.
+    played: usize,
 }
 
 impl AnalysisJob<'_> {
@@ -47,18 +49,21 @@ impl AnalysisJob<'_> {
         let visited_nodes = (!self.options.brief).then(|| vec![game.state_count(); tokens.flows.len()]);
         let query = RoundsQuery {
             flow_of_seat: &tokens.flow_of_seat,
+            finishes_round: game.board().finishes_round(),
             visited_nodes,
             remainder: 1e-18,
             min_rounds: quickest / 2.0,
             tail_rounds: &|| tokens.tail_rounds(&Solver::new(self.watch)),
         };
-        let Some(rounds) = Rounds::play(flows.collect(), query, self.watch)? else { return Ok(None) };
+        let Some(mut rounds) = Rounds::play(flows.collect(), query, self.watch)? else { return Ok(None) };
+        rounds.chances.drain(..tokens.played);
         let (mean, sd) = Lengths::new((0..).zip(rounds.chances.iter().copied()), rounds.finish).moments();
         let Some(error) = tokens.mean_error(&rounds, mean, sd) else { return Ok(None) };
 
-        let wins_from = |first_turn| rounds.chances.iter().skip(first_turn).step_by(seats).sum::<f64>().min(1.0);
+        rounds.wins.rotate_left(tokens.played);
+        let wins = self.by_seat(rounds.wins.iter().map(|chance| chance.min(1.0)).collect());
         let mut analysis =
-            self.blank(Method::Independent, rounds.finish, self.by_seat((1..=seats).map(wins_from).collect()));
+            Analysis { tie_chance: rounds.ties.min(1.0), ..self.blank(Method::Independent, rounds.finish, wins) };
         let mut turns = Turns { mean, error, shape: None };
         if !self.options.brief {
             let mut usage = MoveCounts::new(game);
@@ -76,32 +81,28 @@ impl AnalysisJob<'_> {
 
     fn tokens<'a>(&self, profile: &'a Profile) -> Result<Option<Tokens<'a>>, AnalysisError> {
         let position = self.race.position();
-        let mut tokens = Tokens { chains: Vec::new(), flows: Vec::new(), flow_of_seat: Vec::new() };
-        for seat in (0..position.tokens.len()).map(|turns| position.seat_after(turns)) {
-            tokens.flow_of_seat.push(place_in(&mut tokens.flows, (profile.place_of(seat), self.lone_start(seat))));
+        let played = if self.race.game().board().finishes_round() { position.mover.index() } else { 0 };
+        let mut tokens = Tokens { chains: Vec::new(), flows: Vec::new(), flow_of_seat: Vec::new(), played };
+        for place in 0..position.tokens.len() {
+            let seat = position.seat_after(place + position.tokens.len() - played);
+            let mut start = self.lone_start(seat);
+            start.delay = start.delay.saturating_add((place < played).into());
+            tokens.flow_of_seat.push(place_in(&mut tokens.flows, (profile.place_of(seat), start)));
         }
         for (index, policy) in profile.policies.iter().enumerate() {
             let starts: Vec<u32> =
                 tokens.flows.iter().filter(|(policy, _)| *policy == index).map(|(_, start)| start.place).collect();
             let mut lone = Lone::new(self.race.game(), policy);
             lone.chain.restrict_to(starts.iter().copied());
-            let solution = Solution::new(
-                Query {
-                    chain: &lone.chain,
-                    starts: &starts,
-                    seats: 1,
-                    wants_spread: false,
-                    known_means: profile.known_means(policy),
-                },
-                &Solver::new(self.watch),
-            )?;
+            let query = Query { known_means: profile.known_means(policy), ..Query::new(&lone.chain, &starts) };
+            let solution = Solution::new(query, &Solver::new(self.watch))?;
             let Some(extra_moves) = self.extra_moves(&lone.chain)? else { return Ok(None) };
             tokens.chains.push(SolvedChain { lone, solution, extra_moves });
         }
         Ok(Some(tokens))
     }
 
-    /// The earliest turn on which any seat can win, and that seat's moves.
+    /// The earliest turn on which the game can be won, and the winner's moves.
     fn earliest_win(&self, tokens: &Tokens<'_>) -> Option<(u64, Vec<SeatMove>)> {
         let quickest = |(solved, start): (&SolvedChain<'_>, Start)| {
             shortest(&solved.lone, self.race.game(), start.place as usize)
@@ -109,11 +110,13 @@ impl AnalysisJob<'_> {
         };
         let by_flow: Vec<_> = tokens.each_flow().map(quickest).collect();
         let seats = tokens.flow_of_seat.len() as u64;
-        let by_seat = (0..).zip(&tokens.flow_of_seat).filter_map(|(after_mover, &flow)| {
-            by_flow[flow].as_ref().map(|(own_turns, moves)| ((own_turns - 1) * seats + after_mover, moves))
+        let by_seat = (0..).zip(&tokens.flow_of_seat).filter_map(|(place, &flow)| {
+            by_flow[flow].as_ref().map(|(own_turns, moves)| ((own_turns - 1) * seats + place, moves))
         });
-        let (turns_before, moves) = by_seat.min_by_key(|&(turns_before, _)| turns_before)?;
-        Some((turns_before + 1, moves.iter().map(|(_, moved)| self.seat_move(turns_before, moved.clone())).collect()))
+        let (before, moves) = by_seat.min_by_key(|&(before, _)| before)?;
+        let end = (before + 1).next_multiple_of(if self.race.game().board().finishes_round() { seats } else { 1 });
+        let (end, before) = (end - tokens.played as u64, before - tokens.played as u64);
+        Some((end, moves.iter().map(|(_, moved)| self.seat_move(before, moved.clone())).collect()))
     }
 }
 

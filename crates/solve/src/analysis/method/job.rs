@@ -38,6 +38,7 @@ impl AnalysisJob<'_> {
             positions: None,
             finish_chance,
             wins,
+            tie_chance: 0.0,
             turns: None,
             alone: None,
             fastest: None,

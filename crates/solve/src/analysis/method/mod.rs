@@ -6,7 +6,7 @@ mod joint;
 mod single;
 
 use dicerace_core::play::Race;
-use dicerace_core::rules::{Status, Watch};
+use dicerace_core::rules::{Next, Watch};
 
 use self::job::AnalysisJob;
 use super::error::{AnalysisError, optional};
@@ -36,7 +36,7 @@ const NO_STRATEGY: &str = "Best play could not be found accurately, so it is lef
 /// If the race is already won, or cannot be solved within the memory allowed or to the accuracy promised.
 pub fn analyze(race: &Race, options: &Options, watch: &dyn Watch) -> Result<Analysis, AnalysisError> {
     let (game, seats) = (race.game(), race.seats().len());
-    if matches!(race.status(), Status::Won(_)) {
+    if race.status().standings().is_some() {
         return Err(AnalysisError::ALREADY_WON);
     }
     if options.exact && seats > 1 {
@@ -76,7 +76,9 @@ fn settle_certainty(wins: &mut [f64], finish: f64) {
 
 impl AnalysisJob<'_> {
     fn several(&self, profile: &Profile) -> Result<Analysis, AnalysisError> {
-        if self.race.game().tokens_interact() || profile.has_duels() {
+        // With a token at the goal, only the rest of a round is left to list.
+        let is_last_round = self.race.position().tokens.iter().any(|token| token.next() == Next::WON);
+        if self.race.game().tokens_interact() || profile.has_duels() || is_last_round {
             return self.joint(profile);
         }
         match self.independent(profile)? {

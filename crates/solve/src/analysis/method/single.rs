@@ -59,13 +59,14 @@ impl AnalysisJob<'_> {
         solver: &Solver<'_>,
     ) -> Result<Analysis, AnalysisError> {
         let (game, chain, place) = (self.race.game(), model.chain(), start.place as usize);
-        let seats = if method == Method::Joint { self.race.seats().len() } else { 1 };
-        let solution = Solution::new(
-            Query { chain, starts: &[start.place], seats, wants_spread: !self.options.brief, known_means },
-            solver,
-        )?;
-        let Summary { can_finish, finish, wins, mean, mean_error, sd, .. } = solution.summaries[0].clone();
-        let mut analysis = self.blank(method, finish, if seats == 1 { wins } else { self.by_seat(wins) });
+        let (payoffs, starts, wants_spread) = (&model.payoffs(), &[start.place], !self.options.brief);
+        let seats = if method == Method::Joint && payoffs.is_empty() { self.race.seats().len() } else { 1 };
+        let solution = Solution::new(Query { chain, starts, seats, payoffs, wants_spread, known_means }, solver)?;
+        let Summary { can_finish, finish, wins, payoffs, mean, mean_error, sd, .. } = solution.summaries[0].clone();
+        let mut analysis = match payoffs.split_last() {
+            Some((&tie_chance, shares)) => Analysis { tie_chance, ..self.blank(method, finish, shares.to_vec()) },
+            None => self.blank(method, finish, if seats == 1 { wins } else { self.by_seat(wins) }),
+        };
         let mean = mean + f64::from(start.delay);
         analysis.turns = can_finish.then_some(Turns { mean, error: mean_error, shape: None });
         let Some(turns) = analysis.turns.as_mut().filter(|_| !self.options.brief) else { return Ok(analysis) };
@@ -76,6 +77,7 @@ impl AnalysisJob<'_> {
 
         let query = RoundsQuery {
             flow_of_seat: &[0],
+            finishes_round: false,
             visited_nodes: Some(vec![chain.nodes()]),
             remainder: 1e-14,
             min_rounds: mean + 7.0 * sd.unwrap_or(0.0),

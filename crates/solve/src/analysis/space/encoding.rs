@@ -27,12 +27,14 @@ pub(crate) struct Encoding {
     /// For each such further digit of each kind: the digit with which a turn would begin on its square.
     turn_starts: Vec<Vec<u64>>,
     can_lose: bool,
+    /// The last digit between turns, for a token that waits at the goal while the round is finished.
+    at_goal: Option<u64>,
 }
 
 impl Encoding {
     /// `max_skip` is by state, and `None` where no token can be.
     pub fn new(game: &Game, max_skip: &[Option<u32>], seats: usize, choose_alike: bool) -> Self {
-        let (kinds, can_lose) = (game.seat_kinds(), game.can_lose());
+        let (kinds, can_lose, finishes_round) = (game.seat_kinds(), game.can_lose(), game.board().finishes_round());
         let (mut first_digits, mut states) = (vec![0; max_skip.len()], vec![Vec::new(); kinds]);
         let mut base = u64::from(can_lose);
         let [base, mover_base] = [true, false].map(|is_waiting| {
@@ -46,16 +48,16 @@ impl Encoding {
                 next_digits[kind] += u64::from(*max_skip) + 1;
                 states[kind].push(state);
             }
-            base = next_digits.into_iter().max().unwrap_or(base);
+            base = next_digits.into_iter().max().unwrap_or(base) + u64::from(is_waiting && finishes_round);
             base
         });
         let turn_starts = |states: &Vec<State>| {
             let further = states.iter().filter(|state| first_digits[state.index()] >= base);
             further.map(|&state| first_digits[game.placed(state, game.square_of(state)).index()]).collect()
         };
-        let (turn_starts, movers) =
-            (states.iter().map(turn_starts).collect(), if choose_alike && kinds == 1 { 1 } else { seats });
-        Self { seats, movers, first_digits, states, base, mover_base, turn_starts, can_lose }
+        let (turn_starts, at_goal) = (states.iter().map(turn_starts).collect(), finishes_round.then(|| base - 1));
+        let movers = if choose_alike && kinds == 1 && !finishes_round { 1 } else { seats };
+        Self { seats, movers, first_digits, states, base, mover_base, turn_starts, can_lose, at_goal }
     }
 
     /// An upper bound on the positions that play can reach, and on their keys.
@@ -83,7 +85,8 @@ impl Encoding {
     #[inline]
     pub fn digit(&self, token: &Token) -> u64 {
         match token.ending {
-            Some(_) => OUT,
+            Some(Ending::Out) => OUT,
+            Some(Ending::Won) => self.base - 1,
             None => self.first_digits[token.state.index()] + u64::from(token.skip),
         }
     }
@@ -93,11 +96,10 @@ impl Encoding {
         (mover.index() % self.movers) as u64 * self.mover_base * self.base.pow(self.seats as u32 - 1) + digits
     }
 
-    /// The key of a position whose first token belongs to `first_seat`.
     #[inline]
-    pub fn key(&self, position: &Position, first_seat: Seat) -> u64 {
+    pub fn key(&self, position: &Position) -> u64 {
         let (earlier, later) = position.tokens.split_at(position.mover.index());
-        let mover = if self.movers == 1 { 0 } else { (first_seat.index() + position.mover.index()) % self.seats };
+        let mover = if self.movers == 1 { 0 } else { position.mover.index() };
         let first = mover as u64 * self.mover_base + self.digit(&later[0]);
         later[1..].iter().chain(earlier).fold(first, |key, token| key * self.base + self.digit(token))
     }
@@ -110,6 +112,8 @@ impl Encoding {
     fn token(&self, kind: usize, digit: u64) -> Token {
         if self.can_lose && digit == OUT {
             return Token { ending: Some(Ending::Out), ..Token::new(State::new(0)) };
+        } else if self.at_goal == Some(digit) {
+            return Token { ending: Some(Ending::Won), ..Token::new(State::new(0)) };
         }
         let (states, first) = (&self.states[kind], |state: &State| self.first_digits[state.index()]);
         let state = &states[states.partition_point(|state| first(state) <= digit) - 1];
@@ -128,18 +132,17 @@ impl Encoding {
         }
     }
 
-    /// Writes the key's tokens into `position`, the mover's first, and gives the mover's seat.
+    /// Writes the key's position. Where seats play alike, its mover is the first seat.
     #[inline]
-    pub fn read(&self, key: u64, position: &mut Position) -> Seat {
+    pub fn read(&self, key: u64, position: &mut Position) {
         let (mover, digit, mut others) = self.split(key);
-        let kind =
-            |place: usize| if self.states.len() == 1 { 0 } else { (mover + place) % self.seats % self.states.len() };
-        for (place, token) in position.tokens.iter_mut().enumerate().skip(1).rev() {
-            *token = self.token(kind(place), others % self.base);
+        let kind = |seat: usize| if self.states.len() == 1 { 0 } else { seat % self.states.len() };
+        position.mover = Seat::new(mover);
+        for seat in (0..mover).rev().chain((mover + 1..self.seats).rev()) {
+            position.tokens[seat] = self.token(kind(seat), others % self.base);
             others /= self.base;
         }
-        (position.tokens[0], position.mover) = (self.token(kind(0), digit), Seat::FIRST);
-        Seat::new(mover)
+        position.tokens[mover] = self.token(kind(mover), digit);
     }
 
     /// An order that every forward move raises, and that is close for positions that share their successors.

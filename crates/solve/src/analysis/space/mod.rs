@@ -3,7 +3,7 @@
 mod encoding;
 mod nodes;
 
-use dicerace_core::rules::{Ending, Game, Outcome, Position, Seat, State, Token};
+use dicerace_core::rules::{Ending, Game, Outcome, Position, Seat, Standings, State, Token};
 pub(super) use encoding::Encoding;
 pub(super) use nodes::Nodes;
 
@@ -34,7 +34,7 @@ impl<'a> Space<'a> {
         let states = game.states().filter(|state| max_skip[state.index()].is_some()).collect();
         let encoding = Encoding::new(game, &max_skip, opening.tokens.len(), choose_alike);
         // Keys overflow in a space that is too large to explore, which is for the caller to refuse.
-        let opening = if encoding.has_keys() { encoding.key(opening, Seat::FIRST) } else { 0 };
+        let opening = if encoding.has_keys() { encoding.key(opening) } else { 0 };
         Self { game, encoding, states, max_skip, opening }
     }
 
@@ -56,38 +56,36 @@ impl<'a> Space<'a> {
 
     pub fn cursor(&self, key: u64) -> Cursor<'_> {
         let mut position = self.encoding.blank();
-        let mover = self.encoding.read(key, &mut position);
-        Cursor { space: self, next: position.clone(), position, mover }
+        self.encoding.read(key, &mut position);
+        Cursor { space: self, next: position.clone(), position }
     }
 }
 
 /// One position of a space at a time, so that exploring allocates nothing.
 pub(super) struct Cursor<'a> {
     space: &'a Space<'a>,
-    /// The tokens from the mover on.
+    /// Wherever seats play alike, its mover is the first seat.
     pub position: Position,
-    /// The first seat, wherever seats play alike.
-    pub mover: Seat,
     next: Position,
 }
 
 /// Where a move or a missed turn leads.
 pub(super) struct Successor {
-    /// `None` if the mover has won.
-    pub key: Option<u64>,
+    /// The next position's key, or how the game has been won.
+    pub key: Result<u64, Standings>,
     pub turn_over: bool,
 }
 
 impl Cursor<'_> {
     #[inline]
     pub fn go_to(&mut self, key: u64) {
-        self.mover = self.space.encoding.read(key, &mut self.position);
+        self.space.encoding.read(key, &mut self.position);
     }
 
     /// The state whose offers in the move table are the choices here. `None` if the mover must miss its turn.
     #[inline]
     pub fn choosing_state(&self) -> Option<State> {
-        self.position.miss(self.space.game).is_none().then(|| self.position[Seat::FIRST].state)
+        self.position.miss(self.space.game).is_none().then(|| self.position[self.position.mover].state)
     }
 
     /// What follows an outcome of one of those choices, or the missed turn.
@@ -95,7 +93,8 @@ impl Cursor<'_> {
     pub fn successor(&mut self, outcome: Option<Outcome>) -> Successor {
         self.next.copy_from(&self.position);
         let advance = self.next.advance(self.space.game, outcome);
-        let key = (!advance.won).then(|| self.space.encoding.key(&self.next, self.mover));
+        let standings = if advance.won { self.next.standings(self.space.game) } else { None };
+        let key = standings.map_or_else(|| Ok(self.space.encoding.key(&self.next)), Err);
         Successor { key, turn_over: advance.turn_over }
     }
 }

@@ -128,7 +128,7 @@ pub fn with_settings(game: &Game) -> String {
         let value = match setting.numbers() {
             Some(items) if constant.map_or(setting.name() == "safe", Item::is_array) => Value::from_iter(items),
             Some(items) if items.len() == 1 => items[0].into(),
-            _ => setting.value().into(),
+            _ => setting.value().parse::<bool>().map_or_else(|_| setting.value().into(), Value::from),
         };
         set_in_section(&mut document, section, setting.name(), value);
     }

@@ -20,6 +20,7 @@ pub struct Figures {
     pub method: Method,
     pub finish_chance: f64,
     pub wins: Vec<f64>,
+    tie_chance: Option<f64>,
     turns: Option<Turns>,
 }
 
@@ -29,6 +30,7 @@ impl SweepRow {
             method: analysis.method(),
             finish_chance: analysis.finish_chance(),
             wins: analysis.wins().to_vec(),
+            tie_chance: analysis.tie_chance(),
             turns: analysis.turns().cloned(),
         };
         Self { set, result: result.map(figures) }
@@ -69,6 +71,9 @@ impl Serialize for SweepRow {
             map.serialize_entry("method", &figures.method)?;
             map.serialize_entry("finish_chance", &figures.finish_chance)?;
             map.serialize_entry("wins", &figures.wins)?;
+            if let Some(chance) = figures.tie_chance {
+                map.serialize_entry("tie_chance", &chance)?;
+            }
             map.serialize_entry("turns", &figures.turns)?;
         }
         if let Err(error) = self.winnable() {

@@ -75,7 +75,7 @@ pub fn report(
         rule_counts: counts.map(|(rule, mean)| (game.rule(rule).name(), decimals(mean, 2))).collect(),
         strategy: Shading::of_strategy(game, analysis),
         best_play: best_play(game, analysis),
-        fairness: fairness(analysis.wins()),
+        fairness: fairness(analysis.wins(), analysis.tie_chance()),
         head_start: questions.head_start.as_ref().map(|start| head_start(game, start)),
         drama: questions.drama.as_ref().map(drama),
         impact: questions.impact.as_ref().map(|impact| impact_rows(game, impact, 2)).unwrap_or_default(),

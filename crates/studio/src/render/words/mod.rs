@@ -62,7 +62,7 @@ fn could_go_back(game: &Game) -> bool {
 pub fn winning_in_words(game: &Game) -> String {
     let board = game.board();
     let (start, goal) = (board.start(), board.goal());
-    match board.overshoot() {
+    let winning = match board.overshoot() {
         Overshoot::Win => format!("Start on {start}. The first to reach {goal} or beyond wins."),
         Overshoot::Stay => {
             format!("Start on {start}. Land exactly on {goal} to win; if you would go past it, stay where you are.")
@@ -71,7 +71,10 @@ pub fn winning_in_words(game: &Game) -> String {
             format!("Start on {start}. Land exactly on {goal} to win; if you go past it, count the rest backwards.")
         }
         Overshoot::Rules => format!("Start on {start}. Land exactly on {goal} to win."),
-    }
+    };
+    let round = " When someone gets there, finish the round, so that everyone has had as many turns. \
+                 All who get there in that round share the win.";
+    winning + if board.finishes_round() { round } else { "" }
 }
 
 pub fn meeting_in_words(game: &Game) -> Option<String> {
