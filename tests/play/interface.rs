@@ -1,7 +1,8 @@
-//! What a race needs, and applying it.
+//! What a race and a position need, and applying it.
 
 use dicerace::{AtRandom, Choice, Game, PlayError, Race, Setup, Source, Throw};
 use dicerace_core::play::{Given, Needs};
+use dicerace_core::rules::{Position, PositionNeed};
 
 const CARDS: &str = "players = 2
 [board]
@@ -57,5 +58,40 @@ fn a_game_that_is_saved_between_a_random_choice_and_its_throw_chooses_the_same_a
         let mut resumed = Race::resume(&race.save()).unwrap();
         assert_eq!(resumed.make_move(&mut AtRandom), race.make_move(&mut AtRandom));
         assert_eq!(resumed.save(), race.save());
+    }
+}
+
+/// The positions that one offer's outcome, or a pass, leads to once any questions have been answered.
+fn after_one_move(game: &Game, position: &Position) -> Vec<Position> {
+    let outcomes = match position.needs(game) {
+        PositionNeed::Choice(offers) => Vec::from_iter(offers.outcomes().map(Some)),
+        PositionNeed::Pass(_) => vec![None],
+        PositionNeed::Nothing(_) => Vec::new(),
+    };
+    let follow = |outcome| {
+        let mut next = position.clone();
+        let is_open = !next.advance(game, outcome).won && game.question_of(next[next.mover].state).is_some();
+        if is_open { after_one_move(game, &next) } else { vec![next] }
+    };
+    outcomes.into_iter().flat_map(follow).collect()
+}
+
+#[test]
+fn every_move_of_a_race_is_one_that_its_position_offers() {
+    for (seed, rules) in (0..40).zip([CARDS, &CARDS.replace("[board]", "[board]\nfinish_round = true")].iter().cycle())
+    {
+        let game = Game::load(Source::new("cards.toml", rules), &[]).unwrap();
+        let mut race = Race::new(game, &Setup::new().seed(seed)).unwrap();
+        // A token at the goal keeps the state of its last choice, which a race and a position see differently.
+        let seen = |position: &Position| {
+            (position.mover, Vec::from_iter(position.tokens.iter().map(|token| (token.next(), token.skip))))
+        };
+        while !race.status().is_over() {
+            let offered = after_one_move(race.game(), race.position());
+            race.make_move(&mut AtRandom).unwrap();
+            assert!(offered.iter().any(|position| seen(position) == seen(race.position())));
+        }
+        let PositionNeed::Nothing(standings) = race.position().needs(race.game()) else { panic!("{}", race.save()) };
+        assert_eq!(Some(standings), race.status().standings());
     }
 }

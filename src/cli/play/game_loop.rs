@@ -133,8 +133,7 @@ impl GameLoop {
 
     fn note_choice(&mut self, choice: Choice) {
         self.remember();
-        let had_others = self.race.game().table().offers(self.race.state()).len() > 1;
-        if had_others && self.race.players().iter().any(Player::is_bot) {
+        if self.race.offers().len() > 1 && self.race.players().iter().any(Player::is_bot) {
             self.choices.push((self.race.clone(), choice));
         }
     }

@@ -1,11 +1,11 @@
-//! The one interface to a game in progress: what it needs next, and applying that.
+//! What a game in progress needs next, and applying that. It takes a position's chance apart into the throws that make it.
 
 use super::chooser::Choice;
 use super::error::PlayError;
 use super::event::{Event, Played};
 use super::race::{OpenMove, Race};
 use super::roll::Roll;
-use crate::rules::{ActionId, Advance, Decision, Input, Miss, RuleId, RuleNeed, Seat, Status};
+use crate::rules::{ActionId, Advance, Decision, Input, Miss, Offers, PositionNeed, RuleId, RuleNeed, Seat, Status};
 
 /// The one thing that a game needs in order to go on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,9 +42,10 @@ impl Race {
             (Some(RuleNeed::Answer(rule)), _) => Needs::Answer(rule),
             (Some(need), _) => Needs::RuleThrow(need),
             (None, Some((action, _))) => Needs::Throw(*action),
-            (None, None) => match self.status() {
-                Status::Playing => self.must_miss().map_or(Needs::Action, Needs::Pass),
-                status => Needs::Nothing(status),
+            (None, None) => match (self.status(), self.position.needs(&self.game)) {
+                (Status::Playing, PositionNeed::Choice(_)) => Needs::Action,
+                (Status::Playing, PositionNeed::Pass(miss)) => Needs::Pass(miss),
+                (status, _) => Needs::Nothing(status),
             },
         }
     }
@@ -92,8 +93,14 @@ impl Race {
     pub fn offered(&self) -> impl Iterator<Item = ActionId> {
         let can_begin =
             self.open.is_none() && !self.is_out(self.mover()) && self.position.standings(&self.game).is_none();
-        let offers = self.game.table().offers(self.state()).filter(move |_| can_begin);
+        let offers = self.offers().filter(move |_| can_begin);
         offers.filter_map(|offer| if let Decision::Action(action) = offer.decision { Some(action) } else { None })
+    }
+
+    /// The mover's actions, or its answers to the open question.
+    #[doc(hidden)]
+    pub fn offers(&self) -> Offers<'_> {
+        self.position.offers(&self.game)
     }
 
     /// The optional rule that waits for the mover's yes or no, if one does.

@@ -216,7 +216,7 @@ impl Game {
     /// An action's part of the move table in a state, if it is offered there.
     #[doc(hidden)]
     pub fn offer_of(&self, state: State, action: ActionId) -> Option<Offer<'_>> {
-        self.table.place_of(state, Decision::Action(action)).map(|place| self.table.offer(state, place))
+        self.table.offers(state).find(|offer| offer.decision == Decision::Action(action))
     }
 
     /// Whether a player can ever have more than one thing to choose.

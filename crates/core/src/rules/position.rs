@@ -1,4 +1,4 @@
-//! The tokens of a game in progress, and one function that advances them.
+//! The tokens of a game in progress: what they need next, and one function that advances them.
 
 use std::ops::{Index, IndexMut};
 
@@ -8,6 +8,7 @@ use super::ids::{Seat, Square};
 use super::outcome::{Ending, Next, Outcome, Swap};
 use super::state::State;
 use super::status::{Standings, Status};
+use super::table::Offers;
 
 /// One seat's piece.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -75,6 +76,25 @@ impl Meeting {
     /// Whether the rival was held until the mover came.
     pub fn frees(self) -> bool {
         self.frees
+    }
+}
+
+/// The one thing that a position needs in order to go on. [`Position::advance`] applies it.
+#[derive(Clone, Debug)]
+pub enum PositionNeed<'a> {
+    /// The mover's choice among these, and then the chance that follows it.
+    Choice(Offers<'a>),
+    /// For the mover to miss its turn.
+    Pass(Miss),
+    /// The game is won.
+    Nothing(Standings),
+}
+
+impl<'a> PositionNeed<'a> {
+    /// The choices, if one is needed.
+    #[inline]
+    pub fn offers(self) -> Option<Offers<'a>> {
+        if let Self::Choice(offers) = self { Some(offers) } else { None }
     }
 }
 
@@ -158,6 +178,22 @@ impl Position {
         furthest.filter(|&(_, square)| is_further(square, to))
     }
 
+    /// A game that nobody can win goes on for ever here. [`Self::status`] is what finds that out.
+    #[inline(always)]
+    pub fn needs<'a>(&self, game: &'a Game) -> PositionNeed<'a> {
+        match (self.standings(game), self.miss(game)) {
+            (Some(standings), _) => PositionNeed::Nothing(standings),
+            (None, Some(miss)) => PositionNeed::Pass(miss),
+            (None, None) => PositionNeed::Choice(self.offers(game)),
+        }
+    }
+
+    /// What the mover is offered, or would be if it were free to move.
+    #[inline(always)]
+    pub fn offers<'a>(&self, game: &'a Game) -> Offers<'a> {
+        game.table.offers(self[self.mover].state)
+    }
+
     /// Why the mover must miss this turn, if it must.
     #[inline]
     pub fn miss(&self, game: &Game) -> Option<Miss> {
@@ -230,7 +266,7 @@ impl Position {
         meeting.rivals().for_each(|rival| self[rival].state = game.placed(self[rival].state, square));
     }
 
-    /// Plays one move of the mover, or its missed turn where `outcome` is `None` (see [`Self::miss`]).
+    /// Plays one move of the mover, or its missed turn where `outcome` is `None` (see [`Self::needs`]).
     #[inline(always)]
     pub fn advance(&mut self, game: &Game, outcome: Option<Outcome>) -> Advance {
         let mover = self.mover;
@@ -251,11 +287,13 @@ impl Position {
     }
 
     /// The seats whose tokens have reached the goal, one bit each.
+    #[inline]
     fn on_goal(&self) -> u64 {
         self.tokens.iter().rev().fold(0, |seats, token| seats << 1 | u64::from(token.ending == Some(Ending::Won)))
     }
 
     /// Who has won, if anybody has. Where the round is finished, nobody has while a later seat is still to move.
+    #[inline]
     pub fn standings(&self, game: &Game) -> Option<Standings> {
         let on_goal = self.on_goal();
         let is_mid_round = game.board().finishes_round() && on_goal >> self.mover.index() == 0;

@@ -147,12 +147,12 @@ impl Bots {
         if race.status().is_over() || race.is_out(race.mover()) {
             return Err(AnalysisError::Unsuitable("the game is over for this seat"));
         }
-        let (game, state) = (race.game(), race.state());
-        let hints: Vec<Hint> = self.fastest(game, watch)?.hints(game, state).collect();
+        let game = race.game();
+        let hints: Vec<Hint> = self.fastest(game, watch)?.hints(game, race.offers()).collect();
         let fewest = self.fewest_turns.take().map_or_else(|| FewestTurns::find(game, watch), Ok)?;
         let fewest = self.fewest_turns.insert(fewest);
         let with_fewest = |(hint, offer)| Hint { fewest_turns: fewest.after(game, offer), ..hint };
-        Ok(hints.into_iter().zip(game.table().offers(state)).map(with_fewest).collect())
+        Ok(hints.into_iter().zip(race.offers()).map(with_fewest).collect())
     }
 }
 
@@ -167,7 +167,7 @@ impl Chooser for Bots {
             Strategy::Always(action) => Ok(Policy::Always(action)),
             Strategy::Fastest | Strategy::Duel => self.fastest(game, &Unwatched).map(Fastest::policy),
         };
-        let offer = policy.ok().and_then(|policy| policy.offers(game, race.state()).next());
+        let offer = policy.ok().and_then(|policy| policy.taken(race.offers()).next());
         offer.map_or(Choice::Unable, |offer| offer.decision.into())
     }
 }

@@ -80,7 +80,7 @@ impl FewestTurns {
         const STAGE: &str = "Finding the shortest way";
         let mut edges = Vec::new();
         for state in game.states() {
-            let outcomes = game.table().cells(state).map(|cell| game.table().outcome(cell));
+            let outcomes = game.table().offers(state).outcomes();
             edges.extend(outcomes.map(|to| (lone_place(game, to.next) as u32, state.index() as u32, to.turns())));
         }
         watch.check(STAGE, None)?;

@@ -19,7 +19,7 @@ pub(super) struct Lone<'a> {
 
 impl<'a> Lone<'a> {
     pub fn new(game: &Game, policy: &'a Policy) -> Self {
-        let edges = game.states().map(|state| policy.cells(game, state).len()).sum();
+        let edges = game.states().map(|state| policy.offers(game, state).cells().len()).sum();
         let mut builder = Builder::with_capacity(game.state_count(), edges);
         let mut labels = Vec::new();
         // Without skips and extra moves, the labels of a single choice depend on its weights alone.
@@ -36,7 +36,7 @@ impl<'a> Lone<'a> {
                 Some(only) => *by_distribution[only.distribution.id].get_or_insert_with(new_pattern),
                 None => new_pattern(),
             };
-            builder.push(pattern, policy.successors(game, state).map(|next| lone_place(game, next) as u32));
+            builder.push(pattern, policy.offers(game, state).successors().map(|next| lone_place(game, next) as u32));
         }
         Self { policy, chain: builder.finish() }
     }

@@ -1,9 +1,8 @@
 //! A strategy made definite: which choices a seat makes in each state, and so which moves, how often.
 
-use std::ops::Range;
 use std::sync::Arc;
 
-use dicerace_core::rules::{ActionId, Decision, Game, MAX_WEIGHT, Next, Offer, Outcome, State, common_multiple};
+use dicerace_core::rules::{ActionId, Decision, Game, MAX_WEIGHT, Offers, Outcome, State, common_multiple};
 
 use super::error::AnalysisError;
 
@@ -28,13 +27,12 @@ pub struct Draw {
 }
 
 /// The least total weight that each of these offers can be scaled to in whole numbers.
-fn common_total<'a>(mut offers: impl Iterator<Item = Offer<'a>>) -> Option<u64> {
+fn common_total(mut offers: Offers<'_>) -> Option<u64> {
     offers.try_fold(1, |common, offer| common_multiple(common, offer.distribution.total))
 }
 
-/// The moves from a state by the choices at these places among its offers, each taken as often.
-pub(super) fn draws_of(game: &Game, state: State, places: Range<usize>) -> impl Iterator<Item = Draw> {
-    let offers = places.map(move |place| game.table().offer(state, place));
+/// The moves by these choices, each taken as often.
+pub(super) fn draws_of(offers: Offers<'_>) -> impl Iterator<Item = Draw> {
     let each_total = common_total(offers.clone()).expect("the weights were checked when the policy was made");
     offers.flat_map(move |offer| {
         let scale = each_total / offer.distribution.total;
@@ -55,24 +53,21 @@ impl Policy {
         ))
     }
 
-    /// The places, among a state's offers, of those that it takes, each as often.
+    /// The offers that it takes, each as often.
     #[inline(always)]
-    pub(crate) fn places(&self, game: &Game, state: State) -> Range<usize> {
+    pub(crate) fn taken<'a>(&self, offers: Offers<'a>) -> Offers<'a> {
         let place = match self {
-            Self::Always(action) => game.table().place_of(state, Decision::Action(*action)).unwrap_or(0),
-            Self::ByState(places) => places[state.index()] as usize,
-            Self::Uniform => return 0..game.table().offers(state).len(),
+            Self::Always(action) => offers.place_of(Decision::Action(*action)).unwrap_or(0),
+            Self::ByState(places) => places[offers.state().index()] as usize,
+            Self::Uniform => return offers,
         };
-        place..place + 1
+        offers.only(place)
     }
 
-    #[inline]
-    pub(crate) fn offers<'a>(
-        &self,
-        game: &'a Game,
-        state: State,
-    ) -> impl ExactSizeIterator<Item = Offer<'a>> + Clone + use<'a> {
-        self.places(game, state).map(move |place| game.table().offer(state, place))
+    /// What a lone token takes in a state.
+    #[inline(always)]
+    pub fn offers<'a>(&self, game: &'a Game, state: State) -> Offers<'a> {
+        self.taken(game.table().offers(state))
     }
 
     pub fn total_weight(&self, game: &Game, state: State) -> u64 {
@@ -82,21 +77,6 @@ impl Policy {
 
     /// The moves from a state, in the order of the move table.
     pub fn draws<'a>(&self, game: &'a Game, state: State) -> impl Iterator<Item = Draw> + use<'a> {
-        draws_of(game, state, self.places(game, state))
-    }
-
-    /// The cells of [`Self::draws`].
-    #[inline(always)]
-    pub(crate) fn cells(&self, game: &Game, state: State) -> Range<usize> {
-        match self {
-            Self::Uniform => game.table().cells(state),
-            _ => game.table().offer(state, self.places(game, state).start).cells(),
-        }
-    }
-
-    /// What [`Self::draws`] lead to.
-    #[inline]
-    pub fn successors<'a>(&self, game: &'a Game, state: State) -> impl Iterator<Item = Next> + use<'a> {
-        game.table().successors_in(self.cells(game, state))
+        draws_of(self.offers(game, state))
     }
 }

@@ -1,10 +1,9 @@
 //! A strategy profile: the policy of every seat.
 
-use std::ops::Range;
 use std::sync::Arc;
 
 use dicerace_core::play::{Race, Strategy};
-use dicerace_core::rules::{ActionId, Game, Outcome, Position, Seat, State, Watch};
+use dicerace_core::rules::{ActionId, Game, Offers, Outcome, Position, Seat, State, Watch};
 
 use super::duel::{Contest, Departures, Duel, Lineup};
 use super::error::AnalysisError;
@@ -125,14 +124,19 @@ impl Profile {
         self.policies.len() == 1 && matches!(&self.duels[..], [] | [Some(_), Some(_)])
     }
 
-    /// The places, among its offers, of the choices that the mover takes, each as often.
+    /// Those of a position's offers that its mover takes, each as often.
     #[inline(always)]
-    pub(crate) fn places(&self, game: &Game, position: &Position) -> Range<usize> {
-        if let Some(Some(duel)) = self.duels.get(position.mover.index()) {
-            let place = duel.place(position);
-            return place..place + 1;
+    pub(crate) fn taken<'a>(&self, position: &Position, offers: Offers<'a>) -> Offers<'a> {
+        match self.duels.get(position.mover.index()) {
+            Some(Some(duel)) => offers.only(duel.place(position)),
+            _ => self.policy(position.mover).taken(offers),
         }
-        self.policy(position.mover).places(game, position[position.mover].state)
+    }
+
+    /// As [`Self::taken`], unless the position needs no choice.
+    #[inline]
+    pub(crate) fn chosen<'a>(&self, game: &'a Game, position: &Position) -> Option<Offers<'a>> {
+        Some(self.taken(position, position.needs(game).offers()?))
     }
 
     pub(crate) fn shared(policy: Policy, seats: usize) -> Self {
@@ -158,6 +162,6 @@ impl Profile {
     /// How any seat's moves from this state can end.
     pub(crate) fn outcomes(&self, game: &Game, state: State) -> impl Iterator<Item = Outcome> {
         let policies = if self.has_duels() { &[Policy::Uniform] } else { &self.policies[..] };
-        policies.iter().flat_map(move |policy| policy.cells(game, state)).map(|cell| game.table().outcome(cell))
+        policies.iter().flat_map(move |policy| policy.offers(game, state).outcomes())
     }
 }

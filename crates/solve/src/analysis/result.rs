@@ -217,7 +217,8 @@ impl Analysis {
     /// The action that `fastest` takes on each square, for the first seat as its first turn begins. `None` in a brief analysis.
     pub fn strategy(&self) -> Option<impl Iterator<Item = (Square, ActionId)>> {
         let (game, fastest) = (&self.game, self.fastest.as_ref()?);
-        let action = move |square| match fastest.decision(game, game.opening_state(Seat::FIRST, square)) {
+        let action = move |square| match fastest.decision(&game.table().offers(game.opening_state(Seat::FIRST, square)))
+        {
             Decision::Action(action) => Some((square, action)),
             Decision::Answer(_) => None,
         };
@@ -230,13 +231,13 @@ impl Analysis {
         let (game, fastest, is_visited) = (&self.game, self.fastest.as_ref()?, self.visited_states());
         let states =
             game.states().filter(move |&state| is_visited[state.index()] && game.table().offers(state).len() > 1);
-        Some(states.map(|state| (state, fastest.decision(game, state))))
+        Some(states.map(|state| (state, fastest.decision(&game.table().offers(state)))))
     }
 
     /// What each choice in a state is worth to a lone player. There are none in a brief analysis.
     #[doc(hidden)]
     pub fn hints_in(&self, state: State) -> impl Iterator<Item = Hint> {
-        self.fastest.iter().flat_map(move |fastest| fastest.hints(&self.game, state))
+        self.fastest.iter().flat_map(move |fastest| fastest.hints(&self.game, self.game.table().offers(state)))
     }
 
     /// The mean first landings on each square, by all seats, over the games that someone wins.

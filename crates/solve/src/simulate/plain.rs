@@ -1,7 +1,7 @@
-//! The sampler for any game: one move at a time, through the same `advance` that play uses.
+//! The sampler for any game: one move at a time, by what the position needs.
 
 use dicerace_core::play::Generator;
-use dicerace_core::rules::{Cancelled, Distribution, Outcome, Position, Standings, Watch};
+use dicerace_core::rules::{Cancelled, Distribution, Offers, Outcome, Position, PositionNeed, Standings, Watch};
 
 use super::drama::leader;
 use super::sampler::Sampler;
@@ -58,12 +58,11 @@ impl<'a> PlainSampler<'a> {
     }
 
     #[inline(always)]
-    fn draw(&self, position: &Position, generator: &mut Generator) -> Outcome {
-        let (game, state) = (self.scenario.game, position[position.mover].state);
-        let places = self.scenario.profile.places(game, position);
-        let chosen = places.start + if places.len() > 1 { generator.below(places.len() as u64) as usize } else { 0 };
-        let offer = game.table().offer(state, chosen);
-        game.table().outcome(offer.cells().start + self.lookups[offer.distribution.id].draw(generator))
+    fn draw(&self, position: &Position, offers: Offers<'_>, generator: &mut Generator) -> Outcome {
+        let taken = self.scenario.profile.taken(position, offers);
+        let drawn = if taken.len() > 1 { generator.below(taken.len() as u64) as usize } else { 0 };
+        let offer = taken.at(taken.places().start + drawn);
+        offer.outcome(self.lookups[offer.distribution.id].draw(generator))
     }
 
     /// Plays a game to its end from `position`, where `turns` have already gone by.
@@ -90,26 +89,29 @@ impl<'a> PlainSampler<'a> {
         mut after_turn: impl FnMut(&Position),
     ) -> Result<Option<Standings>, Cancelled> {
         let scenario = self.scenario;
-        for moves in 1..=scenario.max_moves {
-            if turns >= scenario.max_turns || moves % MOVES_BETWEEN_CHECKS == 0 && scenario.is_hopeless(position) {
+        for moves in 1.. {
+            let offers = match position.needs(scenario.game) {
+                PositionNeed::Choice(offers) => Some(offers),
+                PositionNeed::Pass(_) => None,
+                PositionNeed::Nothing(standings) => {
+                    tally.share_win(standings, turns);
+                    return Ok(Some(standings));
+                }
+            };
+            let is_too_long = turns >= scenario.max_turns || moves > scenario.max_moves;
+            if is_too_long || moves % MOVES_BETWEEN_CHECKS == 0 && scenario.is_hopeless(position) {
                 break;
             }
             if moves % MOVES_BETWEEN_WATCHES == 0 && watch.cancelled() {
                 return Err(Cancelled);
             }
             // Two calls, so that each is compiled for its own case.
-            let advance = match position.miss(scenario.game) {
-                Some(_) => position.advance(scenario.game, None),
-                None => position.advance(scenario.game, Some(self.draw(position, generator))),
+            let advance = match offers {
+                Some(offers) => position.advance(scenario.game, Some(self.draw(position, offers, generator))),
+                None => position.advance(scenario.game, None),
             };
             turns += u64::from(advance.turn_over);
-            if advance.won
-                && let Some(standings) = position.standings(scenario.game)
-            {
-                tally.share_win(standings, turns);
-                return Ok(Some(standings));
-            }
-            if advance.turn_over {
+            if advance.turn_over && !advance.won {
                 after_turn(position);
             }
         }

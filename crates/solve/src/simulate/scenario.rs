@@ -27,12 +27,12 @@ impl<'a> Scenario<'a> {
         let (game, opening) = (race.game().as_ref(), race.position());
         let paths = |policy: &Policy| match opening.tokens.len() {
             _ if profile.has_duels() => game.paths_among_rivals(|state| game.table().successors(state)),
-            _ if !game.tokens_interact() => game.paths_to_goal(|state| policy.successors(game, state)),
-            1 => game.paths_to_goal(|state| policy.successors(game, state).map(|next| game.when_alone(next))),
+            _ if !game.tokens_interact() => game.paths_to_goal(|state| policy.offers(game, state).successors()),
+            1 => game.paths_to_goal(|state| policy.offers(game, state).successors().map(|next| game.when_alone(next))),
             _ if game.tokens_exchange_squares() => {
                 game.paths_among_rivals(|state| profile.outcomes(game, state).map(|outcome| outcome.next))
             }
-            _ => game.paths_among_rivals(|state| policy.successors(game, state)),
+            _ => game.paths_among_rivals(|state| policy.offers(game, state).successors()),
         };
         let has_path = profile.policies.iter().map(paths).collect();
         let deadlocks = Deadlocks::find(game, &profile, opening, watch)?;

@@ -102,9 +102,8 @@ fn go_on(race: &mut Race, loaded: &Loaded, choice: Option<&str>, context: &Conte
 /// What the strategy of the seat to move chooses. `duel` plays `fastest` where it is out of reach.
 fn own_choice(race: &Race, loaded: &Loaded, context: &Context) -> Result<Choice, ApiError> {
     let strategy = race.player(race.mover()).strategy();
-    let mut offers = race.game().table().offers(race.state());
-    if let Some(only) = offers.next().filter(|_| offers.len() == 0) {
-        return Ok(only.decision.into());
+    if let Some(only) = race.only_action() {
+        return Ok(Choice::Action(only));
     } else if !strategy.needs_solving() {
         return Ok(Bots::new().choose(race));
     }

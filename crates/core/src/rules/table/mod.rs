@@ -1,4 +1,4 @@
-//! A lone player's decision process: the one form of the rules that solvers and samplers read.
+//! A lone player's decision process, worked out once as the game loads.
 //!
 //! A state offers choices, and a choice has outcomes with whole weights. Each outcome is a cell of the table.
 
@@ -42,7 +42,7 @@ struct Slot {
     distribution: Arc<Distribution>,
 }
 
-/// A choice that a state offers.
+/// A choice that is offered, and the chance that follows it: outcomes with whole weights.
 #[derive(Clone, Copy, Debug)]
 pub struct Offer<'a> {
     table: &'a MoveTable,
@@ -57,6 +57,12 @@ impl<'a> Offer<'a> {
         self.first_cell..self.first_cell + self.distribution.weights.len()
     }
 
+    /// The outcome at this place among the weights.
+    #[inline(always)]
+    pub fn outcome(self, place: usize) -> Outcome {
+        self.table.outcome(self.first_cell + place)
+    }
+
     /// Each outcome after its weight.
     #[inline]
     pub fn outcomes(self) -> impl Iterator<Item = (u64, Outcome)> + 'a {
@@ -68,6 +74,81 @@ impl<'a> Offer<'a> {
         self.table.successors_in(self.cells())
     }
 }
+
+/// The choices that a mover is offered, in menu order, or some of them.
+#[derive(Clone, Debug)]
+pub struct Offers<'a> {
+    table: &'a MoveTable,
+    state: State,
+    first_cell: usize,
+    slots: &'a [Slot],
+    places: Range<usize>,
+}
+
+impl<'a> Offers<'a> {
+    /// The mover's state.
+    #[inline]
+    pub fn state(&self) -> State {
+        self.state
+    }
+
+    /// Their places among all that are offered.
+    #[inline]
+    pub fn places(&self) -> Range<usize> {
+        self.places.clone()
+    }
+
+    /// The offer at this place among all that are offered.
+    #[inline]
+    pub fn at(&self, place: usize) -> Offer<'a> {
+        let Slot { decision, first_column, ref distribution } = self.slots[place];
+        Offer { table: self.table, first_cell: self.first_cell + first_column, decision, distribution }
+    }
+
+    /// Just the offer at this place.
+    #[inline]
+    pub fn only(self, place: usize) -> Self {
+        Self { places: place..place + 1, ..self }
+    }
+
+    #[inline]
+    pub fn place_of(&self, decision: Decision) -> Option<usize> {
+        self.slots.iter().position(|slot| slot.decision == decision)
+    }
+
+    /// Offers that have the same cells are the same choices, with the same outcomes.
+    #[inline]
+    pub fn cells(&self) -> Range<usize> {
+        self.at(self.places.start).cells().start..self.at(self.places.end - 1).cells().end
+    }
+
+    /// How a move by any of them can end.
+    #[inline]
+    pub fn outcomes(self) -> impl Iterator<Item = Outcome> + 'a {
+        self.cells().map(|cell| self.table.outcome(cell))
+    }
+
+    #[inline]
+    pub fn successors(self) -> impl Iterator<Item = Next> + 'a {
+        self.table.successors_in(self.cells())
+    }
+}
+
+impl<'a> Iterator for Offers<'a> {
+    type Item = Offer<'a>;
+
+    #[inline]
+    fn next(&mut self) -> Option<Offer<'a>> {
+        self.places.next().map(|place| self.at(place))
+    }
+
+    #[inline]
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        self.places.size_hint()
+    }
+}
+
+impl ExactSizeIterator for Offers<'_> {}
 
 #[derive(Clone, Copy, Debug)]
 struct Row {
@@ -110,45 +191,20 @@ impl MoveTable {
         self.distributions.iter().map(Arc::as_ref)
     }
 
-    #[inline]
-    fn row(&self, state: State) -> (usize, &[Slot]) {
-        match self.rows.get(state.index()) {
+    /// The choices in a state. There is at least one.
+    #[inline(always)]
+    pub fn offers(&self, state: State) -> Offers<'_> {
+        let (first_cell, slots) = match self.rows.get(state.index()) {
             Some(row) => (row.first_cell as usize, &self.layouts[row.layout as usize]),
             None => (state.index() * self.width, &self.layouts[0]),
-        }
-    }
-
-    #[inline]
-    fn offer_in<'a>(&'a self, row: usize, slot: &'a Slot) -> Offer<'a> {
-        let Slot { decision, first_column, ref distribution } = *slot;
-        Offer { table: self, first_cell: row + first_column, decision, distribution }
-    }
-
-    /// The choices in a state, in menu order. There is at least one.
-    #[inline]
-    pub fn offers(&self, state: State) -> impl ExactSizeIterator<Item = Offer<'_>> + Clone {
-        let (row, slots) = self.row(state);
-        slots.iter().map(move |slot| self.offer_in(row, slot))
-    }
-
-    /// One of [`Self::offers`], by its place among them.
-    #[inline]
-    pub fn offer(&self, state: State, place: usize) -> Offer<'_> {
-        let (row, slots) = self.row(state);
-        self.offer_in(row, &slots[place])
-    }
-
-    /// The place of a decision among a state's offers, if it is there.
-    #[inline]
-    pub fn place_of(&self, state: State, decision: Decision) -> Option<usize> {
-        self.row(state).1.iter().position(|slot| slot.decision == decision)
+        };
+        Offers { table: self, state, first_cell, slots, places: 0..slots.len() }
     }
 
     /// The cells of all a state's offers.
     #[inline]
     pub fn cells(&self, state: State) -> Range<usize> {
-        let (row, slots) = self.row(state);
-        row..slots.last().map_or(row, |slot| self.offer_in(row, slot).cells().end)
+        self.offers(state).cells()
     }
 
     #[inline(always)]
@@ -159,7 +215,7 @@ impl MoveTable {
     }
 
     #[inline]
-    pub fn successors_in(&self, cells: Range<usize>) -> impl Iterator<Item = Next> {
+    fn successors_in(&self, cells: Range<usize>) -> impl Iterator<Item = Next> {
         self.successors[cells].iter().copied().map(unpack)
     }
 

@@ -38,11 +38,7 @@ pub(in crate::analysis) fn game_of_length(
     while let Some((.., Reverse(visit))) = frontier.pop().filter(|_| visits.len() < MAX_POSITIONS) {
         let (position, turns) = (visits[visit].position.clone(), visits[visit].turns);
         let state = position[position.mover].state;
-        let offers = profile.places(game, &position).map(|place| game.table().offer(state, place));
-        let cells = match position.miss(game) {
-            Some(_) => vec![None],
-            None => offers.flat_map(|offer| offer.cells()).map(Some).collect(),
-        };
+        let cells = profile.chosen(game, &position).map_or(vec![None], |chosen| chosen.cells().map(Some).collect());
         for cell in cells {
             let mut next = position.clone();
             let advance = next.advance(game, cell.map(|cell| game.table().outcome(cell)));

@@ -60,12 +60,12 @@ impl Departures {
         for node in (OPENING..duel.places.len()).filter(|&node| duel.chances_at(node).len() > 1) {
             self.choices += 1;
             duel.encoding.read(duel.nodes.keys[node], &mut position);
-            let state = position[position.mover].state;
-            let places = [duel.places[node] as usize, policy.places(game, state).start];
+            let offers = position.offers(game);
+            let places = [duel.places[node] as usize, policy.taken(offers.clone()).places().start];
             let [chance, passed_chance] = places.map(|place| duel.chances_at(node)[place]);
             let Some(gain) = Some(chance - passed_chance).filter(|&gain| gain > MIN_GAIN) else { continue };
 
-            let [taken, passed] = places.map(|place| game.table().offer(state, place));
+            let [taken, passed] = places.map(|place| offers.at(place));
             let manner = if attack_chance(game, &position, taken) > attack_chance(game, &position, passed) + MIN_GAIN {
                 Manner::Attacks
             } else if spread(game, fastest, taken) > spread(game, fastest, passed) {

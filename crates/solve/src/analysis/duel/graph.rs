@@ -91,7 +91,7 @@ impl Graph {
         let mut cursor = space.cursor(space.opening);
         while let Some(&key) = graph.nodes.keys.get(graph.first_choices.len() - 1) {
             cursor.go_to(key);
-            let (mover, state) = (cursor.position.mover, cursor.choosing_state());
+            let (mover, offers) = (cursor.position.mover, cursor.position.needs(game).offers());
             let mut add_choice = |moves: &mut dyn Iterator<Item = (Option<Outcome>, u64)>| {
                 let (first_edge, mut total) = (graph.targets.len() as u32, 0);
                 weights.clear();
@@ -118,21 +118,21 @@ impl Graph {
                 });
                 graph.choices.push(ChoiceEdges { first_edge, chances });
             };
-            match state {
+            match offers.clone() {
                 None => add_choice(&mut [(None, 1)].into_iter()),
-                Some(state) if contest.is_free(mover) => {
-                    for offer in game.table().offers(state) {
-                        add_choice(&mut offer.outcomes().map(|(weight, outcome)| (Some(outcome), weight)));
-                    }
+                Some(offers) if contest.is_free(mover) => {
+                    offers.for_each(|offer| {
+                        add_choice(&mut offer.outcomes().map(|(weight, outcome)| (Some(outcome), weight)))
+                    });
                 }
-                Some(state) => {
-                    let draws = draws_of(game, state, contest.policies[mover.index()].places(game, state));
+                Some(offers) => {
+                    let draws = draws_of(contest.policies[mover.index()].taken(offers));
                     add_choice(&mut draws.map(|draw| (Some(draw.outcome), draw.weight)));
                 }
             }
-            if let Some(state) = state.filter(|_| contest.may_deviate[mover.index()]) {
-                for cell in game.table().cells(state) {
-                    cursor.successor(Some(game.table().outcome(cell))).key.ok().map(|key| graph.nodes.find_or_add(key));
+            if let Some(offers) = offers.filter(|_| contest.may_deviate[mover.index()]) {
+                for key in offers.outcomes().flat_map(|outcome| cursor.successor(Some(outcome)).key) {
+                    graph.nodes.find_or_add(key);
                 }
             }
             graph.first_choices.push(graph.choices.len() as u32);

@@ -19,6 +19,7 @@ use self::bounds::{Bounds, components};
 use self::graph::{Graph, OPENING};
 use super::error::AnalysisError;
 use super::hint::WinChance;
+use super::policy::Policy;
 use super::space::{Encoding, Nodes, Space};
 
 /// Choices within this of the best are tied.
@@ -77,7 +78,7 @@ impl Duel {
         budget: u64,
         watch: &dyn Watch,
     ) -> Result<Self, AnalysisError> {
-        let outcomes = |state| game.table().cells(state).map(|cell| game.table().outcome(cell));
+        let outcomes = |state| Policy::Uniform.offers(game, state).outcomes();
         let space = Space::new(game, opening, outcomes, contest.is_head_to_head());
         let mut graph = Graph::explore(&space, contest, budget, watch)?;
         let (min_value, everywhere) = (if contest.is_head_to_head() { -1.0 } else { 0.0 }, OPENING..graph.len());
@@ -133,14 +134,14 @@ impl Duel {
     /// What each choice gives the seat to move, which must be a free one. `None` if it has no move, or if somebody
     /// could stall the game after one of them.
     pub fn chances(&self, race: &Race) -> Option<Vec<WinChance>> {
-        let node = self.node(race.position());
-        let (offers, chances) = (race.game().table().offers(race.state()), self.chances_at(node));
+        let (offers, node) = (race.position().needs(race.game()).offers()?, self.node(race.position()));
+        let chances = self.chances_at(node);
         let win_chance = |(place, (offer, chance)): (u32, (Offer<'_>, &f64))| WinChance {
             choice: offer.decision.into(),
             chance: chance.clamp(0.0, 1.0),
             is_best: place == self.places[node],
         };
-        let is_known = race.must_miss().is_none() && chances.iter().all(|chance| !chance.is_nan());
+        let is_known = chances.iter().all(|chance| !chance.is_nan());
         is_known.then(|| (0..).zip(offers.zip(chances)).map(win_chance).collect())
     }
 
@@ -164,7 +165,7 @@ impl Duel {
 
 impl Chooser for &Duel {
     fn choose(&mut self, race: &Race) -> Choice {
-        race.game().table().offer(race.state(), self.place(race.position())).decision.into()
+        race.offers().at(self.place(race.position())).decision.into()
     }
 }
 
@@ -174,8 +175,8 @@ fn choose(graph: &Graph, space: &Space<'_>, contest: &Contest<'_>, best: &Bounds
     let mut at_node = |node: usize| {
         let choices = graph.choices(node);
         (choices.len() > 1).then(|| cursor.go_to(graph.nodes.keys[node]))?;
-        let state = cursor.choosing_state()?;
-        let fastest = choices.start + contest.policies[cursor.position.mover.index()].places(space.game, state).start;
+        let offers = cursor.position.needs(space.game).offers()?;
+        let fastest = choices.start + contest.policies[cursor.position.mover.index()].taken(offers).places().start;
         let [low, high] = best.of[node];
         // Where the bounds stay apart, only the lower ones are known to be attainable.
         let side = |[low_worth, high_worth]: [f64; 2]| {

@@ -169,7 +169,7 @@ impl<'a, N: Real> PolicyIteration<'a, N> {
             if !self.reachability.can_finish[index] || aim == Aim::Finish && self.reachability.is_sure[index] {
                 return (false, 0.0);
             }
-            *best = self.worth(self.game.table().offer(state, current as usize), values, finish);
+            *best = self.worth(self.game.table().offers(state).at(current as usize), values, finish);
             for (choice, offer) in (0..).zip(self.game.table().offers(state)).filter(|&(choice, _)| choice != current) {
                 if matches!(aim, Aim::Turns { strict } if !self.is_safe(state, offer, finish, strict)) {
                     continue;
@@ -202,7 +202,7 @@ impl<'a, N: Real> PolicyIteration<'a, N> {
             for (state, tie) in self.states().zip(tie.iter().cycle()) {
                 let limit = best.turns[state.index()].plus(&best.turns[state.index()].times(tie));
                 let is_tied = |&choice: &u32| {
-                    let offer = self.game.table().offer(state, choice as usize);
+                    let offer = self.game.table().offers(state).at(choice as usize);
                     self.is_safe(state, offer, &best.finish, strict)
                         && self.worth(offer, &best.turns, &best.finish) < limit
                 };

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use dicerace_core::rules::{Decision, Game, Offer, State};
+use dicerace_core::rules::{Decision, Game, Offer, Offers};
 
 use crate::analysis::hint::Hint;
 use crate::analysis::lone::lone_place;
@@ -34,13 +34,13 @@ impl Fastest {
         self.finish[place] > 0.0
     }
 
-    pub fn decision(&self, game: &Game, state: State) -> Decision {
-        game.table().offer(state, self.choices[state.index()] as usize).decision
+    pub fn decision(&self, offers: &Offers<'_>) -> Decision {
+        offers.at(self.choices[offers.state().index()] as usize).decision
     }
 
-    /// What comes of each choice in a state, with best play afterwards.
-    pub fn hints(&self, game: &Game, state: State) -> impl Iterator<Item = Hint> {
-        let best = self.decision(game, state);
+    /// What comes of each choice, with best play afterwards.
+    pub fn hints(&self, game: &Game, offers: Offers<'_>) -> impl Iterator<Item = Hint> {
+        let best = self.decision(&offers);
         let hint = move |offer: Offer<'_>| {
             let (mut finish, mut turns) = (0.0, 0.0);
             for (weight, outcome) in offer.outcomes() {
@@ -58,6 +58,6 @@ impl Fastest {
                 fewest_turns: None,
             }
         };
-        game.table().offers(state).map(hint)
+        offers.map(hint)
     }
 }

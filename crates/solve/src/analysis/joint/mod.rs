@@ -5,7 +5,7 @@ mod deadlocks;
 use std::ops::Range;
 
 pub(crate) use deadlocks::Deadlocks;
-use dicerace_core::rules::{Game, Outcome, Position, State, Watch};
+use dicerace_core::rules::{Game, Offers, Outcome, Position, State, Watch};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
@@ -13,7 +13,7 @@ use super::chain::{Builder, Chain, Label, WON};
 use super::error::AnalysisError;
 use super::policy::{Draw, draws_of};
 use super::profile::Profile;
-use super::space::{Cursor, Nodes, PROBE_EDGES, Space};
+use super::space::{Nodes, PROBE_EDGES, Space};
 use super::usage::Model;
 
 /// The moves of some choices in one state, with those that end alike merged.
@@ -25,8 +25,8 @@ struct Branches {
 }
 
 impl Branches {
-    fn new(game: &Game, (state, places): (State, Range<usize>)) -> Self {
-        let mut draws: Vec<Draw> = draws_of(game, state, places).collect();
+    fn new(chosen: Offers<'_>) -> Self {
+        let mut draws: Vec<Draw> = draws_of(chosen).collect();
         draws.sort_by_key(|draw| draw.outcome);
         let mut branches = Self::default();
         for alike in draws.chunk_by(|a, b| a.outcome == b.outcome) {
@@ -40,8 +40,8 @@ impl Branches {
 pub(super) struct Joint<'a> {
     profile: &'a Profile,
     space: Space<'a>,
-    /// By a state and the places of the choices made there, for those that were reached.
-    branches: FxHashMap<(State, Range<usize>), Branches>,
+    /// By the cells of the choices, for those that were reached.
+    branches: FxHashMap<Range<usize>, Branches>,
     keys: Vec<u64>,
     chain: Chain,
     pub start: u32,
@@ -65,10 +65,8 @@ impl JointSize {
         const OTHER_BYTES: usize = 60;
         let sample = space.states.iter().step_by(space.states.len().div_ceil(1000));
         let branches = |&state: &State| {
-            let counts = profile
-                .policies
-                .iter()
-                .map(|policy| Branches::new(space.game, (state, policy.places(space.game, state))).outcomes.len());
+            let counts =
+                profile.policies.iter().map(|policy| Branches::new(policy.offers(space.game, state)).outcomes.len());
             counts.max().unwrap_or(1)
         };
         let edges_each = sample.clone().map(branches).sum::<usize>() as f64 / sample.len() as f64;
@@ -76,11 +74,6 @@ impl JointSize {
         let bytes_each = 4.0 * edges_each + (8 * VECTORS * (seats + 1) + OTHER_BYTES) as f64;
         Self { positions, edges: positions * edges_each, bytes: positions * bytes_each }
     }
-}
-
-/// The mover's state and the places of its choices there, unless it must miss its turn.
-fn chosen(game: &Game, profile: &Profile, cursor: &Cursor<'_>) -> Option<(State, Range<usize>)> {
-    Some((cursor.choosing_state()?, profile.places(game, &cursor.position)))
 }
 
 pub(super) fn space_of<'a>(game: &'a Game, profile: &Profile, opening: &Position) -> (Space<'a>, JointSize) {
@@ -122,7 +115,7 @@ impl<'a> Joint<'a> {
         let (mut cursor, mut explored) = (space.cursor(space.opening), 0);
         while let Some(&key) = nodes.keys.get(explored) {
             cursor.go_to(key);
-            let chosen = chosen(space.game, profile, &cursor);
+            let chosen = profile.chosen(space.game, &cursor.position);
             let mut follow = |outcome: Option<Outcome>, weight: u64| {
                 let successor = cursor.successor(outcome);
                 labels.push(Label { weight, turns: successor.turn_over.into() });
@@ -131,8 +124,7 @@ impl<'a> Joint<'a> {
             match chosen {
                 None => follow(None, 1),
                 Some(chosen) => {
-                    let branches =
-                        branches.entry(chosen).or_insert_with_key(|chosen| Branches::new(space.game, chosen.clone()));
+                    let branches = branches.entry(chosen.cells()).or_insert_with(|| Branches::new(chosen));
                     branches.outcomes.iter().for_each(|&(outcome, weight)| follow(Some(outcome), weight));
                 }
             }
@@ -182,7 +174,8 @@ impl Model for Joint<'_> {
         let mut payoffs = vec![vec![0.0; self.keys.len()]; seats + 1];
         for node in (0..self.keys.len()).filter(|&node| self.chain.row(node).0.contains(&(self.chain.won() as u32))) {
             cursor.go_to(self.keys[node]);
-            let outcomes = chosen(game, self.profile, &cursor).map(|chosen| &self.branches[&chosen].outcomes);
+            let outcomes =
+                self.profile.chosen(game, &cursor.position).map(|chosen| &self.branches[&chosen.cells()].outcomes);
             for (place, edge) in self.chain.edges(node).enumerate() {
                 if let Err(standings) = cursor.successor(outcomes.map(|outcomes| outcomes[place].0)).key {
                     standings
@@ -196,9 +189,8 @@ impl Model for Joint<'_> {
     }
 
     fn moves(&self, game: &Game, node: usize, visit: &mut dyn FnMut(State, Draw, usize)) {
-        let cursor = self.space.cursor(self.keys[node]);
-        if let Some(chosen) = chosen(game, self.profile, &cursor) {
-            self.branches[&chosen].draws.iter().for_each(|&(draw, edge)| visit(chosen.0, draw, edge));
+        if let Some(chosen) = self.profile.chosen(game, &self.position(node)) {
+            self.branches[&chosen.cells()].draws.iter().for_each(|&(draw, edge)| visit(chosen.state(), draw, edge));
         }
     }
 }

@@ -82,13 +82,7 @@ impl Cursor<'_> {
         self.space.encoding.read(key, &mut self.position);
     }
 
-    /// The state whose offers in the move table are the choices here. `None` if the mover must miss its turn.
-    #[inline]
-    pub fn choosing_state(&self) -> Option<State> {
-        self.position.miss(self.space.game).is_none().then(|| self.position[self.position.mover].state)
-    }
-
-    /// What follows an outcome of one of those choices, or the missed turn.
+    /// What follows an outcome of the mover's choice, or the missed turn.
     #[inline]
     pub fn successor(&mut self, outcome: Option<Outcome>) -> Successor {
         self.next.copy_from(&self.position);

@@ -33,7 +33,7 @@ impl Surrogate {
         let (board, size) = (game.board(), game.board().size() as usize + 1);
         let index = |state| board.index(game.square_of(state)) as usize;
         // A token that is held is taken to be freed at once, and one that can never finish to be out.
-        let is_live = game.paths_to_goal(|state| policy.successors(game, state));
+        let is_live = game.paths_to_goal(|state| policy.offers(game, state).successors());
         let weights = weights(game, policy, &is_live);
         let mut on_square = vec![0.0; size];
         game.states().for_each(|state| on_square[index(state)] += weights[state.index()]);
