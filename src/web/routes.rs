@@ -16,7 +16,7 @@ use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio::time::timeout;
 
 use super::connection::BODY_TIMEOUT;
-use super::scheduler::{Priority, Scheduler};
+use super::scheduler::{JobKind, Scheduler};
 
 const MAX_REQUEST_BYTES: usize = 4 << 20;
 /// A body up to this size counts against no quota, since the limit on connections already bounds their total.
@@ -49,13 +49,13 @@ pub(super) fn routes(api: Api, time_limit: Duration) -> Router {
     Route::ALL.into_iter().fold(Router::new(), add).layer(DefaultBodyLimit::max(MAX_REQUEST_BYTES))
 }
 
-fn priority(route: Route) -> Priority {
+fn kind_of(route: Route) -> JobKind {
     match route {
-        Route::Move | Route::Hint => Priority::Move,
-        Route::Games | Route::Rules | Route::Start | Route::Resume | Route::Restart => Priority::Open,
-        Route::Describe | Route::Edit | Route::Keys | Route::Square => Priority::Open,
-        Route::Simulate | Route::Duel | Route::Invent | Route::Sheet => Priority::Sample,
-        Route::Check | Route::Analyze | Route::Questions | Route::Report => Priority::Solve,
+        Route::Move | Route::Hint => JobKind::Move,
+        Route::Games | Route::Rules | Route::Start | Route::Resume | Route::Restart => JobKind::Open,
+        Route::Describe | Route::Edit | Route::Keys | Route::Square => JobKind::Open,
+        Route::Simulate | Route::Duel | Route::Invent | Route::Sheet => JobKind::Solve,
+        Route::Check | Route::Analyze | Route::Questions | Route::Report => JobKind::Solve,
     }
 }
 
@@ -94,7 +94,7 @@ impl Server {
         let job = move |budget: &_, watch: &dyn Watch| {
             server.api.answer(route, body.as_ref(), Resources { budget, watch, entropy })
         };
-        self.scheduler.run(priority(route), Arc::new(job)).await
+        self.scheduler.run(kind_of(route), Arc::new(job)).await
     }
 }
 

@@ -2,10 +2,9 @@
 //!
 //! Nothing about a request says in advance how heavy it is. So only one job at a time has the full budget, which bounds
 //! memory. While that slot is taken, a job is tried with growing budgets for a short time each, in queues for its
-//! priority, and waits for the full slot only if none was enough.
+//! kind, and waits for the full slot only if none was enough.
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::{Arc, Weak};
 use std::time::Duration;
 
 use dicerace_core::rules::Watch;
@@ -21,15 +20,14 @@ const MAX_RESIDENT_BYTES: usize = 1100 << 20;
 /// A job may always add this much, so that a small one is not stopped for memory that others hold.
 const MIN_GROWTH_BYTES: usize = 32 << 20;
 
-/// The most urgent first. A job gives up the full slot to a more urgent one, and begins again later.
-#[derive(Clone, Copy, Debug)]
-pub(super) enum Priority {
-    /// Moves and hints.
+/// Each kind has its own queues, so that a flood of one does not hold up another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum JobKind {
+    /// Moves and hints. Any other job gives up the full slot to one of these, and begins again later.
     Move,
     /// Loading, drawing and editing.
     Open,
-    /// Samples, which stand in for slow solutions and so must not wait behind them.
-    Sample,
+    /// Solving, sampling and inventing.
     Solve,
 }
 
@@ -44,11 +42,11 @@ struct Queue {
 }
 
 pub(super) struct Scheduler {
-    /// By priority, in the order that they are tried.
-    queues: [Vec<Queue>; 4],
+    /// By kind, in the order that they are tried.
+    queues: [Vec<Queue>; 3],
     full_slot: Arc<Semaphore>,
-    /// By priority, the jobs that wait for the full slot.
-    waiting: [AtomicUsize; 4],
+    /// Each move that waits for the full slot holds a clone.
+    moves_waiting: Arc<()>,
     resident_bytes: fn() -> usize,
 }
 
@@ -64,23 +62,22 @@ impl Scheduler {
                 // A game that is under way does not wait even for others to be loaded.
                 vec![queue(2, &Budget::CACHED, 250), queue(2, &Budget::TINY, 100), queue(2, &Budget::SMALL, 500)],
                 vec![queue(2, &Budget::TINY, 250), queue(1, &Budget::SMALL, 500)],
-                vec![queue(1, &Budget::SMALL, 1000)],
-                vec![queue(2, &Budget::TINY, 250), queue(1, &Budget::SMALL, 500)],
+                vec![queue(2, &Budget::TINY, 250), queue(2, &Budget::SMALL, 1000)],
             ],
             full_slot: Arc::new(Semaphore::new(1)),
-            waiting: Default::default(),
+            moves_waiting: Arc::default(),
             resident_bytes: || memory_stats::memory_stats().map_or(0, |memory| memory.physical_mem),
         }
     }
 
     /// Dropping the future stops the job.
-    pub async fn run(&self, priority: Priority, job: ApiJob) -> Answer {
+    pub async fn run(&self, kind: JobKind, job: ApiJob) -> Answer {
         if let Ok(slot) = Arc::clone(&self.full_slot).try_acquire_owned()
-            && let Some(answer) = self.run_in_full(priority, &job, slot).await
+            && let Some(answer) = self.run_in_full(kind, &job, slot).await
         {
             return answer;
         }
-        for Queue { slots, budget, time_slice } in &self.queues[priority as usize] {
+        for Queue { slots, budget, time_slice } in &self.queues[kind as usize] {
             let slot = acquire(slots).await;
             let deadline = Instant::now() + *time_slice;
             match attempt(&job, budget, slot, || Instant::now() > deadline).await {
@@ -90,18 +87,18 @@ impl Scheduler {
             }
         }
         loop {
-            let waiting = WaitGuard::begin(&self.waiting[priority as usize]);
+            let waiting = (kind == JobKind::Move).then(|| Arc::clone(&self.moves_waiting));
             let slot = acquire(&self.full_slot).await;
             drop(waiting);
-            if let Some(answer) = self.run_in_full(priority, &job, slot).await {
+            if let Some(answer) = self.run_in_full(kind, &job, slot).await {
                 return answer;
             }
         }
     }
 
-    /// `None` if it gave way to a more urgent job.
-    async fn run_in_full(&self, priority: Priority, job: &ApiJob, slot: OwnedSemaphorePermit) -> Option<Answer> {
-        let must_give_way = || self.waiting[..priority as usize].iter().any(|jobs| jobs.load(Ordering::Relaxed) > 0);
+    /// `None` if it gave way to a move.
+    async fn run_in_full(&self, kind: JobKind, job: &ApiJob, slot: OwnedSemaphorePermit) -> Option<Answer> {
+        let must_give_way = || kind != JobKind::Move && Arc::strong_count(&self.moves_waiting) > 1;
         if must_give_way() {
             return None;
         }
@@ -130,15 +127,15 @@ async fn attempt(
     slot: OwnedSemaphorePermit,
     mut must_stop: impl FnMut() -> bool,
 ) -> Option<Answer> {
-    let (job, flag) = (Arc::clone(job), Arc::new(StopFlag::default()));
-    let stop = StopOnDrop(Arc::clone(&flag));
+    let (job, request) = (Arc::clone(job), Arc::new(()));
+    let watch = WhileWanted(Arc::downgrade(&request));
     // The job holds its slot until it has really stopped, so abandoned ones cannot pile up.
-    let mut running = tokio::task::spawn_blocking(move || (job(budget, &*flag), slot).0);
+    let mut running = tokio::task::spawn_blocking(move || (job(budget, &watch), slot).0);
     let ended = loop {
         match timeout(TICK, &mut running).await {
             Ok(ended) => break ended,
             Err(_) if must_stop() => {
-                drop(stop);
+                drop(request);
                 return running.await.ok()?.ok().map(Ok);
             }
             Err(_) => {}
@@ -149,37 +146,12 @@ async fn attempt(
     Some(ended.unwrap_or_else(panicked))
 }
 
-#[derive(Default)]
-struct StopFlag(AtomicBool);
+/// Cancels once its request has gone, whether by time running out or by the connection closing.
+struct WhileWanted(Weak<()>);
 
-impl Watch for StopFlag {
+impl Watch for WhileWanted {
     fn cancelled(&self) -> bool {
-        self.0.load(Ordering::Relaxed)
-    }
-}
-
-/// Raises the flag when its request ends, whether by time running out or by the connection closing.
-struct StopOnDrop(Arc<StopFlag>);
-
-impl Drop for StopOnDrop {
-    fn drop(&mut self) {
-        self.0.0.store(true, Ordering::Relaxed);
-    }
-}
-
-/// Counts a job as waiting, for as long as it lives.
-struct WaitGuard<'a>(&'a AtomicUsize);
-
-impl<'a> WaitGuard<'a> {
-    fn begin(count: &'a AtomicUsize) -> Self {
-        count.fetch_add(1, Ordering::Relaxed);
-        Self(count)
-    }
-}
-
-impl Drop for WaitGuard<'_> {
-    fn drop(&mut self) {
-        self.0.fetch_sub(1, Ordering::Relaxed);
+        self.0.strong_count() == 0
     }
 }
 
