@@ -1,9 +1,8 @@
 //! The sampler for a few tokens that play alike and never meet: each runs alone, and the first home wins.
 
-use dicerace_core::play::Generator;
-use dicerace_core::rules::{Cancelled, Watch};
+use dicerace_core::rules::Cancelled;
 
-use super::sampler::Sampler;
+use super::sampler::{Batch, Sampler};
 use super::scenario::Scenario;
 use super::tally::GameTally;
 
@@ -35,16 +34,11 @@ impl IndependentSampler<'_> {
 }
 
 impl Sampler for IndependentSampler<'_> {
-    fn play(
-        &self,
-        games: u64,
-        generator: &mut Generator,
-        tally: &mut GameTally,
-        watch: &dyn Watch,
-    ) -> Result<(), Cancelled> {
+    fn play(&self, games: u64, batch: &mut Batch<'_>) -> Result<(), Cancelled> {
         let (seats, (alone, sampler)) = (self.scenario.seats(), self.alone);
-        let mut lone = GameTally::new(alone);
-        sampler.play(games * seats as u64, generator, &mut lone, watch)?;
+        let whole_games = std::mem::replace(&mut batch.tally, GameTally::new(alone));
+        sampler.play(games * seats as u64, batch)?;
+        let (lone, Batch { generator, tally, .. }) = (std::mem::replace(&mut batch.tally, whole_games), batch);
 
         let counts = lone.lengths().map(|(turns, count)| (TokenResult::Home { turns }, count));
         let counts = counts.chain([(TokenResult::CutOff, lone.cut_off), (TokenResult::Hopeless, lone.no_winner)]);
@@ -59,8 +53,7 @@ impl Sampler for IndependentSampler<'_> {
                 Some((TokenResult::Home { turns }, place)) => {
                     tally.win(self.scenario.opening.seat_after(place), (turns - 1) * seats as u64 + place as u64 + 1);
                 }
-                Some((TokenResult::CutOff, _)) => tally.cut_off += 1,
-                _ => tally.no_winner += 1,
+                best => tally.give_up(!matches!(best, Some((TokenResult::CutOff, _)))),
             }
         }
         Ok(())

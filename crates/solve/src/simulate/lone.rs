@@ -5,12 +5,12 @@
 //! Many games go side by side, which hides the wait for each look-up and leaves the rest to vector instructions.
 
 use dicerace_core::play::Generator;
-use dicerace_core::rules::{Cancelled, Next, Outcome, Position, Seat, State, Token, Watch};
+use dicerace_core::rules::{Cancelled, Next, Outcome, Position, Seat, State, Token};
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, Simd, dispatch, i32x16};
 
 use super::plain::PlainSampler;
-use super::sampler::Sampler;
+use super::sampler::{Batch, Sampler};
 use super::scenario::{BYTE, Scenario};
 use super::tally::GameTally;
 
@@ -143,17 +143,10 @@ impl<'a> LoneSampler<'a> {
     }
 
     /// Plays one of the games to its end a move at a time.
-    fn finish(
-        &self,
-        games: &LoneGames,
-        game: usize,
-        generator: &mut Generator,
-        tally: &mut GameTally,
-        watch: &dyn Watch,
-    ) -> Result<(), Cancelled> {
+    fn finish(&self, games: &LoneGames, game: usize, batch: &mut Batch<'_>) -> Result<(), Cancelled> {
         let state = State::new(((games.entries[game] & STATE) >> STATE_SHIFT) as usize);
         let mut position = Position { tokens: vec![Token::new(state)], mover: Seat::FIRST };
-        self.plain.play_on(&mut position, games.turns[game].into(), generator, tally, watch)
+        self.plain.play_on(&mut position, games.turns[game].into(), batch, |_| {}).map(drop)
     }
 }
 
@@ -186,26 +179,18 @@ fn lay_out(scenario: &Scenario<'_>, outcomes: &[Vec<Outcome>], from: State) -> V
 }
 
 impl Sampler for LoneSampler<'_> {
-    fn play(
-        &self,
-        games: u64,
-        generator: &mut Generator,
-        tally: &mut GameTally,
-        watch: &dyn Watch,
-    ) -> Result<(), Cancelled> {
+    fn play(&self, games: u64, batch: &mut Batch<'_>) -> Result<(), Cancelled> {
         let Some(unstarted) = games.checked_sub(GAMES as u64) else {
-            return self.plain.play(games, generator, tally, watch);
+            return self.plain.play(games, batch);
         };
         let (opening, delay) = (entry_for(self.opening.state), self.opening.skip);
         let mut games = LoneGames { entries: [opening; GAMES], turns: [delay; GAMES], running: u64::MAX, unstarted };
         let mut idle_steps = 0;
         // Every game that is begun is played out, or the sample would favour short ones.
         while games.running != 0 {
-            if watch.cancelled() {
-                return Err(Cancelled);
-            }
+            batch.go_on()?;
             let before = games;
-            games = dispatch!(Level::new(), simd => self.advance(simd, before, generator, tally));
+            games = dispatch!(Level::new(), simd => self.advance(simd, before, &mut batch.generator, &mut batch.tally));
             let any_ended = (games.running, games.unstarted) != (before.running, before.unstarted);
             idle_steps = if any_ended { 0 } else { idle_steps + BLOCK as u64 };
             let max_turns =
@@ -213,7 +198,7 @@ impl Sampler for LoneSampler<'_> {
             for game in 0..GAMES {
                 if u64::from(games.turns[game]) >= max_turns {
                     if games.running & 1 << game != 0 {
-                        self.finish(&games, game, generator, tally, watch)?;
+                        self.finish(&games, game, batch)?;
                         games.replace(game);
                     }
                     (games.entries[game], games.turns[game]) = (opening, delay);

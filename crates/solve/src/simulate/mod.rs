@@ -29,7 +29,7 @@ pub use sampling::Sampling;
 use self::independent::IndependentSampler;
 use self::lone::LoneSampler;
 use self::plain::PlainSampler;
-use self::sampler::Sampler;
+use self::sampler::{Batch, Sampler};
 use self::scenario::Scenario;
 use self::tally::GameTally;
 use self::vector::VectorSampler;
@@ -60,7 +60,9 @@ pub fn simulate(race: &Race, sampling: &Sampling, watch: &dyn Watch) -> Result<S
     }
     let scenario = Scenario::new(race, sampling, watch)?;
     let tally = if scenario.is_hopeless(&scenario.opening) {
-        GameTally::hopeless(&scenario, sampling.games)
+        let mut tally = GameTally::new(&scenario);
+        tally.no_winner = sampling.games;
+        tally
     } else {
         with_fastest_sampler(&scenario, |sampler| play_batches(sampler, &scenario, sampling, watch))
     };
@@ -110,11 +112,11 @@ fn play_batches(sampler: &dyn Sampler, scenario: &Scenario<'_>, sampling: &Sampl
             let batch = next_batch.fetch_add(1, Ordering::Relaxed);
             let games = sampling.batch_size(batch);
             // A cancelled batch has finished only its shorter games, so none of it is counted.
-            let mut part = GameTally::new(scenario);
-            if games == 0 || sampler.play(games, &mut sampling.batch_generator(batch), &mut part, watch).is_err() {
+            let mut part = Batch { generator: sampling.batch_generator(batch), tally: GameTally::new(scenario), watch };
+            if games == 0 || sampler.play(games, &mut part).is_err() {
                 return tally;
             }
-            tally.merge(part);
+            tally.merge(part.tally);
             let share = (played.fetch_add(games, Ordering::Relaxed) + games) as f64 / sampling.games as f64;
             if watch.check("Playing games", Some(share)).is_err() {
                 return tally;

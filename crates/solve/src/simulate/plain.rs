@@ -1,12 +1,11 @@
 //! The sampler for any game: one move at a time, by what the position needs.
 
 use dicerace_core::play::Generator;
-use dicerace_core::rules::{Cancelled, Distribution, Offers, Outcome, Position, PositionNeed, Standings, Watch};
+use dicerace_core::rules::{Cancelled, Distribution, Offers, Outcome, Position, PositionNeed, Standings};
 
 use super::drama::leader;
-use super::sampler::Sampler;
+use super::sampler::{Batch, Sampler};
 use super::scenario::Scenario;
-use super::tally::GameTally;
 
 const MOVES_BETWEEN_CHECKS: u64 = 64;
 const MOVES_BETWEEN_WATCHES: u64 = 1 << 20;
@@ -65,27 +64,14 @@ impl<'a> PlainSampler<'a> {
         offer.outcome(self.lookups[offer.distribution.id].draw(generator))
     }
 
-    /// Plays a game to its end from `position`, where `turns` have already gone by.
+    /// Plays a game to its end from `position`, where `turns` have already gone by, and tells who won. `after_turn` sees
+    /// the position after each turn but the last of a won game.
+    #[inline]
     pub fn play_on(
         &self,
         position: &mut Position,
-        turns: u64,
-        generator: &mut Generator,
-        tally: &mut GameTally,
-        watch: &dyn Watch,
-    ) -> Result<(), Cancelled> {
-        self.play_observed(position, turns, generator, tally, watch, |_| {}).map(drop)
-    }
-
-    /// As [`Self::play_on`], with a look at the position after each turn but a winning one. It tells who won, if anyone.
-    #[inline]
-    fn play_observed(
-        &self,
-        position: &mut Position,
         mut turns: u64,
-        generator: &mut Generator,
-        tally: &mut GameTally,
-        watch: &dyn Watch,
+        batch: &mut Batch<'_>,
         mut after_turn: impl FnMut(&Position),
     ) -> Result<Option<Standings>, Cancelled> {
         let scenario = self.scenario;
@@ -94,7 +80,7 @@ impl<'a> PlainSampler<'a> {
                 PositionNeed::Choice(offers) => Some(offers),
                 PositionNeed::Pass(_) => None,
                 PositionNeed::Nothing(standings) => {
-                    tally.share_win(standings, turns);
+                    batch.tally.share_win(standings, turns);
                     return Ok(Some(standings));
                 }
             };
@@ -102,12 +88,14 @@ impl<'a> PlainSampler<'a> {
             if is_too_long || moves % MOVES_BETWEEN_CHECKS == 0 && scenario.is_hopeless(position) {
                 break;
             }
-            if moves % MOVES_BETWEEN_WATCHES == 0 && watch.cancelled() {
-                return Err(Cancelled);
+            if moves % MOVES_BETWEEN_WATCHES == 0 {
+                batch.go_on()?;
             }
             // Two calls, so that each is compiled for its own case.
             let advance = match offers {
-                Some(offers) => position.advance(scenario.game, Some(self.draw(position, offers, generator))),
+                Some(offers) => {
+                    position.advance(scenario.game, Some(self.draw(position, offers, &mut batch.generator)))
+                }
                 None => position.advance(scenario.game, None),
             };
             turns += u64::from(advance.turn_over);
@@ -115,36 +103,28 @@ impl<'a> PlainSampler<'a> {
                 after_turn(position);
             }
         }
-        *(if scenario.is_hopeless(position) { &mut tally.no_winner } else { &mut tally.cut_off }) += 1;
+        batch.tally.give_up(scenario.is_hopeless(position));
         Ok(None)
     }
 }
 
 impl Sampler for PlainSampler<'_> {
-    fn play(
-        &self,
-        games: u64,
-        generator: &mut Generator,
-        tally: &mut GameTally,
-        watch: &dyn Watch,
-    ) -> Result<(), Cancelled> {
+    fn play(&self, games: u64, batch: &mut Batch<'_>) -> Result<(), Cancelled> {
         let Scenario { game, opening, .. } = self.scenario;
         let (mut position, mut leaders) = (opening.clone(), Vec::new());
         for _ in 0..games {
-            if watch.cancelled() {
-                return Err(Cancelled);
-            }
+            batch.go_on()?;
             position.copy_from(opening);
             if !self.scenario.wants_drama {
-                self.play_on(&mut position, 0, generator, tally, watch)?;
+                self.play_on(&mut position, 0, batch, |_| {})?;
                 continue;
             }
             leaders.clear();
             let after_turn = |position: &Position| {
                 leaders.extend((position.mover == opening.mover).then(|| leader(game, position)));
             };
-            if let Some(standings) = self.play_observed(&mut position, 0, generator, tally, watch, after_turn)? {
-                tally.drama.add(game, &leaders, &position, standings);
+            if let Some(standings) = self.play_on(&mut position, 0, batch, after_turn)? {
+                batch.tally.drama.add(game, &leaders, &position, standings);
             }
         }
         Ok(())

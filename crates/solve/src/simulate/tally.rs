@@ -41,11 +41,6 @@ impl GameTally {
         }
     }
 
-    /// For an opening from which nobody can win.
-    pub fn hopeless(scenario: &Scenario<'_>, games: u64) -> Self {
-        Self { no_winner: games, ..Self::new(scenario) }
-    }
-
     /// A win on this turn. The fast samplers look at the limit only now and then, so it is enforced here.
     #[inline]
     pub fn win(&mut self, seat: Seat, turns: u64) {
@@ -65,6 +60,10 @@ impl GameTally {
         standings.winners().for_each(|seat| *self.shared.entry((seat, standings.count())).or_default() += 1);
         self.ties += 1;
         self.count(turns, 1);
+    }
+
+    pub fn give_up(&mut self, is_hopeless: bool) {
+        *(if is_hopeless { &mut self.no_winner } else { &mut self.cut_off }) += 1;
     }
 
     /// By seat: its wins, with an equal share of each tie.

@@ -7,11 +7,11 @@
 use std::array;
 
 use dicerace_core::play::Generator;
-use dicerace_core::rules::{Cancelled, Game, Next, Occupied, Outcome, Position, Seat, State, Token, Watch};
+use dicerace_core::rules::{Cancelled, Game, Next, Occupied, Outcome, Position, Seat, State, Token};
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, Simd, dispatch, u8x64};
 
-use super::sampler::Sampler;
+use super::sampler::{Batch, Sampler};
 use super::scenario::{BYTE, Scenario};
 use super::tally::GameTally;
 
@@ -288,8 +288,8 @@ impl<'a> VectorSampler<'a> {
     }
 }
 
-/// One batch in progress.
-struct Batch<'a> {
+/// The games of a batch that are in the lanes.
+struct RunningGames<'a> {
     games: GameLanes<'a>,
     opening: &'a Position,
     unstarted: u64,
@@ -300,7 +300,7 @@ struct Batch<'a> {
     first_round: [u64; WIDTH],
 }
 
-impl Batch<'_> {
+impl RunningGames<'_> {
     /// Puts the next game in a lane, or leaves it idle if there is none.
     #[inline]
     fn restart(&mut self, lane: usize, round: u64) {
@@ -338,30 +338,17 @@ impl Batch<'_> {
 }
 
 impl Sampler for VectorSampler<'_> {
-    fn play(
-        &self,
-        games: u64,
-        generator: &mut Generator,
-        tally: &mut GameTally,
-        watch: &dyn Watch,
-    ) -> Result<(), Cancelled> {
-        dispatch!(Level::new(), simd => self.play_batch(simd, games, generator, tally, watch))
+    fn play(&self, games: u64, batch: &mut Batch<'_>) -> Result<(), Cancelled> {
+        dispatch!(Level::new(), simd => self.play_batch(simd, games, batch))
     }
 }
 
 impl VectorSampler<'_> {
     /// Inlined with all that it calls, so that it is compiled for each width of vector. Whole numbers come out the same in all.
     #[inline(always)]
-    fn play_batch(
-        &self,
-        simd: impl Simd,
-        games: u64,
-        generator: &mut Generator,
-        tally: &mut GameTally,
-        watch: &dyn Watch,
-    ) -> Result<(), Cancelled> {
+    fn play_batch(&self, simd: impl Simd, games: u64, batch: &mut Batch<'_>) -> Result<(), Cancelled> {
         let (scenario, opening) = (self.scenario, &self.scenario.opening);
-        let mut batch = Batch {
+        let mut lanes = RunningGames {
             games: GameLanes::new(scenario.game, scenario.seats()),
             opening,
             unstarted: games,
@@ -370,7 +357,7 @@ impl VectorSampler<'_> {
             recent_turns: [0; WIDTH],
             first_round: [0; WIDTH],
         };
-        (0..WIDTH).for_each(|lane| batch.restart(lane, 0));
+        (0..WIDTH).for_each(|lane| lanes.restart(lane, 0));
         let mut openings = GameLanes::new(scenario.game, scenario.seats());
         (0..WIDTH).for_each(|lane| openings.set(lane, opening));
         let (mut position, mut round) = (opening.clone(), 0);
@@ -379,35 +366,33 @@ impl VectorSampler<'_> {
             SeatLookup { random: [0; WIDTH], cells: [0; WIDTH], entries: [0; WIDTH], table }
         };
         let mut draws = Vec::from_iter(opening.seats().map(draw));
-        draws.iter_mut().for_each(|draw| generator.fill(&mut draw.random));
-        while batch.running > 0 {
+        draws.iter_mut().for_each(|draw| batch.generator.fill(&mut draw.random));
+        while lanes.running > 0 {
             for _ in 0..ROUNDS_BETWEEN_CHECKS {
                 round += 1;
-                let turns = self.round(&mut batch.games, &mut draws, generator);
-                batch.recent_turns.iter_mut().zip(turns).for_each(|(recent, turns)| *recent += u16::from(turns));
-                batch.replace_won(simd, &openings, round, tally);
+                let turns = self.round(&mut lanes.games, &mut draws, &mut batch.generator);
+                lanes.recent_turns.iter_mut().zip(turns).for_each(|(recent, turns)| *recent += u16::from(turns));
+                lanes.replace_won(simd, &openings, round, &mut batch.tally);
             }
-            if watch.cancelled() {
-                return Err(Cancelled);
-            }
-            for (turns, recent) in batch.turns.iter_mut().zip(&mut batch.recent_turns) {
+            batch.go_on()?;
+            for (turns, recent) in lanes.turns.iter_mut().zip(&mut lanes.recent_turns) {
                 *turns += u64::from(std::mem::take(recent));
             }
             // A bitwise OR is at least the maximum, and is far cheaper than checking each game.
-            let max_turns = batch.turns.iter().fold(0, |bound, turns| bound | turns);
-            let max_rounds = batch.first_round.iter().fold(0, |bound, first| bound | (round - first));
+            let max_turns = lanes.turns.iter().fold(0, |bound, turns| bound | turns);
+            let max_rounds = lanes.first_round.iter().fold(0, |bound, first| bound | (round - first));
             if !self.can_become_hopeless && max_turns < scenario.max_turns && max_rounds <= scenario.max_moves {
                 continue;
             }
             for lane in 0..WIDTH {
                 let is_too_long =
-                    batch.turns[lane] >= scenario.max_turns || round - batch.first_round[lane] > scenario.max_moves;
-                if (is_too_long || self.can_become_hopeless) && batch.games.mover[lane] != IDLE {
-                    batch.games.get(lane, &mut position);
+                    lanes.turns[lane] >= scenario.max_turns || round - lanes.first_round[lane] > scenario.max_moves;
+                if (is_too_long || self.can_become_hopeless) && lanes.games.mover[lane] != IDLE {
+                    lanes.games.get(lane, &mut position);
                     let is_hopeless = scenario.is_hopeless(&position);
                     if is_hopeless || is_too_long {
-                        *(if is_hopeless { &mut tally.no_winner } else { &mut tally.cut_off }) += 1;
-                        batch.restart(lane, round);
+                        batch.tally.give_up(is_hopeless);
+                        lanes.restart(lane, round);
                     }
                 }
             }
