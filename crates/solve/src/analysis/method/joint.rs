@@ -4,7 +4,7 @@ use super::job::AnalysisJob;
 use super::single::NO_LANDINGS;
 use crate::analysis::dense::{Dense, MAX_TURNS, game_of_length};
 use crate::analysis::error::{AnalysisError, optional};
-use crate::analysis::joint::{Joint, JointSize, space_of};
+use crate::analysis::joint::{Joint, space_of};
 use crate::analysis::profile::Profile;
 use crate::analysis::result::{Analysis, LengthShape, Method, Turns};
 use crate::analysis::space::Space;
@@ -18,13 +18,23 @@ const NO_SHORTEST: &str = "Finding the moves of a shortest game would cost too m
 impl AnalysisJob<'_> {
     pub fn joint(&self, profile: &Profile) -> Result<Analysis, AnalysisError> {
         let (space, size) = space_of(self.race.game(), profile, self.race.position());
-        let (seats, memory) = (self.race.seats().len(), self.options.memory);
+        let (game, seats, memory) = (self.race.game(), self.race.seats().len(), self.options.memory);
         let dense_bytes = Dense::bytes_needed(&space, profile, seats);
         let dense_fits = dense_bytes.is_some_and(|bytes| bytes <= memory.min(isize::MAX as u64) as f64);
-        let is_dense = dense_fits && !self.is_small(profile, &size)? && self.should_settle(profile)?;
-        // Only following a game shows whether it settles. The list solves those that do not.
-        if is_dense && let Some(analysis) = self.dense(&space, profile)? {
-            return Ok(analysis);
+        // Only the list can count landings over just the games that someone wins.
+        let needs_list = !self.options.brief && game.may_go_unwon(seats);
+        let small = if needs_list { memory } else { memory.min(SMALL_BYTES) };
+        if dense_fits && !size.fits(small) {
+            // The size is an upper bound, and play may reach far fewer positions.
+            if let Some(joint) = optional(Joint::new(game, profile, self.race.position(), small, self.watch))? {
+                return self.listed(&joint);
+            }
+            // Only following a game shows whether it settles. The list solves those that do not.
+            if self.should_settle(profile)?
+                && let Some(analysis) = self.dense(&space, profile)?
+            {
+                return Ok(analysis);
+            }
         }
         let joint = Joint::explore(space, &size, profile, memory, self.watch).map_err(|mut error| {
             // A refusal names the least memory that would do for either solver.
@@ -34,17 +44,6 @@ impl AnalysisJob<'_> {
             error
         })?;
         self.listed(&joint)
-    }
-
-    /// Whether the game has few enough positions for the list to be the better solver.
-    fn is_small(&self, profile: &Profile, size: &JointSize) -> Result<bool, AnalysisError> {
-        let (game, memory) = (self.race.game(), self.options.memory);
-        // Only the list can count landings over just the games that someone wins.
-        let needs_list = !self.options.brief && game.may_go_unwon(self.race.seats().len());
-        let budget = if needs_list { memory } else { memory.min(SMALL_BYTES) };
-        // The size is an upper bound, and play may reach far fewer positions.
-        Ok(size.fits(budget)
-            || optional(Joint::new(game, profile, self.race.position(), budget, self.watch))?.is_some())
     }
 
     /// Games settle in about four times the rounds that a lone token takes, so a longer one is not begun.
