@@ -2,8 +2,9 @@
 
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use dicerace_core::play::{MAX_SAVE_BYTES, Player, Race, Setup, SetupError, Strategy, check_save};
+use dicerace_core::play::{MAX_SAVE_BYTES, Player, Race, SaveError, Setup, SetupError, Strategy, check_save};
 use dicerace_core::rules::text::{list, nearest, quoted, same_word};
 use dicerace_core::rules::{BUILT_INS, Game, MAX_FILE_BYTES, Setting, Source, Square};
 use dicerace_studio::design::duration::Pace;
@@ -137,7 +138,10 @@ impl SeatArgs {
     /// The saved game at `path`, with any new strategies.
     pub fn resume(&self, path: &Path) -> Result<Race, Failure> {
         let bytes = read_up_to(path, MAX_SAVE_BYTES).map_err(|error| Failure::file("resume", path, error))?;
-        let mut race = Race::resume_watched(&read_text(&path.to_string_lossy(), &bytes), &Progress::new())
+        let load = |source, settings: &[_]| {
+            Game::load_watched(source, settings, &Progress::new()).map(Arc::new).map_err(SaveError::Rules)
+        };
+        let mut race = Race::resume_with(&read_text(&path.to_string_lossy(), &bytes), load)
             .map_err(|error| Failure::file("resume", path, error))?;
         race.set_strategies(&self.strategies(race.game())?)?;
         Ok(race)

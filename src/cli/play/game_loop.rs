@@ -197,9 +197,7 @@ impl GameLoop {
         self.prepare_bots()?;
         let asked = self.race.clone();
         let event = self.race.apply(Given::Choice(self.bots.choose(&asked)))?;
-        if let Some((open, yes)) = asked.open_move().zip(self.race.answer_given(&asked, event.as_ref())) {
-            self.screen.say(Speaker::of_mover(&asked).bot_answered(&open.moved, rule, yes))?;
-        }
+        self.screen.say(Speaker::answer_given(&asked, &self.race, event.as_ref()))?;
         Ok(event)
     }
 

@@ -5,7 +5,7 @@ use super::error::PlayError;
 use super::event::Event;
 use super::race::Race;
 use super::roll::Roll;
-use super::turn::{Given, Needs, Progress};
+use super::turn::{Given, Needs};
 use crate::rules::{ActionId, Status};
 
 pub const DEFAULT_MAX_TURNS: u64 = 1_000_000;
@@ -109,7 +109,7 @@ impl Race {
         self.status()
     }
 
-    fn until_question(&mut self, ended: Option<Event>) -> Progress {
+    fn until_question(&mut self, ended: Option<Event>) -> Result<Option<Event>, PlayError> {
         if ended.is_some() { Ok(ended) } else { self.drive(|_| Ok(None), |race| Ok(race.random_roll())) }
     }
 }

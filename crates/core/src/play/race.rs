@@ -94,14 +94,6 @@ impl Race {
         &self.players
     }
 
-    /// A copy in which each seat has the strategy given for it.
-    #[doc(hidden)]
-    pub fn with_strategies(&self, strategy: impl Fn(Seat) -> Strategy) -> Self {
-        let mut race = self.clone();
-        self.seats().for_each(|seat| race.players[seat.index()].strategy = strategy(seat));
-        race
-    }
-
     /// The seats in turn order.
     pub fn seats(&self) -> impl ExactSizeIterator<Item = Seat> + Clone + use<> {
         self.position.seats()

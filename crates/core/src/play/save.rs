@@ -16,8 +16,7 @@ use super::setup::Setup;
 use crate::rules::MAX_FILE_BYTES;
 use crate::rules::text::{printable, quoted};
 use crate::rules::{
-    Ending, Game, Input, RuleNeed, RulesError, Seat, Setting, Source, Square, Throw, Token, Unwatched, Values,
-    Variable, Watch,
+    Ending, Game, Input, RuleNeed, RulesError, Seat, Setting, Source, Square, Throw, Token, Values, Variable,
 };
 
 const KIND: &str = "dicerace saved game";
@@ -204,16 +203,7 @@ impl Race {
     ///
     /// If the text is damaged, is no save at all, or comes from a newer version.
     pub fn resume(text: &str) -> Result<Self, SaveError> {
-        Self::resume_watched(text, &Unwatched)
-    }
-
-    #[doc(hidden)]
-    pub fn resume_watched(text: &str, watch: &dyn Watch) -> Result<Self, SaveError> {
-        let load = |source, settings: &[Setting]| {
-            let game = Game::load_watched(source, settings, watch);
-            game.map(Arc::new).map_err(SaveError::Rules)
-        };
-        Self::resume_with(text, load)
+        Self::resume_with(text, |source, settings| Game::load(source, settings).map(Arc::new).map_err(SaveError::Rules))
     }
 
     /// As [`Self::resume`], with `load` making a game of the saved rules, so that a server can limit or cache that.

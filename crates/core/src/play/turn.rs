@@ -32,9 +32,6 @@ pub enum Given {
     Pass,
 }
 
-/// A move's event once it has ended, and `None` while it is open.
-pub(super) type Progress = Result<Option<Event>, PlayError>;
-
 impl Race {
     #[doc(hidden)]
     pub fn needs(&self) -> Needs {
@@ -52,7 +49,7 @@ impl Race {
 
     /// Gives the game what it needs. There is an event once that has ended a move, or a missed turn.
     #[doc(hidden)]
-    pub fn apply(&mut self, given: Given) -> Progress {
+    pub fn apply(&mut self, given: Given) -> Result<Option<Event>, PlayError> {
         match (self.needs(), given) {
             (Needs::Action, Given::Choice(choice)) => self.choose_action(choice).map(|()| None),
             (Needs::Answer(_), Given::Choice(choice)) => {
@@ -139,7 +136,7 @@ impl Race {
     }
 
     /// Takes a move as far as its throw alone does.
-    pub(super) fn start_move(&mut self, action: ActionId, roll: Roll) -> Progress {
+    pub(super) fn start_move(&mut self, action: ActionId, roll: Roll) -> Result<Option<Event>, PlayError> {
         self.check_idle()?;
         if self.must_miss().is_some() {
             return Err(PlayError::MustMiss);
@@ -149,7 +146,7 @@ impl Race {
     }
 
     /// Gives the open move what it needs. If the rules then break down, the move is taken back.
-    pub(super) fn supply(&mut self, input: Input) -> Progress {
+    pub(super) fn supply(&mut self, input: Input) -> Result<Option<Event>, PlayError> {
         let OpenMove { moved, roll } = self.open.take().ok_or(PlayError::NoQuestion)?;
         let (seat, inputs) = (self.mover(), [moved.inputs(), &[input]].concat());
         self.position[seat].state = moved.state();

@@ -3,7 +3,7 @@
 use super::chance::Input;
 use super::expr::Expr;
 use super::game::Game;
-use super::movement::{Cause, Failure, Key, MAX_HOPS, MAX_INPUTS};
+use super::movement::{Cause, ExprKey, MAX_HOPS, MAX_INPUTS, MoveFailure};
 use super::source::Span;
 use super::state::State;
 use super::story::{Move, Step};
@@ -21,7 +21,7 @@ impl Game {
     }
 
     /// `so_far` is the story of the move up to its failure.
-    pub(super) fn explain_failure(&self, so_far: &Move, Failure { cause, square }: Failure) -> String {
+    pub(super) fn explain_failure(&self, so_far: &Move, MoveFailure { cause, square }: MoveFailure) -> String {
         let rule = |id| format!("rule {}", quoted(self.rule(id).name()));
         let route = || {
             let judged = so_far.steps().iter().filter_map(|step| match step {
@@ -67,10 +67,10 @@ impl Game {
     pub(super) fn advice<'a>(&'a self, so_far: &Move, cause: Cause) -> (&'a Span, &'static str) {
         const BRING_BACK: &str = "with `overshoot = \"rules\"` a rule must bring the token back, such as `when = \"square > goal\"` with `to = \"square - goal\"`";
         let at = |key, [when, to, again]: [Option<&'a Expr>; 3], set: &'a Assignments| match key {
-            Key::When => when,
-            Key::To => to,
-            Key::Again => again,
-            Key::Set(place) => Some(&set.0[place].1),
+            ExprKey::When => when,
+            ExprKey::To => to,
+            ExprKey::Again => again,
+            ExprKey::Set(place) => Some(&set.0[place].1),
         };
         let action = self.action(so_far.action);
         match cause {
@@ -96,7 +96,7 @@ impl Game {
 /// The advice for an expression that has no value.
 pub(super) const GUARD: &str = "guard it with a condition, or keep its numbers smaller";
 
-impl Key {
+impl ExprKey {
     fn name(self) -> &'static str {
         match self {
             Self::When => "when",

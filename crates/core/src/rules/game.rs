@@ -198,14 +198,10 @@ impl Game {
         self.detail
     }
 
+    /// Where a rule is written, or else the goal.
     #[doc(hidden)]
-    pub fn place(&self, span: &Span) -> Place {
-        Place::new(&self.source, span)
-    }
-
-    #[doc(hidden)]
-    pub fn goal_span(&self) -> &Span {
-        &self.goal_span
+    pub fn place_in_file(&self, rule: Option<RuleId>) -> Place {
+        Place::new(&self.source, rule.map_or(&self.goal_span, |rule| &self.rule(rule).span))
     }
 
     #[doc(hidden)]

@@ -19,11 +19,11 @@ pub(super) const MAX_INPUTS: usize = 1000;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Stop {
     Needs(RuleNeed),
-    Fails(Failure),
+    Fails(MoveFailure),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Failure {
+pub(super) struct MoveFailure {
     pub cause: Cause,
     /// The square being judged.
     pub square: i64,
@@ -33,8 +33,8 @@ pub(super) struct Failure {
 pub(super) enum Cause {
     /// In `from + move`, or in a bounce.
     Overflow,
-    Action(ActionId, Key, Arithmetic),
-    Rule(RuleId, Key, Arithmetic),
+    Action(ActionId, ExprKey, Arithmetic),
+    Rule(RuleId, ExprKey, Arithmetic),
     EndlessChain(RuleId),
     TooManyInputs(RuleId),
     /// With the last rule that applied.
@@ -45,7 +45,7 @@ pub(super) enum Cause {
 
 /// One expression of an action or a rule.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Key {
+pub(super) enum ExprKey {
     When,
     To,
     Again,
@@ -80,7 +80,7 @@ struct Mover<'a, T> {
 
 impl<T: Trace> Mover<'_, T> {
     fn fail(&self, cause: Cause) -> Stop {
-        Stop::Fails(Failure { cause, square: self.scope.square() })
+        Stop::Fails(MoveFailure { cause, square: self.scope.square() })
     }
 
     fn tell(&mut self, step: Step) {
@@ -102,14 +102,14 @@ impl<T: Trace> Mover<'_, T> {
             expression.evaluate(&mover.scope, mover.steps).map_err(|error| mover.fail(Cause::Action(id, key, error)))
         };
         if let Some(to) = &action.to {
-            let square = value(self, to, Key::To)?;
+            let square = value(self, to, ExprKey::To)?;
             self.go_to(square);
         }
         if let Some(again) = &action.again {
-            self.again = value(self, again, Key::Again)? != 0;
+            self.again = value(self, again, ExprKey::Again)? != 0;
         }
         let changed = action.set.apply(&self.game.variables, &mut self.scope, self.steps);
-        changed.map_err(|(place, error)| self.fail(Cause::Action(id, Key::Set(place), error)))?;
+        changed.map_err(|(place, error)| self.fail(Cause::Action(id, ExprKey::Set(place), error)))?;
         self.trace.landed(Square(self.scope.square()), &self.scope.variables);
         Ok(())
     }
@@ -153,10 +153,11 @@ impl<T: Trace> Mover<'_, T> {
     #[inline(always)]
     fn apply(&mut self, id: RuleId, rule: &Rule) -> Result<(), Stop> {
         let rolled = rule.roll.as_ref().map(|roll| self.roll(id, &roll.dice)).transpose()?;
-        let to =
-            rule.destination(&self.scope, self.steps).map_err(|error| self.fail(Cause::Rule(id, Key::To, error)))?;
+        let to = rule
+            .destination(&self.scope, self.steps)
+            .map_err(|error| self.fail(Cause::Rule(id, ExprKey::To, error)))?;
         let changed = rule.set.apply(&self.game.variables, &mut self.scope, self.steps);
-        changed.map_err(|(place, error)| self.fail(Cause::Rule(id, Key::Set(place), error)))?;
+        changed.map_err(|(place, error)| self.fail(Cause::Rule(id, ExprKey::Set(place), error)))?;
         self.tell(Step::Rule { rule: id, square: Square(self.scope.square()), to: Square(to), rolled });
         self.go_to(to);
         self.skip += rule.skip;
@@ -176,7 +177,7 @@ impl<T: Trace> Mover<'_, T> {
             let rule = self.game.rule(id);
             *self.steps += cost;
             let matches = rule.matches(self.attempt.action, &self.scope, self.steps);
-            if matches.map_err(|error| self.fail(Cause::Rule(id, Key::When, error)))?
+            if matches.map_err(|error| self.fail(Cause::Rule(id, ExprKey::When, error)))?
                 && (rule.is_certain() || self.goes_on(id, rule)?)
             {
                 self.apply(id, rule)?;

@@ -6,7 +6,7 @@ use super::dice::{Dice, Throw};
 use super::expr::{BuiltIn, Values};
 use super::game::Game;
 use super::ids::{ActionId, RuleId, Seat, Square};
-use super::movement::{Attempt, Failure, Stop};
+use super::movement::{Attempt, MoveFailure, Stop};
 use super::outcome::Outcome;
 use super::state::State;
 use super::story::{Move, Step};
@@ -89,7 +89,7 @@ impl Game {
         action: ActionId,
         throw: Throw,
         inputs: &[Input],
-    ) -> (Move, Option<Failure>) {
+    ) -> (Move, Option<MoveFailure>) {
         let from = self.square_of(state);
         let mut story = Move {
             action,

@@ -79,13 +79,10 @@ impl Game {
         }
     }
 
-    pub(super) fn start_values(&self) -> Values {
-        self.variables.iter().map(|variable| variable.start).collect()
-    }
-
     /// The state of a seat's token that begins the game on a square short of the goal.
     pub fn opening_state(&self, seat: Seat, square: Square) -> State {
-        self.states.waiting(self.board.index(square), self.states.packing.pack(seat, &self.start_values()))
+        let values: Values = self.variables.iter().map(|variable| variable.start).collect();
+        self.states.waiting(self.board.index(square), self.states.packing.pack(seat, &values))
     }
 
     /// The state with these parts, if play can lead to it.

@@ -18,7 +18,7 @@ const TOLERANCE: f64 = 0.02;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Request {
+pub(super) struct InventRequest {
     rules: RulesText,
     goal: Option<i64>,
     players: Option<usize>,
@@ -30,8 +30,8 @@ pub(super) struct Request {
     seed: Option<u64>,
 }
 
-pub(super) fn invent(request: Request, entropy: u64, context: &Context) -> Answer {
-    let Request { rules, goal, players, minutes, pace, tune, seed } = request;
+pub(super) fn invent(request: InventRequest, entropy: u64, context: &Context) -> Answer {
+    let InventRequest { rules, goal, players, minutes, pace, tune, seed } = request;
     if !(0.01..=1e6).contains(&minutes) {
         return Err(ApiError::refused("the minutes must be from 0.01 to 1,000,000"));
     }

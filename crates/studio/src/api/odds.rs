@@ -38,7 +38,9 @@ pub(super) fn as_hinted(race: &Race, perfect: bool) -> (Race, Option<String>) {
     let clauses = Vec::from_iter(clauses.into_iter().flatten());
     let assumes = (race.game().has_choices() && !clauses.is_empty())
         .then(|| format!("They assume that {}.", clauses.join(", and that ")));
-    (race.with_strategies(strategy), assumes)
+    let mut hinted = race.clone();
+    hinted.set_strategies(&Vec::from_iter(race.seats().map(strategy))).expect("each seat has one of this game's");
+    (hinted, assumes)
 }
 
 /// Both seats' chances, where they follow from the mover's with no more solving.

@@ -22,7 +22,7 @@ const PERFECT_GAMES: u64 = 10_000;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Question {
+pub(super) struct OutlookRequest {
     rules: Option<RulesText>,
     save: Option<String>,
     #[serde(default)]
@@ -31,7 +31,7 @@ pub(super) struct Question {
     perfect: Option<bool>,
 }
 
-impl Question {
+impl OutlookRequest {
     /// The race, and what is assumed of its players.
     fn race(&self, context: &Context) -> Result<(Race, Option<String>), ApiError> {
         let race = match (&self.rules, &self.save) {
@@ -47,9 +47,9 @@ impl Question {
     }
 }
 
-pub(super) fn analyze(question: Question, context: &Context) -> Answer {
-    let (race, assumes) = question.race(context)?;
-    let options = Options::new().brief(question.brief).memory(context.budget.joint_bytes);
+pub(super) fn analyze(request: OutlookRequest, context: &Context) -> Answer {
+    let (race, assumes) = request.race(context)?;
+    let options = Options::new().brief(request.brief).memory(context.budget.joint_bytes);
     let solved = analysis::analyze(&race, &options, context.watch)?;
     let pictures = || {
         json!({
@@ -68,7 +68,7 @@ pub(super) fn analyze(question: Question, context: &Context) -> Answer {
         "turns": solved.turns().map(|turns| json!({ "mean": turns.mean(), "error": turns.error() })),
         "notes": Vec::from_iter(solved.notes()),
         "assumes": assumes,
-        "pictures": (!question.brief).then(pictures),
+        "pictures": (!request.brief).then(pictures),
     }))
 }
 
@@ -85,7 +85,7 @@ pub(super) struct QuestionsRequest {
 }
 
 pub(super) fn questions(QuestionsRequest { rules, within }: QuestionsRequest, context: &Context) -> Answer {
-    let (race, _) = Question { rules: Some(rules), save: None, brief: false, perfect: None }.race(context)?;
+    let (race, _) = OutlookRequest { rules: Some(rules), save: None, brief: false, perfect: None }.race(context)?;
     let (game, watch, options) = (race.game(), context.watch, Options::new().memory(context.budget.joint_bytes));
     let solved = analysis::analyze(&race, &options.brief(within.is_none()), watch);
     // If even the full budget cannot solve the game, the figures that come from a sample are still given.
@@ -104,9 +104,9 @@ pub(super) fn questions(QuestionsRequest { rules, within }: QuestionsRequest, co
     }))
 }
 
-pub(super) fn simulate(question: Question, context: &Context) -> Answer {
-    let (race, assumes) = question.race(context)?;
-    let sample = if question.perfect == Some(true) {
+pub(super) fn simulate(request: OutlookRequest, context: &Context) -> Answer {
+    let (race, assumes) = request.race(context)?;
+    let sample = if request.perfect == Some(true) {
         let sampling = Sampling::new(PERFECT_GAMES).threads(1).memory(context.budget.joint_bytes);
         simulate::simulate(&race, &sampling, context.watch)?
     } else {
@@ -127,7 +127,7 @@ pub(super) fn simulate(question: Question, context: &Context) -> Answer {
         "turns": sample.mean().map(|mean| json!({ "mean": mean, "se": sample.standard_error() })),
         "notes": [],
         "assumes": assumes,
-        "pictures": (!question.brief).then(pictures),
+        "pictures": (!request.brief).then(pictures),
     }))
 }
 

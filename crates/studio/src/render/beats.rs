@@ -2,7 +2,7 @@
 
 use dicerace_core::play::{Event, Race, Roll};
 use dicerace_core::rules::text::{capitalised, list};
-use dicerace_core::rules::{Field, Game, Input, Line, Move, Overshoot, Rule, Seat, Square, Status, Step, Template};
+use dicerace_core::rules::{Field, Game, Line, Move, Overshoot, Rule, Seat, Square, Status, Step, Template};
 use serde::Serialize;
 
 use super::dialogue::Speaker;
@@ -64,8 +64,7 @@ struct Narration<'a> {
 
 /// The beats that lead from `earlier` to `race`. There is an `event` if the move has ended, and none if it is open.
 pub(crate) fn beats_since(earlier: &Race, race: &Race, event: Option<&Event>) -> Vec<Beat> {
-    let moved = event.and_then(Event::moved).or(race.open_move().map(|open| &open.moved));
-    let answer = moved.and_then(|moved| answer_beat(earlier, moved));
+    let answer = Speaker::answer_given(earlier, race, event).map(|says| Beat::still(earlier.mover(), Some(says)));
     let told = beats(earlier, earlier, None).len();
     let whole_move = beats(if event.is_some() { earlier } else { race }, race, event);
     answer.into_iter().chain(whole_move.into_iter().skip(told)).collect()
@@ -92,13 +91,6 @@ fn beats(start: &Race, race: &Race, event: Option<&Event>) -> Vec<Beat> {
         narration.add_aftermath(seat, aftermath);
     }
     narration.beats
-}
-
-/// The beat that tells how the question which was open in `asked` has been answered, now that its move is `moved`.
-fn answer_beat(asked: &Race, moved: &Move) -> Option<Beat> {
-    let (rule, before) = (asked.question()?, &asked.open_move()?.moved);
-    let yes = matches!(moved.inputs().get(before.inputs().len())?, Input::Answer(true));
-    Some(Beat::still(asked.mover(), Some(Speaker::of_mover(asked).bot_answered(before, rule, yes)?)))
 }
 
 /// How the game has ended, if it has.

@@ -119,6 +119,15 @@ impl<'a> Speaker<'a> {
         self.about_rule(self.template(Line::BotAnswered), moved, rule, moved.reached(), answer)
     }
 
+    /// How the question that was open in `asked` has just been answered in `race`, with `event` if that ended its move.
+    pub fn answer_given(asked: &Race, race: &Race, event: Option<&Event>) -> Option<String> {
+        Speaker::of_mover(asked).bot_answered(
+            &asked.open_move()?.moved,
+            asked.question()?,
+            race.answer_given(asked, event)?,
+        )
+    }
+
     fn about_rule(
         self,
         line: &Template,

@@ -2,20 +2,20 @@
 
 mod checked;
 mod eval;
+mod lexeme;
 mod names;
 mod parse;
 mod scope;
-mod token;
 mod tree;
 
 pub use checked::Expr;
 pub(super) use eval::{Arithmetic, evaluate, search_cost};
+pub(super) use lexeme::{is_name, name};
 pub use names::{BuiltIn, Function, List};
-pub(super) use names::{Context, Meaning, Names, is_reserved};
+pub(super) use names::{ExprContext, Meaning, Names, is_reserved};
 pub(super) use parse::{Kind, parse};
 pub(super) use scope::Scope;
 pub use scope::Values;
-pub(super) use token::{is_name, name};
 pub use tree::{Node, Operator};
 
 #[cfg(test)]
@@ -29,7 +29,7 @@ mod tests {
         names.insert("latté", Meaning::Number(7));
         names.insert("red", Meaning::List(List::new(Some("red"), vec![13, 1, 20])));
         names.insert("pot", Meaning::Variable(0));
-        let expr = parse(text, kind, &names, Context::MOVE);
+        let expr = parse(text, kind, &names, ExprContext::MOVE);
         let expr = expr.map_err(|problem| format!("{} ({:?})", problem.message, problem.help))?;
         let mut scope = Scope::standing(Square(10), Seat::new(1), Values::from_slice(&[5]));
         scope.set_throw(Throw::of(3));

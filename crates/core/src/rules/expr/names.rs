@@ -141,12 +141,12 @@ impl Reads {
 
 /// What an expression may read where it stands, and the advice for one that reads more.
 #[derive(Clone, Copy, Debug)]
-pub struct Context {
+pub struct ExprContext {
     pub(super) allows: Reads,
     pub(super) help: &'static str,
 }
 
-impl Context {
+impl ExprContext {
     pub const RANGE: Self = Self { allows: Reads::NOTHING, help: "`min`, `max` and `start` may read only constants" };
     pub const SAFE: Self =
         Self { allows: Reads::NOTHING.and(BuiltIn::Square), help: "`safe` may read only `square` and constants" };

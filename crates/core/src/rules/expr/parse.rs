@@ -1,10 +1,10 @@
-//! From tokens to a type-checked tree.
+//! From lexemes to a type-checked tree.
 
 use std::sync::Arc;
 
 use super::checked::Expr;
-use super::names::{BUILT_INS, BuiltIn, Context, FUNCTIONS, Function, KEYWORDS, List, Meaning, Names, Reads};
-use super::token::{Token, tokens};
+use super::lexeme::{Lexeme, lexemes};
+use super::names::{BUILT_INS, BuiltIn, ExprContext, FUNCTIONS, Function, KEYWORDS, List, Meaning, Names, Reads};
 use super::tree::{Node, Operator};
 use crate::rules::fault::Problem;
 use crate::rules::source::Span;
@@ -20,7 +20,7 @@ pub(crate) enum Kind {
 
 /// How tightly operators bind, loosest first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Level {
+enum Precedence {
     Or,
     And,
     Comparison,
@@ -28,7 +28,7 @@ enum Level {
     Product,
 }
 
-impl Level {
+impl Precedence {
     fn of(operator: Operator) -> Self {
         match operator {
             Operator::Or => Self::Or,
@@ -53,51 +53,51 @@ struct Term {
 struct Parser<'a> {
     text: &'a str,
     names: &'a Names,
-    tokens: Vec<(Token<'a>, Span)>,
+    lexemes: Vec<(Lexeme<'a>, Span)>,
     next: usize,
     nesting: usize,
-    context: Context,
+    context: ExprContext,
     reads: Reads,
     /// Where constants were named, and their values.
     constants: Vec<(Span, i64)>,
 }
 
 /// Parses `text` as an expression of the given kind. Spans count from the start of `text`.
-pub fn parse(text: &str, kind: Kind, names: &Names, context: Context) -> Result<Expr, Problem> {
+pub fn parse(text: &str, kind: Kind, names: &Names, context: ExprContext) -> Result<Expr, Problem> {
     if text.trim().is_empty() {
         return Err(Problem::at(&(0..text.len()), "the expression is empty"));
     }
-    let (tokens, reads) = (tokens(text)?, Reads::NOTHING);
-    let mut parser = Parser { text, names, tokens, next: 0, nesting: 0, context, reads, constants: Vec::new() };
-    let term = parser.series(Level::Or)?;
-    if parser.peek() != Token::End {
+    let (lexemes, reads) = (lexemes(text)?, Reads::NOTHING);
+    let mut parser = Parser { text, names, lexemes, next: 0, nesting: 0, context, reads, constants: Vec::new() };
+    let term = parser.series(Precedence::Or)?;
+    if parser.peek() != Lexeme::End {
         return Err(parser.unexpected("an operator"));
     }
     Ok(Expr {
         root: parser.expect(term, kind)?,
         reads: parser.reads,
-        size: parser.tokens.len() as u64 - 1,
+        size: parser.lexemes.len() as u64 - 1,
         shown: parser.with_values(),
         span: 0..text.len(),
     })
 }
 
 impl<'a> Parser<'a> {
-    fn peek(&self) -> Token<'a> {
-        self.tokens[self.next].0
+    fn peek(&self) -> Lexeme<'a> {
+        self.lexemes[self.next].0
     }
 
     fn span(&self) -> Span {
-        self.tokens[self.next].1.clone()
+        self.lexemes[self.next].1.clone()
     }
 
-    /// From `start` to the end of the last token taken.
+    /// From `start` to the end of the last lexeme taken.
     fn since(&self, start: usize) -> Span {
-        start..self.tokens[self.next - 1].1.end
+        start..self.lexemes[self.next - 1].1.end
     }
 
-    fn take(&mut self, token: Token<'_>) -> bool {
-        let found = self.peek() == token;
+    fn take(&mut self, lexeme: Lexeme<'_>) -> bool {
+        let found = self.peek() == lexeme;
         self.next += usize::from(found);
         found
     }
@@ -105,8 +105,8 @@ impl<'a> Parser<'a> {
     fn unexpected(&self, wanted: &str) -> Problem {
         let span = self.span();
         match self.peek() {
-            Token::End => Problem::at(&span, format!("the expression ends where {wanted} should be")),
-            Token::Not if self.tokens[self.next + 1].0 == Token::Name("in") => {
+            Lexeme::End => Problem::at(&span, format!("the expression ends where {wanted} should be")),
+            Lexeme::Not if self.lexemes[self.next + 1].0 == Lexeme::Name("in") => {
                 Problem::at(&span, "`not` must come first").help("write it as in `not square in [1, 2]`")
             }
             _ => Problem::at(&span, format!("found {} where {wanted} should be", quoted(&self.text[span.clone()]))),
@@ -140,39 +140,39 @@ impl<'a> Parser<'a> {
         result
     }
 
-    fn operand(&mut self, level: Level) -> Result<Term, Problem> {
+    fn operand(&mut self, level: Precedence) -> Result<Term, Problem> {
         match level.tighter() {
             Some(tighter) => self.series(tighter),
             None => self.atom(),
         }
     }
 
-    fn operator(&self, level: Level) -> Option<Operator> {
+    fn operator(&self, level: Precedence) -> Option<Operator> {
         match self.peek() {
-            Token::Operator(operator) if Level::of(operator) == level => Some(operator),
+            Lexeme::Operator(operator) if Precedence::of(operator) == level => Some(operator),
             _ => None,
         }
     }
 
-    fn series(&mut self, level: Level) -> Result<Term, Problem> {
+    fn series(&mut self, level: Precedence) -> Result<Term, Problem> {
         let first = self.operand(level)?;
-        if level == Level::Comparison && self.take(Token::Name("in")) {
+        if level == Precedence::Comparison && self.take(Lexeme::Name("in")) {
             return self.membership(first);
         }
         let Some(operator) = self.operator(level) else { return Ok(first) };
         let start = first.span.start;
         let (takes, gives) = match level {
-            Level::Or | Level::And => (Kind::Condition, Kind::Condition),
-            Level::Comparison if matches!(operator, Operator::Equal | Operator::Unequal) => {
+            Precedence::Or | Precedence::And => (Kind::Condition, Kind::Condition),
+            Precedence::Comparison if matches!(operator, Operator::Equal | Operator::Unequal) => {
                 (first.kind, Kind::Condition)
             }
-            Level::Comparison => (Kind::Number, Kind::Condition),
-            Level::Sum | Level::Product => (Kind::Number, Kind::Number),
+            Precedence::Comparison => (Kind::Number, Kind::Condition),
+            Precedence::Sum | Precedence::Product => (Kind::Number, Kind::Number),
         };
         let first = self.expect(first, takes)?;
         let mut rest = Vec::new();
         while let Some(operator) = self.operator(level) {
-            if level == Level::Comparison && !rest.is_empty() {
+            if level == Precedence::Comparison && !rest.is_empty() {
                 return Err(self.second_comparison());
             }
             self.next += 1;
@@ -191,7 +191,7 @@ impl<'a> Parser<'a> {
     fn membership(&mut self, number: Term) -> Result<Term, Problem> {
         let start = number.span.start;
         let node = Node::In(Box::new(self.expect(number, Kind::Number)?), self.list()?);
-        if self.operator(Level::Comparison).is_some() {
+        if self.operator(Precedence::Comparison).is_some() {
             return Err(self.second_comparison());
         }
         Ok(Term { node, kind: Kind::Condition, span: self.since(start) })
@@ -200,7 +200,7 @@ impl<'a> Parser<'a> {
     /// A list constant's name, or items in square brackets.
     fn list(&mut self) -> Result<Arc<List>, Problem> {
         let opening = self.span();
-        if let Token::Name(name) = self.peek() {
+        if let Lexeme::Name(name) = self.peek() {
             self.next += 1;
             let lists: Vec<&str> =
                 self.names.some(|meaning| matches!(meaning, Meaning::List(_))).chain(["[1, 2]"]).collect();
@@ -211,16 +211,16 @@ impl<'a> Parser<'a> {
                 }
             };
         }
-        if !self.take(Token::OpenList) {
+        if !self.take(Lexeme::OpenList) {
             return Err(self.unexpected("a list such as `[1, 6]`"));
         }
         let mut items = Vec::new();
-        while !self.take(Token::CloseList) {
-            if self.peek() == Token::End {
+        while !self.take(Lexeme::CloseList) {
+            if self.peek() == Lexeme::End {
                 return Err(Problem::at(&opening, "this bracket is never closed").help("add `]`"));
             }
             items.push(self.item()?);
-            if !self.take(Token::Comma) && !matches!(self.peek(), Token::CloseList | Token::End) {
+            if !self.take(Lexeme::Comma) && !matches!(self.peek(), Lexeme::CloseList | Lexeme::End) {
                 return Err(self.unexpected("`,` or `]`"));
             }
         }
@@ -228,7 +228,7 @@ impl<'a> Parser<'a> {
     }
 
     fn item(&mut self) -> Result<i64, Problem> {
-        let is_negative = self.take(Token::Operator(Operator::Subtract));
+        let is_negative = self.take(Lexeme::Operator(Operator::Subtract));
         let term = self.nested(Self::atom)?;
         match (term.node, term.kind) {
             (Node::Value(value), Kind::Number) => Ok(if is_negative { value.saturating_neg() } else { value }),
@@ -237,26 +237,26 @@ impl<'a> Parser<'a> {
     }
 
     fn atom(&mut self) -> Result<Term, Problem> {
-        let (token, span) = (self.peek(), self.span());
-        if token == Token::OpenList {
+        let (lexeme, span) = (self.peek(), self.span());
+        if lexeme == Lexeme::OpenList {
             return Err(Problem::at(&span, "a list can only follow `in` or `next(`").help("to group, write `(`"));
         }
-        if matches!(token, Token::End | Token::Close | Token::CloseList | Token::Comma)
-            || matches!(token, Token::Operator(sign) if sign != Operator::Subtract)
+        if matches!(lexeme, Lexeme::End | Lexeme::Close | Lexeme::CloseList | Lexeme::Comma)
+            || matches!(lexeme, Lexeme::Operator(sign) if sign != Operator::Subtract)
         {
             return Err(self.unexpected("a number or a name"));
         }
         self.next += 1;
-        let (node, kind) = match token {
-            Token::Number(value) => (Node::Value(value), Kind::Number),
-            Token::Name(name) => self.named(name, &span)?,
+        let (node, kind) = match lexeme {
+            Lexeme::Number(value) => (Node::Value(value), Kind::Number),
+            Lexeme::Name(name) => self.named(name, &span)?,
             // As in Python, `not square == 3` denies the whole comparison.
-            Token::Not => {
-                let operand = self.nested(|parser| parser.series(Level::Comparison))?;
+            Lexeme::Not => {
+                let operand = self.nested(|parser| parser.series(Precedence::Comparison))?;
                 (Node::Not(Box::new(self.expect(operand, Kind::Condition)?)), Kind::Condition)
             }
-            Token::Open => {
-                let inner = self.nested(|parser| parser.series(Level::Or))?;
+            Lexeme::Open => {
+                let inner = self.nested(|parser| parser.series(Precedence::Or))?;
                 self.close(&span)?;
                 (inner.node, inner.kind)
             }
@@ -270,8 +270,8 @@ impl<'a> Parser<'a> {
 
     fn close(&mut self, opening: &Span) -> Result<(), Problem> {
         match self.peek() {
-            _ if self.take(Token::Close) => Ok(()),
-            Token::End => Err(Problem::at(opening, "this bracket is never closed").help("add `)`")),
+            _ if self.take(Lexeme::Close) => Ok(()),
+            Lexeme::End => Err(Problem::at(opening, "this bracket is never closed").help("add `)`")),
             _ => Err(self.unexpected("an operator or `)`")),
         }
     }
@@ -279,7 +279,7 @@ impl<'a> Parser<'a> {
     fn named(&mut self, name: &str, span: &Span) -> Result<(Node, Kind), Problem> {
         let function = FUNCTIONS.iter().find(|(known, _)| *known == name).map(|&(_, function)| function);
         let own = self.names.get(name);
-        if (function.is_some() || name == "next") && (own.is_none() || self.peek() == Token::Open) {
+        if (function.is_some() || name == "next") && (own.is_none() || self.peek() == Lexeme::Open) {
             return self.call(function, name, span);
         }
         match own {
@@ -326,14 +326,14 @@ impl<'a> Parser<'a> {
     /// A call of `function`, or of `next` if there is none.
     fn call(&mut self, function: Option<Function>, name: &str, span: &Span) -> Result<(Node, Kind), Problem> {
         let opening = self.span();
-        if !self.take(Token::Open) {
+        if !self.take(Lexeme::Open) {
             return Err(Problem::at(span, format!("`{name}` is a function")).help(format!("write `{name}(…)`")));
         }
         let list = function.is_none().then(|| self.list()).transpose()?;
         let mut arguments = Vec::new();
-        while arguments.is_empty() && list.is_none() || self.take(Token::Comma) {
+        while arguments.is_empty() && list.is_none() || self.take(Lexeme::Comma) {
             let is_condition = function == Some(Function::If) && arguments.is_empty();
-            let argument = self.nested(|parser| parser.series(Level::Or))?;
+            let argument = self.nested(|parser| parser.series(Precedence::Or))?;
             arguments.push(self.expect(argument, if is_condition { Kind::Condition } else { Kind::Number })?);
         }
         self.close(&opening)?;

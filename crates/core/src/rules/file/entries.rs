@@ -1,7 +1,7 @@
 //! The `[[actions]]` and `[[rules]]` of a file, as they were written.
 
 use super::keys;
-use super::value::{Amount, Given, Table, Text, Value};
+use super::value::{Amount, Table, Text, Value, Written};
 use crate::rules::concern::Concern;
 use crate::rules::fault::{Problem, Problems};
 use crate::rules::outcome::Swap;
@@ -25,8 +25,8 @@ pub(crate) struct ActionFile {
 /// An action's `move` or a rule's `roll`, and its `labels`.
 #[derive(Debug)]
 pub(crate) struct ThrowFile {
-    pub dice: Option<Given<MoveFile>>,
-    pub labels: Vec<(Given<i64>, Text)>,
+    pub dice: Option<Written<MoveFile>>,
+    pub labels: Vec<(Written<i64>, Text)>,
 }
 
 #[derive(Debug)]
@@ -34,7 +34,7 @@ pub(crate) enum MoveFile {
     Fixed(i64),
     Notation(Text),
     /// Each face and its weight.
-    Faces(Vec<(i64, Given<i64>)>),
+    Faces(Vec<(i64, Written<i64>)>),
 }
 
 /// The squares jumped from and to.
@@ -52,7 +52,7 @@ pub(crate) struct RuleFile {
     pub roll: Option<ThrowFile>,
     pub to: Option<Amount>,
     pub set: Vec<(Text, Amount)>,
-    pub skip: Option<Given<i64>>,
+    pub skip: Option<Written<i64>>,
     pub again: bool,
     pub chain: bool,
     pub hold: bool,
@@ -93,14 +93,14 @@ fn read_throw(table: &Table<'_>, key: &str, problems: &mut Problems) -> ThrowFil
     }
 }
 
-fn read_move(value: Value<'_>, problems: &mut Problems) -> Option<Given<MoveFile>> {
+fn read_move(value: Value<'_>, problems: &mut Problems) -> Option<Written<MoveFile>> {
     let span = value.span();
     let movement = if let Ok(fixed) = value.integer() {
         MoveFile::Fixed(fixed.value)
     } else if let Ok(notation) = value.text() {
         MoveFile::Notation(notation)
     } else if value.is_list() {
-        let once = |face: Given<i64>| (face.value, Given { value: 1, span: face.span });
+        let once = |face: Written<i64>| (face.value, Written { value: 1, span: face.span });
         MoveFile::Faces(value.integers(problems)?.into_iter().map(once).collect())
     } else if value.table().is_ok() {
         let face = |key: Text| key.into_integer().map(|face| face.value);
@@ -109,7 +109,7 @@ fn read_move(value: Value<'_>, problems: &mut Problems) -> Option<Given<MoveFile
         problems.add(value.not("a whole number, dice such as \"2d6\", a list of faces or a table of weights"));
         return None;
     };
-    Some(Given { value: movement, span })
+    Some(Written { value: movement, span })
 }
 
 fn read_set(table: &Table<'_>, problems: &mut Problems) -> Vec<(Text, Amount)> {

@@ -7,7 +7,7 @@ mod syntax;
 mod value;
 
 pub(super) use entries::{ActionFile, Jump, MoveFile, RuleFile, ThrowFile};
-pub(super) use value::{Amount, Given, Text, word};
+pub(super) use value::{Amount, Text, Written, word};
 
 use self::entries::{read_action, read_rule};
 use self::value::{Table, Value};
@@ -24,10 +24,10 @@ const FORMAT: i64 = 1;
 pub(super) struct RulesFile {
     pub name: Option<Text>,
     pub about: Option<Text>,
-    pub players: Option<Given<i64>>,
+    pub players: Option<Written<i64>>,
     pub board: BoardFile,
     /// In the order of the file.
-    pub constants: Vec<(Given<String>, Constant)>,
+    pub constants: Vec<(Written<String>, Constant)>,
     pub variables: Vec<VariableFile>,
     pub actions: Option<Vec<ActionFile>>,
     pub rules: Vec<RuleFile>,
@@ -36,11 +36,11 @@ pub(super) struct RulesFile {
 
 #[derive(Debug, Default)]
 pub(super) struct BoardFile {
-    pub goal: Option<Given<i64>>,
-    pub start: Option<Given<i64>>,
-    pub lowest: Option<Given<i64>>,
-    pub overshoot: Option<Given<Overshoot>>,
-    pub occupied: Option<Given<Occupied>>,
+    pub goal: Option<Written<i64>>,
+    pub start: Option<Written<i64>>,
+    pub lowest: Option<Written<i64>>,
+    pub overshoot: Option<Written<Overshoot>>,
+    pub occupied: Option<Written<Occupied>>,
     pub finish_round: bool,
     pub safe: Vec<Amount>,
     /// `safe`, where it is a condition and not a list.
@@ -55,7 +55,7 @@ pub(super) enum Constant {
 
 #[derive(Debug)]
 pub(super) struct VariableFile {
-    pub name: Given<String>,
+    pub name: Written<String>,
     pub min: Option<Amount>,
     pub max: Option<Amount>,
     pub start: Option<Amount>,
@@ -128,7 +128,7 @@ fn read_board(table: &Table<'_>, problems: &mut Problems) -> BoardFile {
     }
 }
 
-fn read_constants(table: &Table<'_>, problems: &mut Problems) -> Vec<(Given<String>, Constant)> {
+fn read_constants(table: &Table<'_>, problems: &mut Problems) -> Vec<(Written<String>, Constant)> {
     let read = |value: Value<'_>, problems: &mut Problems| {
         if value.is_list() {
             value.integers(problems).map(|items| Constant::List(items.into_iter().map(|item| item.value).collect()))
@@ -137,7 +137,7 @@ fn read_constants(table: &Table<'_>, problems: &mut Problems) -> Vec<(Given<Stri
         }
     };
     // A faulty constant stays known, so that its uses are not faults as well.
-    let constant = |name: Given<String>| {
+    let constant = |name: Written<String>| {
         let value = table.read_all(&name.value, problems, read);
         (name, value.unwrap_or(Constant::Number(1)))
     };
@@ -145,7 +145,7 @@ fn read_constants(table: &Table<'_>, problems: &mut Problems) -> Vec<(Given<Stri
 }
 
 fn read_variables(table: &Table<'_>, problems: &mut Problems) -> Vec<VariableFile> {
-    let variable = |name: Given<String>| {
+    let variable = |name: Written<String>| {
         let example = format!("write {}", quoted(&format!("{} = {{ max = 3 }}", name.value)));
         let keys = table.read(&name.value, problems, |value| value.table().map_err(|problem| problem.help(&example)));
         if let Some(keys) = &keys {

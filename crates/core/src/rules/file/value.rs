@@ -11,7 +11,7 @@ use crate::rules::text::{list, nearest, quoted, suggestion, synonym};
 
 /// A value and where it was written.
 #[derive(Clone, Debug)]
-pub(crate) struct Given<T> {
+pub(crate) struct Written<T> {
     pub value: T,
     pub span: Span,
 }
@@ -36,7 +36,7 @@ impl Text {
 /// A whole number, or text that stands for one: a constant's name or an expression.
 #[derive(Clone, Debug)]
 pub enum Amount {
-    Number(Given<i64>),
+    Number(Written<i64>),
     Text(Text),
 }
 
@@ -117,9 +117,9 @@ impl<'a> Table<'a> {
     }
 
     /// The keys in the order of the file.
-    pub fn keys(&self) -> Vec<Given<String>> {
+    pub fn keys(&self) -> Vec<Written<String>> {
         let mut keys: Vec<_> =
-            self.entries.keys().map(|key| Given { value: key.get_ref().to_string(), span: key.span() }).collect();
+            self.entries.keys().map(|key| Written { value: key.get_ref().to_string(), span: key.span() }).collect();
         keys.sort_by_key(|key| key.span.start);
         keys
     }
@@ -189,8 +189,8 @@ impl<'a> Value<'a> {
         self.value.span()
     }
 
-    fn given<T>(self, value: T) -> Given<T> {
-        Given { value, span: self.span() }
+    fn given<T>(self, value: T) -> Written<T> {
+        Written { value, span: self.span() }
     }
 
     fn written(self) -> &'a str {
@@ -227,7 +227,7 @@ impl<'a> Value<'a> {
         self.value.get_ref().is_array()
     }
 
-    pub fn integer(self) -> Result<Given<i64>, Problem> {
+    pub fn integer(self) -> Result<Written<i64>, Problem> {
         let digits =
             self.value.get_ref().as_integer().ok_or_else(|| self.not_unless_unquoted::<i64>("a whole number"))?;
         let number = i64::from_str_radix(digits.as_str(), digits.radix());
@@ -236,7 +236,7 @@ impl<'a> Value<'a> {
             .map_err(|_| Problem::at(&self.span(), "this number is past the limit of 64 bits"))
     }
 
-    pub fn switch(self) -> Result<Given<bool>, Problem> {
+    pub fn switch(self) -> Result<Written<bool>, Problem> {
         let switch = self.value.get_ref().as_bool();
         switch.map(|on| self.given(on)).ok_or_else(|| self.not_unless_unquoted::<bool>("true or false"))
     }
@@ -277,7 +277,7 @@ impl<'a> Value<'a> {
         }
     }
 
-    pub fn word<T: Copy>(self, words: &[(&str, T)]) -> Result<Given<T>, Problem> {
+    pub fn word<T: Copy>(self, words: &[(&str, T)]) -> Result<Written<T>, Problem> {
         let text = self.text()?;
         word(self.key, &text.value, words).map(|meaning| self.given(meaning)).map_err(|problem| text.locate(problem))
     }
@@ -297,7 +297,7 @@ impl<'a> Value<'a> {
         Ok(Table { file: self.file, key: self.key, entries, span: self.span() })
     }
 
-    pub fn tables(self) -> Result<Given<Vec<Table<'a>>>, Problem> {
+    pub fn tables(self) -> Result<Written<Vec<Table<'a>>>, Problem> {
         let wrong = |value: Self| {
             value.not("a list of tables").help(format!("begin each with `[[{}]]`, in double brackets", self.key))
         };
@@ -319,7 +319,7 @@ impl<'a> Value<'a> {
         Some(items.iter().filter_map(|item| problems.note(convert(self.part(item)))).collect())
     }
 
-    pub fn integers(self, problems: &mut Problems) -> Option<Vec<Given<i64>>> {
+    pub fn integers(self, problems: &mut Problems) -> Option<Vec<Written<i64>>> {
         self.list(("whole numbers", "[5, 9]"), problems, Self::integer)
     }
 
@@ -349,8 +349,8 @@ impl<'a> Value<'a> {
 
 impl Text {
     /// A table's key that must be a whole number.
-    pub(super) fn into_integer(self) -> Result<Given<i64>, Problem> {
-        let number = self.value.replace('_', "").parse().map(|value| Given { value, span: self.span.clone() });
+    pub(super) fn into_integer(self) -> Result<Written<i64>, Problem> {
+        let number = self.value.replace('_', "").parse().map(|value| Written { value, span: self.span.clone() });
         number.map_err(|_| Problem::at(&self.span, format!("{} is not a whole number", quoted(&self.value))))
     }
 

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::checker::Checker;
 use crate::rules::action::Action;
 use crate::rules::dice::Dice;
-use crate::rules::expr::Context;
+use crate::rules::expr::ExprContext;
 use crate::rules::fault::Problem;
 use crate::rules::file::ActionFile;
 use crate::rules::game::PROMPT_WORDS;
@@ -61,10 +61,10 @@ impl Checker<'_> {
             }
         }
         let throw = self.throw(&file.throw);
-        let when = self.condition(file.when.as_ref(), Context::MENU);
-        let to = self.number(file.to.as_ref(), Context::MOVE);
-        let set = self.assignments(&file.set, Context::MOVE);
-        let again = self.condition(file.again.as_ref(), Context::MOVE);
+        let when = self.condition(file.when.as_ref(), ExprContext::MENU);
+        let to = self.number(file.to.as_ref(), ExprContext::MOVE);
+        let set = self.assignments(&file.set, ExprContext::MOVE);
+        let again = self.condition(file.again.as_ref(), ExprContext::MOVE);
         let menu = self.template(file.menu.as_ref(), Line::MenuAction.fields());
         let says = self.template(file.says.as_ref(), Line::Threw.fields());
         let about = self.about(file.about.as_ref());

@@ -2,7 +2,7 @@
 
 use crate::rules::board::{Board, Occupied, Overshoot};
 use crate::rules::fault::{Problem, Problems};
-use crate::rules::file::{Amount, BoardFile, Constant, Given, RulesFile, word};
+use crate::rules::file::{Amount, BoardFile, Constant, RulesFile, Written, word};
 use crate::rules::ids::Square;
 use crate::rules::setting::Setting;
 use crate::rules::text::{quoted, suggestion};
@@ -23,7 +23,7 @@ pub(super) fn settle(
     }
 
     // A value that a setting gave is not in the file, so there is nothing to point at.
-    let blame = |given: &Given<i64>, keys: [&'static str; 2], message: String| {
+    let blame = |given: &Written<i64>, keys: [&'static str; 2], message: String| {
         if keys.into_iter().any(is_set) { Problem::unplaced(message) } else { Problem::at(&given.span, message) }
     };
     if start >= goal.value {
@@ -48,8 +48,8 @@ pub(super) fn settle(
 }
 
 pub(super) fn apply(file: &mut RulesFile, setting: &Setting) -> Result<(), Problem> {
-    fn replace<T>(slot: &mut Option<Given<T>>, value: T) {
-        *slot = Some(Given { value, span: slot.take().map_or(0..0, |old| old.span) });
+    fn replace<T>(slot: &mut Option<Written<T>>, value: T) {
+        *slot = Some(Written { value, span: slot.take().map_or(0..0, |old| old.span) });
     }
     let (name, value) = (setting.name(), setting.value());
     let number = || {
@@ -71,7 +71,8 @@ pub(super) fn apply(file: &mut RulesFile, setting: &Setting) -> Result<(), Probl
         (_, Some(Constant::List(items))) => *items = numbers()?,
         ("safe", None) => {
             file.board.safe_when = None;
-            file.board.safe = numbers()?.into_iter().map(|value| Amount::Number(Given { value, span: 0..0 })).collect();
+            file.board.safe =
+                numbers()?.into_iter().map(|value| Amount::Number(Written { value, span: 0..0 })).collect();
         }
         ("finish_round", None) => file.board.finish_round = word(name, value, &[("true", true), ("false", false)])?,
         (_, None) => {

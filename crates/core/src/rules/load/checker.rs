@@ -1,7 +1,7 @@
 //! Checking the expressions and texts of a file against its names.
 
 use crate::rules::board::Board;
-use crate::rules::expr::{self, Context, Expr, Kind, Meaning, Names};
+use crate::rules::expr::{self, Expr, ExprContext, Kind, Meaning, Names};
 use crate::rules::fault::{Problem, Problems};
 use crate::rules::file::{Amount, Text};
 use crate::rules::template::{Field, Template};
@@ -17,18 +17,18 @@ pub(super) struct Checker<'a> {
 }
 
 impl Checker<'_> {
-    pub fn expression(&mut self, text: &Text, kind: Kind, context: Context) -> Option<Expr> {
+    pub fn expression(&mut self, text: &Text, kind: Kind, context: ExprContext) -> Option<Expr> {
         let parsed = expr::parse(&text.value, kind, &self.names, context).map_err(|problem| text.locate(problem));
         let mut expression = self.problems.note(parsed)?;
         expression.span = text.span.clone();
         Some(expression)
     }
 
-    pub fn condition(&mut self, text: Option<&Text>, context: Context) -> Option<Expr> {
+    pub fn condition(&mut self, text: Option<&Text>, context: ExprContext) -> Option<Expr> {
         self.expression(text?, Kind::Condition, context)
     }
 
-    pub fn number(&mut self, amount: Option<&Amount>, context: Context) -> Option<Expr> {
+    pub fn number(&mut self, amount: Option<&Amount>, context: ExprContext) -> Option<Expr> {
         match amount? {
             Amount::Number(number) => Some(Expr::number(number.value, number.span.clone())),
             Amount::Text(text) => self.expression(text, Kind::Number, context),

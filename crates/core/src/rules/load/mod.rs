@@ -23,7 +23,7 @@ pub use limits::{Limits, LoadError};
 use self::checker::Checker;
 use super::board::Board;
 use super::dice::Detail;
-use super::expr::{self, Context, Expr, List, Meaning, Names};
+use super::expr::{self, Expr, ExprContext, List, Meaning, Names};
 use super::fault::{Problem, Problems, RulesError};
 use super::file::{Constant, RulesFile};
 use super::game::{Game, MAX_PLAYERS};
@@ -152,7 +152,7 @@ fn assemble(source: &Source, settings: &[Setting], left_out: Option<Part>, probl
     }
     let variables = checker.variables(&file.variables);
     let safe = checker.squares(&file.board.safe, "a safe square is");
-    let safe_when = checker.condition(file.board.safe_when.as_ref(), Context::SAFE);
+    let safe_when = checker.condition(file.board.safe_when.as_ref(), ExprContext::SAFE);
     let actions = checker.actions(file.actions.as_deref());
     // An action with a fault is left out, and naming it is then no second fault.
     let all_actions =

@@ -5,9 +5,9 @@ use unicode_width::UnicodeWidthStr;
 use super::checker::Checker;
 use crate::rules::action::Action;
 use crate::rules::chance::RuleRoll;
-use crate::rules::expr::{Context, Meaning};
+use crate::rules::expr::{ExprContext, Meaning};
 use crate::rules::fault::Problem;
-use crate::rules::file::{Amount, Given, Jump, RuleFile, Text};
+use crate::rules::file::{Amount, Jump, RuleFile, Text, Written};
 use crate::rules::ids::{ActionId, Square};
 use crate::rules::rule::Rule;
 use crate::rules::text::{grouped, printable, quoted, same_word, suggestion};
@@ -33,13 +33,13 @@ impl Checker<'_> {
                 .add(Problem::at(&skip.span, format!("`skip` must be from 0 to the limit of {}", grouped(MAX_SKIP))));
         }
         let (context, line) = if file.roll.is_some() {
-            (Context::AFTER_ROLL, Line::RuleThrew)
+            (ExprContext::AFTER_ROLL, Line::RuleThrew)
         } else {
-            (Context::MOVE, Line::RuleForward)
+            (ExprContext::MOVE, Line::RuleForward)
         };
         let roll = file.roll.as_ref().and_then(|roll| self.throw(roll));
         Some(Rule {
-            when: self.condition(file.when.as_ref(), Context::MOVE),
+            when: self.condition(file.when.as_ref(), ExprContext::MOVE),
             on: file.on.as_ref().map(|squares| self.squares(squares, &format!("{label} is on"))),
             jumps: file.jumps.as_ref().map(|jumps| self.jumps(jumps, &label)),
             actions: file.actions.as_ref().zip(actions).map(|(names, actions)| self.action_ids(names, actions)),
@@ -103,14 +103,14 @@ impl Checker<'_> {
     }
 
     /// A number, or the constant of this name.
-    fn named_number(&mut self, amount: &Amount) -> Option<Given<i64>> {
+    fn named_number(&mut self, amount: &Amount) -> Option<Written<i64>> {
         let name = match amount {
             Amount::Number(number) => return Some(number.clone()),
             Amount::Text(name) => name,
         };
         let (shown, span) = (quoted(&name.value), name.span.clone());
         let problem = match self.names.get(name.value.trim()) {
-            Some(&Meaning::Number(value)) => return Some(Given { value, span }),
+            Some(&Meaning::Number(value)) => return Some(Written { value, span }),
             Some(Meaning::List(_)) => Problem::at(&span, format!("{shown} is a list, but one square is needed"))
                 .help(format!("to match its squares, write `when = \"square in {}\"`", name.value)),
             _ if self.problems.is_full() => Problem::at(&span, ""),
@@ -121,7 +121,7 @@ impl Checker<'_> {
         None
     }
 
-    fn on_board(&mut self, square: &Given<i64>, role: &str) -> Square {
+    fn on_board(&mut self, square: &Written<i64>, role: &str) -> Square {
         if let Some(board) = self.board.filter(|board| !board.contains(Square(square.value))) {
             let message = format!("{role} {}, which is off the board", square.value);
             self.problems.add(
@@ -134,7 +134,7 @@ impl Checker<'_> {
 
     fn jumps(&mut self, written: &[Jump], label: &str) -> Vec<(Square, Square)> {
         let numbers = |(from, to): &Jump| self.named_number(from).zip(self.named_number(to));
-        let mut written: Vec<(Given<i64>, Given<i64>)> = written.iter().filter_map(numbers).collect();
+        let mut written: Vec<(Written<i64>, Written<i64>)> = written.iter().filter_map(numbers).collect();
         written.sort_by_key(|(from, _)| from.value);
         let (leaves, reaches) = (format!("{label} jumps from"), format!("{label} jumps to"));
         let mut jumps: Vec<(Square, Square)> = Vec::new();

@@ -7,7 +7,7 @@ use super::notation;
 use crate::rules::chance::Chance;
 use crate::rules::dice::{Dice, MAX_WEIGHT, common_divisor};
 use crate::rules::fault::Problem;
-use crate::rules::file::{Given, MoveFile, Text, ThrowFile};
+use crate::rules::file::{MoveFile, Text, ThrowFile, Written};
 use crate::rules::labels::{Labels, typed_numbers};
 use crate::rules::text::{printable, quoted};
 
@@ -37,7 +37,7 @@ impl Checker<'_> {
         Some((dice, Labels(labels.into_iter().collect())))
     }
 
-    fn dice(&mut self, movement: &Given<MoveFile>) -> Option<Dice> {
+    fn dice(&mut self, movement: &Written<MoveFile>) -> Option<Dice> {
         let faces = match &movement.value {
             MoveFile::Fixed(total) => return Some(Dice::Fixed(*total)),
             MoveFile::Notation(text) => {

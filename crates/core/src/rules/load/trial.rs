@@ -10,7 +10,7 @@ use crate::rules::expr::{Scope, Values};
 use crate::rules::fault::{Problem, Problems};
 use crate::rules::game::Game;
 use crate::rules::ids::{ActionId, Seat};
-use crate::rules::movement::{Attempt, Failure, Stop};
+use crate::rules::movement::{Attempt, MoveFailure, Stop};
 use crate::rules::outcome::Outcome;
 use crate::rules::source::Span;
 use crate::rules::state::{Question, State};
@@ -287,7 +287,7 @@ impl Trial<'_> {
     }
 
     #[cold]
-    fn note_failure(&mut self, Origin { state, action, throw, .. }: Origin<'_>, failure: Failure) {
+    fn note_failure(&mut self, Origin { state, action, throw, .. }: Origin<'_>, failure: MoveFailure) {
         let (game, inputs) = (self.game, &self.inputs);
         self.tally.fault(FaultKind::Move(failure.cause), || {
             let (so_far, _) = game.trace(state, action, game.action(action).throws[throw], inputs);

@@ -1,7 +1,7 @@
 //! Checking a file's variables, and the `set`s that change them.
 
 use super::checker::Checker;
-use crate::rules::expr::{Context, Meaning, Scope, Values};
+use crate::rules::expr::{ExprContext, Meaning, Scope, Values};
 use crate::rules::fault::Problem;
 use crate::rules::file::{Amount, Text, VariableFile};
 use crate::rules::ids::{Seat, Square};
@@ -31,18 +31,18 @@ impl Checker<'_> {
             self.problems.add(Problem::at(&span, format!("variable {}: {fault}", quoted(&name))));
             max = None;
         }
-        let each_turn = self.number(file.each_turn.as_ref(), Context::EACH_TURN);
+        let each_turn = self.number(file.each_turn.as_ref(), ExprContext::EACH_TURN);
         Variable { name, span, min, max: max.unwrap_or(min), start, each_turn, about: self.about(file.about.as_ref()) }
     }
 
     /// The value of a number or of an expression of constants.
     fn fixed_number(&mut self, amount: Option<&Amount>) -> Option<i64> {
-        let expression = self.number(amount, Context::RANGE)?;
+        let expression = self.number(amount, ExprContext::RANGE)?;
         let value = expression.evaluate(&Scope::standing(Square(0), Seat::FIRST, Values::new()), &mut 0);
         self.problems.note(value.map_err(|error| Problem::at(&expression.span, format!("this {error}"))))
     }
 
-    pub(super) fn assignments(&mut self, written: &[(Text, Amount)], context: Context) -> Assignments {
+    pub(super) fn assignments(&mut self, written: &[(Text, Amount)], context: ExprContext) -> Assignments {
         let assignment = |(name, value): &(Text, Amount)| {
             let value = self.number(Some(value), context);
             if let Some(&Meaning::Variable(place)) = self.names.get(&name.value) {

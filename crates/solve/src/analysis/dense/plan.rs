@@ -11,7 +11,7 @@ pub(super) struct Arrival {
     pub chance: f64,
 }
 
-pub(super) struct Target {
+pub(super) struct TargetRow {
     pub row: usize,
     /// What comes wherever the rivals are.
     pub sure: Vec<Arrival>,
@@ -52,7 +52,7 @@ pub(super) struct Displacement {
 
 pub(super) struct TurnPlan {
     /// Each after all the rows that lead to it.
-    pub targets: Vec<Target>,
+    pub targets: Vec<TargetRow>,
     /// For each rival in order of play: the square of each digit.
     pub rival_squares: Vec<Vec<u32>>,
     /// The most terms that go into any one cell of a tile, directly or through others.
@@ -61,7 +61,7 @@ pub(super) struct TurnPlan {
 
 impl TurnPlan {
     pub fn new(RowSteps { moves, rival_squares }: RowSteps, grid: Grid, counts_moves: bool) -> Self {
-        let blank = |row| Target { row, sure: vec![], free: vec![], meetings: vec![], square: 0, outflow: None };
+        let blank = |row| TargetRow { row, sure: vec![], free: vec![], meetings: vec![], square: 0, outflow: None };
         let (mut targets, mut terms) = (Vec::from_iter((0..=grid.rows.won()).map(blank)), 0);
         let order = Vec::from_iter(moves.iter().map(|moves| moves.digit).chain(grid.rows.moving..=grid.rows.won()));
         for Moves { digit, held, steps, times, .. } in moves {

@@ -5,7 +5,7 @@ use fearless_simd::{Simd, f64x4};
 use prefetch_index::prefetch_index;
 
 use super::grid::{Grid, LANES, NEGLIGIBLE, Quad, STRIP};
-use super::plan::{Arrival, Outflow, Target, TurnPlan};
+use super::plan::{Arrival, Outflow, TargetRow, TurnPlan};
 use super::steps::{NOWHERE, StepMeeting};
 
 const QUADS_PER_CACHE_LINE: usize = 2;
@@ -150,7 +150,7 @@ impl<'a, S: Simd> Workspace<'a, S> {
 
     /// Adds to a row all that comes to it with no meeting.
     #[inline(always)]
-    fn gather(&mut self, target: &Target) {
+    fn gather(&mut self, target: &TargetRow) {
         let is_taken = !target.free.is_empty() && self.is_taken(target.square);
         if is_taken {
             for (&arrival, meeting) in target.free.iter().zip(&target.meetings) {

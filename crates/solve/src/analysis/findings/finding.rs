@@ -41,7 +41,7 @@ impl Finding {
         message: String,
         help: &'static str,
     ) -> Self {
-        let place = game.place(rules.first().map_or(game.goal_span(), |&rule| &game.rule(rule).span));
+        let place = game.place_in_file(rules.first().copied());
         let rules = rules.iter().map(|&rule| game.rule(rule).name().to_owned()).collect();
         let level = if concern == Concern::Unwinnable { Level::Error } else { Level::Warning };
         Self { code: concern.code(), level, squares: squares.into_iter().collect(), rules, message, help, place }

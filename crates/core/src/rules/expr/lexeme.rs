@@ -13,7 +13,7 @@ use crate::rules::source::Span;
 use crate::rules::text::quoted;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Token<'a> {
+pub(super) enum Lexeme<'a> {
     Number(i64),
     Name(&'a str),
     Operator(Operator),
@@ -45,45 +45,45 @@ pub fn is_name(mut text: &str) -> bool {
     name(&mut text).is_ok() && text.is_empty()
 }
 
-/// The tokens of `text`, ending with [`Token::End`].
-pub(super) fn tokens(text: &str) -> Result<Vec<(Token<'_>, Span)>, Problem> {
+/// The lexemes of `text`, ending with [`Lexeme::End`].
+pub(super) fn lexemes(text: &str) -> Result<Vec<(Lexeme<'_>, Span)>, Problem> {
     let mut input = LocatingSlice::new(text);
     let number = (one_of('0'..='9'), take_while(0.., |next| continues_name(next) || next == '.')).take();
     let pair = alt((alt(("==", "!=", "<=", ">=", "&&", "||")), alt(("=<", "=>", "<>", "**", "//"))));
-    let mut lexeme = preceded(multispace0, alt((number, name, pair, any.take())).with_span());
-    let mut tokens = Vec::new();
-    while let Ok((word, span)) = lexeme.parse_next(&mut input) {
+    let mut next_word = preceded(multispace0, alt((number, name, pair, any.take())).with_span());
+    let mut lexemes = Vec::new();
+    while let Ok((word, span)) = next_word.parse_next(&mut input) {
         if !word.chars().all(char::is_whitespace) {
-            tokens.push((token(word, &span)?, span));
+            lexemes.push((lexeme(word, &span)?, span));
         }
     }
-    tokens.push((Token::End, text.len()..text.len()));
-    Ok(tokens)
+    lexemes.push((Lexeme::End, text.len()..text.len()));
+    Ok(lexemes)
 }
 
-fn token<'a>(word: &'a str, span: &Span) -> Result<Token<'a>, Problem> {
+fn lexeme<'a>(word: &'a str, span: &Span) -> Result<Lexeme<'a>, Problem> {
     Ok(match word {
-        "||" | "or" => Token::Operator(Operator::Or),
-        "&&" | "and" => Token::Operator(Operator::And),
-        "==" => Token::Operator(Operator::Equal),
-        "!=" => Token::Operator(Operator::Unequal),
-        "<" => Token::Operator(Operator::Less),
-        "<=" => Token::Operator(Operator::AtMost),
-        ">" => Token::Operator(Operator::Greater),
-        ">=" => Token::Operator(Operator::AtLeast),
-        "+" => Token::Operator(Operator::Add),
-        "-" => Token::Operator(Operator::Subtract),
-        "*" => Token::Operator(Operator::Multiply),
-        "/" => Token::Operator(Operator::Divide),
-        "%" => Token::Operator(Operator::Remainder),
-        "!" | "not" => Token::Not,
-        "(" => Token::Open,
-        ")" => Token::Close,
-        "[" => Token::OpenList,
-        "]" => Token::CloseList,
-        "," => Token::Comma,
-        _ if is_name(word) => Token::Name(word),
-        _ if word.starts_with(|first: char| first.is_ascii_digit()) => Token::Number(number(word, span)?),
+        "||" | "or" => Lexeme::Operator(Operator::Or),
+        "&&" | "and" => Lexeme::Operator(Operator::And),
+        "==" => Lexeme::Operator(Operator::Equal),
+        "!=" => Lexeme::Operator(Operator::Unequal),
+        "<" => Lexeme::Operator(Operator::Less),
+        "<=" => Lexeme::Operator(Operator::AtMost),
+        ">" => Lexeme::Operator(Operator::Greater),
+        ">=" => Lexeme::Operator(Operator::AtLeast),
+        "+" => Lexeme::Operator(Operator::Add),
+        "-" => Lexeme::Operator(Operator::Subtract),
+        "*" => Lexeme::Operator(Operator::Multiply),
+        "/" => Lexeme::Operator(Operator::Divide),
+        "%" => Lexeme::Operator(Operator::Remainder),
+        "!" | "not" => Lexeme::Not,
+        "(" => Lexeme::Open,
+        ")" => Lexeme::Close,
+        "[" => Lexeme::OpenList,
+        "]" => Lexeme::CloseList,
+        "," => Lexeme::Comma,
+        _ if is_name(word) => Lexeme::Name(word),
+        _ if word.starts_with(|first: char| first.is_ascii_digit()) => Lexeme::Number(number(word, span)?),
         _ => return Err(stray_sign(word, span)),
     })
 }
