@@ -181,10 +181,14 @@ impl Position {
     /// A game that nobody can win goes on for ever here. [`Self::status`] is what finds that out.
     #[inline(always)]
     pub fn needs<'a>(&self, game: &'a Game) -> PositionNeed<'a> {
-        match (self.standings(game), self.miss(game)) {
-            (Some(standings), _) => PositionNeed::Nothing(standings),
-            (None, Some(miss)) => PositionNeed::Pass(miss),
-            (None, None) => PositionNeed::Choice(self.offers(game)),
+        // A winner stays the mover unless the round is finished, which spares samplers a look at every token.
+        let may_be_won = self[self.mover].ending.is_some() || game.board().finishes_round();
+        if may_be_won && let Some(standings) = self.standings(game) {
+            return PositionNeed::Nothing(standings);
+        }
+        match self.miss(game) {
+            Some(miss) => PositionNeed::Pass(miss),
+            None => PositionNeed::Choice(self.offers(game)),
         }
     }
 
