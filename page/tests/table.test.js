@@ -91,6 +91,18 @@ test("the finish gives places, shared where they are level", async (t) => {
   assert.ok(await page.locator("#finish").isHidden());
 });
 
+test("a round that is finished can end in a tie, which gives each winner first place and a win", async (t) => {
+  const page = await visit(t);
+  await stage(page, scratchFile("tie.toml", "[board]\ngoal = 9\nfinish_round = true"), "8,2,7", "1,1,2");
+  assert.deepEqual([await takeTurn(page), await takeTurn(page), await takeTurn(page)], [true, true, false]);
+  await shows(page, "#turn", /^It is a tie between Player 1 and Player 3!$/);
+  assert.deepEqual(await lines(page, "#places li"), [
+    "1st Player 1 in 1 turn 1 win",
+    "1st Player 3 in 1 turn 1 win",
+    "3rd Player 2 on 3 0 wins",
+  ]);
+});
+
 test("the first player rotates, and wins are tallied by player through reloads and a win taken back", async (t) => {
   const page = await visit(t, { args: [sprint] });
   await start(page);
