@@ -44,11 +44,11 @@ pub use dicerace_core::play::{
 };
 pub use dicerace_core::rules::{
     ActionId, Fault, Game, Move, MoveError, Place, RuleId, RulesError, Seat, Setting, Source, Square, Standings,
-    Status, Throw, Unwatched, Watch,
+    Status, Throw, TokenMove, Unwatched, Watch,
 };
 pub use dicerace_solve::analysis::{
     Analysis, AnalysisError, Bots, Finding, Hint, Impact, Level, Options, RuleImpact, Turns, WinChance, analyze, check,
-    impact,
+    final_values, impact,
 };
 pub use dicerace_solve::simulate::{Drama, Estimate, Sample, Sampling, simulate};
 

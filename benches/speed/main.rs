@@ -67,9 +67,9 @@ fn start() -> io::Result<()> {
     let play = dicerace("play", 20)?;
     play.assert_says("What do you want to do?");
     time_row("`play`, to the first prompt and out", &play, 0.02);
-    for game in
-        Game::built_in_names().filter(|name| Game::built_in(name).is_some_and(|game| game.variables().is_empty()))
-    {
+    for game in Game::built_in_names().filter(|name| {
+        Game::built_in(name).is_some_and(|game| game.variables().is_empty() && game.beyond_lone_moves().is_none())
+    }) {
         let run = dicerace(&format!("analyze {game} --players 1 --json"), 20)?;
         run.assert_near("/turns/tail", 0.0, 1e-12);
         time_row(&format!("`analyze {game} --players 1`"), &run, 0.02);
@@ -133,6 +133,12 @@ fn simulate() -> io::Result<()> {
         ("chutes-and-ladders --players 1 --set overshoot=stay", "simulate_ladders", 20_000_000, 39.225_122),
         ("goose --players 4", "simulate_goose", 10_000_000, 55.853_335),
     ];
+    let c = baseline_in_c("simulate_ludo", "100000", 3)?;
+    let ludo = dicerace("simulate ludo --strategy roll --games 100000 --seed 1 --threads 1 --json", 3)?;
+    ludo.assert_near("/turns/mean", c.number("/turns/mean"), 7.0 * ludo.number("/turns/se"));
+    let measured = format!("{:.0} games a second ({:.2} times C)", 1e5 / ludo.seconds, c.seconds / ludo.seconds);
+    row("`simulate ludo --strategy roll`, one thread", &measured, "at least 20,000", ludo.seconds <= 5.0);
+
     for (game, baseline, games, mean) in contests {
         let c = baseline_in_c(baseline, &games.to_string(), 3)?;
         let ours =

@@ -29,6 +29,7 @@
  * @property {boolean} winnable
  * @property {string[]} words
  * @property {Action[]} actions
+ * @property {string[]} strategies
  * @property {Constant[]} constants
  * @property {Jump[]} jumps
  * @property {Board} board

@@ -1,15 +1,18 @@
 //! `analyze`.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use dicerace_core::play::Race;
+use dicerace_core::rules::text::{quoted, suggestion};
+use dicerace_core::rules::{Game, Variable};
 use dicerace_shell::args::{MemoryArgs, RaceArgs};
 use dicerace_shell::failure::{Failure, Verdict};
 use dicerace_shell::files::{Destination, Force, Format};
 use dicerace_shell::interrupt::catch_interrupts;
 use dicerace_shell::output::{print, print_json};
 use dicerace_shell::progress::Progress;
-use dicerace_solve::analysis::{Analysis, AnalysisError, Impact, Options, analyze, check, impact};
+use dicerace_solve::analysis::{Analysis, AnalysisError, Impact, Options, analyze, check, final_values, impact};
 use dicerace_solve::simulate::{Sampling, simulate};
 use dicerace_studio::design::questions::Questions;
 use dicerace_studio::render;
@@ -37,6 +40,9 @@ pub(super) struct Args {
     /// Add the chance that someone has won by this turn
     #[arg(long, value_name = "N")]
     within: Option<u64>,
+    /// Add the chance of each value that this variable has at the end, for a lone player
+    #[arg(long = "final", value_name = "VARIABLE")]
+    final_variable: Option<String>,
     /// Write a picture report, as one page of HTML
     #[arg(long, value_name = "FILE.html")]
     report: Option<PathBuf>,
@@ -58,6 +64,8 @@ struct Answers {
     impact: Option<Impact>,
     #[serde(flatten)]
     within: Option<Within>,
+    #[serde(rename = "final", skip_serializing_if = "Option::is_none")]
+    final_values: Option<BTreeMap<i64, f64>>,
 }
 
 #[derive(Clone, Copy, Serialize)]
@@ -76,8 +84,9 @@ pub(super) fn run(args: &Args) -> Result<Verdict, Failure> {
         .map(|path| Destination::new(path, Format::Html, args.race.input(), args.force))
         .transpose()?;
     let options = Options::new().brief(args.brief).exact(args.exact).memory(args.budget.memory);
+    let variable = args.final_variable.as_deref().map(|name| variable_named(race.game(), name)).transpose()?;
     catch_interrupts();
-    let answers = answer(args, &race, &options).map_err(|error| refusal(args, &race, error))?;
+    let answers = answer(args, &race, variable, &options).map_err(|error| refusal(args, &race, error))?;
     let (analysis, game) = (&answers.analysis, race.game());
     let within = answers.within.map(|Within { turns, chance }| (turns, chance));
     if let Some(report) = report {
@@ -91,18 +100,31 @@ pub(super) fn run(args: &Args) -> Result<Verdict, Failure> {
     let more = [
         within.map(|(turns, chance)| paragraph(&won_within(turns, chance))),
         answers.impact.as_ref().map(|impact| terminal::impact::text(game, impact)),
+        args.final_variable
+            .as_ref()
+            .zip(answers.final_values.as_ref())
+            .map(|(name, values)| terminal::analysis::final_values(name, values)),
     ];
     print(&(terminal::analysis::text(&race, analysis) + &String::from_iter(more.into_iter().flatten())))
 }
 
-fn answer(args: &Args, race: &Race, options: &Options) -> Result<Answers, AnalysisError> {
+fn variable_named(game: &Game, name: &str) -> Result<usize, Failure> {
+    let names = Vec::from_iter(game.variables().iter().map(Variable::name));
+    names.iter().position(|known| *known == name).ok_or_else(|| {
+        let help = if names.is_empty() { "it has none".to_owned() } else { suggestion(name, &names) };
+        Failure::new(format!("this game has no variable {}\n  help: {help}", quoted(name)))
+    })
+}
+
+fn answer(args: &Args, race: &Race, variable: Option<usize>, options: &Options) -> Result<Answers, AnalysisError> {
+    let final_values = variable.map(|variable| final_values(race, variable, &Progress::new())).transpose()?;
     let impact = args.impact.then(|| impact(race, options, &Progress::new())).transpose()?;
     let analysis = analyze(race, options, &Progress::new())?;
     // A brief analysis has no distribution to read it from.
     let full = (args.brief && args.within.is_some()).then(|| analyze(race, &options.brief(false), &Progress::new()));
     let full = full.transpose()?;
     let within = args.within.map(|turns| Within { turns, chance: full.as_ref().unwrap_or(&analysis).within(turns) });
-    Ok(Answers { analysis, impact, within })
+    Ok(Answers { analysis, impact, within, final_values: final_values.map(BTreeMap::from_iter) })
 }
 
 fn refusal(args: &Args, race: &Race, error: AnalysisError) -> Failure {

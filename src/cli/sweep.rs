@@ -25,6 +25,9 @@ pub(super) struct Args {
     /// Rank the rows by the gap between the best and worst seats' chances
     #[arg(long, conflicts_with = "target_turns")]
     fairest: bool,
+    /// Rank the rows by the chance that someone wins
+    #[arg(long, conflicts_with_all = ["target_turns", "fairest"])]
+    likeliest: bool,
     #[command(flatten)]
     budget: MemoryArgs,
     /// Print the rows as CSV
@@ -54,6 +57,7 @@ pub(super) fn run(args: &Args) -> Result<Verdict, Failure> {
         SweepError::Cancelled => Failure::Interrupted,
     })?;
     let ranking = args.target_turns.map(Ranking::Nearest).or(args.fairest.then_some(Ranking::Fairest));
+    let ranking = ranking.or(args.likeliest.then_some(Ranking::Likeliest));
     if let Some(ranking) = ranking {
         ranking.sort(&mut rows);
     }

@@ -1,5 +1,7 @@
 //! An analysis as plain sentences that fit one screen.
 
+use std::collections::BTreeMap;
+
 use dicerace_core::play::Race;
 use dicerace_core::rules::text::{counted, grouped, list};
 use dicerace_core::rules::{Game, Move, Square};
@@ -41,6 +43,17 @@ pub(crate) fn text(race: &Race, analysis: &Analysis) -> String {
     text.extend(analysis.exact_finish_chance().map(|chance| format!("Exact chance of finishing: {chance}\n")));
     text.extend(analysis.exact_mean().map(|mean| format!("Exact mean: {mean}\n")));
     text
+}
+
+pub(crate) fn final_values(name: &str, values: &BTreeMap<i64, f64>) -> String {
+    if values.is_empty() {
+        return paragraph(&format!("A lone player never finishes, so `{name}` has no final value."));
+    }
+    let margin = values.keys().map(|value| value.to_string().len()).max().unwrap_or(0);
+    let line =
+        |(value, &chance): (&i64, &f64)| format!("  {value:>margin$}  {:>9}\n", percent(without_rounding(chance), 4));
+    paragraph(&format!("The chance of each value of `{name}` as a lone player's game ends:"))
+        + &String::from_iter(values.iter().map(line))
 }
 
 /// Each player's name with a figure for that seat's index.
@@ -103,12 +116,13 @@ fn length(race: &Race, analysis: &Analysis, turns: &Turns) -> String {
 }
 
 fn shortest(race: &Race, turns: &Turns) -> Option<String> {
-    let (game, (winner, _)) = (race.game(), turns.shortest_game().find(|(_, moved)| moved.won())?);
+    let (game, mut home) = (race.game(), turns.shortest_game().filter(|(_, moved)| moved.won()));
+    let (winner, _) = if game.has_several_tokens() { home.next_back() } else { home.next() }?;
     let own: Vec<&Move> = turns.shortest_game().filter(|&(seat, _)| seat == winner).map(|(_, moved)| moved).collect();
     let shown = |moved: &&Move| {
         let (action, total) = (game.action(moved.action()), moved.throw().total());
         let is_plain = moved.from().number().checked_add(total) == Some(moved.to().number());
-        let is_plain = is_plain || action.to.is_some() && moved.to() == moved.from();
+        let is_plain = is_plain && !game.has_several_tokens() || action.to.is_some() && moved.to() == moved.from();
         let total = action.labels.shown(total);
         let jump = if is_plain { String::new() } else { format!(" (to {})", moved.to()) };
         match (game.actions().len() > 1 && game.has_choices(), action.dice.is_fixed()) {

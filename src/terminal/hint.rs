@@ -32,7 +32,7 @@ pub(crate) fn choices(race: &Race, hints: &[Hint], chances: &[WinChance]) -> Vec
         };
         let fewest = hint.fewest_turns().filter(|_| hint.turns().is_some());
         let fewest = fewest.map(|turns| format!(" At the fewest, {}.", grouped(turns))).unwrap_or_default();
-        format!("{}: {worth}.{fewest}", capitalised(hint.choice().name(race.game())))
+        format!("{}: {worth}.{fewest}", capitalised(&hint.choice().name_in(race)))
     };
     hints.iter().enumerate().map(line).collect()
 }

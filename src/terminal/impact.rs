@@ -16,7 +16,10 @@ pub(crate) fn text(game: &Game, impact: &Impact) -> String {
     };
     let heading = if rows.is_empty() { "There are no rules to leave out." } else { "Turns that each adds to a game:" };
     let visits = impact.visits().map_or_else(
-        || "The board is too large to find each square's chance of being landed on.".to_owned(),
+        || match game.needs_positions() {
+            true => "With several tokens or a deck, each square's chance of being landed on is left out.".to_owned(),
+            false => "The board is too large to find each square's chance of being landed on.".to_owned(),
+        },
         |visits| likeliest_visits(game, visits),
     );
     paragraph(heading) + &String::from_iter(rows.iter().map(line)) + &paragraph(&visits)

@@ -7,7 +7,10 @@ use dicerace_studio::render::lines::pack;
 /// The event that has just happened in `race`, as in "Bot 2: 4 to 12 (bridge)". Nothing is said of a seat that is out.
 pub(crate) fn summary(race: &Race, event: &Event) -> Option<String> {
     let (game, name) = (race.game(), race.player(event.seat()).name());
-    let Some(moved) = event.moved() else { return (!race.is_out(event.seat())).then(|| format!("{name} waits.")) };
+    let Some(moved) = event.moved() else {
+        let what = if event.is_lost_throw() { "cannot move" } else { "waits" };
+        return (!race.position().is_out(event.seat())).then(|| format!("{name} {what}."));
+    };
     let mut causes: Vec<String> = moved.rules().map(|rule| game.rule(rule).name().to_owned()).collect();
     causes.dedup();
     causes.truncate(2);
@@ -20,6 +23,7 @@ pub(crate) fn summary(race: &Race, event: &Event) -> Option<String> {
         };
         Some(format!("{verb} {}", race.player(meeting.rivals().next()?).name()))
     }));
+    causes.extend(event.sent().map(|(rival, to)| format!("sends {} to {to}", race.player(rival).name())));
     let causes = if causes.is_empty() { String::new() } else { format!(" ({})", causes.join(", ")) };
     let changes = game.variables().iter().zip(game.values_of(moved.state()).into_iter().zip(event.variables()));
     let changes = changes.filter(|(variable, (before, after))| variable.is_shown() && before != *after);

@@ -19,6 +19,7 @@ pub(crate) fn text(race: &Race, sample: &Sample) -> String {
         counted(sample.games(), "game"),
         sample.seed()
     ));
+    text.extend(sample.note().map(paragraph));
     if sample.games() == 0 {
         return text;
     }

@@ -56,10 +56,16 @@ pub(crate) fn table(rows: &[SweepRow], ranking: Option<Ranking>) -> String {
             match ranking {
                 Some(Ranking::Nearest(target)) => format!("nearest to {target} turns"),
                 Some(Ranking::Fairest) => "fairest".to_owned(),
+                Some(Ranking::Likeliest) => "likeliest to be won".to_owned(),
                 None => "shortest".to_owned(),
             },
             list(&row.set, "and")
         );
+        let finish = |row: &SweepRow| row.winnable().map_or(0.0, |(figures, _)| figures.finish_chance);
+        if rows.iter().any(|other| finish(other) > finish(row) + 1e-4) {
+            let won = percent(finish(row), 2);
+            text += &format!("But only {won} of those games are won; --likeliest ranks the rows by that chance.\n");
+        }
     }
     text
 }

@@ -4,11 +4,12 @@ use std::collections::BTreeSet;
 
 use anstyle::{AnsiColor, Style};
 use dicerace_core::play::Race;
-use dicerace_core::rules::text::stretches;
+use dicerace_core::rules::text::{counted, stretches};
 use dicerace_core::rules::{Game, Seat, Square};
 use dicerace_studio::render::lines::pack;
 use dicerace_studio::render::route::TokenRoute;
 use dicerace_studio::render::special::{Effect, SpecialSquare, is_safe};
+use dicerace_studio::render::summary::squares;
 use unicode_width::UnicodeWidthChar;
 
 const LETTERS: &[u8; 64] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789@%";
@@ -75,8 +76,9 @@ impl<'a> TrackRows<'a> {
             let gaps = rows.iter().filter(|&&row| row < top && !rows.contains(&(row + 1))).count();
             rows.len() + gaps + usize::from(!rows.contains(&bottom))
         };
+        let seats = [race.mover()].into_iter().chain(race.seats());
         let tokens: Vec<i128> =
-            [race.mover()].into_iter().chain(race.seats()).map(|seat| self.of(shown_square(race, seat))).collect();
+            seats.flat_map(|seat| drawn_squares(race, seat)).map(|square| self.of(square)).collect();
         let mut rows = BTreeSet::from([tokens[0]]);
         for offset in (0..height as i128).flat_map(|distance| [distance, -distance]) {
             for row in tokens.iter().map(|row| row + offset).filter(|row| (bottom..=top).contains(row)) {
@@ -110,7 +112,9 @@ pub(crate) fn draw(race: &Race, width: usize, height: usize) -> Vec<String> {
     lines.extend((above > layout.of(game.board().lowest())).then(|| GAP.to_owned()));
 
     let shown = rows.iter().flat_map(|&row| layout.squares(row)).flatten();
-    legend.extend(fit_legend(&special_legend(game, shown), width));
+    let whose =
+        game.board().ring().map(|_| format!("squares as {} counts them", clip(race.player(race.mover()).name(), 20)));
+    legend.extend(fit_legend(&Vec::from_iter(whose.into_iter().chain(special_legend(game, shown))), width));
     lines.extend(legend);
     lines
 }
@@ -122,6 +126,20 @@ fn shown_square(race: &Race, seat: Seat) -> Square {
         .filter(|_| seat == race.mover())
         .map(|open| TokenRoute::new(race.game(), &open.moved).standing());
     reached.filter(|&square| race.game().board().contains(square)).unwrap_or(race.square(seat))
+}
+
+fn shown_squares(race: &Race, seat: Seat) -> Vec<Square> {
+    if race.game().has_several_tokens() { race.squares(seat) } else { vec![shown_square(race, seat)] }
+}
+
+/// The board is the mover's route, so a rival's token is drawn by the mover's numbers, and only where they could meet.
+fn drawn_squares(race: &Race, seat: Seat) -> Vec<Square> {
+    let (board, squares) = (race.game().board(), shown_squares(race, seat));
+    if seat == race.mover() || board.shared().is_none() && board.ring().is_none() {
+        return squares;
+    }
+    let view = board.view(race.mover(), seat, race.seats().len());
+    squares.into_iter().filter(|&square| board.is_meeting_square(square)).filter_map(|square| view.of(square)).collect()
 }
 
 /// The players' initials if they differ, else letters in seat order.
@@ -144,11 +162,13 @@ fn letters(race: &Race) -> Vec<char> {
 fn cell(race: &Race, letters: &[char], square: Square, digits: usize) -> String {
     let game = race.game();
     let room = digits + 1;
-    let tokens: Vec<Seat> =
-        race.seats().filter(|&seat| !race.is_out(seat) && shown_square(race, seat) == square).collect();
+    let there = |seat| drawn_squares(race, seat).into_iter().filter(move |&drawn| drawn == square).map(move |_| seat);
+    let tokens: Vec<Seat> = race.seats().filter(|&seat| !race.is_out(seat)).flat_map(there).collect();
     let (label, style) = if !tokens.is_empty() {
         let mut named: String = tokens.iter().map(|seat| letters[seat.index()]).collect();
-        if named.len() + 2 > room {
+        if tokens.len() > 2 && tokens.iter().all(|&seat| seat == tokens[0]) && tokens.len() < 10 {
+            named.replace_range(1.., &tokens.len().to_string());
+        } else if named.len() + 2 > room {
             named.replace_range(room - 3.., "+");
         }
         (format!("[{named}]"), Style::new().bold().invert())
@@ -173,9 +193,12 @@ fn token_legend(race: &Race, letters: &[char]) -> Vec<String> {
         if race.is_out(seat) {
             return format!("[{letter}] {name} is out");
         }
-        format!("[{letter}] {name} on {}{}", shown_square(race, seat), values(race, seat))
+        format!("[{letter}] {name} on {}{}", squares(&shown_squares(race, seat)), values(race, seat))
     };
-    race.seats().cycle().skip(first).take(letters.len()).map(entry).collect()
+    let cards = |(name, left): (&str, Vec<(i64, u32)>)| {
+        format!("{}: {} left", clip(name, 20), counted(left.iter().map(|&(_, count)| u64::from(count)).sum(), "card"))
+    };
+    race.seats().cycle().skip(first).take(letters.len()).map(entry).chain(race.decks().map(cards)).collect()
 }
 
 /// A seat's variables, as in ", pot 7". One that each turn resets says nothing of a player who is waiting.
@@ -201,6 +224,8 @@ fn special_legend(game: &Game, shown: impl Iterator<Item = Square>) -> Vec<Strin
     // Safe squares are listed by number, since a rule's sign or a token may hide their sign.
     let safe = stretches(shown.iter().filter(|&&square| is_safe(game, square)).map(|square| square.number()), 6);
     entries.extend((!safe.is_empty()).then(|| entry(Effect::Safe, &safe)));
+    let protected = stretches(game.protected_squares().iter().map(|square| square.number()), 6);
+    entries.extend((!protected.is_empty()).then(|| format!("protected ({})", clip(&protected, 24))));
     entries.extend(special.iter().any(|special| !special.always).then(|| "? not always".to_owned()));
     entries
 }

@@ -6,6 +6,7 @@
 pub mod cases;
 pub mod games;
 pub mod naive;
+pub mod tokens;
 
 use std::fs;
 use std::io::Write;

@@ -37,7 +37,7 @@ fn a_bad_save_is_refused_by_name_and_left_untouched() {
     for (contents, cause) in [
         (good[..good.len() / 2].to_owned(), "damaged save: its end is missing"),
         (good.replacen(',', ";", 1), "damaged save: line 2 is garbled"),
-        (good.replace("\"format\": 1", "\"format\": 3"), "newer"),
+        (good.replace("\"format\": 1", "\"format\": 4"), "newer"),
         ("{\"shopping\": []}".to_owned(), "not a dicerace saved game"),
         ("My homework".to_owned(), "not a dicerace saved game"),
     ] {

@@ -102,7 +102,7 @@ fn show_writes_settings_in_and_keeps_comments() {
 
 #[test]
 fn every_built_in_is_listed_and_plays_to_its_end() {
-    assert_eq!(Game::built_in_names().count(), 7);
+    assert_eq!(Game::built_in_names().count(), 11);
     for name in Game::built_in_names() {
         assert!(run("").stdout.contains(name) && run("games --json").stdout.contains(name));
         let moves = run(&format!("play {name} --auto --seed 1 --json")).json_lines();

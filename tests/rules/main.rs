@@ -11,4 +11,5 @@ mod keys;
 mod mechanics;
 mod moves;
 mod recipes;
+mod tokens;
 mod words;

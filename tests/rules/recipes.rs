@@ -18,7 +18,8 @@ fn recipes_do_what_they_say() {
         let run = folder.run(&format!("play game.toml --auto --json {options}"));
         let last = run.json_lines().pop().unwrap_or_else(|| panic!("{rules}{run:?}"));
         assert_eq!((run.status, &last["squares"]), (Some(0), &json!(Vec::from_iter(squares))), "{rules}");
-        let solved = folder.run("analyze game.toml --players 2 --brief --json").json();
+        let fewer = if rules.contains("tokens = ") { "--set tokens=2" } else { "" };
+        let solved = folder.run(&format!("analyze game.toml --players 2 --brief --json {fewer}")).json();
         assert!(solved["finish_chance"].as_f64().unwrap() > 0.5, "{rules}");
     }
 }

@@ -14,3 +14,4 @@ mod naive;
 mod properties;
 mod questions;
 mod ties;
+mod tokens;

@@ -7,4 +7,8 @@
     ("snakes-house-rules", include_str!("snakes-house-rules.toml")),
     ("pig", include_str!("pig.toml")),
     ("tortoise-and-hare", include_str!("tortoise-and-hare.toml")),
+    ("colour-trail", include_str!("colour-trail.toml")),
+    ("hog", include_str!("hog.toml")),
+    ("ludo", include_str!("ludo.toml")),
+    ("ur", include_str!("ur.toml")),
 ]

@@ -94,23 +94,27 @@ pub struct SeatArgs {
     /// The number of seats, or their names in turn order; `bot` is a computer player
     #[arg(long, value_name = "N|NAMES")]
     pub players: Option<String>,
-    /// Each seat's square at the outset, as in 12,40
-    #[arg(long, value_name = "SQUARES", value_delimiter = ',', allow_hyphen_values = true, value_parser = square)]
-    pub at: Vec<Square>,
-    /// `fastest` (the default), `duel`, `random` or an action's name: one for all seats, or one for each
+    /// Each seat's square at the outset, as in 12,40, or its several tokens', as in 0+0+3,0+5+9
+    #[arg(long, value_name = "SQUARES", value_delimiter = ',', allow_hyphen_values = true, value_parser = squares)]
+    at: Vec<SeatSquares>,
+    /// `fastest` (the default), `duel`, `lookahead`, `random`, or the name of an action or of the file's own: one for all seats, or one for each
     #[arg(long, value_name = "S[,S…]")]
     pub strategy: Option<String>,
 }
 
-fn square(text: &str) -> Result<Square, &'static str> {
-    text.trim().parse().map(Square::new).map_err(|_| "a square is a whole number")
+#[derive(Clone, Debug)]
+struct SeatSquares(Vec<Square>);
+
+fn squares(text: &str) -> Result<SeatSquares, &'static str> {
+    let each = text.trim().trim_start_matches('+').split('+').map(|square| square.trim().parse().map(Square::new));
+    each.collect::<Result<_, _>>().map(SeatSquares).map_err(|_| "a square is a whole number")
 }
 
 impl SeatArgs {
     pub fn setup(&self, game: &Game) -> Result<Setup, SetupError> {
         let mut setup = Setup::new().strategies(self.strategies(game)?);
         if !self.at.is_empty() {
-            setup = setup.at(self.at.iter().copied());
+            setup = setup.tokens_at(self.at.iter().map(|own| own.0.clone()));
         }
         let Some(players) = self.players.as_deref().map(str::trim) else { return Ok(setup) };
         if players.parse::<f64>().is_ok() && players.contains(|digit: char| digit.is_ascii_digit()) {
@@ -183,8 +187,8 @@ impl RaceArgs {
     /// The same arguments, quoted for a shell.
     pub fn repeat(&self) -> String {
         let path = |path: &PathBuf| path.to_string_lossy().into_owned();
-        let at = (!self.seats.at.is_empty())
-            .then(|| self.seats.at.iter().map(Square::to_string).collect::<Vec<_>>().join(","));
+        let own = |own: &SeatSquares| Vec::from_iter(own.0.iter().map(Square::to_string)).join("+");
+        let at = (!self.seats.at.is_empty()).then(|| Vec::from_iter(self.seats.at.iter().map(own)).join(","));
         let settings = self.settings.set.iter().map(|setting| ("--set", Some(setting.to_string())));
         let seats =
             [("--players", self.seats.players.clone()), ("--at", at), ("--strategy", self.seats.strategy.clone())];

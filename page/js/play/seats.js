@@ -50,9 +50,17 @@ export class Seats {
     const seats = wishes.map(({ name, bot, strategy }, seat) => ({
       name: name.trim() || spare(creatureName(creatures[seat] ?? seat)),
       bot,
-      strategy: bot ? strategy : undefined,
+      strategy: bot ? this.#offered(strategy) : undefined,
     }));
     return { seats, creatures };
+  }
+
+  /**
+   * A strategy that was chosen for another game may be that game's own.
+   * @param {string} [strategy]
+   */
+  #offered(strategy = "") {
+    return strategy in LEVELS || this.#game?.strategies.includes(strategy) ? strategy : undefined;
   }
 
   /**
@@ -110,9 +118,10 @@ export class Seats {
     bot.checked = seat.bot;
     remove.hidden = this.count === 1;
 
-    const levels = Object.entries(LEVELS).map(([value, word]) => html("option", { value }, word));
+    const own = (this.#game?.strategies ?? []).map((strategy) => html("option", { value: strategy }, strategy));
+    const levels = [...Object.entries(LEVELS).map(([value, word]) => html("option", { value }, word)), ...own];
     const level = html("select", { "aria-label": `Skill of the bot for ${label}` }, ...levels);
-    level.value = seat.strategy ?? "fastest";
+    level.value = this.#offered(seat.strategy) ?? "fastest";
     // In a game of pure luck, every bot plays alike.
     level.hidden = !this.#game?.has_choices;
 

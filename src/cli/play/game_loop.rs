@@ -10,6 +10,7 @@ use dicerace_shell::progress::Progress;
 use dicerace_solve::analysis::Bots;
 use dicerace_studio::render::dialogue::Speaker;
 use dicerace_studio::render::lines::wrap;
+use dicerace_studio::render::summary::squares;
 use dicerace_studio::render::words::rules_in_words;
 
 use super::hint;
@@ -28,7 +29,7 @@ pub(super) struct GameLoop {
     bots: Bots,
     store: Store,
     max_turns: u64,
-    has_warned_of_duel: bool,
+    has_warned_of_stand_in: bool,
 }
 
 /// Why a move was not made.
@@ -55,7 +56,7 @@ impl GameLoop {
             bots: Bots::new(),
             store,
             max_turns,
-            has_warned_of_duel: false,
+            has_warned_of_stand_in: false,
         }
     }
 
@@ -83,14 +84,20 @@ impl GameLoop {
 
     fn play(&mut self) -> Result<(), Halt> {
         let unattended = self.race.players().iter().all(Player::is_bot);
+        let (mut turn, mut turn_began) = (self.race.turns(), 0);
         for moves in 0.. {
-            let is_given_up =
-                unattended && (self.race.turns() >= self.max_turns || moves >= move_allowance(self.max_turns));
+            if turn != self.race.turns() {
+                (turn, turn_began) = (self.race.turns(), moves);
+            }
+            // Rivals can leave a bot throwing again for ever, and nobody would be asked whether to go on.
+            let is_given_up = moves - turn_began >= move_allowance(0) && !unattended
+                || unattended && (turn >= self.max_turns || moves >= move_allowance(self.max_turns));
             let event = match self.race.needs() {
                 Needs::Nothing(_) => return self.finish(),
                 Needs::Action | Needs::Pass(_) if is_given_up => break,
                 Needs::Pass(_) => self.race.apply(Given::Pass)?,
                 Needs::Action | Needs::Throw(_) => self.begin_move()?,
+                Needs::Token => self.give_token()?,
                 Needs::Answer(rule) => self.give_answer(rule)?,
                 Needs::RuleThrow(need) => {
                     let question = self.tell_open_move(need)?;
@@ -122,7 +129,7 @@ impl GameLoop {
         self.store.after_move(&self.race);
         self.screen.forget_move();
         let mover = self.race.mover();
-        let (name, square) = (self.race.player(mover).name(), self.race.square(mover));
+        let (name, square) = (self.race.player(mover).name(), squares(&self.race.squares(mover)));
         self.screen.say([format!("Undone: {name} is back on {square}.")])
     }
 
@@ -145,10 +152,12 @@ impl GameLoop {
     fn prepare_bots(&mut self) -> Result<(), Failure> {
         let help = "help: give the bots another --strategy, such as `random`";
         self.bots.prepare(&self.race, &Progress::new()).map_err(|error| Failure::new(format!("{error}\n  {help}")))?;
-        if let Some(refusal) = self.bots.duel_refusal(&self.race, &Progress::new()).filter(|_| !self.has_warned_of_duel)
-        {
-            self.has_warned_of_duel = true;
-            warn(&format!("warning: bots play `fastest` in place of `duel`, since {refusal}"));
+        let stand_in = self.bots.stand_in(&self.race, &Progress::new());
+        if let Some((stand_in, refusal)) = stand_in.filter(|_| !self.has_warned_of_stand_in) {
+            self.has_warned_of_stand_in = true;
+            let [stand_in, own] =
+                [stand_in, self.race.player(self.race.mover()).strategy()].map(|it| it.name(self.race.game()));
+            warn(&format!("warning: bots play `{stand_in}` in place of `{own}`, since {refusal}"));
         }
         Ok(())
     }
@@ -156,7 +165,7 @@ impl GameLoop {
     /// Plays a move as far as its throw takes it.
     fn begin_move(&mut self) -> Result<Option<Event>, Halt> {
         let (is_bot, only) = (self.is_bots_go(), self.race.only_action());
-        self.screen.say(self.speaker().tell(Line::Position))?;
+        self.screen.say(self.speaker().position())?;
         if is_bot {
             self.prepare_bots()?;
         }
@@ -177,6 +186,19 @@ impl GameLoop {
             self.screen.say(self.speaker().tell_action(Line::BotChose, action))?;
         }
         self.give_throw(self.speaker().tell_action(Line::AskDice, action), !asks_action)
+    }
+
+    fn give_token(&mut self) -> Result<Option<Event>, Halt> {
+        let choice = if self.is_bots_go() {
+            self.prepare_bots()?;
+            self.bots.choose(&self.race)
+        } else {
+            let help = [(format!("1 to {}", self.race.token_moves().len()), "move that token")];
+            let choice = Choice::Token(self.ask_choice(self.speaker().prompt(), &help, prompt::token)?);
+            self.note_choice(choice);
+            choice
+        };
+        Ok(self.race.apply(Given::Choice(choice))?)
     }
 
     /// Tells the open move so far, and gives the words that ask for what it needs.

@@ -2,11 +2,11 @@
 
 use std::time::{Duration, Instant};
 
-use dicerace_core::play::{Choice, Race};
+use dicerace_core::play::{Choice, Race, Strategy};
 use dicerace_core::rules::Watch;
 use dicerace_core::rules::text::capitalised;
 use dicerace_shell::progress::Progress;
-use dicerace_solve::analysis::{Bots, Options, analyze};
+use dicerace_solve::analysis::{AnalysisError, Bots, Options, analyze};
 use dicerace_solve::simulate::{Sampling, simulate};
 use dicerace_studio::render::duel::Mistake;
 use dicerace_studio::render::lines::wrap;
@@ -33,9 +33,14 @@ pub(super) fn give(race: &Race, bots: &mut Bots, width: usize) -> Vec<String> {
     let chances = bots.win_chances(race, &Deadline(Instant::now() + DUEL_PATIENCE)).unwrap_or_default();
     let mut lines = match bots.hints(race, &Progress::new()) {
         Ok(hints) => choices(race, &hints, &chances),
+        Err(AnalysisError::TooLarge { .. }) if race.offers().len() == 1 => Vec::new(),
+        Err(AnalysisError::TooLarge { .. }) => {
+            let choice = bots.choice_by(Strategy::Lookahead, race).name_in(race);
+            vec![format!("This game is too large to solve. Looking a few moves ahead suggests: {choice}.")]
+        }
         Err(error) => vec![format!("{}.", capitalised(&error.to_string()))],
     };
-    if race.seats().len() > 1 && chances.is_empty() {
+    if race.seats().len() > 1 && chances.is_empty() && race.seats().all(|seat| race.place(seat).is_none()) {
         let solved = analyze(race, &Options::new().brief(true).memory(MEMORY), &Deadline(Instant::now() + PATIENCE));
         let sample =
             || simulate(race, &Sampling::new(SAMPLED_GAMES).memory(MEMORY), &Deadline(Instant::now() + PATIENCE)).ok();

@@ -31,6 +31,9 @@ pub(super) struct Args {
     /// Make every seat a bot
     #[arg(long)]
     auto: bool,
+    /// Play on after the first win, until every seat has its place
+    #[arg(long)]
+    places: bool,
     /// Fix the dice: a seed gives the same throws everywhere
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
@@ -63,6 +66,9 @@ pub(super) fn run(args: &Args) -> Result<Verdict, Failure> {
     };
     if args.auto {
         race.automate();
+    }
+    if args.places {
+        race.play_for_places();
     }
     if let Some(throws) = &args.dice {
         race.dice_source = dice_source(race.game(), throws)?;

@@ -87,6 +87,11 @@ pub(super) fn action(race: &Race, line: &str) -> Option<ActionId> {
     by_number.or_else(by_name).filter(|action| offered.contains(action))
 }
 
+/// The place of the token's move that a line picks by its number in the menu.
+pub(super) fn token(race: &Race, line: &str) -> Option<usize> {
+    line.parse::<usize>().ok()?.checked_sub(1).filter(|&place| place < race.token_moves().len())
+}
+
 pub(super) fn yes_or_no(line: &str) -> Option<bool> {
     match line.to_lowercase().as_str() {
         "yes" | "y" => Some(true),

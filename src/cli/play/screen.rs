@@ -77,7 +77,7 @@ impl Screen {
             self.reply(lines)?;
         } else {
             let RecentMoves { story, own_move, summaries } = &mut self.recent;
-            if event.moved().is_some() && !race.player(event.seat()).is_bot() {
+            if event.roll().is_some() && !race.player(event.seat()).is_bot() {
                 own_move.clone_from(&lines);
             } else {
                 summaries.drain(..(summaries.len() + 1).saturating_sub(MAX_SUMMARIES));

@@ -25,7 +25,7 @@ impl Race {
     ) -> Result<Option<Event>, E> {
         loop {
             let given = match self.needs() {
-                Needs::Action | Needs::Answer(_) => choose(self)?.map(Given::Choice),
+                Needs::Action | Needs::Token | Needs::Answer(_) => choose(self)?.map(Given::Choice),
                 Needs::Throw(_) | Needs::RuleThrow(_) => throw(self)?.map(Given::Roll),
                 Needs::Pass(_) => Some(Given::Pass),
                 Needs::Nothing(_) => return Err(PlayError::Over.into()),
@@ -46,17 +46,19 @@ impl Race {
 
     /// Moves the seat whose go it is by a given roll, and passes the turn on if that ends it.
     ///
-    /// Any dice that rules throw are random, and the answer to any question is yes. [`Self::begin`] stops to ask.
+    /// Any dice that rules throw are random, the answer to any question is yes, and of several tokens the one furthest
+    /// ahead moves. [`Self::begin`] stops to ask.
     ///
     /// # Errors
     ///
     /// If the game is over, the seat must miss its turn, a move is open, or this one cannot be resolved.
     pub fn play(&mut self, action: ActionId, roll: Roll) -> Result<Event, PlayError> {
         let ended = self.start_move(action, roll)?;
-        ended.map_or_else(|| self.make_move(&mut Choice::Answer(true)), Ok)
+        ended.map_or_else(|| self.make_move(&mut Choice::Action(action)), Ok)
     }
 
-    /// As [`Self::play`], but gives `None` if the move comes to a [`Self::question`], for [`Self::answer`] to go on.
+    /// As [`Self::play`], but gives `None` if the move comes to a [`Self::question`], for [`Self::answer`] to go on, or to
+    /// a choice among [`Self::token_moves`], for [`Self::make_move`].
     ///
     /// ```
     /// use dicerace::{Game, Race, Setup, Source, Square, Throw};

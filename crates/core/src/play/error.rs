@@ -42,6 +42,12 @@ pub enum PlayError {
     /// The seat is out of the game, or is at the goal while the round is finished.
     #[error("seat {} is out of the game", .0.number())]
     Out(Seat),
+    /// The deck has no card of this face left.
+    #[error("no {0} is left in the deck")]
+    NoCard(i64),
+    /// With several tokens, a seat moves only in its turn and by its dice's own throws.
+    #[error("with several tokens, a seat moves only in its turn, by a throw of an action that is offered")]
+    SeveralTokens,
     /// The action is not offered, or the rules break down on a number that their dice cannot throw.
     #[error(transparent)]
     Move(#[from] MoveError),

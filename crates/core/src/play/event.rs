@@ -5,12 +5,14 @@ use serde_json::{Map, Value};
 
 use super::roll::Roll;
 use crate::rules::Game;
-use crate::rules::{Advance, Meeting, Miss, Move, Seat, Square, Status, Values};
+use crate::rules::{ActionId, Advance, Meeting, Miss, Move, Seat, Square, State, Status, Values};
 
 /// What a seat did with its go.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Played {
     Move(Box<Move>, Roll),
+    /// A throw that none of several tokens could use.
+    Lost(ActionId, Roll),
     Miss(Miss),
 }
 
@@ -20,7 +22,15 @@ pub struct Event {
     pub(super) seat: Seat,
     pub(super) played: Played,
     pub(super) advance: Advance,
+    /// The seat's, as the move began.
+    pub(super) state: State,
+    pub(super) sent: Option<(Seat, Square)>,
+    pub(super) has_shuffled: bool,
     pub(super) squares: Vec<Square>,
+    pub(super) tokens: Vec<Vec<Square>>,
+    /// By seat, in a game that is played for places.
+    pub(super) places: Vec<Option<usize>>,
+    pub(super) placed: Vec<Seat>,
     pub(super) variables: Values,
     pub(super) out: Vec<Seat>,
     pub(super) status: Status,
@@ -31,18 +41,21 @@ pub struct Event {
 pub struct Record<'a> {
     seat: usize,
     action: Option<&'a str>,
-    from: Square,
+    from: Option<Square>,
     #[serde(rename = "move")]
     total: Option<i64>,
     dice: &'a [i64],
-    to: Square,
+    to: Option<Square>,
     rules: Vec<&'a str>,
     squares: &'a [Square],
+    tokens: &'a [Vec<Square>],
     won: bool,
     winners: Vec<usize>,
     over: bool,
     variables: Map<String, Value>,
     out: Vec<usize>,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    places: &'a [Option<usize>],
 }
 
 impl Event {
@@ -51,14 +64,44 @@ impl Event {
         self.seat
     }
 
-    /// The move as it would go with no rivals, unless the turn was missed.
+    /// The move as it would go with no rivals, unless the turn was missed or the throw was lost.
     pub fn moved(&self) -> Option<&Move> {
         if let Played::Move(moved, _) = &self.played { Some(moved) } else { None }
     }
 
     /// What was thrown, unless the turn was missed.
     pub fn roll(&self) -> Option<&Roll> {
-        if let Played::Move(_, roll) = &self.played { Some(roll) } else { None }
+        if let Played::Move(_, roll) | Played::Lost(_, roll) = &self.played { Some(roll) } else { None }
+    }
+
+    /// The action taken, unless the turn was missed.
+    pub fn action(&self) -> Option<ActionId> {
+        if let Played::Lost(action, _) = self.played { Some(action) } else { self.moved().map(Move::action) }
+    }
+
+    /// Whether none of the seat's several tokens could use the throw.
+    pub fn is_lost_throw(&self) -> bool {
+        matches!(self.played, Played::Lost(..))
+    }
+
+    /// The rival that a rule's `rival_to` moved, and where to.
+    pub fn sent(&self) -> Option<(Seat, Square)> {
+        self.sent
+    }
+
+    /// Whether the move used up a deck, which was then shuffled.
+    pub fn has_shuffled(&self) -> bool {
+        self.has_shuffled
+    }
+
+    /// The seats that took their places by this move, each with its place, in a game that is played for places.
+    pub fn placed(&self) -> impl Iterator<Item = (Seat, usize)> {
+        self.placed.iter().filter_map(|&seat| Some((seat, self.places[seat.index()]?)))
+    }
+
+    #[doc(hidden)]
+    pub fn state(&self) -> State {
+        self.state
     }
 
     /// Why the turn was missed, if it was.
@@ -81,12 +124,18 @@ impl Event {
         self.advance.turn_over
     }
 
-    /// Where the seat's token is afterwards.
+    /// Where the seat's token is afterwards: of several, the one that moved, or else the last.
     pub fn to(&self) -> Square {
-        self.squares[self.seat.index()]
+        let moved = self.moved().filter(|_| self.tokens[0].len() > 1);
+        moved.map_or(self.squares[self.seat.index()], Move::to)
     }
 
-    /// Every seat's square afterwards.
+    /// The squares of every seat's tokens afterwards, least first.
+    pub fn tokens(&self) -> &[Vec<Square>] {
+        &self.tokens
+    }
+
+    /// Every seat's least square afterwards.
     pub fn squares(&self) -> &[Square] {
         &self.squares
     }
@@ -108,14 +157,16 @@ impl Event {
 
     #[doc(hidden)]
     pub fn record<'a>(&'a self, game: &'a Game) -> Record<'a> {
-        let moved = self.moved();
+        let (moved, to) = (self.moved(), Some(self.to()).filter(|_| !self.is_lost_throw()));
         Record {
             seat: self.seat.number(),
-            action: moved.map(|moved| game.action(moved.action()).name()),
-            from: moved.map_or(self.to(), Move::from),
-            total: moved.map(|moved| moved.throw().total()),
+            action: self.action().map(|action| game.action(action).name()),
+            from: moved.map(Move::from).or(to),
+            total: self.roll().map(|roll| roll.throw().total()),
             dice: self.roll().map_or(&[], Roll::dice),
-            to: self.to(),
+            to,
+            tokens: &self.tokens,
+            places: &self.places,
             rules: moved.into_iter().flat_map(Move::rules).map(|id| game.rule(id).name()).collect(),
             squares: &self.squares,
             won: self.status.standings().is_some(),

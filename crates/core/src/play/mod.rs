@@ -1,5 +1,6 @@
 //! A game in progress: its players, dice and events, and its saved form.
 
+mod cards;
 mod chooser;
 mod dice_source;
 mod driver;
@@ -8,6 +9,7 @@ mod event;
 mod generator;
 mod lineage;
 mod out_of_turn;
+mod places;
 mod player;
 mod race;
 mod roll;

@@ -2,9 +2,9 @@
 
 use super::error::SetupError;
 use crate::rules::text::{printable, quoted, same_word, suggestion};
-use crate::rules::{Action, ActionId, Game};
+use crate::rules::{Action, ActionId, Game, OwnStrategy, STRATEGY_WORDS};
 
-/// A way of choosing among a game's actions.
+/// A way of choosing among a game's actions, answers and tokens.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Strategy {
     /// As if alone: the greatest chance of finishing, and then the fewest turns on average.
@@ -12,31 +12,37 @@ pub enum Strategy {
     Fastest,
     /// Each action that is offered equally often, and yes half of the time.
     Random,
-    /// This action wherever it is offered, and else the first that is; and yes to every question.
+    /// This action wherever it is offered, and else the first that is; yes to every question; and the token
+    /// that is furthest ahead.
     Always(ActionId),
     /// With an eye on the rivals: the greatest chance of winning, or against one other `duel` seat, the greatest lead in it.
     Duel,
+    /// With an eye on the rivals, but only a few moves ahead, so that it serves games too large to solve.
+    Lookahead,
+    /// The one at this place among the file's own [`Game::strategies`].
+    Own(usize),
 }
 
 impl Strategy {
-    /// Reads `fastest`, `random`, `duel` or the name of one of the game's actions.
+    /// Reads `fastest`, `random`, `duel`, `lookahead`, or the name of one of the game's actions or own strategies.
     ///
     /// # Errors
     ///
     /// If it is none of these.
     pub fn named(game: &Game, name: &str) -> Result<Self, SetupError> {
         let name = name.trim();
-        let general =
-            [Self::Fastest, Self::Random, Self::Duel].into_iter().find(|strategy| same_word(strategy.name(game), name));
-        game.action_named(name).map(Self::Always).or(general).ok_or_else(|| {
-            let known: Vec<&str> =
-                ["fastest", "random", "duel"].into_iter().chain(game.actions().iter().map(Action::name)).collect();
+        let own = (0..game.strategies().len()).map(Self::Own);
+        let mut others = [Self::Fastest, Self::Random, Self::Duel, Self::Lookahead].into_iter().chain(own);
+        let other = others.find(|strategy| same_word(strategy.name(game), name));
+        game.action_named(name).map(Self::Always).or(other).ok_or_else(|| {
+            let own = game.strategies().iter().map(OwnStrategy::name).chain(game.actions().iter().map(Action::name));
+            let known: Vec<&str> = STRATEGY_WORDS.into_iter().chain(own).collect();
             SetupError::new(format!("unknown strategy {}; {}", quoted(name), suggestion(name, &known)))
         })
     }
 
     pub fn needs_solving(self) -> bool {
-        matches!(self, Self::Fastest | Self::Duel)
+        matches!(self, Self::Fastest | Self::Duel | Self::Lookahead)
     }
 
     /// The name that [`Self::named`] reads.
@@ -45,6 +51,8 @@ impl Strategy {
             Self::Fastest => "fastest",
             Self::Random => "random",
             Self::Duel => "duel",
+            Self::Lookahead => "lookahead",
+            Self::Own(place) => game.strategies()[place].name(),
             Self::Always(action) => game.action(action).name(),
         }
     }

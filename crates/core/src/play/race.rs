@@ -9,7 +9,9 @@ use super::generator::Generator;
 use super::player::{Player, Strategy};
 use super::roll::Roll;
 use super::setup::{Setup, assign_strategies};
-use crate::rules::{ActionId, Game, Miss, Move, Position, Seat, Square, State, Status, Values};
+use crate::rules::{
+    ActionId, Ending, Game, Miss, Move, Position, Seat, Square, State, Status, Token, TokenMove, Values,
+};
 
 /// A move that has begun and waits for something.
 #[derive(Clone, Debug)]
@@ -40,6 +42,12 @@ pub struct Race {
     /// which is put away at that moment chooses the same again.
     pub(super) chosen: Option<(ActionId, Generator)>,
     pub(super) open: Option<OpenMove>,
+    /// The throw for which one of several tokens must be chosen.
+    pub(super) thrown: Option<(ActionId, Roll)>,
+    /// Whether the move in hand has used up a deck.
+    pub(super) has_shuffled: bool,
+    /// By seat. Empty unless the game is played for places.
+    pub(super) places: Vec<Option<usize>>,
     /// For the seats that have won or are out, whose tokens no longer hold them.
     pub(super) last_values: BTreeMap<Seat, Values>,
     pub(super) turns: u64,
@@ -57,7 +65,7 @@ impl Race {
     pub fn new(game: impl Into<Arc<Game>>, setup: &Setup) -> Result<Self, SetupError> {
         let game = game.into();
         let (players, squares) = setup.seat(&game)?;
-        let (opening, dice) = (Position::new(&game, squares), Generator::new(setup.seed));
+        let (opening, dice) = (Position::with_tokens(&game, &squares), Generator::new(setup.seed));
         Ok(Self {
             game,
             players,
@@ -65,6 +73,9 @@ impl Race {
             opening,
             chosen: None,
             open: None,
+            thrown: None,
+            has_shuffled: false,
+            places: Vec::new(),
             last_values: BTreeMap::new(),
             turns: 0,
             choices: dice.apart(),
@@ -76,7 +87,12 @@ impl Race {
     /// These players and tokens under other rules, to be solved. `None` if a token cannot be as it is there.
     #[doc(hidden)]
     pub fn under(&self, game: Game) -> Option<Self> {
-        let mut position = self.position.clone();
+        let mut position = Some(self.position.clone()).filter(|_| self.thrown.is_none())?;
+        // A rule that is left out may take its deck along.
+        if game.cards().copies.len() != position.rest.cards.len() {
+            (position.rest.cards == self.game.cards().copies).then_some(())?;
+            position.rest.cards.clone_from(&game.cards().copies);
+        }
         for seat in self.seats() {
             let state = Some(position[seat].state).filter(|&state| self.game.question_of(state).is_none())?;
             position[seat].state = game.state_with(self.game.square_of(state), seat, &self.game.values_of(state))?;
@@ -104,13 +120,35 @@ impl Race {
         self.position.mover
     }
 
-    /// Where a seat's token is.
+    /// Where a seat's token is, or the last of several.
     ///
     /// # Panics
     ///
     /// If there is no such seat.
     pub fn square(&self, seat: Seat) -> Square {
-        self.position[seat].square(&self.game)
+        self.squares(seat)[0]
+    }
+
+    /// Where a seat's tokens are, least first.
+    ///
+    /// # Panics
+    ///
+    /// If there is no such seat.
+    pub fn squares(&self, seat: Seat) -> Vec<Square> {
+        if self.place(seat).is_some() && self.position.is_out(seat) && !self.game.has_several_tokens() {
+            return vec![Token { ending: Some(Ending::Won), ..self.position[seat] }.square(&self.game)];
+        }
+        self.position.squares(&self.game, seat)
+    }
+
+    /// The moves that the seat to move must choose among, furthest ahead first, if several tokens can use its throw.
+    pub fn token_moves(&self) -> &[TokenMove] {
+        self.position.token_moves()
+    }
+
+    /// The action and the throw that those moves are for.
+    pub fn thrown(&self) -> Option<(ActionId, &Roll)> {
+        self.thrown.as_ref().map(|(action, roll)| (*action, roll))
     }
 
     /// A seat's values of [`Game::variables`]. Between its turns, they are those with which the next will begin.
@@ -132,7 +170,7 @@ impl Race {
     ///
     /// If there is no such seat.
     pub fn is_out(&self, seat: Seat) -> bool {
-        self.position.is_out(seat)
+        self.position.is_out(seat) && self.place(seat).is_none()
     }
 
     /// The turns completed so far, by all seats together.
@@ -143,7 +181,8 @@ impl Race {
     /// Whether the game goes on, and if not, why.
     pub fn status(&self) -> Status {
         // A move that has begun is played out, even if no way that it can go leads to the goal.
-        if self.open.is_some() { Status::Playing } else { self.position.status(&self.game) }
+        let is_open = self.open.is_some() || self.thrown.is_some();
+        if is_open { Status::Playing } else { self.with_places(self.position.status(&self.game)) }
     }
 
     /// Why the seat to move must miss this turn, if it must.
@@ -154,7 +193,8 @@ impl Race {
     /// Puts the tokens back where they began. The dice roll on, so the next game is a different one.
     pub fn reset(&mut self) {
         self.position.clone_from(&self.opening);
-        (self.chosen, self.open, self.turns) = (None, None, 0);
+        (self.chosen, self.open, self.thrown, self.has_shuffled, self.turns) = (None, None, None, false, 0);
+        self.places.fill(None);
         self.last_values.clear();
     }
 
@@ -174,10 +214,10 @@ impl Race {
         &self.opening
     }
 
-    /// The state of the token whose go it is.
+    /// The state of the token whose go it is, with the rival's square if the rules read it.
     #[doc(hidden)]
     pub fn state(&self) -> State {
-        self.position[self.mover()].state
+        self.position.state_of(&self.game, self.mover())
     }
 
     #[doc(hidden)]

@@ -16,7 +16,7 @@ pub struct Roll {
 /// A typed throw that cannot be used.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
-pub struct RollError(String);
+pub struct RollError(pub(super) String);
 
 impl Roll {
     /// What the rules see.
@@ -71,6 +71,9 @@ impl Roll {
         let (throws, total) = (action.throws(), roll.throw.total());
         let splits = &throws[throws.partition_point(|throw| throw.total() < total)
             ..throws.partition_point(|throw| throw.total() <= total)];
+        if game.has_several_tokens() && splits.len() > 1 {
+            return Err(RollError(format!("it may matter which dice made {total}: give each die, joined by +")));
+        }
         let Some(state) = state.filter(|&state| game.offer_of(state, id).is_some()) else {
             return Ok(splits[0].into());
         };

@@ -1,5 +1,6 @@
 //! The saved form of a game in progress: readable JSON that carries its own rules.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -12,7 +13,7 @@ use super::generator::Generator;
 use super::player::{Player, Strategy};
 use super::race::Race;
 use super::roll::Roll;
-use super::setup::Setup;
+use super::setup::{Setup, check_apart};
 use crate::rules::MAX_FILE_BYTES;
 use crate::rules::text::{printable, quoted};
 use crate::rules::{
@@ -20,8 +21,9 @@ use crate::rules::{
 };
 
 const KIND: &str = "dicerace saved game";
-/// The newest format. It adds variables, seats that are out and an open move, and a save with none of those is format 1.
-const FORMAT: u64 = 2;
+/// The newest format. A save has the oldest that will hold it: 2 adds variables, seats that are out and an open move, and
+/// 3 adds several tokens, decks and places.
+const FORMAT: u64 = 3;
 
 /// Room for the largest rules file once it is written as JSON, a line to a string.
 pub const MAX_SAVE_BYTES: usize = 12 * MAX_FILE_BYTES;
@@ -69,6 +71,15 @@ struct Save {
     to_move: usize,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     open_move: Option<SavedMove>,
+    /// For each deck, the actions' first: how many cards of each face are left.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    decks: Vec<BTreeMap<i64, u32>>,
+    /// Whether the open move has used one up.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    shuffled: bool,
+    /// By seat, in a game that is played for places.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    places: Vec<Option<usize>>,
     turns: u64,
     dice_state: String,
     bots_state: String,
@@ -85,14 +96,35 @@ struct SavedSeat {
     name: String,
     bot: bool,
     strategy: String,
-    square: Square,
+    square: Squares,
     skip: u32,
-    began_on: Square,
+    began_on: Squares,
     /// In the middle of a move, as they were when it began.
     #[serde(default, skip_serializing_if = "Map::is_empty")]
     variables: Map<String, Value>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     out: bool,
+}
+
+/// Where a seat's token is, or its several.
+#[derive(Serialize, Deserialize)]
+#[serde(untagged, expecting = "a seat's square must be a whole number, or a list of them")]
+enum Squares {
+    One(Square),
+    Several(Vec<Square>),
+}
+
+impl Squares {
+    fn of(squares: Vec<Square>) -> Self {
+        if let [one] = squares[..] { Self::One(one) } else { Self::Several(squares) }
+    }
+
+    fn list(&self) -> &[Square] {
+        match self {
+            Self::One(square) => std::slice::from_ref(square),
+            Self::Several(squares) => squares,
+        }
+    }
 }
 
 /// A move that has begun. Making it again from these brings it to where it stood.
@@ -156,31 +188,36 @@ impl Race {
             name: self.player(seat).name.clone(),
             bot: self.player(seat).is_bot,
             strategy: self.player(seat).strategy.name(game).to_owned(),
-            square: self.square(seat),
+            square: Squares::of(self.squares(seat)),
             skip: self.position[seat].skip,
-            began_on: self.opening[seat].square(game),
+            began_on: Squares::of(self.opening.squares(game, seat)),
             variables: game.named_values(
                 &self.last_values.get(&seat).cloned().unwrap_or_else(|| game.values_of(self.position[seat].state)),
             ),
             out: self.is_out(seat),
         };
-        let open_move = self.open.as_ref().map(|open| SavedMove {
-            action: game.action(open.moved.action()).name().to_owned(),
-            total: open.roll.throw.total(),
-            low: open.roll.throw.low(),
-            high: open.roll.throw.high(),
-            doubles: open.roll.throw.doubles(),
-            dice: open.roll.dice.clone(),
-            since: open.moved.inputs().to_vec(),
+        let open = self.open.as_ref().map(|open| (open.moved.action(), &open.roll, open.moved.inputs()));
+        let open = open.or(self.thrown().map(|(action, roll)| (action, roll, &[][..])));
+        let open_move = open.map(|(action, Roll { throw, dice }, since)| SavedMove {
+            action: game.action(action).name().to_owned(),
+            total: throw.total(),
+            low: throw.low(),
+            high: throw.high(),
+            doubles: throw.doubles(),
+            dice: dice.clone(),
+            since: since.to_vec(),
         });
         let is_plain =
             open_move.is_none() && game.variables().is_empty() && !self.seats().any(|seat| self.is_out(seat));
         let save = Save {
             kind: KIND.to_owned(),
-            format: if is_plain { 1 } else { FORMAT },
+            format: if game.needs_positions() || !self.places.is_empty() { 3 } else { 1 + u64::from(!is_plain) },
             seats: self.seats().map(seat).collect(),
             to_move: self.mover().number(),
             open_move,
+            decks: self.decks().map(|(_, left)| left.into_iter().collect()).collect(),
+            shuffled: self.has_shuffled,
+            places: self.places.clone(),
             turns: self.turns,
             dice_state: self.dice.state(),
             bots_state: self.choices.state(),
@@ -223,20 +260,28 @@ impl Race {
         let strategies: Result<Vec<_>, _> =
             save.seats.iter().map(|seat| Strategy::named(&game, &seat.strategy)).collect();
         let players = save.seats.iter().map(|seat| Player { is_bot: seat.bot, ..Player::person(&seat.name) });
-        let setup =
-            Setup::new().players(players).at(save.seats.iter().map(|seat| seat.began_on)).strategies(strategies?);
+        let began_on = save.seats.iter().map(|seat| seat.began_on.list().to_vec());
+        let setup = Setup::new().players(players).tokens_at(began_on).strategies(strategies?);
         let mut race = Self::new(Arc::clone(&game), &setup)?;
 
-        let on_goal = save.seats.iter().filter(|seat| seat.square == game.board().goal()).count();
-        if on_goal > 1 && !game.board().finishes_round() {
-            return Err(damaged("two players have won"));
+        let is_place = |place: &usize| (1..=save.seats.len()).contains(place);
+        if ![0, save.seats.len()].contains(&save.places.len()) || !save.places.iter().flatten().all(is_place) {
+            return Err(damaged("the places do not fit the seats"));
         }
+        race.places = save.places;
         let mover = save.to_move.checked_sub(1).filter(|&mover| mover < save.seats.len()).map(Seat::new);
         race.position.mover = mover.ok_or_else(|| damaged(format!("there is no seat {} to move", save.to_move)))?;
         for (seat, saved) in race.seats().zip(&save.seats) {
             race.restore_token(seat, saved)?;
         }
+        let winners = race.position.tokens.iter().filter(|token| token.ending == Some(Ending::Won));
+        if winners.count() > 1 && !game.board().finishes_round() {
+            return Err(damaged("two players have won"));
+        }
+        // The open move is made again with whole decks, and the saved ones already lack its cards.
         save.open_move.map_or(Ok(()), |open| race.restore_move(open))?;
+        race.restore_decks(&save.decks).ok_or_else(|| damaged("the cards that are left do not fit the rules"))?;
+        race.has_shuffled = save.shuffled;
         race.turns = save.turns;
         let generator =
             |state| Generator::from_state(state).ok_or_else(|| damaged("the state of the dice is unreadable"));
@@ -249,10 +294,32 @@ impl Race {
         Ok(race)
     }
 
+    fn restore_decks(&mut self, saved: &[BTreeMap<i64, u32>]) -> Option<()> {
+        let cards = self.game.cards();
+        (saved.len() == cards.decks().count()).then_some(())?;
+        for (deck, left) in cards.decks().zip(saved) {
+            (left.len() == deck.kinds().len() && left.values().any(|&count| count > 0)).then_some(())?;
+            for kind in deck.kinds() {
+                self.position.rest.cards[kind] =
+                    *left.get(&cards.face(kind)).filter(|&&count| count <= cards.copies[kind])?;
+            }
+        }
+        Some(())
+    }
+
     fn restore_token(&mut self, seat: Seat, saved: &SavedSeat) -> Result<(), SaveError> {
-        let (game, name, square) = (&self.game, quoted(&saved.name), saved.square);
-        if !game.board().contains(square) {
+        let (game, name, squares) = (&self.game, quoted(&saved.name), saved.square.list());
+        let board = game.board();
+        if squares.len() != board.tokens() || !squares.is_sorted() {
+            return Err(damaged(format!("{name} must have one square for each token, least first")));
+        } else if let Some(square) = squares.iter().find(|&&square| !board.contains(square)) {
             return Err(damaged(format!("square {square} is off the board")));
+        }
+        check_apart(board, squares).map_err(damaged)?;
+        let (is_home, mut square) = (squares[0] >= board.home(), squares[0]);
+        if game.has_several_tokens() {
+            self.position.rest.squares[seat.index() * squares.len()..][..squares.len()].copy_from_slice(squares);
+            square = board.start();
         }
         let value = |variable: &Variable| {
             let value = saved.variables.get(variable.name()).and_then(Value::as_i64);
@@ -266,8 +333,11 @@ impl Race {
         }
 
         let opening = self.position[seat].state;
-        let (state, ending) = match (square == game.board().goal(), saved.out) {
-            (true, false) => (opening, Some(Ending::Won)),
+        let (state, ending) = match (is_home, saved.out) {
+            (true, false) => {
+                let state = if square == board.goal() { opening } else { game.placed(opening, square) };
+                (state, Some(if self.place(seat).is_some() { Ending::Out } else { Ending::Won }))
+            }
             (false, true) if game.can_lose() => (game.placed(opening, square), Some(Ending::Out)),
             (_, true) => return Err(damaged(format!("{name} cannot be out"))),
             (false, false) => {
@@ -297,6 +367,6 @@ impl Race {
                 return Err(unfit());
             }
         }
-        self.need().map(drop).ok_or_else(unfit)
+        (self.need().is_some() || self.thrown.is_some()).then_some(()).ok_or_else(unfit)
     }
 }

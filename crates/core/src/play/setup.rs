@@ -3,7 +3,7 @@
 use super::error::SetupError;
 use super::player::{Player, Strategy};
 use crate::rules::text::{counted, quoted, same_word};
-use crate::rules::{Game, MAX_PLAYERS, Square};
+use crate::rules::{Board, Game, MAX_PLAYERS, Square};
 
 /// The seats of a game to be played, solved or sampled. What is left unsaid comes from the rules file.
 ///
@@ -19,7 +19,7 @@ use crate::rules::{Game, MAX_PLAYERS, Square};
 pub struct Setup {
     seats: Option<usize>,
     players: Vec<Player>,
-    squares: Option<Vec<Square>>,
+    squares: Option<Vec<Vec<Square>>>,
     strategies: Vec<Strategy>,
     pub(super) seed: u64,
 }
@@ -43,10 +43,16 @@ impl Setup {
         Self { seats: Some(players.len()), players, ..self }
     }
 
-    /// Each seat's square at the outset, which also tells the number of seats.
+    /// Each seat's square at the outset, which also tells the number of seats. Any further tokens are on the start.
     #[must_use]
     pub fn at(self, squares: impl IntoIterator<Item = Square>) -> Self {
-        Self { squares: Some(Vec::from_iter(squares)), ..self }
+        self.tokens_at(squares.into_iter().map(|square| vec![square]))
+    }
+
+    /// As [`Self::at`], with the squares of some or all of each seat's tokens.
+    #[must_use]
+    pub fn tokens_at(self, seats: impl IntoIterator<Item = Vec<Square>>) -> Self {
+        Self { squares: Some(Vec::from_iter(seats)), ..self }
     }
 
     /// One strategy for all seats, or one for each.
@@ -61,8 +67,8 @@ impl Setup {
         Self { seed, ..self }
     }
 
-    /// Each seat's player and square.
-    pub(super) fn seat(&self, game: &Game) -> Result<(Vec<Player>, Vec<Square>), SetupError> {
+    /// Each seat's player and squares.
+    pub(super) fn seat(&self, game: &Game) -> Result<(Vec<Player>, Vec<Vec<Square>>), SetupError> {
         let by_strategies = (self.strategies.len() > 1).then_some(self.strategies.len());
         let seats = self.seats.or(self.squares.as_ref().map(Vec::len)).or(by_strategies).unwrap_or(game.players());
         if !(1..=MAX_PLAYERS).contains(&seats) {
@@ -71,17 +77,15 @@ impl Setup {
             )));
         }
         let board = game.board();
-        let squares = self.squares.clone().unwrap_or_else(|| vec![board.start(); seats]);
+        if let Some(arms) = board.ring().map(|ring| ring.arms).filter(|&arms| seats > arms as usize) {
+            return Err(SetupError::new(format!("{seats} players cannot play on a ring whose `arms` are {arms}")));
+        }
+        let squares = self.squares.clone().unwrap_or_else(|| vec![vec![board.start()]; seats]);
         if squares.len() != seats {
             let (squares, seats) = (counted(squares.len() as u64, "square"), counted(seats as u64, "player"));
             return Err(SetupError::new(format!("{squares} given for {seats}: give one for each")));
         }
-        if let Some(square) = squares.iter().find(|&&square| !board.can_move_from(square)) {
-            let (lowest, last) = (board.lowest(), board.goal().number() - 1);
-            return Err(SetupError::new(format!(
-                "no token can begin on {square}: choose a square from {lowest} to {last}"
-            )));
-        }
+        squares.iter().try_for_each(|own| check_squares(board, own)).map_err(SetupError::new)?;
 
         let mut players = self.players.clone();
         players.resize(seats, Player::person(""));
@@ -89,6 +93,30 @@ impl Setup {
         assign_strategies(game, &mut players, &self.strategies)?;
         Ok((players, squares))
     }
+}
+
+/// Whether a seat that has not won can have tokens on these squares, and any others on the start.
+fn check_squares(board: &Board, squares: &[Square]) -> Result<(), String> {
+    let (tokens, lowest) = (board.tokens(), board.lowest());
+    if !(1..=tokens).contains(&squares.len()) {
+        let (squares, tokens) = (counted(squares.len() as u64, "square"), counted(tokens as u64, "token"));
+        return Err(format!("{squares} given for a player who has {tokens}"));
+    }
+    let last = if tokens > 1 { board.goal() } else { Square::new(board.home().number() - 1) };
+    if let Some(square) = squares.iter().find(|square| !(lowest..=last).contains(square)) {
+        return Err(format!("no token can begin on {square}: choose a square from {lowest} to {last}"));
+    }
+    if squares.iter().filter(|&&square| square >= board.home()).count() == tokens {
+        return Err("a player cannot begin with every token home".to_owned());
+    }
+    check_apart(board, squares)
+}
+
+pub(super) fn check_apart(board: &Board, squares: &[Square]) -> Result<(), String> {
+    let is_doubled =
+        |&(place, square): &(usize, &Square)| board.is_for_one(*square) && squares[..place].contains(square);
+    let doubled = squares.iter().enumerate().find(is_doubled);
+    doubled.map_or(Ok(()), |(_, square)| Err(format!("`own` lets only one of a player's tokens stand on {square}")))
 }
 
 fn name_players(players: &mut [Player]) -> Result<(), SetupError> {
@@ -124,11 +152,13 @@ pub(super) fn assign_strategies(
             strategies.len()
         )));
     }
-    if strategies
-        .iter()
-        .any(|strategy| matches!(strategy, Strategy::Always(action) if action.index() >= game.actions().len()))
-    {
-        return Err(SetupError::new("a strategy names an action of another game".to_owned()));
+    let is_foreign = |strategy: &Strategy| match *strategy {
+        Strategy::Always(action) => action.index() >= game.actions().len(),
+        Strategy::Own(place) => place >= game.strategies().len(),
+        _ => false,
+    };
+    if strategies.iter().any(is_foreign) {
+        return Err(SetupError::new("a strategy names an action or a strategy of another game".to_owned()));
     }
     players.iter_mut().zip(strategies.iter().cycle()).for_each(|(player, &strategy)| player.strategy = strategy);
     Ok(())

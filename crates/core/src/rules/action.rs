@@ -1,5 +1,6 @@
 //! One action: when it is offered, what it throws and what that does.
 
+use super::deck::Deck;
 use super::dice::{Detail, Dice, Throw};
 use super::expr::Expr;
 use super::labels::Labels;
@@ -14,6 +15,8 @@ pub struct Action {
     pub span: Span,
     pub dice: Dice,
     pub labels: Labels,
+    /// If its faces are cards.
+    pub deck: Option<Deck>,
     /// It is offered only while this holds.
     pub when: Option<Expr>,
     /// In place of `from + move`.

@@ -1,6 +1,7 @@
 //! The track: its ends, and what happens at them and between tokens.
 
-use super::ids::Square;
+use super::ids::{Seat, Square};
+use super::route::{Ring, RouteView};
 
 /// What happens to a token that goes past the goal.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -38,9 +39,11 @@ pub enum Occupied {
 impl Occupied {
     pub const WORDS: [(&str, Self); 4] =
         [("share", Self::Share), ("bump", Self::Bump), ("swap", Self::Swap), ("block", Self::Block)];
+    /// What can happen on a token of one's own.
+    pub const OWN_WORDS: [(&str, Self); 2] = [("share", Self::Share), ("block", Self::Block)];
 }
 
-/// A game's track. `lowest <= start < goal` always holds.
+/// A game's track. `lowest <= start < home <= goal` always holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Board {
     pub(super) lowest: Square,
@@ -50,6 +53,13 @@ pub struct Board {
     pub(super) occupied: Occupied,
     pub(super) finishes_round: bool,
     pub(super) states_lowest: bool,
+    pub(super) shared: Option<(Square, Square)>,
+    pub(super) ring: Option<Ring>,
+    pub(super) capture_again: bool,
+    pub(super) tokens: usize,
+    pub(super) own: Occupied,
+    pub(super) wall: Option<usize>,
+    pub(super) home: Square,
 }
 
 impl Board {
@@ -84,6 +94,60 @@ impl Board {
     #[inline]
     pub fn finishes_round(&self) -> bool {
         self.finishes_round
+    }
+
+    /// How many tokens each seat has.
+    #[inline]
+    pub fn tokens(&self) -> usize {
+        self.tokens
+    }
+
+    /// A seat wins when all its tokens are here or beyond.
+    pub fn home(&self) -> Square {
+        self.home
+    }
+
+    /// The first and last square that seats have in common, unless the file leaves them all so.
+    pub fn shared(&self) -> Option<(Square, Square)> {
+        self.shared
+    }
+
+    /// The ring on which the shared squares lie, if they do.
+    pub fn ring(&self) -> Option<Ring> {
+        self.ring
+    }
+
+    /// Whether a move that bumps a token earns another.
+    pub fn capture_again(&self) -> bool {
+        self.capture_again
+    }
+
+    /// What happens on a token of one's own: [`Occupied::Share`] or [`Occupied::Block`].
+    pub fn own(&self) -> Occupied {
+        self.own
+    }
+
+    /// How many tokens of one rival stop a move, if any number does.
+    pub fn wall(&self) -> Option<usize> {
+        self.wall
+    }
+
+    /// Whether tokens heed each other on this square. Several never do where they begin, or where all must end.
+    #[inline]
+    pub fn is_meeting_square(&self, square: Square) -> bool {
+        self.tokens == 1 || square != self.start && (square != self.goal || self.home < self.goal)
+    }
+
+    /// Whether a token keeps the others of its own seat off this square.
+    #[inline]
+    pub fn is_for_one(&self, square: Square) -> bool {
+        self.own == Occupied::Block && self.is_meeting_square(square)
+    }
+
+    /// How `owner`'s squares lie along `viewer`'s route, in a game of this many seats.
+    #[inline]
+    pub fn view(&self, viewer: Seat, owner: Seat, seats: usize) -> RouteView {
+        RouteView::new(self.shared.unwrap_or((self.lowest, self.goal)), self.ring, [viewer, owner], seats)
     }
 
     /// Whether a move can begin on this square: it is on the board and is not the goal.

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::deck::Deck;
 use super::dice::{Dice, Throw};
 use super::ids::RuleId;
 use super::labels::Labels;
@@ -24,6 +25,8 @@ impl Chance {
 pub struct RuleRoll {
     pub dice: Dice,
     pub labels: Labels,
+    /// If its faces are cards.
+    pub deck: Option<Deck>,
     /// One for each total.
     pub(super) throws: Vec<Throw>,
 }

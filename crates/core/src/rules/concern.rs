@@ -12,6 +12,7 @@ pub enum Concern {
     DeadSquare,
     NoEffect,
     Unchained,
+    NeverMeets,
 }
 
 impl Concern {
@@ -28,6 +29,7 @@ impl Concern {
     ];
 
     pub fn code(self) -> &'static str {
-        Self::WARNINGS.iter().find(|(_, warning)| *warning == self).map_or("unwinnable", |(code, _)| code)
+        let of_board = if self == Self::NeverMeets { "never-meets" } else { "unwinnable" };
+        Self::WARNINGS.iter().find(|(_, warning)| *warning == self).map_or(of_board, |(code, _)| code)
     }
 }

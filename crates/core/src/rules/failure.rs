@@ -1,7 +1,8 @@
 //! Why a move has no end, in words, and where in the file to look.
 
 use super::chance::Input;
-use super::expr::Expr;
+use super::context::Contexts;
+use super::expr::{BuiltIn, Expr};
 use super::game::Game;
 use super::movement::{Cause, ExprKey, MAX_HOPS, MAX_INPUTS, MoveFailure};
 use super::source::Span;
@@ -12,11 +13,20 @@ use super::variable::Assignments;
 
 #[doc(hidden)]
 impl Game {
-    /// The seat and the variables of a state, as a clause to follow its square. Empty if there are none.
+    /// The seat, variables and context of a state, as a clause to follow its square. Empty if there are none.
     pub fn beyond_square(&self, state: State) -> String {
         let seat = (self.seat_kinds() > 1).then(|| format!("seat = {}", self.seat_of(state).number()));
         let values = self.variables.iter().zip(self.values_of(state));
-        let parts = list(seat.into_iter().chain(values.map(|(of, value)| format!("{} = {value}", of.name))), "and");
+        let values = values.map(|(of, value)| format!("{} = {value}", of.name));
+        let (scope, Contexts { rival, waiting, finished }) = (self.scope_of(state), self.contexts);
+        let context = [
+            (rival, "rival", BuiltIn::Rival),
+            (waiting, "waiting", BuiltIn::Waiting),
+            (finished, "finished", BuiltIn::Finished),
+        ];
+        let context = context.into_iter().filter(|&(is_read, ..)| is_read);
+        let context = context.map(|(_, name, built_in)| format!("{name} = {}", scope.get(built_in)));
+        let parts = list(seat.into_iter().chain(values).chain(context), "and");
         if parts.is_empty() { parts } else { format!(" with {parts}") }
     }
 
@@ -68,7 +78,7 @@ impl Game {
         const BRING_BACK: &str = "with `overshoot = \"rules\"` a rule must bring the token back, such as `when = \"square > goal\"` with `to = \"square - goal\"`";
         let at = |key, [when, to, again]: [Option<&'a Expr>; 3], set: &'a Assignments| match key {
             ExprKey::When => when,
-            ExprKey::To => to,
+            ExprKey::To | ExprKey::RivalTo => to,
             ExprKey::Again => again,
             ExprKey::Set(place) => Some(&set.0[place].1),
         };
@@ -81,7 +91,8 @@ impl Game {
             }
             Cause::Rule(id, key, _) => {
                 let rule = self.rule(id);
-                let expression = at(key, [rule.when.as_ref(), rule.to.as_ref(), None], &rule.set);
+                let to = if key == ExprKey::RivalTo { &rule.rival_to } else { &rule.to };
+                let expression = at(key, [rule.when.as_ref(), to.as_ref(), None], &rule.set);
                 (expression.map_or(&rule.span, |expression| &expression.span), GUARD)
             }
             Cause::EndlessChain(id) | Cause::TooManyInputs(id) => {
@@ -101,6 +112,7 @@ impl ExprKey {
         match self {
             Self::When => "when",
             Self::To => "to",
+            Self::RivalTo => "rival_to",
             Self::Again => "again",
             Self::Set(_) => "set",
         }

@@ -4,6 +4,8 @@ use std::sync::OnceLock;
 
 use super::action::Action;
 use super::board::{Board, Occupied};
+use super::context::Contexts;
+use super::deck::Cards;
 use super::dice::Detail;
 use super::expr::Expr;
 use super::fault::Place;
@@ -12,9 +14,11 @@ use super::rule::Rule;
 use super::setting::Setting;
 use super::source::{Source, Span};
 use super::state::{State, States};
+use super::strategy::OwnStrategy;
 use super::table::{Decision, MoveTable, Offer};
 use super::template::Template;
 use super::text::same_word;
+use super::token_table::TokenTable;
 use super::variable::Variable;
 use super::wording::Line;
 
@@ -48,6 +52,15 @@ pub struct Game {
     pub(super) safe: Vec<Square>,
     /// The condition that gave them, if they were not listed.
     pub(crate) safe_when: Option<Expr>,
+    /// Likewise.
+    pub(super) protected: Vec<Square>,
+    pub(super) protected_when: Option<Expr>,
+    pub(super) must: Option<Expr>,
+    pub(super) cards: Cards,
+    pub(super) strategies: Vec<OwnStrategy>,
+    pub(super) contexts: Contexts,
+    pub(super) beyond_lone_moves: Option<&'static str>,
+    pub(super) token_table: TokenTable,
     pub(super) actions: Vec<Action>,
     pub(super) rules: Vec<Rule>,
     /// The ordinary rules, then the `before` rules.
@@ -109,6 +122,57 @@ impl Game {
     /// The squares that tokens share whatever the board's [`Occupied`] says, in order.
     pub fn safe_squares(&self) -> &[Square] {
         &self.safe
+    }
+
+    /// The squares on which a rival blocks the mover unless they are safe, in order.
+    pub fn protected_squares(&self) -> &[Square] {
+        &self.protected
+    }
+
+    /// The file's own strategies.
+    pub fn strategies(&self) -> &[OwnStrategy] {
+        &self.strategies
+    }
+
+    /// Whether each seat has more than one token.
+    #[inline]
+    pub fn has_several_tokens(&self) -> bool {
+        self.board.tokens > 1
+    }
+
+    /// Whether any action or rule draws from a deck.
+    #[inline]
+    pub fn has_decks(&self) -> bool {
+        !self.cards.copies.is_empty()
+    }
+
+    /// The first key or name by which a move depends on more than one token's state, or tokens meet or win otherwise
+    /// than on equal squares and the goal.
+    #[inline]
+    pub fn beyond_lone_moves(&self) -> Option<&'static str> {
+        self.beyond_lone_moves
+    }
+
+    /// Whether even a lone player's game needs whole positions, because the move table does not hold all of it.
+    #[doc(hidden)]
+    pub fn needs_positions(&self) -> bool {
+        self.has_several_tokens() || self.has_decks()
+    }
+
+    #[doc(hidden)]
+    pub fn cards(&self) -> &Cards {
+        &self.cards
+    }
+
+    #[doc(hidden)]
+    pub fn must(&self) -> Option<&Expr> {
+        self.must.as_ref()
+    }
+
+    /// The table that positions take their offers from.
+    #[doc(hidden)]
+    pub fn offer_table(&self) -> &MoveTable {
+        if self.has_several_tokens() { &self.token_table.offers } else { &self.table }
     }
 
     /// The actions in menu order. There is at least one.
@@ -218,7 +282,7 @@ impl Game {
     /// Whether a player can ever have more than one thing to choose.
     #[doc(hidden)]
     pub fn has_choices(&self) -> bool {
-        self.table.has_choices()
+        self.table.has_choices() || self.has_several_tokens()
     }
 
     /// Whether this square holds a lone token.
@@ -233,11 +297,20 @@ impl Game {
         !self.holding.is_empty()
     }
 
-    /// What happens when a move ends on another token on this square.
     #[inline]
-    pub(crate) fn occupied_on(&self, square: Square) -> Occupied {
-        if self.holds(square) || self.safe.binary_search(&square).is_ok() {
+    #[doc(hidden)]
+    pub fn is_safe(&self, square: Square) -> bool {
+        self.safe.binary_search(&square).is_ok()
+    }
+
+    /// What happens when a move ends on a rival on this square.
+    #[inline]
+    #[doc(hidden)]
+    pub fn occupied_on(&self, square: Square) -> Occupied {
+        if self.holds(square) || self.is_safe(square) {
             Occupied::Share
+        } else if self.protected.binary_search(&square).is_ok() {
+            Occupied::Block
         } else {
             self.board.occupied
         }

@@ -1,4 +1,4 @@
-//! One move, from the throw to the square where the token rests. Rivals play no part in it.
+//! One move, from the throw to the square where the token rests. Rivals play a part in it only as names to read.
 
 use super::board::Overshoot;
 use super::chance::{Input, RuleNeed};
@@ -6,10 +6,11 @@ use super::dice::{Dice, Throw};
 use super::expr::{Arithmetic, BuiltIn, Expr, Scope};
 use super::game::Game;
 use super::ids::{ActionId, RuleId, Seat, Square};
-use super::outcome::{Ending, Next, Outcome, Swap};
+use super::outcome::{Ending, Extra, MaybeIndex, Next, Outcome, Swap};
 use super::rule::Rule;
 use super::state::State;
 use super::story::{Step, Trace};
+use super::variable::Packed;
 
 pub(super) const MAX_HOPS: u32 = 1000;
 /// Dice and answers that one move's rules may ask for.
@@ -48,6 +49,7 @@ pub(super) enum Cause {
 pub(super) enum ExprKey {
     When,
     To,
+    RivalTo,
     Again,
     /// With its place among the changes.
     Set(usize),
@@ -73,6 +75,7 @@ struct Mover<'a, T> {
     skip: u32,
     again: bool,
     swap: Option<Swap>,
+    rival_to: MaybeIndex,
     is_out: bool,
     trace: &'a mut T,
     steps: &'a mut u64,
@@ -156,6 +159,12 @@ impl<T: Trace> Mover<'_, T> {
         let to = rule
             .destination(&self.scope, self.steps)
             .map_err(|error| self.fail(Cause::Rule(id, ExprKey::To, error)))?;
+        if let Some(rival_to) = &rule.rival_to {
+            let (board, square) = (self.game.board(), rival_to.evaluate(&self.scope, self.steps));
+            let square = square.map_err(|error| self.fail(Cause::Rule(id, ExprKey::RivalTo, error)))?;
+            self.rival_to =
+                MaybeIndex::of(board.index(Square(square.clamp(board.lowest.0, board.home.0 - 1))) as usize);
+        }
         let changed = rule.set.apply(&self.game.variables, &mut self.scope, self.steps);
         changed.map_err(|(place, error)| self.fail(Cause::Rule(id, ExprKey::Set(place), error)))?;
         self.tell(Step::Rule { rule: id, square: Square(self.scope.square()), to: Square(to), rolled });
@@ -269,32 +278,40 @@ impl Game {
             skip: 0,
             again: false,
             swap: None,
+            rival_to: MaybeIndex::NONE,
             is_out: false,
             trace,
             steps,
         };
         mover.act()?;
         mover.travel(attempt.start.square())?;
+        let mut extra = Extra { rival_to: mover.rival_to, ..Extra::default() };
         if mover.is_out {
-            return Ok(Outcome::plain(Next::End(Ending::Out)));
+            return Ok(Outcome { extra, ..Outcome::plain(Next::End(Ending::Out)) });
         }
         let to = Square(mover.scope.square());
         mover.trace.rests(to);
-        if to == self.board.goal {
-            return Ok(Outcome::plain(Next::WON));
+        let (skip, again) = (mover.skip, mover.again && mover.skip == 0 && !self.holds(to));
+        if to >= self.board.home {
+            // One of several tokens need not win by coming home, and its seat then plays on.
+            let won = Outcome::plain(Next::WON);
+            return Ok(if self.has_several_tokens() { Outcome { skip, again, ..won } } else { won });
         }
 
-        let again = mover.again && mover.skip == 0 && !self.holds(to);
         let (square, seat) = (self.board.index(to), Seat::new(mover.scope.get(BuiltIn::Seat) as usize - 1));
-        let state = if self.has_only_squares() {
-            State::new(square as usize)
+        let (state, packed) = if self.has_only_squares() {
+            (State::new(square as usize), Packed(0))
         } else {
             *mover.steps += 8 + 2 * self.variables.len() as u64;
             let packed = self.states.packing.pack(seat, &mover.scope.variables);
             // What the next turn will replace is forgotten at once, so that states which differ only there are one.
-            let packed = if again { packed } else { self.states.refreshed(square, packed) };
-            self.states.find(square, packed).ok_or(mover.fail(Cause::UnknownState))?
+            let kept = if again { packed } else { self.states.refreshed(square, packed) };
+            (self.states.find(square, kept).ok_or(mover.fail(Cause::UnknownState))?, packed)
         };
-        Ok(Outcome { next: Next::State(state), skip: mover.skip, again, swap: mover.swap })
+        if self.board.capture_again && skip == 0 {
+            extra.onward =
+                MaybeIndex::of(self.states.find(square, packed).ok_or(mover.fail(Cause::UnknownState))?.index());
+        }
+        Ok(Outcome { next: Next::State(state), skip, again, swap: mover.swap, extra })
     }
 }

@@ -1,5 +1,6 @@
 //! How a move ends for a token that is alone on the board.
 
+use super::ids::Square;
 use super::state::State;
 
 /// How a token leaves the race.
@@ -47,6 +48,49 @@ pub enum Swap {
 
 impl Swap {
     pub const WORDS: [(&str, Self); 2] = [("leader", Self::Leader), ("last", Self::Last)];
+
+    /// Whether `square` is nearer to this end of the field.
+    pub(super) fn is_further(self, square: Square, than: Square) -> bool {
+        if self == Self::Leader { square > than } else { square < than }
+    }
+}
+
+/// A number that may be missing, in four bytes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct MaybeIndex(u32);
+
+impl MaybeIndex {
+    pub const NONE: Self = Self(0);
+
+    #[inline]
+    pub fn of(index: usize) -> Self {
+        Self(index as u32 + 1)
+    }
+
+    #[inline]
+    pub fn get(self) -> Option<u32> {
+        self.0.checked_sub(1)
+    }
+}
+
+/// What a move does beyond a lone token. Only a position reads it, and in most games it is empty.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Extra {
+    /// The state before `each_turn` replaces anything, which is the token's if a capture earns it another move.
+    pub(crate) onward: MaybeIndex,
+    /// Counted from the lowest square.
+    pub(crate) rival_to: MaybeIndex,
+    /// The kind of card that was drawn.
+    pub(crate) card: MaybeIndex,
+    /// With several tokens: the place of the throw, or of the token's move that is chosen.
+    pub(crate) pick: MaybeIndex,
+}
+
+impl Extra {
+    #[inline]
+    pub(crate) fn onward(self) -> Option<State> {
+        self.onward.get().map(|index| State::new(index as usize))
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -56,12 +100,13 @@ pub struct Outcome {
     /// Whether the turn goes on.
     pub again: bool,
     pub swap: Option<Swap>,
+    pub extra: Extra,
 }
 
 impl Outcome {
     /// An outcome that ends the turn and does nothing else.
     pub fn plain(next: Next) -> Self {
-        Self { next, skip: 0, again: false, swap: None }
+        Self { next, skip: 0, again: false, swap: None, extra: Extra::default() }
     }
 
     /// An outcome that leads on to this state within the turn, and does nothing else.

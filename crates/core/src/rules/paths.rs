@@ -12,7 +12,21 @@ use super::state::State;
 impl Game {
     /// Whether one token can change what happens to another.
     pub fn tokens_interact(&self) -> bool {
-        self.board.occupied != Occupied::Share || self.has_holds() || self.tokens_exchange_squares()
+        let can_meet = self.board.occupied != Occupied::Share || self.has_holds() || !self.protected.is_empty();
+        can_meet
+            || self.tokens_exchange_squares()
+            || self.contexts.rival
+            || self.sends_rivals()
+            || self.needs_positions()
+    }
+
+    pub fn sends_rivals(&self) -> bool {
+        self.rules.iter().any(|rule| rule.rival_to.is_some())
+    }
+
+    /// Whether this many seats stand alike to each other, so that passing the turn is as good as renumbering them.
+    pub fn routes_are_alike(&self, seats: usize) -> bool {
+        self.board.ring.is_none_or(|ring| (ring.arms as usize).is_multiple_of(seats))
     }
 
     /// Whether tokens can exchange squares, so that a square which one can reach is open to all.
@@ -57,16 +71,19 @@ impl Game {
     /// `successors`, and where else rivals can leave a token without exchanging squares: bumped, or blocked with the
     /// variables that its move has set.
     fn with_setbacks(&self, state: State, successors: impl Iterator<Item = Next>) -> impl Iterator<Item = Next> {
-        let is_blockable = self.board.occupied == Occupied::Block && !self.has_only_squares();
+        let is_blockable =
+            (self.board.occupied == Occupied::Block || !self.protected.is_empty()) && !self.has_only_squares();
         let blocked =
             move |next: Next| Some(self.placed(next.state().filter(|_| is_blockable)?, self.square_of(state)));
         let moved = successors.flat_map(move |next| [next].into_iter().chain(blocked(next).map(Next::State)));
         moved.chain(self.bumped(state).map(Next::State))
     }
 
-    /// Whether a swap can join a square and variables that no token brought together by its own moves.
-    fn swaps_make_new_states(&self) -> bool {
-        !self.has_only_squares() && self.tokens_exchange_squares()
+    /// Whether other tokens can lead one to a state that its own moves would not, beyond the setbacks.
+    fn others_make_new_states(&self) -> bool {
+        let keeps_turn = self.board.capture_again && self.variables.iter().any(|variable| variable.each_turn.is_some());
+        let heeds_others = self.contexts.rival || self.sends_rivals() || self.has_several_tokens();
+        heeds_others || keeps_turn || !self.has_only_squares() && self.tokens_exchange_squares()
     }
 
     /// By state: whether `successors` lead to the goal.
@@ -85,7 +102,7 @@ impl Game {
     /// As [`Self::paths_to_goal`], with any help that rivals can give. While no token has one, nobody can win.
     pub fn paths_among_rivals<I: Iterator<Item = Next>>(&self, successors: impl Fn(State) -> I) -> Vec<bool> {
         let successors = |state| self.with_setbacks(state, successors(state));
-        if !self.swaps_make_new_states() {
+        if !self.others_make_new_states() {
             return self.paths_to_goal(successors);
         }
         // Any token may come by any square that one can reach, so only squares can be ruled out.
@@ -96,7 +113,9 @@ impl Game {
         });
         let edges = Reversed::new(edges);
         let has_path = reachable(goal as usize + 1, [goal], |to| edges.sources(to));
-        self.states().map(|state| has_path[square(state) as usize]).collect()
+        let sent_to = (0..self.table.len()).filter_map(|cell| self.table.outcome(cell).extra.rival_to.get());
+        let is_helped = self.sends_rivals() && { sent_to }.any(|square| has_path[square as usize]);
+        self.states().map(|state| is_helped || has_path[square(state) as usize]).collect()
     }
 
     /// Whether any moves lead from this state to the goal, holds aside.
@@ -123,7 +142,7 @@ impl Game {
         starts: impl IntoIterator<Item = State>,
         successors: impl Fn(State) -> I,
     ) -> Vec<bool> {
-        if self.swaps_make_new_states() {
+        if self.others_make_new_states() {
             return vec![true; self.state_count()];
         }
         self.reachable_alone(starts, |state| self.with_setbacks(state, successors(state)))
@@ -149,19 +168,30 @@ impl Game {
         let mut max_skip: Vec<Option<u32>> = reached.iter().map(|&reached| reached.then_some(0)).collect();
         let arrivals = (self.states().filter(|state| reached[state.index()] && self.table.has_effects()))
             .flat_map(&outcomes)
-            .filter_map(|outcome| Some((outcome.next.state()?, outcome.skip)));
+            .map(|outcome| (outcome.next.state(), outcome.skip));
         let mut longest = 0;
-        for (state, skip) in arrivals.chain(opening.iter().map(|token| (token.state, token.skip))) {
-            max_skip[state.index()] = max_skip[state.index()].max(Some(skip));
+        for (state, skip) in arrivals.chain(opening.iter().map(|token| (Some(token.state), token.skip))) {
+            if let Some(state) = state {
+                max_skip[state.index()] = max_skip[state.index()].max(Some(skip));
+            }
             longest = longest.max(skip);
         }
         // A displaced token takes its turns to miss along.
-        let goes_anywhere = self.tokens_exchange_squares();
+        let goes_anywhere = self.tokens_exchange_squares() || self.sends_rivals() || self.has_several_tokens();
         for state in self.states().filter(|state| reached[state.index()] && longest > 0) {
             if goes_anywhere && self.is_waiting(state) || self.bumped(state) == Some(state) {
                 max_skip[state.index()] = Some(longest);
             }
         }
+        if self.beyond_lone_moves.is_some() {
+            self.states().filter(|&state| !self.can_be_left_in(state)).for_each(|state| max_skip[state.index()] = None);
+        }
         max_skip
+    }
+
+    /// Whether a position's token can have this state. Other rows of the table serve only within a move.
+    pub fn can_be_left_in(&self, state: State) -> bool {
+        let is_seat = !self.has_several_tokens() || self.square_of(state) == self.board.start;
+        self.question_of(state).is_some() || is_seat && self.context_of(state) == 0
     }
 }

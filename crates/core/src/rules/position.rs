@@ -9,11 +9,12 @@ use super::outcome::{Ending, Next, Outcome, Swap};
 use super::state::State;
 use super::status::{Standings, Status};
 use super::table::Offers;
+use super::token_table::TokenMove;
 
-/// One seat's piece.
+/// One seat's piece. Where a seat has several, this stays on `start` and holds the seat's variables.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Token {
-    /// After an ending, the state in which its last move began.
+    /// After an ending, the state in which its last move began, unless a race has put it where it came home.
     pub state: State,
     /// Turns still to miss.
     pub skip: u32,
@@ -32,7 +33,8 @@ impl Token {
 
     /// Where it is shown.
     pub fn square(self, game: &Game) -> Square {
-        if self.ending == Some(Ending::Won) { game.board().goal } else { game.square_of(self.state) }
+        let square = game.square_of(self.state);
+        if self.ending == Some(Ending::Won) && square < game.board().home { game.board().goal } else { square }
     }
 
     /// Where it can meet others, if it is still in the race.
@@ -56,10 +58,10 @@ pub enum Miss {
 /// What a move did to other tokens, or they to it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Meeting {
-    kind: Occupied,
+    pub(super) kind: Occupied,
     /// One bit for each seat that was on the square.
-    rivals: u64,
-    frees: bool,
+    pub(super) rivals: u64,
+    pub(super) frees: bool,
 }
 
 impl Meeting {
@@ -98,12 +100,31 @@ impl<'a> PositionNeed<'a> {
     }
 }
 
+/// What a position holds beyond one token for each seat. In most games it is empty.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Rest {
+    /// With several tokens: each seat's squares in turn, least first.
+    pub squares: Vec<Square>,
+    /// By kind: the cards that are left.
+    pub cards: Vec<u32>,
+    /// The throw for which a token must be chosen, and the moves that it allows. [`Position::throw`] sets both.
+    pub(super) thrown: Option<u32>,
+    pub(super) moves: Vec<TokenMove>,
+}
+
+impl Rest {
+    pub fn thrown(&self) -> Option<u32> {
+        self.thrown
+    }
+}
+
 /// Where the tokens are, the turns that they must miss, and whose go it is.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Position {
     pub tokens: Vec<Token>,
     /// After a win, the winner, or the first seat if the round was finished.
     pub mover: Seat,
+    pub rest: Rest,
 }
 
 impl Index<Seat> for Position {
@@ -123,10 +144,45 @@ impl IndexMut<Seat> for Position {
 }
 
 impl Position {
-    /// Tokens on these squares short of the goal, with the first seat to move.
+    /// A token of each seat on these squares short of the goal, any others on `start`, and the first seat to move.
     pub fn new(game: &Game, squares: impl IntoIterator<Item = Square>) -> Self {
-        let token = |(seat, square)| Token::new(game.opening_state(Seat::new(seat), square));
-        Self { tokens: squares.into_iter().enumerate().map(token).collect(), mover: Seat::FIRST }
+        Self::with_tokens(game, &Vec::from_iter(squares.into_iter().map(|square| vec![square])))
+    }
+
+    /// As [`Self::new`], with the squares of some or all of each seat's tokens.
+    pub fn with_tokens(game: &Game, seats: &[Vec<Square>]) -> Self {
+        let (board, mut position) = (game.board(), Self::of(Vec::new()));
+        for (seat, squares) in seats.iter().enumerate() {
+            let square = if game.has_several_tokens() { board.start } else { squares[0] };
+            position.tokens.push(Token::new(game.opening_state(Seat::new(seat), square)));
+            if game.has_several_tokens() {
+                let mut own = squares.clone();
+                own.resize(board.tokens, board.start);
+                own.sort_unstable();
+                position.rest.squares.extend(own);
+            }
+        }
+        position.rest.cards.clone_from(&game.cards.copies);
+        position
+    }
+
+    /// These tokens and nothing else, with the first to move.
+    pub fn of(tokens: Vec<Token>) -> Self {
+        Self { tokens, mover: Seat::FIRST, rest: Rest::default() }
+    }
+
+    /// The mover with no rivals, before any throw.
+    pub fn alone(&self, game: &Game) -> Self {
+        let squares = if game.has_several_tokens() { self.own(game, self.mover).to_vec() } else { Vec::new() };
+        Self {
+            rest: Rest { squares, cards: self.rest.cards.clone(), ..Rest::default() },
+            ..Self::of(vec![self[self.mover]])
+        }
+    }
+
+    /// Where a seat's tokens are shown, least first.
+    pub fn squares(&self, game: &Game, seat: Seat) -> Vec<Square> {
+        if game.has_several_tokens() { self.own(game, seat).to_vec() } else { vec![self[seat].square(game)] }
     }
 
     pub fn seats(&self) -> impl ExactSizeIterator<Item = Seat> + Clone + use<> {
@@ -145,13 +201,29 @@ impl Position {
     pub fn copy_from(&mut self, other: &Self) {
         self.tokens.copy_from_slice(&other.tokens);
         self.mover = other.mover;
+        if !(other.rest.squares.is_empty() && other.rest.cards.is_empty()) {
+            self.rest.squares.copy_from_slice(&other.rest.squares);
+            self.rest.cards.copy_from_slice(&other.rest.cards);
+            self.rest.moves.clone_from(&other.rest.moves);
+            self.rest.thrown = other.rest.thrown;
+        }
     }
 
     /// The seats other than `seat` whose tokens are on this square, one bit each.
     #[inline]
     fn others_on(&self, game: &Game, square: Square, seat: Seat) -> u64 {
+        if game.board().shared.is_some() || game.board().ring.is_some() {
+            return self.others_on_route(game, square, seat);
+        }
         let there = self.tokens.iter().map(|token| u64::from(token.standing_on(game) == Some(square)));
         there.enumerate().fold(0, |seats, (other, bit)| seats | bit << other) & !(1 << seat.index())
+    }
+
+    #[inline(never)]
+    fn others_on_route(&self, game: &Game, square: Square, seat: Seat) -> u64 {
+        let seen = |other: Seat| game.board().view(seat, other, self.tokens.len()).of(self[other].standing_on(game)?);
+        let there = self.seats().filter(|&other| other != seat && seen(other) == Some(square));
+        there.fold(0, |seats, other| seats | 1 << other.index())
     }
 
     #[inline]
@@ -168,14 +240,11 @@ impl Position {
         self[seat].ending == Some(Ending::Out)
     }
 
-    /// The rival to swap with, and its square, for a seat whose move ends on `to`.
-    fn swap_partner(&self, game: &Game, seat: Seat, swap: Swap, to: Square) -> Option<(Seat, Square)> {
-        let is_further =
-            |square: Square, than: Square| if swap == Swap::Leader { square > than } else { square < than };
+    /// The rival that is furthest ahead or behind, and its square. Of several, it is the first after `seat`.
+    pub(super) fn furthest_rival(&self, game: &Game, seat: Seat, end: Swap) -> Option<(Seat, Square)> {
         let rivals = self.seats().cycle().skip(seat.index() + 1).take(self.tokens.len() - 1);
         let standing = rivals.filter_map(|rival| Some((rival, self[rival].standing_on(game)?)));
-        let furthest = standing.reduce(|first, next| if is_further(next.1, first.1) { next } else { first });
-        furthest.filter(|&(_, square)| is_further(square, to))
+        standing.reduce(|first, next| if end.is_further(next.1, first.1) { next } else { first })
     }
 
     /// A game that nobody can win goes on for ever here. [`Self::status`] is what finds that out.
@@ -195,7 +264,11 @@ impl Position {
     /// What the mover is offered, or would be if it were free to move.
     #[inline(always)]
     pub fn offers<'a>(&self, game: &'a Game) -> Offers<'a> {
-        game.table.offers(self[self.mover].state)
+        match game.beyond_lone_moves {
+            None => game.table.offers(self[self.mover].state),
+            Some(_) if game.has_several_tokens() => self.offers_of_tokens(game),
+            Some(_) => game.table.offers(self.state_of(game, self.mover)),
+        }
     }
 
     /// Why the mover must miss this turn, if it must.
@@ -213,12 +286,12 @@ impl Position {
     /// Puts a seat's token where its move ends and settles things with the tokens there: step 5 of a move.
     #[inline(always)]
     pub fn place(&mut self, game: &Game, seat: Seat, outcome: Outcome) -> Advance {
+        if game.beyond_lone_moves.is_some() {
+            return self.place_beyond_lone_moves(game, seat, outcome);
+        }
         let state = match outcome.next {
             Next::State(state) => state,
-            Next::End(ending) => {
-                self[seat].ending = Some(ending);
-                return Advance { won: ending == Ending::Won && !game.board().finishes_round(), ..Advance::TURN_OVER };
-            }
+            Next::End(ending) => return self.end(game, seat, ending),
         };
         // Where states are squares, most moves are seen at a glance to meet nobody.
         let is_apart = |token: &Token| token.state != state;
@@ -232,9 +305,38 @@ impl Position {
     }
 
     #[inline]
+    pub(super) fn end(&mut self, game: &Game, seat: Seat, ending: Ending) -> Advance {
+        self[seat].ending = Some(ending);
+        Advance { won: ending == Ending::Won && !game.board().finishes_round(), ..Advance::TURN_OVER }
+    }
+
+    /// Out of line, so that other games keep their loops small.
+    #[inline(never)]
+    fn place_beyond_lone_moves(&mut self, game: &Game, seat: Seat, outcome: Outcome) -> Advance {
+        if let Some(kind) = outcome.extra.card.get() {
+            game.cards.take(&mut self.rest.cards, kind as usize);
+        }
+        if game.has_several_tokens() {
+            return self.go_on_with_tokens(game, outcome);
+        }
+        if let Some((rival, square)) = self.sent_by(game, seat, outcome) {
+            self[rival].state = game.placed(self[rival].state, square);
+        }
+        let advance = match outcome.next {
+            Next::State(state) => self.place_among_rivals(game, seat, state, outcome),
+            Next::End(ending) => self.end(game, seat, ending),
+        };
+        let bumps = advance.meeting.is_some_and(|meeting| meeting.kind == Occupied::Bump);
+        let Some(state) = outcome.extra.onward().filter(|_| bumps) else { return advance };
+        self[seat].state = state;
+        Advance { turn_over: false, ..advance }
+    }
+
+    #[inline(always)]
     fn place_among_rivals(&mut self, game: &Game, seat: Seat, state: State, outcome: Outcome) -> Advance {
         let (from, to) = (game.square_of(self[seat].state), game.square_of(state));
-        if let Some((rival, square)) = outcome.swap.and_then(|swap| self.swap_partner(game, seat, swap, to)) {
+        let partner = |end| self.furthest_rival(game, seat, end).filter(|&(_, square)| end.is_further(square, to));
+        if let Some((rival, square)) = outcome.swap.and_then(partner) {
             let meeting = Meeting { kind: Occupied::Swap, rivals: 1 << rival.index(), frees: false };
             self.displace(game, meeting, to);
             self.arrive(seat, game.placed(state, square), outcome);
@@ -310,8 +412,14 @@ impl Position {
 
     /// The status where `has_path` tells which tokens might still reach the goal.
     pub fn status_by(&self, game: &Game, has_path: impl Fn(Seat, State) -> bool) -> Status {
+        let has_path = |seat: Seat, state| match game.has_several_tokens() {
+            true => {
+                self.own(game, seat).iter().all(|&on| on >= game.board().home || has_path(seat, game.placed(state, on)))
+            }
+            false => has_path(seat, state),
+        };
         if let Some(standings) = self.standings(game) {
-            standings.sole_winner().map_or(Status::Tied(standings), Status::Won)
+            standings.status()
         } else if self.on_goal() != 0 {
             Status::Playing
         } else if self.seats().all(|seat| self.is_out(seat) || self.is_held(game, seat)) {
@@ -337,11 +445,11 @@ pub struct Advance {
 }
 
 impl Advance {
-    const TURN_OVER: Self = Self { meeting: None, skip: 0, turn_over: true, won: false };
+    pub(super) const TURN_OVER: Self = Self { meeting: None, skip: 0, turn_over: true, won: false };
 
     /// After a move that meets nobody, and does not end the token's race.
     #[inline]
-    fn after(outcome: Outcome) -> Self {
+    pub(super) fn after(outcome: Outcome) -> Self {
         Self { meeting: None, skip: outcome.skip, turn_over: !outcome.again, won: false }
     }
 }

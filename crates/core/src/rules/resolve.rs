@@ -2,6 +2,7 @@
 
 use super::board::Overshoot;
 use super::chance::{Chance, Input, RuleNeed};
+use super::deck::Deck;
 use super::dice::{Dice, Throw};
 use super::expr::{BuiltIn, Values};
 use super::game::Game;
@@ -130,13 +131,13 @@ impl Game {
         Some(self.explain_with(question.origin, question.action, throw, &question.inputs))
     }
 
-    /// Every way that a move which loading has tried can go on, until it ends or has a need that is not `followed`.
-    fn continuations(&self, moved: Move, followed: fn(RuleNeed) -> bool) -> impl Iterator<Item = Move> {
+    /// Every way that a move which loading has tried can go on, until it ends or, if it `pauses`, is a state again.
+    fn continuations(&self, moved: Move, pauses: bool) -> impl Iterator<Item = Move> {
         let (mut first, mut pending) = (Some(moved), Vec::new());
         std::iter::from_fn(move || {
             loop {
                 let moved = first.take().or_else(|| pending.pop())?;
-                let Some(need) = moved.need.filter(|&need| followed(need)) else { return Some(moved) };
+                let Some(need) = moved.need.filter(|need| !(pauses && need.is_state(self))) else { return Some(moved) };
                 pending.extend(need.inputs(self).into_iter().rev().map(|(input, _)| self.continued(&moved, input)));
             }
         })
@@ -149,21 +150,23 @@ impl Game {
     /// As [`Self::explain`], with every way that chance and choice can take the move to its end.
     #[doc(hidden)]
     pub fn ways(&self, state: State, action: ActionId, throw: Throw) -> impl Iterator<Item = Move> {
-        self.continuations(self.explain(state, action, throw), |_| true)
+        self.continuations(self.explain(state, action, throw), false)
     }
 
     /// The move in each of an offer's cells. Where one leads to a question, it has that need.
     fn offer_moves(&self, state: State, offer: Offer<'_>) -> impl Iterator<Item = Move> {
-        let (thrown, answered) = match offer.decision {
-            Decision::Action(action) => {
-                (Some(self.action(action).throws.iter().map(move |&throw| self.explain(state, action, throw))), None)
-            }
-            Decision::Answer(yes) => {
-                (None, self.open_move(state).map(|open| self.continued(&open, Input::Answer(yes))))
-            }
-        };
-        let begun = thrown.into_iter().flatten().chain(answered);
-        begun.flat_map(|moved| self.continuations(moved, |need| !matches!(need, RuleNeed::Answer(_))))
+        let action = if let Decision::Action(action) = offer.decision { Some(action) } else { None };
+        let thrown = action
+            .into_iter()
+            .flat_map(move |id| self.action(id).throws.iter().map(move |&throw| self.explain(state, id, throw)));
+        let resumed = self.open_move(state).into_iter().flat_map(move |open| {
+            let inputs = match offer.decision {
+                Decision::Answer(yes) => vec![(Input::Answer(yes), 1)],
+                _ => open.need.map(|need| need.inputs(self)).unwrap_or_default(),
+            };
+            inputs.into_iter().map(move |(input, _)| self.continued(&open, input))
+        });
+        thrown.chain(resumed).flat_map(|moved| self.continuations(moved, true))
     }
 
     /// The move in each of a state's cells of the move table, unless it leads to a question.
@@ -268,6 +271,16 @@ impl RuleNeed {
                 throws.map(|throw| (Input::Rolled(throw.total), throw.weight)).collect()
             }
         }
+    }
+
+    /// The deck that it draws from, if it does.
+    pub fn deck(self, game: &Game) -> Option<Deck> {
+        game.rule(self.rule()).roll.as_ref()?.deck.filter(|_| matches!(self, Self::Roll(_)))
+    }
+
+    /// Whether a move that waits for it is a state of its own, because what follows is not a fixed chance.
+    pub(super) fn is_state(self, game: &Game) -> bool {
+        matches!(self, Self::Answer(_)) || self.deck(game).is_some()
     }
 
     /// The dice that meet it, unless it is a question.

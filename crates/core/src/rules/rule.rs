@@ -28,6 +28,8 @@ pub struct Rule {
     pub swap: Option<Swap>,
     pub lose: bool,
     pub to: Option<Expr>,
+    /// Where the rival furthest ahead goes.
+    pub rival_to: Option<Expr>,
     pub skip: u32,
     pub again: bool,
     pub chain: bool,
@@ -57,7 +59,7 @@ impl Rule {
 
     /// Whether applying it can change anything.
     pub fn has_effect(&self) -> bool {
-        let moves = self.to.is_some() || self.jumps.is_some() || self.swap.is_some();
+        let moves = self.to.is_some() || self.jumps.is_some() || self.swap.is_some() || self.rival_to.is_some();
         moves || self.skip > 0 || self.again || self.hold || self.lose || !self.set.0.is_empty()
     }
 
@@ -79,7 +81,7 @@ impl Rule {
     }
 
     pub(super) fn expressions(&self) -> impl Iterator<Item = &Expr> {
-        self.when.iter().chain(&self.to).chain(self.set.0.iter().map(|(_, value)| value))
+        self.when.iter().chain(&self.to).chain(&self.rival_to).chain(self.set.0.iter().map(|(_, value)| value))
     }
 
     /// Whether every trigger but `chance` holds in a move made by `action`.

@@ -21,7 +21,7 @@ impl State {
     }
 }
 
-/// A move that has come as far as an optional rule.
+/// A move that has come as far as an optional rule, or a rule's deck.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Question {
     /// The state in which the move began.
@@ -40,7 +40,7 @@ pub(super) struct States {
     pub before_move: usize,
     /// Their squares, counted from the lowest, and the rest of them. While it is empty, every combination is a state.
     pub listed: Vec<(u32, Packed)>,
-    /// By square and seat: what `each_turn` gives. Empty if no variable has it.
+    /// By square and seat: what `each_turn` gives. Empty if no variable has it and there is one context.
     pub each_turn: Vec<Packed>,
     /// In ascending order of their origins.
     pub questions: Vec<Question>,

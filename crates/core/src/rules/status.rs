@@ -45,6 +45,14 @@ impl Status {
 pub struct Standings(pub(super) u64);
 
 impl Standings {
+    pub(crate) fn of(winners: impl Iterator<Item = Seat>) -> Option<Self> {
+        Some(Self(winners.fold(0, |seats, seat| seats | 1 << seat.index()))).filter(|seats| seats.0 != 0)
+    }
+
+    pub(crate) fn status(self) -> Status {
+        self.sole_winner().map_or(Status::Tied(self), Status::Won)
+    }
+
     /// The winners in turn order.
     pub fn winners(self) -> impl Iterator<Item = Seat> {
         Seat::each_in(self.0)

@@ -105,7 +105,7 @@ impl Move {
         self.to
     }
 
-    /// Whether it ends on the goal.
+    /// Whether it ends on the goal, or on `home` or beyond. One of several tokens does not win by that alone.
     pub fn won(&self) -> bool {
         self.outcome.next == Next::WON
     }

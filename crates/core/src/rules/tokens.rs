@@ -3,8 +3,9 @@
 use serde_json::{Map, Value};
 
 use super::chance::Input;
+use super::context::Contexts;
 use super::dice::Throw;
-use super::expr::{Scope, Values};
+use super::expr::{BuiltIn, Scope, Values};
 use super::game::Game;
 use super::ids::{ActionId, Seat, Square};
 use super::state::{Question, State};
@@ -71,17 +72,53 @@ impl Game {
         self.placed(state, self.square_of(state)) == state
     }
 
+    /// What the rules read of other tokens in this state. It is 0 for a token that is alone.
+    #[inline]
+    pub fn context_of(&self, state: State) -> u32 {
+        match self.states.packing.contexts() {
+            1 => 0,
+            contexts => self.states.parts(state).1.0 % contexts,
+        }
+    }
+
+    /// A state that is no question, in another context. A state's contexts lie together.
+    #[inline]
+    pub(crate) fn with_context(&self, state: State, context: u32) -> State {
+        State::new(state.index() - self.context_of(state) as usize + context as usize)
+    }
+
+    /// The state that a token would be in if its rival were on `start`. The same question may not come up there.
+    pub fn without_context(&self, state: State) -> Option<State> {
+        let Some(Question { origin, action, throw, inputs }) = self.question_of(state) else {
+            return Some(self.with_context(state, 0));
+        };
+        let throw = self.action(*action).throws[*throw as usize];
+        let need = |state| self.open_move(state).map(|moved| moved.need());
+        self.question_state(self.with_context(*origin, 0), *action, throw, inputs)
+            .filter(|&lone| need(lone) == need(state))
+    }
+
     #[inline]
     pub(super) fn scope_of(&self, state: State) -> Scope {
-        match self.has_only_squares() && self.variables.is_empty() {
-            true => Scope::standing(self.square_of(state), Seat::FIRST, Values::new()),
-            false => Scope::standing(self.square_of(state), self.seat_of(state), self.values_of(state)),
+        let (board, square, context) = (&self.board, self.square_of(state), self.context_of(state));
+        let mut scope = match self.has_only_squares() && self.variables.is_empty() {
+            true => Scope::standing(square, Seat::FIRST, Values::new()),
+            false => Scope::standing(square, self.seat_of(state), self.values_of(state)),
+        };
+        if !self.has_several_tokens() {
+            scope.set(BuiltIn::Rival, Contexts::rival_in(board, context).0);
+            scope.set(BuiltIn::Waiting, (square == board.start).into());
+        } else if self.states.packing.contexts() > 1 {
+            // A row for counts that cannot occur is never used, and must not make a fault.
+            scope.set_counts(self.contexts.counts_in(board, context).possible(board, Some(square)));
         }
+        scope
     }
 
     /// The state of a seat's token that begins the game on a square short of the goal.
     pub fn opening_state(&self, seat: Seat, square: Square) -> State {
-        let values: Values = self.variables.iter().map(|variable| variable.start).collect();
+        let values: Values =
+            self.variables.iter().map(|variable| variable.starts[seat.index() % variable.starts.len()]).collect();
         self.states.waiting(self.board.index(square), self.states.packing.pack(seat, &values))
     }
 

@@ -11,7 +11,10 @@ pub struct Variable {
     pub(super) span: Span,
     pub(super) min: i64,
     pub(super) max: i64,
-    pub(super) start: i64,
+    /// By seat, or one for all.
+    pub(super) starts: Vec<i64>,
+    /// The `start`, if it reads `seat`.
+    pub(super) start_by_seat: Option<Expr>,
     pub each_turn: Option<Expr>,
     /// In the author's own words.
     pub about: Option<String>,
@@ -33,9 +36,14 @@ impl Variable {
         self.max
     }
 
-    /// Its first value, unless each turn begins by giving it another.
+    /// The first seat's first value, unless each turn begins by giving it another.
     pub fn start(&self) -> i64 {
-        self.start
+        self.starts[0]
+    }
+
+    /// Each seat's first value where they may differ, and else the one for all. Further seats repeat them.
+    pub fn starts(&self) -> &[i64] {
+        &self.starts
     }
 
     /// Whether players should see it: it can change, and the file has not given it an empty `about`.
@@ -100,12 +108,14 @@ struct Digit {
     stride: u32,
 }
 
-/// Mixed-radix numbers. The lowest digits are the variables that each turn replaces, and the highest is the seat.
+/// Mixed-radix numbers. The lowest digit is the context, then come the variables that each turn replaces, and the
+/// highest is the seat.
 #[derive(Clone, Debug)]
 pub(super) struct Packing {
     /// By variable.
     digits: Vec<Digit>,
-    /// The combinations of the variables that have `each_turn`, and of all of them.
+    contexts: u32,
+    /// The combinations of the context and the variables that have `each_turn`, and of it and all of them.
     replaced: u32,
     values: u32,
     /// The seats that the rules tell apart.
@@ -115,16 +125,16 @@ pub(super) struct Packing {
 
 impl Default for Packing {
     fn default() -> Self {
-        Self::new(&[], 1)
+        Self::new(&[], 1, 1)
     }
 }
 
 impl Packing {
     /// The combinations must be within the limit on moves.
-    pub fn new(variables: &[Variable], seats: usize) -> Self {
+    pub fn new(variables: &[Variable], seats: usize, contexts: u32) -> Self {
         let digit = |variable: &Variable| Digit { min: variable.min, radix: variable.value_count() as u32, stride: 0 };
         let mut digits: Vec<Digit> = variables.iter().map(digit).collect();
-        let mut stride = 1;
+        let mut stride = contexts;
         let [replaced, values] = [true, false].map(|is_replaced| {
             for (digit, _) in digits.iter_mut().zip(variables).filter(|(_, of)| of.each_turn.is_some() == is_replaced) {
                 digit.stride = stride;
@@ -132,12 +142,17 @@ impl Packing {
             }
             stride
         });
-        Self { digits, replaced, values, seats: seats as u32, count: values * seats as u32 }
+        Self { digits, contexts, replaced, values, seats: seats as u32, count: values * seats as u32 }
     }
 
     #[inline]
     pub fn count(&self) -> u32 {
         self.count
+    }
+
+    #[inline]
+    pub fn contexts(&self) -> u32 {
+        self.contexts
     }
 
     /// Any seat will do, since the rules' own seats repeat.

@@ -14,6 +14,9 @@ const ANSWER: &[Field] = &[Game, Player, Rule, Square, Answer];
 const VALUES: &[Field] = &[Game, Player, Square, Variables];
 const MEETING: &[Field] = &[Game, Player, Rival, Square, To];
 const WAIT: &[Field] = &[Game, Player, Square, Turns];
+const TOKEN: &[Field] = &[Game, Player, Number, From, To];
+const THROWN: &[Field] = &[Game, Player, Action, Move, Throw];
+const PLACE: &[Field] = &[Game, Player, Number];
 const TIE: &[Field] = &[Game, Winners];
 const LENGTH: &[Field] = &[Game, Turns];
 
@@ -87,6 +90,14 @@ lines! {
     NoPath "no_path" GAME "Nobody wins: no player can reach square {goal} from here.",
     GaveUp "gave_up" LENGTH "Nobody has won after {turns} turns, so the game stops here.",
     Bye "bye" GAME "Thanks for playing!",
+    Tokens "tokens" SEAT "It is {player}'s turn, with tokens on {square}.",
+    ChooseToken "choose_token" THROWN "{player} throws {throw}. Which token moves?",
+    MenuToken "menu_token" TOKEN "{number} to move the token on {from} to {to}",
+    NoMove "no_move" THROWN "{player} throws {throw}, and no token can move.",
+    TokenHome "token_home" SEAT "{player} brings a token home.",
+    Sent "sent" MEETING "{player} sends {rival} to square {to}.",
+    Shuffled "shuffled" GAME "That was the last card, so the deck is shuffled.",
+    Placed "placed" PLACE "{player} finishes in place {number}.",
 }
 
 impl Line {

@@ -8,8 +8,8 @@ use rustc_hash::FxHashMap;
 
 use super::duel::{Duel, Lineup, STALLS};
 use super::error::AnalysisError;
-use super::fastest::Fastest;
 use super::hint::{FewestTurns, Hint, WinChance};
+use super::playbook::Playbook;
 use super::policy::Policy;
 use super::profile::Profile;
 
@@ -24,9 +24,8 @@ use super::profile::Profile;
 /// ```
 #[derive(Debug)]
 pub struct Bots {
-    /// The game that the rest is about.
-    game: Option<Arc<Game>>,
-    fastest: Option<Result<Fastest, AnalysisError>>,
+    /// Of the game that the rest is about.
+    playbook: Option<Playbook>,
     fewest_turns: Option<FewestTurns>,
     duels: FxHashMap<Lineup, Result<Arc<Duel>, AnalysisError>>,
     duel_memory: u64,
@@ -45,24 +44,22 @@ impl Bots {
         Self::default()
     }
 
-    /// Bots that play `fastest` in place of a `duel` that takes more than this many bytes to work out.
+    /// Bots that play a [stand-in](Self::stand_in) for a `duel` that takes more than this many bytes to work out.
     pub fn within(duel_memory: u64) -> Self {
-        Self { game: None, fastest: None, fewest_turns: None, duels: FxHashMap::default(), duel_memory }
+        Self { playbook: None, fewest_turns: None, duels: FxHashMap::default(), duel_memory }
     }
 
     /// Perfect play for the seat to move, whatever its own strategy. `None` if there is no rival, or never a choice.
     #[doc(hidden)]
     pub fn duel(&mut self, race: &Race, watch: &dyn Watch) -> Option<Result<Arc<Duel>, AnalysisError>> {
         let (game, lineup, memory) = (race.game(), Lineup::in_play(race)?, self.duel_memory);
-        let fastest = self.fastest(game, watch).map(drop);
+        self.playbook(game);
         let is_stale = |known: &Result<Arc<Duel>, _>| match known {
             Ok(duel) => !duel.covers(race.position()),
             Err(error) => *error == AnalysisError::Cancelled,
         };
         if self.duels.get(&lineup).is_none_or(is_stale) {
-            let solved = fastest.and_then(|()| {
-                let fastest = || self.fastest.clone().expect("it was just found");
-                let profile = Profile::without_duels(game, &lineup.strategies, fastest)?;
+            let solved = Profile::without_duels(self.playbook(game), &lineup.strategies, watch).and_then(|profile| {
                 // From the opening it serves the whole game, and the next. A token may have been moved by hand since.
                 let whole = profile.duel(game, race.opening(), &lineup, memory, watch)?;
                 if whole.covers(race.position()) {
@@ -81,9 +78,43 @@ impl Bots {
         (race.player(race.mover()).strategy() == Strategy::Duel).then(|| self.duel(race, watch))?
     }
 
-    /// Why the seat to move plays `fastest` though its strategy is `duel`, if it does.
+    /// `duel` for a seat that has no rivals, if that is its strategy and there are cards to count.
+    fn counting_cards(&mut self, race: &Race, watch: &dyn Watch) -> Option<Result<Policy, AnalysisError>> {
+        let is_lone_duel = matches!(race.players(), [only] if only.strategy() == Strategy::Duel);
+        let counts = is_lone_duel && race.game().has_decks() && race.game().has_choices();
+        counts.then(|| self.playbook(race.game()).counting_cards(race.position(), watch))
+    }
+
+    /// Why the seat to move plays a stand-in though its strategy is `duel`, if it does.
     pub fn duel_refusal(&mut self, race: &Race, watch: &dyn Watch) -> Option<AnalysisError> {
-        self.own_duel(race, watch)?.err()
+        self.counting_cards(race, watch).map_or_else(|| self.own_duel(race, watch)?.err(), Result::err)
+    }
+
+    /// What the seat to move plays where its own strategy is out of reach, and why: `lookahead` with several tokens, and
+    /// otherwise `fastest` for `duel`.
+    pub fn stand_in(&mut self, race: &Race, watch: &dyn Watch) -> Option<(Strategy, AnalysisError)> {
+        let (game, strategy) = (race.game(), race.player(race.mover()).strategy());
+        if !game.has_several_tokens() {
+            return self.duel_refusal(race, watch).map(|refusal| (Strategy::Fastest, refusal));
+        }
+        let solves = matches!(strategy, Strategy::Fastest | Strategy::Duel);
+        let alone = solves.then(|| self.playbook(game).fastest_tokens(watch).err())?;
+        alone.or_else(|| self.duel_refusal(race, watch)).map(|refusal| (Strategy::Lookahead, refusal))
+    }
+
+    /// What a strategy other than `duel` chooses for the seat to move, whatever its own is.
+    #[doc(hidden)]
+    pub fn choice_by(&mut self, strategy: Strategy, race: &Race) -> Choice {
+        let game = race.game();
+        match strategy {
+            Strategy::Random => Choice::Random,
+            Strategy::Own(own) => {
+                race.offers().at(race.position().chosen_by(game, &game.strategies()[own])).decision.into()
+            }
+            _ => {
+                self.playbook(game).policy(strategy, &Unwatched).map_or(Choice::Unable, |policy| chosen(&policy, race))
+            }
+        }
     }
 
     /// Each choice's chance of winning for the seat to move, in menu order. People are taken to play `duel`.
@@ -109,22 +140,23 @@ impl Bots {
         self.duel(race, watch).ok_or(NO_CONTEST)??.chances(race).ok_or(STALLS)
     }
 
-    fn fastest(&mut self, game: &Arc<Game>, watch: &dyn Watch) -> Result<&Fastest, AnalysisError> {
-        if !self.game.as_ref().is_some_and(|known| Arc::ptr_eq(known, game)) {
-            *self = Self { game: Some(Arc::clone(game)), ..Self::within(self.duel_memory) };
+    fn playbook(&mut self, game: &Arc<Game>) -> &mut Playbook {
+        if !self.playbook.as_ref().is_some_and(|known| Arc::ptr_eq(&known.game, game)) {
+            *self = Self::within(self.duel_memory);
         }
-        self.fastest.take_if(|result| matches!(result, Err(AnalysisError::Cancelled)));
-        self.fastest.get_or_insert_with(|| Fastest::find(game, watch)).as_ref().map_err(Clone::clone)
+        self.playbook.get_or_insert_with(|| Playbook::new(game, self.duel_memory))
     }
 
     /// Solves what the seat to move needs for its choice, with `watch` following.
     ///
     /// # Errors
     ///
-    /// If the seat plays `fastest` or `duel` and the game is too hard to solve. Its choice is then [`Choice::Unable`].
+    /// If the seat plays `fastest`, `duel` or `lookahead` and the game is too hard to solve. Its choice is then [`Choice::Unable`].
     pub fn prepare(&mut self, race: &Race, watch: &dyn Watch) -> Result<(), AnalysisError> {
-        if race.game().has_choices() && race.player(race.mover()).strategy().needs_solving() {
-            self.fastest(race.game(), watch)?;
+        let (game, strategy) = (race.game(), race.player(race.mover()).strategy());
+        if game.has_choices() && strategy.needs_solving() {
+            let stand_in = game.has_several_tokens().then(|| self.stand_in(race, watch)).flatten();
+            self.playbook(game).policy(stand_in.map_or(strategy, |(stand_in, _)| stand_in), watch)?;
         }
         Ok(())
     }
@@ -144,11 +176,14 @@ impl Bots {
     ///
     /// If the game is over, the seat is out, or the game is too hard to solve.
     pub fn hints(&mut self, race: &Race, watch: &dyn Watch) -> Result<Vec<Hint>, AnalysisError> {
-        if race.status().is_over() || race.is_out(race.mover()) {
+        if race.status().is_over() || race.position().is_out(race.mover()) {
             return Err(AnalysisError::Unsuitable("the game is over for this seat"));
         }
         let game = race.game();
-        let hints: Vec<Hint> = self.fastest(game, watch)?.hints(game, race.offers()).collect();
+        if game.has_several_tokens() {
+            return Ok(self.playbook(game).fastest_tokens(watch)?.hints(game, race.position()));
+        }
+        let hints: Vec<Hint> = self.playbook(game).fastest(watch)?.hints(game, race.offers()).collect();
         let fewest = self.fewest_turns.take().map_or_else(|| FewestTurns::find(game, watch), Ok)?;
         let fewest = self.fewest_turns.insert(fewest);
         let with_fewest = |(hint, offer)| Hint { fewest_turns: fewest.after(game, offer), ..hint };
@@ -156,18 +191,19 @@ impl Bots {
     }
 }
 
+fn chosen(policy: &Policy, race: &Race) -> Choice {
+    let offer = policy.taken_at(race.game(), race.position(), race.offers()).next();
+    offer.map_or(Choice::Unable, |offer| offer.decision.into())
+}
+
 impl Chooser for Bots {
     fn choose(&mut self, race: &Race) -> Choice {
-        let game = race.game();
         if let Some(Ok(duel)) = self.own_duel(race, &Unwatched) {
             return duel.as_ref().choose(race);
+        } else if let Some(Ok(policy)) = self.counting_cards(race, &Unwatched) {
+            return chosen(&policy, race);
         }
-        let policy = match race.player(race.mover()).strategy() {
-            Strategy::Random => return Choice::Random,
-            Strategy::Always(action) => Ok(Policy::Always(action)),
-            Strategy::Fastest | Strategy::Duel => self.fastest(game, &Unwatched).map(Fastest::policy),
-        };
-        let offer = policy.ok().and_then(|policy| policy.taken(race.offers()).next());
-        offer.map_or(Choice::Unable, |offer| offer.decision.into())
+        let stand_in = self.stand_in(race, &Unwatched).map(|(stand_in, _)| stand_in);
+        self.choice_by(stand_in.unwrap_or(race.player(race.mover()).strategy()), race)
     }
 }

@@ -186,11 +186,15 @@ impl Chain {
         self.live.iter_mut().zip(reached).for_each(|(live, reached)| *live &= reached);
     }
 
-    /// The chain within one turn: only extra moves lead on.
+    /// The chain within one turn: only extra moves lead on, and none to where rivals keep the turn from ever ending.
     pub fn within_turn(&self) -> Self {
         let lost = self.won() as u32 + 1;
+        let mut can_end = Vec::from_iter((0..self.nodes()).map(|node| self.edges(node).any(|edge| edge.turns > 0)));
+        can_end.extend([true; 2]);
+        spread_backwards(&mut can_end, |node| self.successors(node));
         let edges = (0..self.nodes()).flat_map(|node| self.edges(node));
-        let targets = edges.map(|edge| if edge.turns == 0 { edge.target as u32 } else { lost }).collect();
+        let targets =
+            edges.map(|edge| if edge.turns == 0 && can_end[edge.target] { edge.target as u32 } else { lost }).collect();
         let live = (0..self.live.len()).map(|place| place < self.nodes()).collect();
         Self { rows: self.rows.clone(), targets, patterns: self.patterns.clone(), live }
     }

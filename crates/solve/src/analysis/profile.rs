@@ -6,8 +6,9 @@ use dicerace_core::play::{Race, Strategy};
 use dicerace_core::rules::{ActionId, Game, Offers, Outcome, Position, Seat, State, Watch};
 
 use super::duel::{Contest, Departures, Duel, Lineup};
-use super::error::AnalysisError;
+use super::error::{AnalysisError, optional};
 use super::fastest::Fastest;
+use super::playbook::Playbook;
 use super::policy::Policy;
 
 #[derive(Clone, Debug)]
@@ -20,6 +21,8 @@ pub struct Profile {
     duels: Vec<Option<Arc<Duel>>>,
     /// Best play, if a seat needed it.
     pub(super) fastest: Option<Fastest>,
+    /// Whether a quick guess stands in for `fastest`.
+    pub(crate) guesses_fastest: bool,
 }
 
 /// The place of `item` among the distinct items seen so far, to which it is added if new.
@@ -31,10 +34,32 @@ pub(super) fn place_in<T: PartialEq>(seen: &mut Vec<T>, item: T) -> usize {
 }
 
 impl Profile {
-    /// `memory` is what finding `duel` may use.
+    /// `memory` is what finding `duel`, or `fastest` for several tokens, may use.
     pub(crate) fn new(race: &Race, memory: u64, watch: &dyn Watch) -> Result<Self, AnalysisError> {
+        Self::from_playbook(race, Playbook::new(race.game(), memory), memory, watch)
+    }
+
+    /// As [`Self::new`], but any game can be played by `fastest`, if only by a guess.
+    pub(crate) fn for_sampling(race: &Race, memory: u64, watch: &dyn Watch) -> Result<Self, AnalysisError> {
+        let mut playbook = Playbook::new(race.game(), memory);
+        let is_wanted = race.players().iter().any(|player| player.strategy() == Strategy::Fastest);
+        playbook.guesses_fastest =
+            is_wanted && race.game().has_several_tokens() && optional(playbook.fastest_tokens(watch))?.is_none();
+        Self::from_playbook(race, playbook, memory, watch)
+    }
+
+    fn from_playbook(
+        race: &Race,
+        mut playbook: Playbook,
+        memory: u64,
+        watch: &dyn Watch,
+    ) -> Result<Self, AnalysisError> {
         let (game, strategies) = (race.game(), Vec::from_iter(race.players().iter().map(|player| player.strategy())));
-        let mut profile = Self::without_duels(game, &strategies, || Fastest::find(game, watch))?;
+        if strategies == [Strategy::Duel] && game.has_decks() && game.has_choices() {
+            return Ok(Self::shared(playbook.counting_cards(race.position(), watch)?, 1));
+        }
+        let mut profile = Self::without_duels(&mut playbook, &strategies, watch)?;
+        profile.fastest = playbook.into_fastest();
         if !strategies.contains(&Strategy::Duel) || strategies.len() == 1 || !game.has_choices() {
             return Ok(profile);
         }
@@ -51,19 +76,25 @@ impl Profile {
         Ok(profile)
     }
 
-    /// The seat to move, by itself.
+    /// The seat to move by itself, in a game and by a strategy that the move table holds all of.
     pub fn alone(race: &Race, watch: &dyn Watch) -> Result<Self, AnalysisError> {
-        let strategy = race.player(race.mover()).strategy();
-        Self::without_duels(race.game(), &[strategy], || Fastest::find(race.game(), watch))
+        let (game, strategy) = (race.game(), race.player(race.mover()).strategy());
+        let solve = || Self::without_duels(&mut Playbook::new(game, 0), &[strategy], watch);
+        let profile = (!game.needs_positions()).then(solve).transpose()?;
+        profile.filter(|profile| !profile.needs_positions()).ok_or(AnalysisError::Unsuitable(
+            "this cannot be worked out with several `tokens` or a `deck`, or for a strategy that watches the rivals",
+        ))
     }
 
     /// The profile in which every `duel` seat plays `fastest`, as they take each other to.
     pub(super) fn without_duels(
-        game: &Game,
+        playbook: &mut Playbook,
         strategies: &[Strategy],
-        fastest: impl Fn() -> Result<Fastest, AnalysisError>,
+        watch: &dyn Watch,
     ) -> Result<Self, AnalysisError> {
-        let mut profile = Self { policies: Vec::new(), of_seat: Vec::new(), duels: Vec::new(), fastest: None };
+        let (game, guesses_fastest) = (Arc::clone(&playbook.game), playbook.guesses_fastest);
+        let mut profile =
+            Self { policies: Vec::new(), of_seat: Vec::new(), duels: Vec::new(), fastest: None, guesses_fastest };
         let mut distinct = Vec::new();
         for &strategy in strategies {
             let strategy = if strategy == Strategy::Duel { Strategy::Fastest } else { strategy };
@@ -71,11 +102,7 @@ impl Profile {
             profile.of_seat.push(place_in(&mut distinct, strategy));
         }
         for strategy in distinct {
-            profile.policies.push(match strategy {
-                Strategy::Always(action) => Policy::Always(action),
-                Strategy::Random => Policy::uniform(game)?,
-                Strategy::Fastest | Strategy::Duel => profile.fastest.insert(fastest()?).policy(),
-            });
+            profile.policies.push(playbook.policy(strategy, watch)?);
         }
         Ok(profile)
     }
@@ -114,9 +141,13 @@ impl Profile {
         Some(profile)
     }
 
-    /// Whether some seat chooses by where its rivals are.
     pub(crate) fn has_duels(&self) -> bool {
         !self.duels.is_empty()
+    }
+
+    /// Whether some seat chooses by more than its own state.
+    pub(crate) fn needs_positions(&self) -> bool {
+        self.has_duels() || self.policies.iter().any(Policy::needs_positions)
     }
 
     /// Whether what a seat chooses does not depend on which seat it is.
@@ -126,21 +157,27 @@ impl Profile {
 
     /// Those of a position's offers that its mover takes, each as often.
     #[inline(always)]
-    pub(crate) fn taken<'a>(&self, position: &Position, offers: Offers<'a>) -> Offers<'a> {
+    pub(crate) fn taken<'a>(&self, game: &Game, position: &Position, offers: Offers<'a>) -> Offers<'a> {
         match self.duels.get(position.mover.index()) {
             Some(Some(duel)) => offers.only(duel.place(position)),
-            _ => self.policy(position.mover).taken(offers),
+            _ => self.policy(position.mover).taken_at(game, position, offers),
         }
     }
 
     /// As [`Self::taken`], unless the position needs no choice.
     #[inline]
     pub(crate) fn chosen<'a>(&self, game: &'a Game, position: &Position) -> Option<Offers<'a>> {
-        Some(self.taken(position, position.needs(game).offers()?))
+        Some(self.taken(game, position, position.needs(game).offers()?))
     }
 
     pub(crate) fn shared(policy: Policy, seats: usize) -> Self {
-        Self { policies: vec![policy], of_seat: vec![0; seats], duels: Vec::new(), fastest: None }
+        Self {
+            policies: vec![policy],
+            of_seat: vec![0; seats],
+            duels: Vec::new(),
+            fastest: None,
+            guesses_fastest: false,
+        }
     }
 
     /// The place of a seat's policy in `policies`.
@@ -156,7 +193,7 @@ impl Profile {
 
     /// A policy's mean length from each place, if finding the policy gave that too.
     pub(super) fn known_means(&self, policy: &Policy) -> Option<&[f64]> {
-        self.fastest.as_ref().filter(|_| matches!(policy, Policy::ByState(_))).map(Fastest::means)
+        self.fastest.as_ref().filter(|fastest| fastest.is(policy)).map(Fastest::means)
     }
 
     /// How any seat's moves from this state can end.

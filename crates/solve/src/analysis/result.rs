@@ -220,7 +220,7 @@ impl Analysis {
         let action = move |square| match fastest.decision(&game.table().offers(game.opening_state(Seat::FIRST, square)))
         {
             Decision::Action(action) => Some((square, action)),
-            Decision::Answer(_) => None,
+            _ => None,
         };
         Some(game.board().squares().filter_map(action))
     }
@@ -229,8 +229,8 @@ impl Analysis {
     #[doc(hidden)]
     pub fn decisions(&self) -> Option<impl Iterator<Item = (State, Decision)>> {
         let (game, fastest, is_visited) = (&self.game, self.fastest.as_ref()?, self.visited_states());
-        let states =
-            game.states().filter(move |&state| is_visited[state.index()] && game.table().offers(state).len() > 1);
+        let is_alone = move |&state: &State| is_visited[state.index()] && game.context_of(state) == 0;
+        let states = game.states().filter(is_alone).filter(|&state| game.table().offers(state).len() > 1);
         Some(states.map(|state| (state, fastest.decision(&game.table().offers(state)))))
     }
 

@@ -95,9 +95,14 @@ impl Serialize for Drama {
     }
 }
 
-/// The tokens that have neither won nor dropped out.
+/// The seats that have neither won nor dropped out. One with several tokens is on their mean square, rounded down.
 fn racing(game: &Game, position: &Position) -> impl Iterator<Item = (Square, Seat)> {
-    position.seats().filter(|&seat| position[seat].ending.is_none()).map(|seat| (position[seat].square(game), seat))
+    let (board, tokens) = (game.board(), game.board().tokens() as u32);
+    let square = move |seat| match tokens {
+        1 => position[seat].square(game),
+        _ => board.square(position.own(game, seat).iter().map(|&square| board.index(square)).sum::<u32>() / tokens),
+    };
+    position.seats().filter(|&seat| position[seat].ending.is_none()).map(move |seat| (square(seat), seat))
 }
 
 pub(super) fn leader(game: &Game, position: &Position) -> Option<Seat> {

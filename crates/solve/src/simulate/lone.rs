@@ -145,7 +145,7 @@ impl<'a> LoneSampler<'a> {
     /// Plays one of the games to its end a move at a time.
     fn finish(&self, games: &LoneGames, game: usize, batch: &mut Batch<'_>) -> Result<(), Cancelled> {
         let state = State::new(((games.entries[game] & STATE) >> STATE_SHIFT) as usize);
-        let mut position = Position { tokens: vec![Token::new(state)], mover: Seat::FIRST };
+        let mut position = Position::of(vec![Token::new(state)]);
         self.plain.play_on(&mut position, games.turns[game].into(), batch, |_| {}).map(drop)
     }
 }

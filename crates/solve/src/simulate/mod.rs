@@ -66,7 +66,7 @@ pub fn simulate(race: &Race, sampling: &Sampling, watch: &dyn Watch) -> Result<S
     } else {
         with_fastest_sampler(&scenario, |sampler| play_batches(sampler, &scenario, sampling, watch))
     };
-    Ok(Sample::new(tally, sampling, race.game().board().finishes_round()))
+    Ok(Sample::new(tally, sampling, race.game().board().finishes_round(), scenario.profile.guesses_fastest))
 }
 
 /// A few games, which show how long the game is. The seed is always the same, so figures change only when it does.
@@ -87,7 +87,7 @@ pub fn quick_sample(race: &Race, drama: bool, watch: &dyn Watch) -> Result<Sampl
 fn with_fastest_sampler<T>(scenario: &Scenario<'_>, run: impl FnOnce(&dyn Sampler) -> T) -> T {
     let plain = PlainSampler::new(scenario);
     let can_tie = scenario.game.board().finishes_round() && scenario.seats() > 1;
-    if scenario.wants_drama || scenario.profile.has_duels() || can_tie {
+    if scenario.wants_drama || scenario.game.needs_positions() || scenario.profile.needs_positions() || can_tie {
         return run(&plain);
     }
     if let Some(lone) = LoneSampler::new(scenario, &plain) {

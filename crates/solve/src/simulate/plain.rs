@@ -53,15 +53,24 @@ pub(super) struct PlainSampler<'a> {
 
 impl<'a> PlainSampler<'a> {
     pub fn new(scenario: &'a Scenario<'a>) -> Self {
-        Self { scenario, lookups: scenario.game.table().distributions().map(Lookup::new).collect() }
+        Self { scenario, lookups: scenario.game.offer_table().distributions().map(Lookup::new).collect() }
     }
 
     #[inline(always)]
     fn draw(&self, position: &Position, offers: Offers<'_>, generator: &mut Generator) -> Outcome {
-        let taken = self.scenario.profile.taken(position, offers);
+        let taken = self.scenario.profile.taken(self.scenario.game, position, offers);
         let drawn = if taken.len() > 1 { generator.below(taken.len() as u64) as usize } else { 0 };
         let offer = taken.at(taken.places().start + drawn);
-        offer.outcome(self.lookups[offer.distribution.id].draw(generator))
+        loop {
+            let outcome = offer.outcome(self.lookups[offer.distribution.id].draw(generator));
+            // A card is drawn as from a whole deck, and again if that copy of it is gone.
+            if position
+                .copies_left(self.scenario.game, outcome)
+                .is_none_or(|(left, copies)| generator.below(copies) < left)
+            {
+                return outcome;
+            }
+        }
     }
 
     /// Plays a game to its end from `position`, where `turns` have already gone by, and tells who won. `after_turn` sees

@@ -20,11 +20,19 @@ pub struct Sample {
     tally: GameTally,
     sampling: Sampling,
     finishes_round: bool,
+    guesses_fastest: bool,
 }
 
 impl Sample {
-    pub(super) fn new(tally: GameTally, sampling: &Sampling, finishes_round: bool) -> Self {
-        Self { tally, sampling: *sampling, finishes_round }
+    pub(super) fn new(tally: GameTally, sampling: &Sampling, finishes_round: bool, guesses_fastest: bool) -> Self {
+        Self { tally, sampling: *sampling, finishes_round, guesses_fastest }
+    }
+
+    /// A sentence that says how the games were not played as asked, if they were not.
+    pub fn note(&self) -> Option<&'static str> {
+        self.guesses_fastest.then_some(
+            "There are too many positions to work out `fastest`, so its seats took the move that looked best at a glance.",
+        )
     }
 
     /// The games played, won or not.
@@ -174,6 +182,9 @@ impl Serialize for Sample {
         map.serialize_entry("turns", &self.turns())?;
         if let Some(drama) = self.drama() {
             map.serialize_entry("drama", drama)?;
+        }
+        if let Some(note) = self.note() {
+            map.serialize_entry("note", note)?;
         }
         map.end()
     }

@@ -23,10 +23,12 @@ pub(super) struct Scenario<'a> {
 
 impl<'a> Scenario<'a> {
     pub fn new(race: &'a Race, sampling: &Sampling, watch: &dyn Watch) -> Result<Self, AnalysisError> {
-        let (profile, max_turns) = (Profile::new(race, sampling.memory, watch)?, sampling.max_turns);
+        let (profile, max_turns) = (Profile::for_sampling(race, sampling.memory, watch)?, sampling.max_turns);
         let (game, opening) = (race.game().as_ref(), race.position());
         let paths = |policy: &Policy| match opening.tokens.len() {
-            _ if profile.has_duels() => game.paths_among_rivals(|state| game.table().successors(state)),
+            _ if profile.needs_positions() || game.has_several_tokens() => {
+                game.paths_among_rivals(|state| game.table().successors(state))
+            }
             _ if !game.tokens_interact() => game.paths_to_goal(|state| policy.offers(game, state).successors()),
             1 => game.paths_to_goal(|state| policy.offers(game, state).successors().map(|next| game.when_alone(next))),
             _ if game.tokens_exchange_squares() => {
@@ -43,7 +45,7 @@ impl<'a> Scenario<'a> {
     /// The first seat by itself, in a game whose tokens do not interact.
     pub fn alone(&self) -> Self {
         Self {
-            opening: Position { tokens: vec![self.opening[Seat::FIRST]], mover: Seat::FIRST },
+            opening: Position::of(vec![self.opening[Seat::FIRST]]),
             profile: Profile::shared(self.profile.policy(Seat::FIRST).clone(), 1),
             has_path: vec![self.has_path[self.profile.place_of(Seat::FIRST)].clone()],
             deadlocks: None,

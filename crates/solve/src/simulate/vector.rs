@@ -242,7 +242,8 @@ impl<'a> VectorSampler<'a> {
         let game = scenario.game;
         let fits = |token: &Token| token.skip <= SKIP.into() && token.ending.is_none();
         // Meetings here compare states, so they need a game in which those are squares, and no safe ones.
-        let has_plain_meetings = game.states_are_squares() && game.safe_squares().is_empty();
+        let has_plain_meetings =
+            game.states_are_squares() && game.safe_squares().is_empty() && game.beyond_lone_moves().is_none();
         if game.tokens_interact() && !has_plain_meetings {
             return None;
         }

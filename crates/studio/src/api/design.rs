@@ -1,6 +1,6 @@
 //! Reading and editing a rules file.
 
-use dicerace_core::rules::{Action, Dice, Game, Position, Square};
+use dicerace_core::rules::{Action, Dice, Game, OwnStrategy, Position, Square};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -110,6 +110,7 @@ pub(super) fn description(game: &Game) -> Value {
         "winnable": !Position::new(game, vec![board.start(); game.players()]).status(game).is_over(),
         "words": rules_in_words(game),
         "actions": Vec::from_iter(game.actions().iter().map(action)),
+        "strategies": Vec::from_iter(game.strategies().iter().map(OwnStrategy::name)),
         "constants": Vec::from_iter(game.constants().map(constant)),
         "jumps": Vec::from_iter(game.rules().iter().flat_map(|rule| rule.jumps.iter().flatten()).map(jump)),
         "board": {

@@ -38,7 +38,8 @@ impl Questions {
         let (game, rivals, options) = (race.game(), race.seats().len() - 1, options.brief(true).exact(false));
         let affords =
             |solves: usize| analysis.turns().is_some() && solves as f64 * solving_cost(race, analysis) <= BUDGET;
-        let is_fresh = race.turns() == 0 && race.seats().all(|seat| race.square(seat) == game.board().start());
+        let is_fresh = race.turns() == 0
+            && race.seats().flat_map(|seat| race.squares(seat)).all(|square| square == game.board().start());
         let impact = match known {
             None if affords(game.parts().count().max(game.board().size() as usize / 20)) => {
                 optional(impact(race, &options, watch))?

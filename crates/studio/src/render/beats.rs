@@ -84,10 +84,10 @@ fn beats(start: &Race, race: &Race, event: Option<&Event>) -> Vec<Beat> {
             StoryPart::Throw { moved, roll, .. } => narration.add_throw(seat, moved, roll),
             StoryPart::Step { moved, place } => narration.add_step(seat, moved, place, || speaker.line(part)),
             StoryPart::LateWalk { moved, .. } => narration.add(seat, speaker.line(part), Motion::Walk, moved.landed()),
-            StoryPart::Aftermath { .. } => aftermath.extend(speaker.line(part)),
+            StoryPart::Lost { .. } | StoryPart::Aftermath { .. } => aftermath.extend(speaker.line(part)),
         }
     }
-    if event.and_then(Event::moved).is_some() {
+    if event.is_some_and(|event| event.moved().is_some() || !aftermath.is_empty()) {
         narration.add_aftermath(seat, aftermath);
     }
     narration.beats

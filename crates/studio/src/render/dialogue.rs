@@ -6,10 +6,12 @@ use dicerace_core::play::{Event, Race, Roll};
 use dicerace_core::rules::text::{capitalised, grouped, list};
 use dicerace_core::rules::{
     ActionId, Field, Line, Meeting, Move, Occupied, Overshoot, RuleId, RuleNeed, Seat, Square, Status, Step, Template,
+    TokenMove,
 };
 
 use super::route::{TokenRoute, Walk};
 use super::story::{self, Aftermath, StoryPart};
+use super::summary::squares;
 
 /// Says lines about one seat of a race. A line that the file has silenced is `None`.
 #[derive(Clone, Copy)]
@@ -45,7 +47,7 @@ impl<'a> Speaker<'a> {
             (Some((_, value)), _) => value.to_string(),
             (None, Field::Game) => self.race.game().name().to_owned(),
             (None, Field::Player) => self.race.player(self.seat).name().to_owned(),
-            (None, Field::Square) => self.race.square(self.seat).to_string(),
+            (None, Field::Square) => squares(&self.race.squares(self.seat)),
             (None, Field::Variable(place)) => self.variable(place).to_string(),
             (None, _) => String::new(),
         };
@@ -73,6 +75,22 @@ impl<'a> Speaker<'a> {
         self.address(self.template(line), &[])
     }
 
+    /// Where this seat stands as its move begins.
+    pub fn position(self) -> Option<String> {
+        self.tell(if self.race.game().has_several_tokens() { Line::Tokens } else { Line::Position })
+    }
+
+    /// A line about a throw that has moved no token.
+    fn about_throw(self, line: Line, action: ActionId, roll: &Roll) -> Option<String> {
+        let (action, total) = (self.race.game().action(action), roll.throw().total());
+        let (thrown, moved) =
+            (action.label(total).map_or_else(|| roll.to_string(), str::to_owned), action.labels.shown(total));
+        self.address(
+            self.template(line),
+            &[(Field::Action, &action.name()), (Field::Throw, &thrown), (Field::Move, &moved)],
+        )
+    }
+
     fn with_action<T>(self, id: ActionId, say: impl FnOnce(Placeholders<'_>) -> T) -> T {
         let action = self.race.game().action(id);
         say(&[(Field::Action, &action.name()), (Field::Number, &(id.index() + 1)), (Field::Notation, &action.dice)])
@@ -86,7 +104,15 @@ impl<'a> Speaker<'a> {
     /// What a person is asked before choosing: a question and the menu, or one line if there is no choice.
     pub fn prompt(self) -> Vec<String> {
         let game = self.race.game();
-        if let [only] = Vec::from_iter(self.race.offered())[..] {
+        if let Some((action, roll)) = self.race.thrown() {
+            let entry = |(number, moved): (usize, &TokenMove)| {
+                let values: Placeholders<'_> =
+                    &[(Field::Number, &number), (Field::From, &moved.from()), (Field::To, &moved.to())];
+                self.fill(self.template(Line::MenuToken), values)
+            };
+            let menu = (1..).zip(self.race.token_moves()).map(entry);
+            return [self.about_throw(Line::ChooseToken, action, roll)].into_iter().chain(menu).flatten().collect();
+        } else if let [only] = Vec::from_iter(self.race.offered())[..] {
             return Vec::from_iter(self.tell_action(Line::OnlyAction, only));
         }
         let entry = |id| self.with_action(id, |values| self.fill(game.menu_line(id), values));
@@ -176,6 +202,9 @@ impl<'a> Speaker<'a> {
         match part {
             StoryPart::Missed { is_held, .. } => self.tell(if is_held { Line::Held } else { Line::Missed }),
             StoryPart::Throw { moved, roll, to } => self.throw(moved, roll, self.route(moved).landing(), to),
+            StoryPart::Lost { event } => {
+                self.at(event.variables()).about_throw(Line::NoMove, event.action()?, event.roll()?)
+            }
             StoryPart::Step { moved, place } => self.step(moved, place),
             StoryPart::LateWalk { moved, roll } => self.late_walk(moved, roll),
             StoryPart::Aftermath { event, what } => self.at(event.variables()).aftermath(event, what),
@@ -266,9 +295,9 @@ impl<'a> Speaker<'a> {
     }
 
     /// The variables that a move has changed, with their new values.
-    fn changes(self, moved: &Move) -> Option<String> {
+    fn changes(self, event: &Event) -> Option<String> {
         let game = self.race.game();
-        let (before, after, now) = (game.values_of(moved.state()), moved.variables(), self.race.variables(self.seat));
+        let (before, after, now) = (game.values_of(event.state()), event.variables(), self.race.variables(self.seat));
         // A value that ended with the turn is not worth telling.
         let places = (0..after.len()).filter(|&place| after[place] != before[place] && after[place] == now[place]);
         let places = places.filter(|&place| game.variables()[place].is_shown());
@@ -277,11 +306,20 @@ impl<'a> Speaker<'a> {
         self.address(self.template(Line::Values), &[(Field::Variables, &changed)])
     }
 
-    fn aftermath(self, event: &Event, what: Aftermath<'_>) -> Option<String> {
+    fn aftermath(self, event: &Event, what: Aftermath) -> Option<String> {
         match what {
             Aftermath::Finished => self.tell(Line::Finished),
             Aftermath::Out => self.tell(Line::Out),
-            Aftermath::Variables(moved) => self.changes(moved),
+            Aftermath::Home => self.address(self.template(Line::TokenHome), &[(Field::Square, &event.to())]),
+            Aftermath::Placed(seat, place) => {
+                Self::new(self.race, seat).address(self.template(Line::Placed), &[(Field::Number, &place)])
+            }
+            Aftermath::Variables => self.changes(event),
+            Aftermath::Sent(rival, to) => self.address(
+                self.template(Line::Sent),
+                &[(Field::Rival, &self.race.player(rival).name()), (Field::To, &to)],
+            ),
+            Aftermath::Shuffled => self.announce(Line::Shuffled),
             Aftermath::Meeting(meeting, square) => self.meeting(event, meeting, square),
             Aftermath::Skip => {
                 let line = if event.skip() == 1 { Line::SkipOne } else { Line::SkipMany };
@@ -295,7 +333,7 @@ impl<'a> Speaker<'a> {
     fn meeting(self, event: &Event, meeting: Meeting, square: Square) -> Option<String> {
         let rival_goes_to = event.squares()[meeting.rivals().next()?.index()];
         let (line, to) = match meeting.kind() {
-            Occupied::Bump => (Line::Bump, rival_goes_to),
+            Occupied::Bump => (Line::Bump, self.race.game().board().start()),
             Occupied::Swap => (Line::Swap, rival_goes_to),
             Occupied::Block => (Line::Block, event.to()),
             Occupied::Share if meeting.frees() => (Line::Free, square),

@@ -7,6 +7,7 @@ use dicerace_solve::analysis::WinChance;
 
 use super::numbers::percent;
 use super::strategy::{asking_rule, whereabouts};
+use super::summary::squares;
 
 /// A loss that would show as 0.0 points is no mistake.
 const MIN_COST: f64 = 0.0005;
@@ -20,10 +21,14 @@ pub fn win_percent(chance: f64) -> String {
 pub fn standing(game: &Game, position: &Position) -> String {
     let state = position[position.mover].state;
     let question = asking_rule(game, state).map(|rule| format!("at {rule} "));
-    let own = question.unwrap_or_default() + &whereabouts(game, state);
+    let on = |seat| squares(&position.squares(game, seat));
+    let own = match game.has_several_tokens() {
+        true => format!("on {}", on(position.mover)),
+        false => question.unwrap_or_default() + &whereabouts(game, state),
+    };
     let values = game.variables().iter().zip(game.values_of(state)).filter(|(variable, _)| variable.is_shown());
     let rivals = position.seats().filter(|&seat| seat != position.mover && !position.is_out(seat));
-    let rivals = match Vec::from_iter(rivals.map(|seat| position[seat].square(game))) {
+    let rivals = match Vec::from_iter(rivals.map(on)) {
         squares if squares.is_empty() => "no rival left".to_owned(),
         squares => format!("{} on {}", if squares.len() == 1 { "the rival" } else { "rivals" }, list(squares, "and")),
     };
@@ -50,9 +55,9 @@ impl Mistake {
             "{}, {} chose {}, for a {} chance of winning; {} gave {}.",
             capitalised(&standing(game, race.position())),
             race.player(race.mover()).name(),
-            choice.name(game),
+            choice.name_in(race),
             win_percent(made.chance()),
-            best.choice().name(game),
+            best.choice().name_in(race),
             win_percent(best.chance()),
         );
         Some(Self { cost, says })

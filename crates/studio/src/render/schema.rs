@@ -45,6 +45,7 @@ fn of_shape(shape: Shape) -> Value {
         }
         Shape::Overshoot => of_words(&Overshoot::WORDS),
         Shape::Occupied => of_words(&Occupied::WORDS),
+        Shape::Own => of_words(&Occupied::OWN_WORDS),
         Shape::Swap => of_words(&Swap::WORDS),
         Shape::Concern => of_words(&Concern::WARNINGS),
         Shape::Wording => {

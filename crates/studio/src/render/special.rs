@@ -72,6 +72,7 @@ impl<'a> SpecialSquare<'a> {
                 None if rule.swap.is_some() => Effect::Swap,
                 None if rule.skip > 0 => Effect::Skip,
                 None if rule.again => Effect::Again,
+                None if rule.rival_to.is_some() => Effect::Other,
                 None if rule.has_effect() && rule.to.is_none() && rule.jumps.is_none() => Effect::Set,
                 // A rule that only keeps a later one off the square leaves it plain.
                 None if rule.intends(Concern::NoEffect) && !rule.has_effect() && rule.icon.is_none() => return None,

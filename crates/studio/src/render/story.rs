@@ -1,7 +1,7 @@
 //! The parts of a move, in the order in which they are told. `dialogue` words each one, and `beats` acts it out.
 
 use dicerace_core::play::{Event, Race, Roll};
-use dicerace_core::rules::{Game, Meeting, Miss, Move, Square};
+use dicerace_core::rules::{Game, Meeting, Miss, Move, Seat, Square};
 
 use super::route::{TokenRoute, Walk};
 
@@ -18,6 +18,10 @@ pub(super) enum StoryPart<'a> {
         roll: &'a Roll,
         to: Square,
     },
+    /// A throw that no token could use.
+    Lost {
+        event: &'a Event,
+    },
     /// What a rule or an end of the board did, in the step at this place in the move.
     Step {
         moved: &'a Move,
@@ -30,17 +34,22 @@ pub(super) enum StoryPart<'a> {
     },
     Aftermath {
         event: &'a Event,
-        what: Aftermath<'a>,
+        what: Aftermath,
     },
 }
 
 /// What follows once the token has come to rest.
 #[derive(Clone, Copy)]
-pub(super) enum Aftermath<'a> {
+pub(super) enum Aftermath {
     /// It is at the goal, and later seats are still to move.
     Finished,
     Out,
-    Variables(&'a Move),
+    /// One of several tokens has come home.
+    Home,
+    Placed(Seat, usize),
+    Variables,
+    Sent(Seat, Square),
+    Shuffled,
     Meeting(Meeting, Square),
     Skip,
     Hold,
@@ -49,15 +58,17 @@ pub(super) enum Aftermath<'a> {
 
 /// The event that has just happened in `race`, without the ending.
 pub(super) fn of_event<'a>(race: &Race, event: &'a Event) -> Vec<StoryPart<'a>> {
-    match (event.moved().zip(event.roll()), event.missed()) {
-        (Some((moved, roll)), _) => {
-            let mut parts = of_move(race.game(), moved, roll, event.to());
-            parts.extend(aftermath(race, event, moved).into_iter().map(|what| StoryPart::Aftermath { event, what }));
-            parts
-        }
+    let mut parts = match (event.moved().zip(event.roll()), event.missed()) {
+        (Some((moved, roll)), _) => of_move(race.game(), moved, roll, event.to()),
+        (None, None) => vec![StoryPart::Lost { event }],
         (None, Some(Miss::Out)) => Vec::new(),
         (None, miss) => vec![StoryPart::Missed { is_held: miss == Some(Miss::Held), square: event.to() }],
-    }
+    };
+    let placed = event.placed().map(|(seat, place)| Aftermath::Placed(seat, place));
+    parts.extend(
+        aftermath(race, event).into_iter().flatten().chain(placed).map(|what| StoryPart::Aftermath { event, what }),
+    );
+    parts
 }
 
 /// The move that is open in `race` so far, which is how [`of_event`] will begin.
@@ -76,19 +87,26 @@ fn of_move<'a>(game: &Game, moved: &'a Move, roll: &'a Roll, to: Square) -> Vec<
     parts
 }
 
-fn aftermath<'a>(race: &Race, event: &Event, moved: &'a Move) -> Vec<Aftermath<'a>> {
-    let goes_on = !event.status().is_over();
-    if moved.won() {
-        return Vec::from_iter(goes_on.then_some(Aftermath::Finished));
-    } else if moved.lost() {
-        return vec![Aftermath::Out];
+fn aftermath(race: &Race, event: &Event) -> Vec<Option<Aftermath>> {
+    let (game, seat, moved, goes_on) = (race.game(), event.seat(), event.moved(), !event.status().is_over());
+    let sent = event.sent().map(|(rival, square)| Aftermath::Sent(rival, square));
+    let meeting = event.meeting().zip(moved).map(|(meeting, moved)| Aftermath::Meeting(meeting, moved.to()));
+    let shuffled = (goes_on && event.has_shuffled()).then_some(Aftermath::Shuffled);
+    if event.missed().is_some() {
+        return Vec::new();
+    } else if moved.is_some_and(Move::lost) {
+        return vec![sent, Some(Aftermath::Out), shuffled];
+    } else if race.position()[seat].ending.is_some() {
+        return vec![meeting, (goes_on && race.place(seat).is_none()).then_some(Aftermath::Finished), shuffled];
     }
-    let parts = [
-        Some(Aftermath::Variables(moved)),
-        event.meeting().map(|meeting| Aftermath::Meeting(meeting, moved.to())),
+    vec![
+        Some(Aftermath::Variables),
+        sent,
+        meeting,
+        moved.filter(|moved| moved.won() && moved.from() < game.board().home()).map(|_| Aftermath::Home),
         (event.skip() > 0).then_some(Aftermath::Skip),
-        (goes_on && race.position().is_held(race.game(), event.seat())).then_some(Aftermath::Hold),
+        (goes_on && race.position().is_held(game, seat)).then_some(Aftermath::Hold),
+        shuffled,
         (goes_on && !event.turn_over()).then_some(Aftermath::Again),
-    ];
-    parts.into_iter().flatten().collect()
+    ]
 }

@@ -45,6 +45,7 @@ pub fn best_play(game: &Game, analysis: &Analysis) -> Option<String> {
                 let row = BestAction { square: game.square_of(state), values: game.values_of(state), action };
                 by_seat.entry(game.seat_of(state)).or_default().push(row);
             }
+            Decision::Token(_) | Decision::Draw => {}
             Decision::Answer(yes) => {
                 let open = game.open_move(state)?;
                 let questions = by_rule.entry(game.rule(open.need()?.rule()).name()).or_default();
@@ -60,7 +61,11 @@ pub fn best_play(game: &Game, analysis: &Analysis) -> Option<String> {
     };
     let of_rules = by_rule.iter().take(MAX_EXCEPTIONS).map(|(rule, questions)| answers(rule, questions));
     let mut sentences = by_seat.iter().take(MAX_CASES).map(of_seat).chain(of_rules);
-    let title = if analysis.wins().len() > 1 { "Fastest play, which ignores rivals" } else { "Best play" };
+    let title = match (analysis.wins().len(), game.has_decks()) {
+        (_, true) => "Fastest play, which ignores rivals and counts no cards",
+        (1, _) => "Best play",
+        _ => "Fastest play, which ignores rivals",
+    };
     let mut text = format!("{title}: {}", sentences.next()?);
     text.extend(
         sentences.chain(costliest_mistake(game, analysis, &decisions)).map(|more| format!(" {}", capitalised(&more))),

@@ -1,6 +1,7 @@
 //! The sentences with which the terminal and the report both sum up a result.
 
 use dicerace_core::play::{Race, Strategy};
+use dicerace_core::rules::Square;
 use dicerace_core::rules::text::{counted, grouped, list};
 use dicerace_solve::analysis::Lengths;
 
@@ -12,8 +13,9 @@ pub fn heading(race: &Race) -> String {
     let settings =
         if game.settings().is_empty() { String::new() } else { format!(" with {}", list(game.settings(), "and")) };
     let mut heading = format!("{}{settings}, for {}", game.name(), counted(race.seats().len() as u64, "player"));
-    if race.seats().any(|seat| race.square(seat) != game.board().start()) {
-        heading += &format!(" on {}", few(race.seats().map(|seat| race.square(seat).to_string())));
+    if race.seats().flat_map(|seat| race.squares(seat)).any(|square| square != game.board().start()) {
+        let squares = |seat| Vec::from_iter(race.squares(seat).iter().map(ToString::to_string)).join("+");
+        heading += &format!(" on {}", few(race.seats().map(squares)));
     }
     let mut strategies: Vec<Strategy> = race.players().iter().map(|player| player.strategy()).collect();
     if strategies.iter().all(|&strategy| strategy == strategies[0]) {
@@ -23,6 +25,14 @@ pub fn heading(race: &Race) -> String {
         heading += &format!(" playing {}", few(strategies.iter().map(|strategy| format!("`{}`", strategy.name(game)))));
     }
     heading
+}
+
+/// A seat's squares in ascending order, as in "0×3, 5 and 9".
+pub fn squares(squares: &[Square]) -> String {
+    let stack = |alike: &[Square]| {
+        if alike.len() > 1 { format!("{}×{}", alike[0], alike.len()) } else { alike[0].to_string() }
+    };
+    list(squares.chunk_by(|a, b| a == b).map(stack), "and")
 }
 
 /// One item for each seat, with the middle left out of a crowd.

@@ -31,6 +31,12 @@ impl Expr {
         eval::evaluate(&self.root, scope, steps)
     }
 
+    /// The value of an expression that loading has tried in this scope.
+    #[inline]
+    pub(crate) fn value(&self, scope: &Scope) -> i64 {
+        eval::evaluate(&self.root, scope, &mut 0).unwrap_or_default()
+    }
+
     /// Whether its value is the same however the token came to the square.
     pub fn reads_only_square(&self) -> bool {
         self.reads.is_within(Reads::NOTHING.and(BuiltIn::Square))

@@ -11,6 +11,8 @@ pub(crate) enum Arithmetic {
     Overflow,
     #[error("divides by zero")]
     DivisionByZero,
+    #[error("asks for an `item` that is out of its list's range")]
+    NoItem,
 }
 
 /// What one search of a sorted list costs of the loading budget. The last halvings of a huge list miss the cache.
@@ -65,6 +67,10 @@ fn evaluate_rare(node: &Node, scope: &Scope, steps: &mut u64) -> Result<i64, Ari
             *steps += search_cost(list.items.len());
             let number = evaluate(number, scope, steps)?;
             Ok(*list.items.get(list.items.partition_point(|&item| item <= number)).unwrap_or(goal))
+        }
+        Node::Item(list, place) => {
+            let place = usize::try_from(evaluate(place, scope, steps)?).ok().and_then(|place| place.checked_sub(1));
+            place.and_then(|place| list.written.get(place)).copied().ok_or(Arithmetic::NoItem)
         }
         Node::Value(_) | Node::BuiltIn(_) | Node::Variable(_) | Node::Series(..) => evaluate(node, scope, steps),
     }

@@ -3,19 +3,22 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-/// Whole numbers in ascending order, for `in` and `next`.
+/// Whole numbers, for `in`, `next` and `item`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct List {
     /// The constant's, unless the list is written in place.
     pub name: Option<String>,
+    /// In ascending order, each once.
     pub items: Vec<i64>,
+    pub written: Vec<i64>,
 }
 
 impl List {
-    pub fn new(name: Option<&str>, mut items: Vec<i64>) -> Arc<Self> {
+    pub fn new(name: Option<&str>, written: Vec<i64>) -> Arc<Self> {
+        let mut items = written.clone();
         items.sort_unstable();
         items.dedup();
-        Arc::new(Self { name: name.map(str::to_owned), items })
+        Arc::new(Self { name: name.map(str::to_owned), items, written })
     }
 }
 
@@ -68,9 +71,13 @@ pub enum BuiltIn {
     Direction,
     Seat,
     Rolled,
+    Rival,
+    Waiting,
+    Finished,
+    Captures,
 }
 
-pub(super) const BUILT_INS: [(&str, BuiltIn); 9] = [
+pub(super) const BUILT_INS: [(&str, BuiltIn); 13] = [
     ("square", BuiltIn::Square),
     ("from", BuiltIn::From),
     ("move", BuiltIn::Move),
@@ -80,6 +87,10 @@ pub(super) const BUILT_INS: [(&str, BuiltIn); 9] = [
     ("direction", BuiltIn::Direction),
     ("seat", BuiltIn::Seat),
     ("rolled", BuiltIn::Rolled),
+    ("rival", BuiltIn::Rival),
+    ("waiting", BuiltIn::Waiting),
+    ("finished", BuiltIn::Finished),
+    ("captures", BuiltIn::Captures),
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -104,7 +115,7 @@ pub(super) const FUNCTIONS: [(&str, Function); 6] = [
 pub(super) const KEYWORDS: [&str; 5] = ["true", "false", "and", "or", "not"];
 
 /// Words that came after the first release, and so yield to a file's own use of them.
-const LATER_WORDS: [&str; 3] = ["seat", "rolled", "if"];
+const LATER_WORDS: [&str; 7] = ["seat", "rolled", "if", "rival", "waiting", "finished", "captures"];
 
 /// Whether no constant or variable may have this name.
 pub(crate) fn is_reserved(word: &str) -> bool {
@@ -119,8 +130,11 @@ pub(crate) struct Reads(u32);
 impl Reads {
     pub const NOTHING: Self = Self(0);
     pub const VARIABLES: Self = Self(1 << BUILT_INS.len());
-    /// All but `rolled`.
-    pub const MOVE: Self = Self(!(1 << BuiltIn::Rolled as u32));
+    /// All but `rolled` and `captures`.
+    pub const MOVE: Self = Self(!Self::NOTHING.and(BuiltIn::Rolled).and(BuiltIn::Captures).0);
+    /// What is known of a seat before it throws, wherever its tokens are.
+    const SEAT: Self =
+        Self::VARIABLES.and(BuiltIn::Seat).and(BuiltIn::Rival).and(BuiltIn::Waiting).and(BuiltIn::Finished);
 
     pub const fn and(self, name: BuiltIn) -> Self {
         Self(self.0 | 1 << name as u32)
@@ -147,17 +161,32 @@ pub struct ExprContext {
 }
 
 impl ExprContext {
-    pub const RANGE: Self = Self { allows: Reads::NOTHING, help: "`min`, `max` and `start` may read only constants" };
-    pub const SAFE: Self =
-        Self { allows: Reads::NOTHING.and(BuiltIn::Square), help: "`safe` may read only `square` and constants" };
+    pub const RANGE: Self = Self { allows: Reads::NOTHING, help: "`min` and `max` may read only constants" };
+    pub const BOARD: Self = Self { allows: Reads::NOTHING, help: "this key of the board may read only constants" };
+    pub const START: Self =
+        Self { allows: Reads::NOTHING.and(BuiltIn::Seat), help: "`start` may read only constants and `seat`" };
+    pub const SAFE: Self = Self {
+        allows: Reads::NOTHING.and(BuiltIn::Square),
+        help: "`safe` and `protected` may read only `square` and constants",
+    };
+    pub const EACH_TURN_OF_TOKENS: Self = Self {
+        allows: Reads::NOTHING.and(BuiltIn::Seat),
+        help: "with several tokens, `each_turn` may read only `seat` and constants",
+    };
+    pub const MENU_OF_TOKENS: Self = Self {
+        allows: Reads::SEAT,
+        help: "with several tokens, an action is chosen before the throw and the token, so this may read only \
+               `waiting`, `finished`, `seat`, variables and constants",
+    };
+    pub const TOKEN_MOVE: Self = Self { allows: Reads::MOVE.and(BuiltIn::Captures), ..Self::MOVE };
     pub const EACH_TURN: Self = Self {
         allows: Reads::NOTHING.and(BuiltIn::Square).and(BuiltIn::Seat),
         help: "`each_turn` may read only `square`, `seat` and constants",
     };
     pub const MENU: Self = Self {
-        allows: Reads::VARIABLES.and(BuiltIn::Square).and(BuiltIn::From).and(BuiltIn::Seat),
+        allows: Reads::SEAT.and(BuiltIn::Square).and(BuiltIn::From),
         help: "an action is offered before anything is thrown, so its `when` may read only `square`, `from`, `seat`, \
-               variables and constants",
+               `rival`, variables and constants",
     };
     pub const MOVE: Self =
         Self { allows: Reads::MOVE, help: "`rolled` is for the `to` and `set` of a rule that has a `roll`" };

@@ -11,6 +11,8 @@ use crate::rules::source::Span;
 use crate::rules::text::{printable, quoted, suggestion};
 
 const MAX_NESTING: usize = 64;
+/// The functions that take a list first.
+const LIST_FUNCTIONS: [&str; 2] = ["next", "item"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Kind {
@@ -239,7 +241,9 @@ impl<'a> Parser<'a> {
     fn atom(&mut self) -> Result<Term, Problem> {
         let (lexeme, span) = (self.peek(), self.span());
         if lexeme == Lexeme::OpenList {
-            return Err(Problem::at(&span, "a list can only follow `in` or `next(`").help("to group, write `(`"));
+            return Err(
+                Problem::at(&span, "a list can only follow `in`, `next(` or `item(`").help("to group, write `(`")
+            );
         }
         if matches!(lexeme, Lexeme::End | Lexeme::Close | Lexeme::CloseList | Lexeme::Comma)
             || matches!(lexeme, Lexeme::Operator(sign) if sign != Operator::Subtract)
@@ -279,7 +283,7 @@ impl<'a> Parser<'a> {
     fn named(&mut self, name: &str, span: &Span) -> Result<(Node, Kind), Problem> {
         let function = FUNCTIONS.iter().find(|(known, _)| *known == name).map(|&(_, function)| function);
         let own = self.names.get(name);
-        if (function.is_some() || name == "next") && (own.is_none() || self.peek() == Lexeme::Open) {
+        if (function.is_some() || LIST_FUNCTIONS.contains(&name)) && (own.is_none() || self.peek() == Lexeme::Open) {
             return self.call(function, name, span);
         }
         match own {
@@ -308,7 +312,7 @@ impl<'a> Parser<'a> {
         let known: Vec<&str> = (BUILT_INS.iter().map(|(name, _)| *name))
             .chain(self.names.some(|_| true))
             .chain(FUNCTIONS.iter().map(|(name, _)| *name))
-            .chain(["next"])
+            .chain(LIST_FUNCTIONS)
             .chain(KEYWORDS)
             .collect();
         Err(Problem::at(span, format!("unknown name {}", quoted(name))).help(suggestion(name, &known)))
@@ -319,11 +323,12 @@ impl<'a> Parser<'a> {
         if reads.is_within(self.context.allows) {
             Ok(())
         } else {
-            Err(Problem::at(span, format!("{} cannot be read here", quoted(name))).help(self.context.help))
+            let help = if reads.has(BuiltIn::Captures) { "it is for `must` and `prefer`" } else { self.context.help };
+            Err(Problem::at(span, format!("{} cannot be read here", quoted(name))).help(help))
         }
     }
 
-    /// A call of `function`, or of `next` if there is none.
+    /// A call of `function`, or of one of the [`LIST_FUNCTIONS`] if there is none.
     fn call(&mut self, function: Option<Function>, name: &str, span: &Span) -> Result<(Node, Kind), Problem> {
         let opening = self.span();
         if !self.take(Lexeme::Open) {
@@ -349,8 +354,9 @@ impl<'a> Parser<'a> {
         let node = match (function, list) {
             (Some(function), _) => Node::Call(function, arguments.into()),
             (None, list) => {
+                let (list, number) = (list.expect("the list was read first"), Box::new(arguments.remove(0)));
                 let goal = self.names.number("goal").unwrap_or_default();
-                Node::Next(list.expect("`next` has read its list"), Box::new(arguments.remove(0)), goal)
+                if name == "item" { Node::Item(list, number) } else { Node::Next(list, number, goal) }
             }
         };
         Ok((node, if function == Some(Function::IsPrime) { Kind::Condition } else { Kind::Number }))

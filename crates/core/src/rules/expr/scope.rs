@@ -3,6 +3,7 @@
 use smallvec::SmallVec;
 
 use super::names::{BUILT_INS, BuiltIn};
+use crate::rules::context::Counts;
 use crate::rules::dice::Throw;
 use crate::rules::ids::{Seat, Square};
 
@@ -47,6 +48,12 @@ impl Scope {
     #[inline]
     pub fn square(&self) -> i64 {
         self.get(BuiltIn::Square)
+    }
+
+    #[inline]
+    pub fn set_counts(&mut self, counts: Counts) {
+        self.set(BuiltIn::Waiting, counts.waiting.into());
+        self.set(BuiltIn::Finished, counts.finished.into());
     }
 
     #[inline]

@@ -34,6 +34,8 @@ pub enum Node {
     In(Box<Node>, Arc<List>),
     /// The least item above a number, or else the goal, which is given last.
     Next(Arc<List>, Box<Node>, i64),
+    /// The item at a place in the list as it is written, from 1.
+    Item(Arc<List>, Box<Node>),
     /// Operators of one precedence, left to right. Being flat, a long sum needs no deep recursion.
     Series(Box<Node>, Box<[(Operator, Node)]>),
 }
@@ -44,7 +46,7 @@ impl Node {
             Self::Value(_) => true,
             Self::BuiltIn(_) => false,
             Self::Variable(place) => is_fixed(*place),
-            Self::Negate(only) | Self::Not(only) | Self::In(only, _) | Self::Next(_, only, _) => {
+            Self::Negate(only) | Self::Not(only) | Self::In(only, _) | Self::Next(_, only, _) | Self::Item(_, only) => {
                 only.reads_only(is_fixed)
             }
             Self::Call(_, arguments) => arguments.iter().all(|argument| argument.reads_only(is_fixed)),

@@ -1,4 +1,4 @@
-//! The `[[actions]]` and `[[rules]]` of a file, as they were written.
+//! The `[[actions]]`, `[[rules]]` and `[strategies]` of a file, as they were written.
 
 use super::keys;
 use super::value::{Amount, Table, Text, Value, Written};
@@ -27,6 +27,8 @@ pub(crate) struct ActionFile {
 pub(crate) struct ThrowFile {
     pub dice: Option<Written<MoveFile>>,
     pub labels: Vec<(Written<i64>, Text)>,
+    /// Where it says `deck = true`, if it does.
+    pub deck: Option<Span>,
 }
 
 #[derive(Debug)]
@@ -51,6 +53,7 @@ pub(crate) struct RuleFile {
     pub optional: bool,
     pub roll: Option<ThrowFile>,
     pub to: Option<Amount>,
+    pub rival_to: Option<Amount>,
     pub set: Vec<(Text, Amount)>,
     pub skip: Option<Written<i64>>,
     pub again: bool,
@@ -64,6 +67,27 @@ pub(crate) struct RuleFile {
     pub about: Option<Text>,
     pub icon: Option<Text>,
     pub intended: Vec<Concern>,
+}
+
+#[derive(Debug)]
+pub(crate) struct StrategyFile {
+    pub name: Written<String>,
+    pub take: Vec<(Text, Text)>,
+    pub prefer: Option<Amount>,
+}
+
+pub(super) fn read_strategies(table: &Table<'_>, problems: &mut Problems) -> Vec<StrategyFile> {
+    let take = |value: Value<'_>, problems: &mut Problems| {
+        value.pairs(("conditions for actions", "{ hold = \"pot >= 20\" }"), problems, Ok, Value::condition)
+    };
+    let strategy = |name: Written<String>| {
+        let help = "give each strategy a name, as in `[strategies.careful]`";
+        let keys = table.read(&name.value, problems, |value| value.table().map_err(|problem| problem.help(help)))?;
+        keys.allow(&keys::STRATEGY.names(), problems);
+        let take = keys.read_all("take", problems, take).unwrap_or_default();
+        Some(StrategyFile { name, take, prefer: keys.read("prefer", problems, Value::amount) })
+    };
+    table.keys().into_iter().filter_map(strategy).collect()
 }
 
 pub(super) fn read_action(table: &Table<'_>, problems: &mut Problems) -> ActionFile {
@@ -90,6 +114,7 @@ fn read_throw(table: &Table<'_>, key: &str, problems: &mut Problems) -> ThrowFil
     ThrowFile {
         dice: table.read_all(key, problems, read_move),
         labels: table.read_all("labels", problems, labels).unwrap_or_default(),
+        deck: table.read("deck", problems, Value::switch).filter(|deck| deck.value).map(|deck| deck.span),
     }
 }
 
@@ -140,6 +165,7 @@ pub(super) fn read_rule(table: &Table<'_>, problems: &mut Problems) -> RuleFile 
         optional,
         roll: table.has("roll").then(|| read_throw(table, "roll", problems)),
         to: table.read("to", problems, Value::amount),
+        rival_to: table.read("rival_to", problems, Value::amount),
         set: read_set(table, problems),
         skip: table.read("skip", problems, Value::integer),
         again,
@@ -178,7 +204,8 @@ fn note_clashes(table: &Table<'_>, rule: &RuleFile, problems: &mut Problems) {
     }
     let skips = rule.skip.as_ref().is_some_and(|skip| skip.value != 0);
     let switches = [("skip", skips), ("again", rule.again), ("chain", rule.chain), ("hold", rule.hold)];
-    let effects = ["to", "jumps", "set", "swap"].map(|key| (key, table.has(key))).into_iter().chain(switches);
+    let effects =
+        ["to", "rival_to", "jumps", "set", "swap"].map(|key| (key, table.has(key))).into_iter().chain(switches);
     for (key, _) in effects.filter(|&(_, is_there)| is_there && rule.lose) {
         let message = format!("a rule with `lose` can have no other effect, but this one has `{key}`");
         clash(table.key_span(key), &message, "remove it: the move ends at once, and the player is out");
@@ -186,6 +213,10 @@ fn note_clashes(table: &Table<'_>, rule: &RuleFile, problems: &mut Problems) {
     if table.has("labels") && !table.has_or_misspells("roll") {
         let help = "add a `roll`, or put the labels on the action";
         clash(table.key_span("labels"), "a rule's `labels` name the throws of its `roll`, and it has none", help);
+    }
+    if table.has("deck") && !table.has_or_misspells("roll") {
+        let help = "list its cards, as in `roll = [1, 1, 2]`";
+        clash(table.key_span("deck"), "a rule's `deck` is made of its `roll`, and it has none", help);
     }
     if table.has("asks") && !rule.optional {
         clash(table.key_span("asks"), "`asks` is the question of an optional rule", "add `optional = true`");

@@ -16,6 +16,7 @@ pub enum Shape {
     Dice,
     Overshoot,
     Occupied,
+    Own,
     Swap,
     Concern,
     /// The lines of the dialogue, each as text.
@@ -69,7 +70,7 @@ macro_rules! keys {
     };
 }
 
-pub static SECTIONS: [&Section; 5] = [&TOP, &BOARD, &VARIABLE, &ACTION, &RULE];
+pub static SECTIONS: [&Section; 6] = [&TOP, &BOARD, &VARIABLE, &ACTION, &RULE, &STRATEGY];
 
 pub static TOP: Section = Section {
     heading: "",
@@ -84,11 +85,12 @@ pub static TOP: Section = Section {
         "variables": Map(&Table(&VARIABLE)), "[variables]\ncoins = { max = 5 }", "Numbers of which each player keeps their own.";
         "actions": List(&Table(&ACTION)), "[[actions]]\nname = \"roll\"\nmove = \"2d6\"", "What a player may do on a turn. Without any, they throw one die.";
         "rules": List(&Table(&RULE)), "[[rules]]\nname = \"nap\"\non = [7]\nskip = 1", "What happens on a landing. Only the first rule that fits applies.";
+        "strategies": Map(&Table(&STRATEGY)), "[strategies.eager]\ntake = { roll = true }", "Ways to play of your own, for bots and for solving.";
         "text": Wording, "[text]\nwon = \"Hooray for {player}!\"", "Your own words for any line that the game says.";
     },
 };
 
-pub(super) static BOARD: Section = Section {
+pub(crate) static BOARD: Section = Section {
     heading: "board",
     required: &["goal"],
     keys: keys! {
@@ -99,6 +101,16 @@ pub(super) static BOARD: Section = Section {
         "occupied": Occupied, r#"occupied = "bump""#, "Ending on another token: `share` the square, `bump` it to the start, `swap` with it, or `block`, which sends the mover back.";
         "safe": Either(&List(&Amount), &Text), "safe = [8, 21]", "Squares that tokens always share: a list, or a condition on `square`.";
         "finish_round": Switch, "finish_round = true", "When a token reaches the goal, the later players still take their turns, and all who reach it tie.";
+        "shared": List(&Amount), "shared = [5, 12]", "The first and last square that players have in common. The others are each player's own.";
+        "ring": Amount, "ring = 52", "The shared squares lie on a ring of this many places, which each player joins at their own arm.";
+        "arms": Amount, "arms = 4\nring = 52", "The evenly spaced places where players join the ring: `players` unless you say.";
+        "protected": Either(&List(&Amount), &Text), "protected = [8]", "Squares on which a rival blocks the mover: a list, or a condition on `square`.";
+        "capture_again": Condition, "capture_again = true", "A move that bumps a token earns another.";
+        "tokens": Amount, "tokens = 1", "How many tokens each player has, up to 16.";
+        "own": Own, r#"own = "block""#, "Ending on a token of your own: `share` the square, or `block` the move.";
+        "wall": Amount, "wall = 2", "This many tokens of one rival on a square stop any move on to it or over it. 0 is no walls.";
+        "home": Amount, "home = 37", "A player wins when all their tokens are here or beyond: the goal unless you say.";
+        "must": Condition, r#"must = "captures > 0""#, "If some tokens' moves meet this, the player must make one of those.";
     },
 };
 
@@ -125,6 +137,7 @@ pub(super) static ACTION: Section = Section {
         "set": Map(&Amount), r#"set = { coins = "coins - 1" }"#, "New values for the mover's variables.";
         "again": Condition, r#"again = "move == 6""#, "The player moves again if this holds.";
         "labels": Map(&Text), r#"labels = { 1 = "red", 2 = "blue" }"#, "Names to show in place of the numbers thrown.";
+        "deck": Switch, "move = [1, 1, 2, 3]\ndeck = true", "Its faces are cards, which are not put back until all are drawn.";
         "menu": Text, r#"menu = "{number} to hop""#, "Its line in the terminal's menu.";
         "says": Text, r#"says = "{player} hops {move}.""#, "The line that tells its move.";
         "about": Text, r#"about = "hop as far as the die says""#, "What it does, to follow “On your turn,” in the printed rules.";
@@ -144,7 +157,9 @@ pub(super) static RULE: Section = Section {
         "optional": Switch, "optional = true", "The player is asked, and may say no.";
         "roll": Dice, r#"roll = "d4""#, "Dice of the rule's own, which `to`, `set` and `says` read as `rolled`.";
         "labels": Map(&Text), r#"labels = { 1 = "sun", 2 = "rain" }"#, "Names for the throws of its `roll`.";
+        "deck": Switch, "deck = true\nroll = [1, 1, 2]", "The faces of its `roll` are cards, which are not put back until all are drawn.";
         "to": Amount, r#"to = "square - 3""#, "Where the token goes: a square, or a sum.";
+        "rival_to": Amount, r#"rival_to = "rival - 3""#, "Where the rival who is furthest ahead goes.";
         "set": Map(&Amount), r#"set = { coins = "coins + 1" }"#, "New values for the mover's variables.";
         "skip": Integer, "skip = 1", "Turns to miss.";
         "again": Switch, "again = true", "The player moves again.";
@@ -158,5 +173,14 @@ pub(super) static RULE: Section = Section {
         "about": Text, r#"about = "Wet socks: miss a turn.""#, "The rule in your own words, for the printed rules.";
         "icon": Text, r#"icon = "🐸""#, "One emoji, or one or two letters, for its squares.";
         "intended": Either(&List(&Concern), &Concern), r#"intended = ["overlap"]"#, "Warnings about this rule that are no mistake.";
+    },
+};
+
+pub(super) static STRATEGY: Section = Section {
+    heading: "strategies",
+    required: &[],
+    keys: keys! {
+        "take": Map(&Condition), r#"take = { hold = "pot >= 20" }"#, "The first action on offer whose condition holds is taken, and else the first on offer.";
+        "prefer": Amount, r#"prefer = "100 * captures + square""#, "The token's move with the highest value is made.";
     },
 };

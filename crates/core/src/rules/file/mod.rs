@@ -6,10 +6,10 @@ mod punctuation;
 mod syntax;
 mod value;
 
-pub(super) use entries::{ActionFile, Jump, MoveFile, RuleFile, ThrowFile};
+pub(super) use entries::{ActionFile, Jump, MoveFile, RuleFile, StrategyFile, ThrowFile};
 pub(super) use value::{Amount, Text, Written, word};
 
-use self::entries::{read_action, read_rule};
+use self::entries::{read_action, read_rule, read_strategies};
 use self::value::{Table, Value};
 use super::board::{Occupied, Overshoot};
 use super::fault::{Problem, Problems};
@@ -31,6 +31,7 @@ pub(super) struct RulesFile {
     pub variables: Vec<VariableFile>,
     pub actions: Option<Vec<ActionFile>>,
     pub rules: Vec<RuleFile>,
+    pub strategies: Vec<StrategyFile>,
     pub text: Vec<(Line, Text)>,
 }
 
@@ -42,9 +43,24 @@ pub(super) struct BoardFile {
     pub overshoot: Option<Written<Overshoot>>,
     pub occupied: Option<Written<Occupied>>,
     pub finish_round: bool,
-    pub safe: Vec<Amount>,
-    /// `safe`, where it is a condition and not a list.
-    pub safe_when: Option<Text>,
+    pub safe: SquaresFile,
+    pub protected: SquaresFile,
+    pub shared: Option<Written<Vec<Amount>>>,
+    pub ring: Option<Amount>,
+    pub arms: Option<Amount>,
+    pub capture_again: Option<Text>,
+    pub tokens: Option<Amount>,
+    pub own: Option<Written<Occupied>>,
+    pub wall: Option<Amount>,
+    pub home: Option<Amount>,
+    pub must: Option<Text>,
+}
+
+/// A list of squares, or else a condition on `square`.
+#[derive(Debug, Default)]
+pub(super) struct SquaresFile {
+    pub listed: Vec<Amount>,
+    pub when: Option<Text>,
 }
 
 #[derive(Debug)]
@@ -97,7 +113,9 @@ impl RulesFile {
         }
         let rules = top.read("rules", problems, Value::tables).map(|rules| rules.value).unwrap_or_default();
         let wording = top.read("text", problems, Value::table).map(|table| read_wording(&table, problems));
+        let strategies = top.read("strategies", problems, Value::table).map(|table| read_strategies(&table, problems));
         Some(Self {
+            strategies: strategies.unwrap_or_default(),
             name: top.read("name", problems, Value::text),
             about: top.read("about", problems, Value::text),
             players: top.read("players", problems, Value::integer),
@@ -113,7 +131,16 @@ impl RulesFile {
 
 fn read_board(table: &Table<'_>, problems: &mut Problems) -> BoardFile {
     table.allow(&keys::BOARD.names(), problems);
-    let safe_when = table.read("safe", problems, |value| Ok(value.text().ok())).flatten();
+    let [safe, protected] = ["safe", "protected"].map(|key| {
+        let when = table.read(key, problems, |value| Ok(value.text().ok())).flatten();
+        let listed = if when.is_some() { None } else { table.read_all(key, problems, Value::squares) };
+        SquaresFile { listed: listed.unwrap_or_default(), when }
+    });
+    let [ring, arms, tokens, wall, home] =
+        ["ring", "arms", "tokens", "wall", "home"].map(|key| table.read(key, problems, Value::amount));
+    let ends = |value: Value<'_>, problems: &mut Problems| {
+        Some(Written { value: value.squares(problems)?, span: value.span() })
+    };
     table.require("goal", "goal = 100", problems);
     BoardFile {
         goal: table.read("goal", problems, Value::integer),
@@ -122,9 +149,17 @@ fn read_board(table: &Table<'_>, problems: &mut Problems) -> BoardFile {
         overshoot: table.read("overshoot", problems, |value| value.word(&Overshoot::WORDS)),
         occupied: table.read("occupied", problems, |value| value.word(&Occupied::WORDS)),
         finish_round: table.read("finish_round", problems, Value::switch).is_some_and(|given| given.value),
-        safe: if safe_when.is_some() { None } else { table.read_all("safe", problems, Value::squares) }
-            .unwrap_or_default(),
-        safe_when,
+        safe,
+        protected,
+        shared: table.read_all("shared", problems, ends),
+        ring,
+        arms,
+        capture_again: table.read("capture_again", problems, Value::condition),
+        tokens,
+        own: table.read("own", problems, |value| value.word(&Occupied::OWN_WORDS)),
+        wall,
+        home,
+        must: table.read("must", problems, Value::condition),
     }
 }
 

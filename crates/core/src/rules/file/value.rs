@@ -26,6 +26,11 @@ pub struct Text {
 }
 
 impl Text {
+    /// Text that a setting gave, and so has no place in the file.
+    pub fn unplaced(value: &str) -> Self {
+        Self { value: value.to_owned(), span: 0..0, inside: None }
+    }
+
     /// Moves a problem found within the string to its place in the file.
     pub fn locate(&self, problem: Problem) -> Problem {
         let within = |span: Span| self.inside.map(|start| start + span.start..start + span.end);
@@ -38,6 +43,13 @@ impl Text {
 pub enum Amount {
     Number(Written<i64>),
     Text(Text),
+}
+
+impl Amount {
+    pub fn span(&self) -> &Span {
+        let (Self::Number(Written { span, .. }) | Self::Text(Text { span, .. })) = self;
+        span
+    }
 }
 
 /// Keys, and what people write for them.

@@ -11,11 +11,10 @@ use crate::rules::file::ActionFile;
 use crate::rules::game::PROMPT_WORDS;
 use crate::rules::labels::Labels;
 use crate::rules::source::Span;
+use crate::rules::strategy::STRATEGY_WORDS;
 use crate::rules::text::quoted;
 use crate::rules::variable::Assignments;
 use crate::rules::wording::Line;
-
-const STRATEGY_WORDS: [&str; 3] = ["fastest", "random", "duel"];
 
 fn plain_action(name: String, span: Span, dice: Dice) -> Action {
     let (labels, set, throws) = (Labels::default(), Assignments::default(), Vec::new());
@@ -24,6 +23,7 @@ fn plain_action(name: String, span: Span, dice: Dice) -> Action {
         span,
         dice,
         labels,
+        deck: None,
         when: None,
         to: None,
         set,
@@ -48,7 +48,7 @@ impl Checker<'_> {
         let name = self.name(file.name.as_ref()).zip(file.name.as_ref());
         if let Some((name, written)) = &name {
             let folded = name.to_lowercase();
-            let clash = if STRATEGY_WORDS.contains(&folded.as_str()) {
+            let clash = if STRATEGY_WORDS[..3].contains(&folded.as_str()) {
                 Some("it is reserved for a strategy")
             } else if PROMPT_WORDS.contains(&folded.as_str()) {
                 Some("it is reserved as a word of the prompt")
@@ -61,14 +61,14 @@ impl Checker<'_> {
             }
         }
         let throw = self.throw(&file.throw);
-        let when = self.condition(file.when.as_ref(), ExprContext::MENU);
+        let when = self.condition(file.when.as_ref(), self.menu_context());
         let to = self.number(file.to.as_ref(), ExprContext::MOVE);
         let set = self.assignments(&file.set, ExprContext::MOVE);
         let again = self.condition(file.again.as_ref(), ExprContext::MOVE);
         let menu = self.template(file.menu.as_ref(), Line::MenuAction.fields());
         let says = self.template(file.says.as_ref(), Line::Threw.fields());
         let about = self.about(file.about.as_ref());
-        let ((dice, labels), span) = (throw?, file.throw.dice.as_ref()?.span.clone());
-        Some(Action { labels, when, to, set, again, menu, says, about, ..plain_action(name?.0, span, dice) })
+        let ((dice, labels, deck), span) = (throw?, file.throw.dice.as_ref()?.span.clone());
+        Some(Action { labels, deck, when, to, set, again, menu, says, about, ..plain_action(name?.0, span, dice) })
     }
 }

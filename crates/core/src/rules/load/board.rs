@@ -2,7 +2,8 @@
 
 use crate::rules::board::{Board, Occupied, Overshoot};
 use crate::rules::fault::{Problem, Problems};
-use crate::rules::file::{Amount, BoardFile, Constant, RulesFile, Written, word};
+use crate::rules::file::keys::BOARD;
+use crate::rules::file::{Amount, BoardFile, Constant, RulesFile, SquaresFile, Text, Written, word};
 use crate::rules::ids::Square;
 use crate::rules::setting::Setting;
 use crate::rules::text::{quoted, suggestion};
@@ -44,6 +45,14 @@ pub(super) fn settle(
         occupied: board.occupied.as_ref().map(|given| given.value).unwrap_or_default(),
         finishes_round: board.finish_round,
         states_lowest: board.lowest.is_some(),
+        // These may be constants, so they are settled once the names are known.
+        shared: None,
+        ring: None,
+        capture_again: false,
+        tokens: 1,
+        own: Occupied::Share,
+        wall: None,
+        home: Square(goal.value),
     })
 }
 
@@ -59,7 +68,11 @@ pub(super) fn apply(file: &mut RulesFile, setting: &Setting) -> Result<(), Probl
         let wrong = || Problem::unplaced(format!("{} takes whole numbers with commas between them", quoted(name)));
         setting.numbers().ok_or_else(wrong)
     };
-    // A constant named `safe` or `finish_round` comes first, since those keys came after the first release.
+    let unplaced = |value| Amount::Number(Written { value, span: 0..0 });
+    let amount = || number().map(|number| Some(unplaced(number)));
+    let squares = || numbers().map(|numbers: Vec<i64>| Vec::from_iter(numbers.into_iter().map(unplaced)));
+    let switch = || word(name, value, &[("true", true), ("false", false)]);
+    // A constant comes before the keys that came after the first release.
     let constant = file.constants.iter_mut().find(|(constant, _)| constant.value == name);
     match (name, constant.map(|(_, constant)| constant)) {
         ("goal", _) => replace(&mut file.board.goal, number()?),
@@ -69,15 +82,21 @@ pub(super) fn apply(file: &mut RulesFile, setting: &Setting) -> Result<(), Probl
         ("occupied", _) => replace(&mut file.board.occupied, word(name, value, &Occupied::WORDS)?),
         (_, Some(Constant::Number(constant))) => *constant = number()?,
         (_, Some(Constant::List(items))) => *items = numbers()?,
-        ("safe", None) => {
-            file.board.safe_when = None;
-            file.board.safe =
-                numbers()?.into_iter().map(|value| Amount::Number(Written { value, span: 0..0 })).collect();
-        }
-        ("finish_round", None) => file.board.finish_round = word(name, value, &[("true", true), ("false", false)])?,
+        ("safe", None) => file.board.safe = SquaresFile { listed: squares()?, when: None },
+        ("protected", None) => file.board.protected = SquaresFile { listed: squares()?, when: None },
+        ("finish_round", None) => file.board.finish_round = switch()?,
+        ("shared", None) => file.board.shared = Some(Written { value: squares()?, span: 0..0 }),
+        ("ring", None) => file.board.ring = amount()?,
+        ("arms", None) => file.board.arms = amount()?,
+        ("capture_again", None) => file.board.capture_again = Some(Text::unplaced(&switch()?.to_string())),
+        ("tokens", None) => file.board.tokens = amount()?,
+        ("own", None) => replace(&mut file.board.own, word(name, value, &Occupied::OWN_WORDS)?),
+        ("wall", None) => file.board.wall = amount()?,
+        ("home", None) => file.board.home = amount()?,
+        ("must", None) => file.board.must = Some(Text::unplaced(value)),
         (_, None) => {
             let constants = file.constants.iter().map(|(name, _)| name.value.as_str());
-            let known: Vec<&str> = Board::KEYS.into_iter().chain(["safe", "finish_round"]).chain(constants).collect();
+            let known: Vec<&str> = constants.chain(BOARD.names()).collect();
             let help = match name {
                 "players" => "use --players".to_owned(),
                 _ if file.variables.iter().any(|variable| variable.name.value == name) => {

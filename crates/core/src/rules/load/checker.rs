@@ -1,9 +1,11 @@
 //! Checking the expressions and texts of a file against its names.
 
 use crate::rules::board::Board;
-use crate::rules::expr::{self, Expr, ExprContext, Kind, Meaning, Names};
+use crate::rules::deck::Cards;
+use crate::rules::expr::{self, Expr, ExprContext, Kind, Meaning, Names, Scope, Values};
 use crate::rules::fault::{Problem, Problems};
 use crate::rules::file::{Amount, Text};
+use crate::rules::ids::{Seat, Square};
 use crate::rules::template::{Field, Template};
 use crate::rules::text::printable;
 use crate::rules::wording::Line;
@@ -13,6 +15,7 @@ pub(super) struct Checker<'a> {
     pub names: Names,
     /// `None` if the board itself is at fault.
     pub board: Option<Board>,
+    pub cards: Cards,
     pub problems: &'a mut Problems,
 }
 
@@ -33,6 +36,25 @@ impl Checker<'_> {
             Amount::Number(number) => Some(Expr::number(number.value, number.span.clone())),
             Amount::Text(text) => self.expression(text, Kind::Number, context),
         }
+    }
+
+    /// The value of an expression that reads nothing but constants and `seat`.
+    pub fn fixed_value(&mut self, expression: &Expr, seat: Seat) -> Option<i64> {
+        let value = expression.evaluate(&Scope::standing(Square(0), seat, Values::new()), &mut 0);
+        self.problems.note(value.map_err(|error| Problem::at(&expression.span, format!("this {error}"))))
+    }
+
+    pub fn fixed_number(&mut self, amount: Option<&Amount>, context: ExprContext) -> Option<i64> {
+        self.number(amount, context).and_then(|expression| self.fixed_value(&expression, Seat::FIRST))
+    }
+
+    pub fn has_several_tokens(&self) -> bool {
+        self.board.is_some_and(|board| board.tokens > 1)
+    }
+
+    /// For what is read as an action is chosen.
+    pub fn menu_context(&self) -> ExprContext {
+        if self.has_several_tokens() { ExprContext::MENU_OF_TOKENS } else { ExprContext::MENU }
     }
 
     pub fn template(&mut self, text: Option<&Text>, fields: &[Field]) -> Option<Template> {

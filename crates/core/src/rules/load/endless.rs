@@ -3,6 +3,7 @@
 use crate::rules::fault::Problem;
 use crate::rules::game::Game;
 use crate::rules::graph::drop_doomed_choices;
+use crate::rules::outcome::{Next, Outcome};
 use crate::rules::state::State;
 use crate::rules::table::{Decision, Offer};
 use crate::rules::text::{quoted, stretches};
@@ -12,13 +13,21 @@ pub(super) fn endless_turn(game: &Game) -> Option<Problem> {
         return None;
     }
     // Begin with every choice that always moves again, then drop those that can lead to a state with none left.
+    // A move that sends a rival changes the context, and is given the benefit of the doubt.
+    let goes_on = |outcome: Outcome| {
+        outcome.again && outcome.next != Next::WON && !(game.contexts.rival && outcome.extra.rival_to.get().is_some())
+    };
     let choices = || {
         let all = game.states().flat_map(|state| game.table.offers(state).map(move |offer| (state, offer)));
-        all.filter(|(_, offer)| offer.outcomes().all(|(_, outcome)| outcome.again))
+        all.filter(|(_, offer)| offer.outcomes().all(|(_, outcome)| goes_on(outcome)))
     };
     let owners: Vec<u32> = choices().map(|(state, _)| state.index() as u32).collect();
-    let leads = (0..).zip(choices()).flat_map(|(choice, (_, offer))| {
-        offer.successors().map(move |next| (choice, next.place(game.state_count()) as u32))
+    let leads = (0..).zip(choices()).flat_map(|(choice, (state, offer))| {
+        let in_context = move |next| match game.question_of(next) {
+            Some(_) => next,
+            None => game.with_context(next, game.context_of(state)),
+        };
+        offer.successors().filter_map(Next::state).map(move |next| (choice, in_context(next).index() as u32))
     });
     let dropped = drop_doomed_choices(game.state_count(), &owners, leads);
     let endless = || choices().zip(&dropped).filter(|(_, dropped)| !**dropped).map(|(choice, _)| choice);

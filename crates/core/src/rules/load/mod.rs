@@ -9,10 +9,13 @@ mod notation;
 mod plain_rows;
 mod plain_squares;
 mod prune;
+mod routes;
 mod rules;
 mod size;
+mod strategies;
 mod tally;
 mod throws;
+mod token_moves;
 mod trial;
 mod variables;
 
@@ -22,8 +25,10 @@ pub use limits::{Limits, LoadError};
 
 use self::checker::Checker;
 use super::board::Board;
+use super::context::Contexts;
+use super::deck::Cards;
 use super::dice::Detail;
-use super::expr::{self, Expr, ExprContext, List, Meaning, Names};
+use super::expr::{self, BuiltIn, Expr, ExprContext, List, Meaning, Names};
 use super::fault::{Problem, Problems, RulesError};
 use super::file::{Constant, RulesFile};
 use super::game::{Game, MAX_PLAYERS};
@@ -36,6 +41,7 @@ use super::state::States;
 use super::table::MoveTable;
 use super::template::fill_constants;
 use super::text::{printable, printable_lines, quoted};
+use super::token_table::TokenTable;
 use super::variable::Packing;
 use super::watch::{Unwatched, Watch};
 
@@ -97,7 +103,8 @@ fn complete(game: &mut Game, limits: &Limits, watch: &dyn Watch) -> Result<(), L
     for roll in game.rules.iter_mut().flat_map(|rule| &mut rule.roll) {
         roll.throws = roll.dice.throws(Detail::Total);
     }
-    game.states.packing = Packing::new(&game.variables, size::seat_kinds(game));
+    game.states.packing =
+        Packing::new(&game.variables, size::seat_kinds(game), game.contexts.count(&game.board) as u32);
     game.states.before_move = game.board.size() as usize * game.states.packing.count() as usize;
     game.plain = plain_squares::plain_squares(game, limits);
     trial::try_every_move(game, limits, watch)?;
@@ -112,6 +119,11 @@ pub fn constant_names(source: &Source, settings: &[Setting]) -> Result<Vec<Strin
     let file = read(source, settings, &mut problems).filter(|_| problems.is_empty());
     let (file, _) = file.ok_or_else(|| problems.into_error(source))?;
     Ok(file.constants.into_iter().map(|(name, _)| name.value).collect())
+}
+
+/// A sound file's name, description and number of players, without the work of trying its moves.
+pub fn introduction(source: &Source) -> Option<(String, String, usize)> {
+    assemble(source, &[], None, &mut Problems::default()).map(|game| (game.name, game.about, game.players))
 }
 
 /// The file with the settings written in, and the start that it had before.
@@ -142,7 +154,8 @@ fn read(source: &Source, settings: &[Setting], problems: &mut Problems) -> Optio
 fn assemble(source: &Source, settings: &[Setting], left_out: Option<Part>, problems: &mut Problems) -> Option<Game> {
     let (file, written_start) = read(source, settings, problems)?;
     let board = board::settle(&file.board, written_start, settings, problems);
-    let mut checker = Checker { names: names(&file, board.as_ref(), problems), board, problems };
+    let mut checker =
+        Checker { names: names(&file, board.as_ref(), problems), board, cards: Cards::default(), problems };
 
     let players = file.players.as_ref().filter(|players| !(1..=MAX_PLAYERS as i64).contains(&players.value));
     if let Some(players) = players {
@@ -150,22 +163,28 @@ fn assemble(source: &Source, settings: &[Setting], left_out: Option<Part>, probl
             .problems
             .add(Problem::at(&players.span, format!("`players` must be from 1 to the limit of {MAX_PLAYERS}")));
     }
-    let variables = checker.variables(&file.variables);
-    let safe = checker.squares(&file.board.safe, "a safe square is");
-    let safe_when = checker.condition(file.board.safe_when.as_ref(), ExprContext::SAFE);
+    let players = file.players.as_ref().map_or(1, |players| players.value.clamp(1, MAX_PLAYERS as i64) as usize);
+    checker.routes(&file.board, players);
+    let variables = checker.variables(&file.variables, players);
+    let safe = checker.squares(&file.board.safe.listed, "a safe square is");
+    let safe_when = checker.condition(file.board.safe.when.as_ref(), ExprContext::SAFE);
+    let protected = checker.squares(&file.board.protected.listed, "a protected square is");
+    let protected_when = checker.condition(file.board.protected.when.as_ref(), ExprContext::SAFE);
+    let must = checker.condition(file.board.must.as_ref(), ExprContext::TOKEN_MOVE);
     let actions = checker.actions(file.actions.as_deref());
     // An action with a fault is left out, and naming it is then no second fault.
     let all_actions =
         Some(&actions[..]).filter(|_| file.actions.as_ref().is_none_or(|written| written.len() == actions.len()));
     let mut rules: Vec<Rule> = file.rules.iter().filter_map(|rule| checker.rule(rule, all_actions)).collect();
     left_out.inspect(|part| part.remove_from(&mut rules));
+    let strategies = checker.strategies(&file.strategies, all_actions);
     let wording = checker.wording(&file.text);
     let about = file
         .about
         .map(|about| printable_lines(&fill_constants(about.value.trim(), &checker.names)))
         .unwrap_or_default();
 
-    let (board, goal_span) = (board?, file.board.goal?.span);
+    let (board, cards, goal_span) = (checker.board?, checker.cards, file.board.goal.as_ref()?.span.clone());
     let tried =
         |before| (0..).zip(&rules).filter(|(_, rule)| rule.before == before).map(|(id, _)| RuleId(id)).collect();
     let numbers = file.constants.into_iter().filter_map(|(name, constant)| match constant {
@@ -179,13 +198,21 @@ fn assemble(source: &Source, settings: &[Setting], left_out: Option<Part>, probl
             file.name.as_ref().map(|name| name.value.trim()).filter(|name| !name.is_empty()).unwrap_or(source.stem()),
         ),
         about,
-        players: file.players.map_or(1, |players| players.value.clamp(1, MAX_PLAYERS as i64) as usize),
+        players,
         board,
         goal_span,
         constants: numbers.collect(),
         variables,
         safe,
         safe_when,
+        protected,
+        protected_when,
+        must,
+        cards,
+        strategies,
+        contexts: Contexts::default(),
+        beyond_lone_moves: None,
+        token_table: TokenTable::default(),
         actions,
         rules_tried: [tried(false), tried(true)],
         holding: Vec::new(),
@@ -197,7 +224,15 @@ fn assemble(source: &Source, settings: &[Setting], left_out: Option<Part>, probl
         table: MoveTable::default(),
         has_path: OnceLock::new(),
     };
-    game.detail = size::expressions(&game).map(Expr::detail).max().unwrap_or(Detail::Total);
+    // With one token, `must` and `prefer` judge nothing.
+    let judges = size::all_expressions(&game).filter(|_| game.has_several_tokens());
+    game.detail = size::expressions(&game).chain(judges).map(Expr::detail).max().unwrap_or(Detail::Total);
+    let reads = |name| size::expressions(&game).any(|expression| expression.reads.has(name));
+    let [waiting, finished] =
+        [BuiltIn::Waiting, BuiltIn::Finished].map(|name| game.has_several_tokens() && reads(name));
+    game.contexts = Contexts { rival: reads(BuiltIn::Rival), waiting, finished };
+    game.beyond_lone_moves = routes::beyond_lone_moves(&game);
+    routes::note_clashes(&game, &file.board, problems);
     if let Some(seat) = size::seat_reader(&game).filter(|_| game.players == 1) {
         let message = "`seat` tells players apart, so the file's `players` must be 2 or more";
         problems.add(Problem::at(&seat.span, message).help("add `players = 2` at the top of the file"));

@@ -18,7 +18,8 @@ const MAX_STEPS: u64 = 200 * MOVES_A_TASK as u64;
 /// Fills rows from the first until one needs more than that, and gives their number.
 pub(super) fn fill_plain_rows(game: &Game, rows: &mut TableBuilder, tally: &mut Tally<'_>) -> Result<usize, Abandoned> {
     let width: usize = game.actions.iter().map(|action| action.throws.len()).sum();
-    if width > MOVES_A_TASK / 16 || game.actions.iter().any(|action| action.when.is_some()) {
+    let is_plain = game.beyond_lone_moves.is_none() && game.actions.iter().all(|action| action.when.is_none());
+    if width > MOVES_A_TASK / 16 || !is_plain {
         return Ok(0);
     }
     let states_a_task = MOVES_A_TASK.div_ceil(width);

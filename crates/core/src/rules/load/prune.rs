@@ -19,17 +19,29 @@ fn playable_states(game: &Game) -> Vec<bool> {
         let (_, packed) = states.parts(state);
         let is_new = !std::mem::replace(&mut is_spread[states.packing.lasting(packed) as usize], true);
         let everywhere = (0..if is_new { game.board.size() } else { 0 }).map(|square| states.waiting(square, packed));
-        let found = game.table.successors(state).filter_map(Next::state).chain(everywhere);
+        let captures = game.table.offers(state).outcomes().take_while(|_| game.board.capture_again);
+        let contexts = if game.question_of(state).is_none() && game.context_of(state) == 0 {
+            states.packing.contexts()
+        } else {
+            1
+        };
+        let found = (game.table.successors(state).filter_map(Next::state).chain(everywhere))
+            .chain(captures.filter_map(|outcome| outcome.extra.onward()))
+            .chain((1..contexts).map(|context| game.with_context(state, context)));
         pending.extend(found.filter(|state| !std::mem::replace(&mut is_kept[state.index()], true)));
     }
     is_kept
 }
 
 pub(super) fn keep_playable_states(game: &mut Game) {
-    if game.has_only_squares() {
+    // Several tokens share their variables, so no one token's moves tell which values go with its square.
+    if game.has_only_squares() || game.has_several_tokens() {
         return;
     }
     let is_kept = playable_states(game);
+    if !is_kept.contains(&false) {
+        return;
+    }
     let kept = || game.states().filter(|state| is_kept[state.index()]);
     let mut renumbered = vec![State::new(0); is_kept.len()];
     kept().enumerate().for_each(|(new, old)| renumbered[old.index()] = State::new(new));

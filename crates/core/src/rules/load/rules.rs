@@ -45,8 +45,9 @@ impl Checker<'_> {
             actions: file.actions.as_ref().zip(actions).map(|(names, actions)| self.action_ids(names, actions)),
             chance: file.chance.as_ref().and_then(|chance| self.chance(chance)),
             optional: file.optional,
-            roll: roll.map(|(dice, labels)| RuleRoll { dice, labels, throws: Vec::new() }),
+            roll: roll.map(|(dice, labels, deck)| RuleRoll { dice, labels, deck, throws: Vec::new() }),
             to: self.number(file.to.as_ref(), context),
+            rival_to: self.number(file.rival_to.as_ref(), context),
             set: self.assignments(&file.set, context),
             swap: file.swap,
             lose: file.lose,
@@ -75,7 +76,7 @@ impl Checker<'_> {
         })
     }
 
-    fn action_ids(&mut self, names: &[Text], actions: &[Action]) -> Vec<ActionId> {
+    pub(super) fn action_ids(&mut self, names: &[Text], actions: &[Action]) -> Vec<ActionId> {
         let id = |name: &Text| {
             if self.problems.is_full() {
                 return None;

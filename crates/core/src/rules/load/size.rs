@@ -7,8 +7,11 @@ use crate::rules::expr::{BuiltIn, Expr};
 use crate::rules::fault::Problem;
 use crate::rules::game::Game;
 use crate::rules::rule::Rule;
+use crate::rules::strategy::OwnStrategy;
 use crate::rules::text::grouped;
 
+/// A move of one of several tokens takes this many times the memory.
+const ROOM_FOR_TOKENS: u64 = 5;
 const MAX_THROWS: u128 = 2_000_000;
 /// About a second's work.
 const MAX_LISTING_WORK: u128 = 40_000_000;
@@ -19,7 +22,7 @@ pub(super) fn seat_kinds(game: &Game) -> usize {
 }
 
 /// The numbers whose product is the game's moves, each with its name.
-fn factors(game: &Game) -> [(u128, &'static str); 4] {
+fn factors(game: &Game) -> [(u128, &'static str); 5] {
     let values = game.variables.iter().fold(1u128, |values, variable| values.saturating_mul(variable.value_count()));
     let throws: u128 = game.actions.iter().map(|action| action.dice.throw_count(game.detail)).sum();
     [
@@ -27,6 +30,7 @@ fn factors(game: &Game) -> [(u128, &'static str); 4] {
         (values, "values of the variables"),
         (seat_kinds(game) as u128, "seats"),
         (throws.max(1), "distinct throws"),
+        (game.contexts.count(&game.board), if game.contexts.rival { "squares of `rival`" } else { "counts of tokens" }),
     ]
 }
 
@@ -38,7 +42,8 @@ fn product(factors: &[(u128, &str)]) -> u128 {
 pub(super) fn weighted_moves(game: &Game) -> u128 {
     let factors = factors(game);
     let is_plain = product(&factors[1..3]) == 1 && game.actions.iter().all(|action| action.when.is_none());
-    product(&factors) * if is_plain { 1 } else { 3 }
+    let room = if is_plain && game.beyond_lone_moves.is_none() { 1 } else { 3 };
+    product(&factors) * if game.has_several_tokens() { 3 * ROOM_FOR_TOKENS as u128 } else { room }
 }
 
 pub(super) fn check(game: &Game) -> Result<(), Problem> {
@@ -51,13 +56,14 @@ pub(super) fn check(game: &Game) -> Result<(), Problem> {
         }
     }
     let factors = factors(game);
-    if product(&factors) > Limits::FORMAT.moves.into() {
+    let limit = Limits::FORMAT.moves / if game.has_several_tokens() { ROOM_FOR_TOKENS } else { 1 };
+    if product(&factors) > limit.into() {
         let named = factors.iter().enumerate().filter(|&(place, &(count, _))| count > 1 || place % 3 == 0);
         let at_least = |count| if count == u128::MAX { "over " } else { "" };
         let named: Vec<String> =
             named.map(|(_, &(count, name))| format!("{}{} {name}", at_least(count), grouped(count))).collect();
-        let (named, limit) = (named.join(" times "), grouped(Limits::FORMAT.moves));
-        let message = format!("{named} is over the limit of {limit} (50 million) moves");
+        let (named, millions) = (named.join(" times "), limit / 1_000_000);
+        let message = format!("{named} is over the limit of {} ({millions} million) moves", grouped(limit));
         let widest = game.variables.iter().max_by_key(|variable| variable.value_count());
         return Err(match widest.filter(|_| factors[1].0 >= factors[0].0) {
             Some(variable) => Problem::at(&variable.span, message).help("use fewer variables, or narrower ranges"),
@@ -79,6 +85,7 @@ pub(super) fn check(game: &Game) -> Result<(), Problem> {
     }
 }
 
+/// Those that decide a move.
 pub(super) fn expressions(game: &Game) -> impl Iterator<Item = &Expr> {
     let each_turn = game.variables.iter().flat_map(|variable| &variable.each_turn);
     game.actions
@@ -88,6 +95,11 @@ pub(super) fn expressions(game: &Game) -> impl Iterator<Item = &Expr> {
         .chain(each_turn)
 }
 
+pub(super) fn all_expressions(game: &Game) -> impl Iterator<Item = &Expr> {
+    let starts = game.variables.iter().flat_map(|variable| &variable.start_by_seat);
+    expressions(game).chain(starts).chain(&game.must).chain(game.strategies.iter().flat_map(OwnStrategy::expressions))
+}
+
 pub(super) fn seat_reader(game: &Game) -> Option<&Expr> {
-    expressions(game).find(|expression| expression.reads.has(BuiltIn::Seat))
+    all_expressions(game).find(|expression| expression.reads.has(BuiltIn::Seat))
 }

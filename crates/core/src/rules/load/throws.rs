@@ -5,14 +5,16 @@ use std::collections::{BTreeMap, HashSet};
 use super::checker::Checker;
 use super::notation;
 use crate::rules::chance::Chance;
+use crate::rules::deck::{Deck, MAX_CARDS};
 use crate::rules::dice::{Dice, MAX_WEIGHT, common_divisor};
 use crate::rules::fault::Problem;
 use crate::rules::file::{MoveFile, Text, ThrowFile, Written};
 use crate::rules::labels::{Labels, typed_numbers};
-use crate::rules::text::{printable, quoted};
+use crate::rules::source::Span;
+use crate::rules::text::{grouped, printable, quoted};
 
 impl Checker<'_> {
-    pub(super) fn throw(&mut self, file: &ThrowFile) -> Option<(Dice, Labels)> {
+    pub(super) fn throw(&mut self, file: &ThrowFile) -> Option<(Dice, Labels, Option<Deck>)> {
         let dice = self.dice(file.dice.as_ref()?)?;
         let (mut labels, mut taken) = (BTreeMap::new(), HashSet::new());
         for (total, written) in &file.labels {
@@ -34,7 +36,20 @@ impl Checker<'_> {
                 self.problems.add(Problem::at(&total.span, format!("{} has two labels", total.value)));
             }
         }
-        Some((dice, Labels(labels.into_iter().collect())))
+        let deck = file.deck.as_ref().and_then(|span| self.deck(&dice, span));
+        Some((dice, Labels(labels.into_iter().collect()), deck))
+    }
+
+    fn deck(&mut self, dice: &Dice, span: &Span) -> Option<Deck> {
+        let cards = dice.total_weight() + u64::from(self.cards.copies.iter().sum::<u32>());
+        self.problems.note(match dice {
+            Dice::Faces(faces) if cards <= MAX_CARDS => Ok(self.cards.add_deck(faces)),
+            Dice::Faces(_) => {
+                Err(Problem::at(span, format!("the decks are over the limit of {} cards", grouped(MAX_CARDS))))
+            }
+            _ => Err(Problem::at(span, format!("a `deck` needs faces or weights, not {dice}"))
+                .help("list its cards, as in `[1, 1, 2]` or `{ 1 = 4, 2 = 3 }`")),
+        })
     }
 
     fn dice(&mut self, movement: &Written<MoveFile>) -> Option<Dice> {

@@ -1,17 +1,20 @@
 //! Trying every move of a game, which both proves its rules sound and fills its table.
 
 use super::plain_rows::fill_plain_rows;
+use super::strategies::try_choices;
 use super::tally::{Abandoned, FaultKind, Tally};
+use super::token_moves::token_table;
 use super::{Limits, LoadError};
 use crate::rules::board::Occupied;
 use crate::rules::chance::{Input, RuleNeed};
+use crate::rules::deck::Deck;
 use crate::rules::dice::{MAX_WEIGHT, common_divisor, common_multiple};
-use crate::rules::expr::{Scope, Values};
+use crate::rules::expr::{Expr, Scope, Values};
 use crate::rules::fault::{Problem, Problems};
 use crate::rules::game::Game;
-use crate::rules::ids::{ActionId, Seat};
+use crate::rules::ids::{ActionId, Seat, Square};
 use crate::rules::movement::{Attempt, MoveFailure, Stop};
-use crate::rules::outcome::Outcome;
+use crate::rules::outcome::{MaybeIndex, Outcome};
 use crate::rules::source::Span;
 use crate::rules::state::{Question, State};
 use crate::rules::table::{Decision, TableBuilder};
@@ -27,7 +30,7 @@ pub(super) fn try_every_move(game: &mut Game, limits: &Limits, watch: &dyn Watch
     let mut tally = Tally::new(limits, watch);
     // The tally knows why, if any of this is abandoned.
     game.states.each_turn = each_turn(game, &mut tally).unwrap_or_default();
-    let _ = find_safe_squares(game, &mut tally);
+    let _ = find_squares(game, &mut tally);
     tally.verdict(game)?;
 
     let (rows, question_rows) = (TableBuilder::new(&game.actions), TableBuilder::new(&game.actions));
@@ -38,31 +41,43 @@ pub(super) fn try_every_move(game: &mut Game, limits: &Limits, watch: &dyn Watch
         .and_then(|filled| game.states().skip(filled).try_for_each(|state| trial.try_state(state)));
     trial.tally.verdict(game)?;
 
-    let Trial { mut rows, question_rows, questions, .. } = trial;
+    let Trial { mut rows, question_rows, questions, mut tally, .. } = trial;
     let question_rows = question_rows.finish();
     (0..questions.len()).for_each(|row| rows.copy_row(&question_rows, State::new(row), |state| state));
     (game.table, game.states.questions) = (rows.finish(), questions);
+
+    if game.has_several_tokens() {
+        game.token_table = token_table(game, &mut tally).unwrap_or_default();
+        tally.verdict(game)?;
+    }
+    let _ = try_choices(game, &mut tally);
+    tally.verdict(game)
+}
+
+/// Lists the squares that conditions make safe and protected. If all are safe, tokens simply share.
+fn find_squares(game: &mut Game, tally: &mut Tally<'_>) -> Result<(), Abandoned> {
+    let board = game.board;
+    let squares = || board.squares().chain((board.home < board.goal).then_some(board.goal));
+    let mut list = |condition: &Option<Expr>, key, listed: &mut Vec<Square>| {
+        let Some(condition) = condition else { return Ok(()) };
+        squares().try_for_each(|square| {
+            let scope = Scope::standing(square, Seat::FIRST, Values::new());
+            listed.extend((tally.value(condition, key, &scope, String::new) != 0).then_some(square));
+            tally.go_on(|| 0.0)
+        })
+    };
+    list(&game.safe_when, "safe", &mut game.safe)?;
+    list(&game.protected_when, "protected", &mut game.protected)?;
+    if game.safe_when.is_some() && game.safe.len() == squares().count() {
+        (game.board.occupied, game.board.wall, game.safe, game.protected) = (Occupied::Share, None, vec![], vec![]);
+    }
     Ok(())
 }
 
-/// Lists the squares that a condition makes safe. If that is all of them, tokens simply share.
-fn find_safe_squares(game: &mut Game, tally: &mut Tally<'_>) -> Result<(), Abandoned> {
-    let Some(condition) = &game.safe_when else { return Ok(()) };
-    for square in game.board.squares() {
-        let is_safe = tally.value(condition, "safe", &Scope::standing(square, Seat::FIRST, Values::new()), String::new);
-        game.safe.extend((is_safe != 0).then_some(square));
-        tally.go_on(|| 0.0)?;
-    }
-    if game.safe.len() == game.board.size() as usize {
-        (game.board.occupied, game.safe) = (Occupied::Share, Vec::new());
-    }
-    Ok(())
-}
-
-/// By square and seat: the values that `each_turn` gives. Empty if no variable has it.
+/// By square and seat: the values that `each_turn` gives. Empty if a turn replaces nothing.
 fn each_turn(game: &Game, tally: &mut Tally<'_>) -> Result<Vec<Packed>, Abandoned> {
     let mut table = Vec::new();
-    if game.variables.iter().all(|variable| variable.each_turn.is_none()) {
+    if game.variables.iter().all(|variable| variable.each_turn.is_none()) && game.states.packing.contexts() == 1 {
         return Ok(table);
     }
     for square in game.board.squares() {
@@ -87,11 +102,18 @@ fn each_turn(game: &Game, tally: &mut Tally<'_>) -> Result<Vec<Packed>, Abandone
 struct Share {
     weight: u64,
     over: u64,
+    /// The copies of the card that was drawn. They are never cancelled, so that a position can count its own instead.
+    copies: u64,
 }
 
 impl Share {
     fn whole(weight: u64) -> Option<Self> {
-        Some(Self { weight, over: 1 })
+        Some(Self { weight, over: 1, copies: 1 })
+    }
+
+    /// Of a throw, which may be a card.
+    fn of(weight: u64, deck: Option<Deck>) -> Option<Self> {
+        if deck.is_some() { Some(Self { weight: 1, over: 1, copies: weight }) } else { Self::whole(weight) }
     }
 
     fn times(self, weight: u64, over: u64) -> Option<Self> {
@@ -101,6 +123,7 @@ impl Share {
         Some(Self {
             weight: (self.weight / across).checked_mul(weight / back)?,
             over: (self.over / back).checked_mul(over / across)?,
+            ..self
         })
     }
 }
@@ -115,9 +138,15 @@ struct Origin<'a> {
     throw: usize,
 }
 
-struct Trial<'a> {
+/// The kind of card that the face at this place is, if there is a deck.
+#[inline]
+fn card(deck: Option<Deck>, place: usize) -> MaybeIndex {
+    deck.map_or(MaybeIndex::NONE, |deck| MaybeIndex::of(deck.kinds().start + place))
+}
+
+struct Trial<'a, 'b> {
     game: &'a Game,
-    tally: Tally<'a>,
+    tally: Tally<'b>,
     rows: TableBuilder,
     /// These rows will follow all the others.
     question_rows: TableBuilder,
@@ -128,7 +157,7 @@ struct Trial<'a> {
     leaves: Vec<(Option<Share>, Outcome)>,
 }
 
-impl Trial<'_> {
+impl Trial<'_, '_> {
     fn try_state(&mut self, state: State) -> Result<(), Abandoned> {
         let (game, start) = (self.game, &self.game.scope_of(state));
         self.tally.steps += 4 * game.variables.len() as u64;
@@ -143,15 +172,16 @@ impl Trial<'_> {
             for (place, &throw) in action.throws.iter().enumerate() {
                 let attempt = Attempt { start, action: id, throw, inputs: &[] };
                 match game.run_move(attempt, &mut (), &mut self.tally.steps) {
-                    Ok(outcome) if self.leaves.is_empty() => {
+                    Ok(mut outcome) if self.leaves.is_empty() => {
+                        outcome.extra.card = card(action.deck, place);
                         self.rows.push(outcome);
                         direct += 1;
                     }
-                    result => self.follow(
-                        Origin { state, start, action: id, throw: place },
-                        result,
-                        Share::whole(throw.weight),
-                    )?,
+                    result => {
+                        let (first, origin) = (self.leaves.len(), Origin { state, start, action: id, throw: place });
+                        self.follow(origin, result, Share::of(throw.weight, action.deck))?;
+                        self.note_card(first, card(action.deck, place));
+                    }
                 }
                 self.tally.go_on(|| state.index() as f64 / game.state_count() as f64)?;
             }
@@ -191,7 +221,10 @@ impl Trial<'_> {
         self.tally.steps += 20 * shares.len() as u64;
         let scaled = || {
             let common = shares.iter().try_fold(1, |common, share| common_multiple(common, share.as_ref()?.over))?;
-            let weights = shares.iter().flatten().map(|share| share.weight.checked_mul(common / share.over));
+            let weights = shares
+                .iter()
+                .flatten()
+                .map(|share| share.weight.checked_mul(common / share.over)?.checked_mul(share.copies));
             let weights: Vec<u64> = weights.collect::<Option<_>>()?;
             let total = weights.iter().try_fold(0u64, |total, &weight| total.checked_add(weight))?;
             (total <= MAX_WEIGHT).then_some(weights)
@@ -224,7 +257,7 @@ impl Trial<'_> {
         match result {
             Ok(outcome) => self.leaves.push((share, outcome)),
             Err(Stop::Fails(failure)) => self.note_failure(origin, failure),
-            Err(Stop::Needs(need @ RuleNeed::Answer(_))) => {
+            Err(Stop::Needs(need)) if need.is_state(self.game) => {
                 let question = self.ask(origin, need)?;
                 self.leaves.push((share, Outcome::onward(question)));
             }
@@ -258,24 +291,37 @@ impl Trial<'_> {
         self.check_room().map(|()| result)
     }
 
-    /// Follows both answers, and gives the state that waits for one.
-    fn ask(&mut self, origin: Origin<'_>, need: RuleNeed) -> Result<State, Abandoned> {
-        let first = self.leaves.len();
-        self.try_input(origin, Input::Answer(true), Share::whole(1))?;
-        let first_no = self.leaves.len();
-        self.try_input(origin, Input::Answer(false), Share::whole(1))?;
-        Ok(self.add_question(origin, need, first, first_no))
+    /// Marks the leaves from `first` on as following a card.
+    fn note_card(&mut self, first: usize, card: MaybeIndex) {
+        self.leaves[first..].iter_mut().for_each(|(_, outcome)| outcome.extra.card = card);
     }
 
-    /// Makes a row of the leaves from `first` on, of which those from `first_no` follow a no.
+    /// Follows both answers or every card, and gives the state that waits for one.
+    fn ask(&mut self, origin: Origin<'_>, need: RuleNeed) -> Result<State, Abandoned> {
+        let (first, deck, mut last) = (self.leaves.len(), need.deck(self.game), 0);
+        for (place, (input, weight)) in need.inputs(self.game).into_iter().enumerate() {
+            last = self.leaves.len();
+            self.try_input(origin, input, Share::of(weight, deck))?;
+            self.note_card(last, card(deck, place));
+        }
+        Ok(self.add_question(origin, need, first, last))
+    }
+
+    /// Makes a row of the leaves from `first` on. For a question, those from `first_no` follow a no.
     #[inline(never)]
     fn add_question(&mut self, origin: Origin<'_>, need: RuleNeed, first: usize, first_no: usize) -> State {
-        let rule = self.game.rule(need.rule());
-        for (yes, leaves) in [(true, first..first_no), (false, first_no..self.leaves.len())] {
+        let (rule, end) = (self.game.rule(need.rule()), self.leaves.len());
+        let offers = match need {
+            RuleNeed::Answer(_) => {
+                vec![(Decision::Answer(true), first..first_no), (Decision::Answer(false), first_no..end)]
+            }
+            _ => vec![(Decision::Draw, first..end)],
+        };
+        for (decision, leaves) in offers {
             let shares: Vec<_> = self.leaves[leaves.clone()].iter().map(|&(share, _)| share).collect();
             let weights = self.whole_weights(&shares, &rule.span, || format!("rule {}", quoted(rule.name())));
             self.leaves[leaves].iter().for_each(|&(_, outcome)| self.question_rows.push(outcome));
-            self.question_rows.end_offer(Decision::Answer(yes), &weights);
+            self.question_rows.end_offer(decision, &weights);
         }
         self.question_rows.end_row();
         self.leaves.truncate(first);

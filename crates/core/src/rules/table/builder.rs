@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::{Decision, Distribution, MoveTable, OUT, Row, Slot, WON};
 use crate::rules::action::Action;
 use crate::rules::ids::ActionId;
-use crate::rules::outcome::{Next, Outcome};
+use crate::rules::outcome::{Extra, MaybeIndex, Next, Outcome};
 use crate::rules::state::State;
 
 /// Fills a table a cell, an offer and a row at a time.
@@ -21,6 +21,7 @@ pub(crate) struct TableBuilder {
     offers: Vec<(Decision, usize)>,
     layouts: FxHashMap<Vec<(Decision, usize)>, u32>,
     distributions: FxHashMap<Arc<[u64]>, usize>,
+    extras: FxHashMap<Extra, u32>,
 }
 
 impl TableBuilder {
@@ -33,6 +34,7 @@ impl TableBuilder {
             offers: Vec::new(),
             layouts: FxHashMap::default(),
             distributions: FxHashMap::default(),
+            extras: FxHashMap::default(),
         };
         for action in actions {
             builder.table.width += action.throws.len();
@@ -62,6 +64,9 @@ impl TableBuilder {
 
     #[inline]
     pub fn push(&mut self, outcome: Outcome) {
+        if outcome.extra != Extra::default() {
+            self.push_extra(outcome.extra);
+        }
         let table = &mut self.table;
         let swap = outcome.swap.map_or(0, |swap| swap as u32 + 1);
         let effects = outcome.skip << 3 | swap << 1 | u32::from(outcome.again);
@@ -74,6 +79,18 @@ impl TableBuilder {
             Next::WON => WON,
             Next::OUT => OUT,
         });
+    }
+
+    #[cold]
+    fn push_extra(&mut self, extra: Extra) {
+        let table = &mut self.table;
+        let place = *self.extras.entry(extra).or_insert_with(|| {
+            self.overhead += 10;
+            table.extras.push(extra);
+            table.extras.len() as u32
+        });
+        table.extra_of.resize(table.successors.len(), 0);
+        table.extra_of.push(place);
     }
 
     /// Ends an offer that has one cell for each of the action's throws.
@@ -128,7 +145,12 @@ impl TableBuilder {
         for offer in from.offers(row) {
             for (_, outcome) in offer.outcomes() {
                 let next = outcome.next.state().map_or(outcome.next, |state| Next::State(renumbered(state)));
-                self.push(Outcome { next, ..outcome });
+                let onward = outcome.extra.onward().map(|state| MaybeIndex::of(renumbered(state).index()));
+                self.push(Outcome {
+                    next,
+                    extra: Extra { onward: onward.unwrap_or_default(), ..outcome.extra },
+                    ..outcome
+                });
             }
             match offer.decision {
                 Decision::Action(action) if offer.distribution.id == action.index() => self.end_action(action),

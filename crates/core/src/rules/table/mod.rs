@@ -10,7 +10,7 @@ use std::sync::Arc;
 pub(super) use builder::TableBuilder;
 
 use super::ids::ActionId;
-use super::outcome::{Next, Outcome, Swap};
+use super::outcome::{Extra, Next, Outcome, Swap};
 use super::state::State;
 
 const WON: u32 = u32::MAX;
@@ -22,6 +22,10 @@ pub enum Decision {
     Action(ActionId),
     /// To an optional rule.
     Answer(bool),
+    /// The move at this place among those that several tokens may make.
+    Token(usize),
+    /// A card from a rule's deck. It is never one of several, but its chances depend on the position.
+    Draw,
 }
 
 /// The weights of a choice's outcomes. Choices share a few of these.
@@ -168,6 +172,9 @@ pub struct MoveTable {
     successors: Vec<u32>,
     /// By cell: `skip << 3 | swap << 1 | again`. Left empty by the many games that have none, which halves the table.
     effects: Vec<u32>,
+    /// By cell: a place in `extras` plus one, or 0. Likewise left empty.
+    extra_of: Vec<u32>,
+    extras: Vec<Extra>,
     has_choices: bool,
 }
 
@@ -211,7 +218,9 @@ impl MoveTable {
     pub fn outcome(&self, cell: usize) -> Outcome {
         let effects = self.effects.get(cell).copied().unwrap_or(0);
         let swap = (effects & 6 != 0).then_some(if effects & 2 != 0 { Swap::Leader } else { Swap::Last });
-        Outcome { next: unpack(self.successors[cell]), skip: effects >> 3, again: effects & 1 == 1, swap }
+        let extra = self.extra_of.get(cell).and_then(|&place| self.extras.get((place as usize).wrapping_sub(1)));
+        let extra = extra.copied().unwrap_or_default();
+        Outcome { next: unpack(self.successors[cell]), skip: effects >> 3, again: effects & 1 == 1, swap, extra }
     }
 
     #[inline]

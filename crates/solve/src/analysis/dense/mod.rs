@@ -56,7 +56,8 @@ impl<'a> Dense<'a> {
     /// `None` for a game of a kind that it cannot solve.
     pub fn bytes_needed(space: &Space<'_>, profile: &Profile, seats: usize) -> Option<f64> {
         let (game, encoding) = (space.game, &space.encoding);
-        if profile.has_duels() || game.board().finishes_round() || !game.rivals_matter_only_where_met() {
+        let is_plain = game.beyond_lone_moves().is_none() && game.rivals_matter_only_where_met();
+        if profile.needs_positions() || game.board().finishes_round() || !is_plain {
             return None;
         }
         let (base, moving) = (encoding.base() as f64, encoding.mover_base() as f64);

@@ -89,7 +89,7 @@ impl RowSteps {
 impl Prober<'_> {
     /// The row that the first of these tokens comes to, and what is then the last of them.
     fn advance(&self, tokens: &[Token], outcome: Option<Outcome>) -> (usize, Token) {
-        let mut position = Position { tokens: tokens.to_vec(), mover: Seat::FIRST };
+        let mut position = Position::of(tokens.to_vec());
         let advance = position.advance(self.space.game, outcome);
         let first_row = if advance.turn_over { self.rows.moving } else { 0 };
         let row = if advance.won { self.rows.won() } else { first_row + self.space.digit(position[Seat::FIRST]) };
@@ -99,7 +99,7 @@ impl Prober<'_> {
     fn moves(&self, token: Token, policy: &Policy) -> Option<Moves> {
         let (game, digit) = (self.space.game, self.space.digit(token));
         let square = token.square(game);
-        let misses = |tokens: Vec<Token>| Position { tokens, mover: Seat::FIRST }.miss(game).is_some();
+        let misses = |tokens: Vec<Token>| Position::of(tokens).miss(game).is_some();
         let missed_to = self.advance(&[token], None).0;
         let mut moves = Moves { digit, held: None, steps: vec![], times: 0.0 };
         if misses(vec![token, Token::new(game.placed(token.state, square))]) {

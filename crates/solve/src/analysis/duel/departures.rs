@@ -59,7 +59,7 @@ impl Departures {
         let (mut position, policy) = (duel.encoding.blank(), fastest.policy());
         for node in (OPENING..duel.places.len()).filter(|&node| duel.chances_at(node).len() > 1) {
             self.choices += 1;
-            duel.encoding.read(duel.nodes.keys[node], &mut position);
+            duel.encoding.read(game, duel.nodes.keys[node], &mut position);
             let offers = position.offers(game);
             let places = [duel.places[node] as usize, policy.taken(offers.clone()).places().start];
             let [chance, passed_chance] = places.map(|place| duel.chances_at(node)[place]);
@@ -89,7 +89,7 @@ impl Departures {
 }
 
 fn attack_chance(game: &Game, position: &Position, offer: Offer<'_>) -> f64 {
-    if game.board().occupied() != Occupied::Bump && !game.tokens_exchange_squares() {
+    if game.board().occupied() != Occupied::Bump && !game.tokens_exchange_squares() && !game.sends_rivals() {
         return 0.0;
     }
     let sets_back = |&(_, outcome): &(u64, _)| {
@@ -97,7 +97,10 @@ fn attack_chance(game: &Game, position: &Position, offer: Offer<'_>) -> f64 {
         next.advance(game, Some(outcome));
         position.seats().any(|seat| seat != position.mover && next[seat].square(game) < position[seat].square(game))
     };
-    offer.outcomes().filter(sets_back).map(|(weight, _)| weight).sum::<u64>() as f64 / offer.distribution.total as f64
+    let weighed = offer.outcomes().map(|(weight, outcome)| (position.weight(game, weight, outcome), outcome));
+    let weighed = Vec::from_iter(weighed.filter(|&(weight, _)| weight > 0));
+    let total: u64 = weighed.iter().map(|&(weight, _)| weight).sum();
+    weighed.into_iter().filter(sets_back).map(|(weight, _)| weight).sum::<u64>() as f64 / total as f64
 }
 
 /// The variance, over a choice's outcomes, of the turns that a lone token then has to go. Being put out is the worst.

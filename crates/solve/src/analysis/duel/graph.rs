@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use dicerace_core::rules::{Outcome, Seat, Watch};
+use dicerace_core::rules::{Offers, Outcome, Seat, Watch};
 use rustc_hash::FxHashMap;
 
 use crate::analysis::error::AnalysisError;
-use crate::analysis::policy::{Policy, draws_of};
+use crate::analysis::policy::{Policy, draws_at, draws_of};
 use crate::analysis::space::{Nodes, PROBE_EDGES, Space};
 
 /// The first two nodes are ends: a win that is worth 1, and one that is worth nothing.
@@ -92,6 +92,17 @@ impl Graph {
         while let Some(&key) = graph.nodes.keys.get(graph.first_choices.len() - 1) {
             cursor.go_to(key);
             let (mover, offers) = (cursor.position.mover, cursor.position.needs(game).offers());
+            let policy = contest.policies[mover.index()];
+            let taken = offers.clone().filter(|_| !contest.is_free(mover));
+            let taken = taken.map(|offers| policy.taken_at(game, &cursor.position, offers));
+            // With a deck, each choice has weights of its own.
+            let mut dealt = Vec::new();
+            if let Some(offers) = offers.clone().filter(|_| game.has_decks()) {
+                let each = offers.places().filter(|_| taken.is_none()).map(|place| offers.clone().only(place));
+                for choice in each.chain(taken.clone()) {
+                    dealt.push(draws_at(game, &cursor.position, choice)?);
+                }
+            }
             let mut add_choice = |moves: &mut dyn Iterator<Item = (Option<Outcome>, u64)>| {
                 let (first_edge, mut total) = (graph.targets.len() as u32, 0);
                 weights.clear();
@@ -118,20 +129,23 @@ impl Graph {
                 });
                 graph.choices.push(ChoiceEdges { first_edge, chances });
             };
-            match offers.clone() {
-                None => add_choice(&mut [(None, 1)].into_iter()),
-                Some(offers) if contest.is_free(mover) => {
-                    offers.for_each(|offer| {
-                        add_choice(&mut offer.outcomes().map(|(weight, outcome)| (Some(outcome), weight)))
-                    });
+            match (offers.clone(), taken) {
+                (None, _) => add_choice(&mut [(None, 1)].into_iter()),
+                _ if game.has_decks() => {
+                    dealt
+                        .iter()
+                        .for_each(|draws| add_choice(&mut draws.iter().map(|draw| (Some(draw.outcome), draw.weight))));
                 }
-                Some(offers) => {
-                    let draws = draws_of(contest.policies[mover.index()].taken(offers));
-                    add_choice(&mut draws.map(|draw| (Some(draw.outcome), draw.weight)));
-                }
+                (Some(offers), None) => offers.for_each(|offer| {
+                    add_choice(&mut offer.outcomes().map(|(weight, outcome)| (Some(outcome), weight)))
+                }),
+                (_, Some(taken)) => add_choice(&mut draws_of(taken).map(|draw| (Some(draw.outcome), draw.weight))),
             }
-            if let Some(offers) = offers.filter(|_| contest.may_deviate[mover.index()]) {
-                for key in offers.outcomes().flat_map(|outcome| cursor.successor(Some(outcome)).key) {
+            for outcome in offers.filter(|_| contest.may_deviate[mover.index()]).into_iter().flat_map(Offers::outcomes)
+            {
+                if cursor.position.is_possible(game, outcome)
+                    && let Ok(key) = cursor.successor(Some(outcome)).key
+                {
                     graph.nodes.find_or_add(key);
                 }
             }

@@ -150,7 +150,7 @@ impl Duel {
         let (key, mut known) = (self.encoding.key(position), self.encoding.blank());
         // A token that the encoding has no digit for can give another position's key.
         self.nodes.find(key).is_some() && position.tokens.len() == known.tokens.len() && {
-            self.encoding.read(key, &mut known);
+            self.encoding.read_tokens(key, &mut known);
             (0..known.tokens.len()).all(|turns| {
                 let (token, known) = (position[position.seat_after(turns)], known[known.seat_after(turns)]);
                 token == known || token.ending.is_some() && token.ending == known.ending
@@ -176,7 +176,7 @@ fn choose(graph: &Graph, space: &Space<'_>, contest: &Contest<'_>, best: &Bounds
         let choices = graph.choices(node);
         (choices.len() > 1).then(|| cursor.go_to(graph.nodes.keys[node]))?;
         let offers = cursor.position.needs(space.game).offers()?;
-        let fastest = choices.start + contest.policies[cursor.position.mover.index()].taken(offers).places().start;
+        let fastest = || contest.policies[cursor.position.mover.index()].taken_at(space.game, &cursor.position, offers);
         let [low, high] = best.of[node];
         // Where the bounds stay apart, only the lower ones are known to be attainable.
         let side = |[low_worth, high_worth]: [f64; 2]| {
@@ -184,7 +184,10 @@ fn choose(graph: &Graph, space: &Space<'_>, contest: &Contest<'_>, best: &Bounds
         };
         let worth = |choice| side(graph.worth(choice, &best.of));
         let most = choices.clone().map(worth).fold(f64::NEG_INFINITY, f64::max);
-        [fastest].into_iter().chain(choices).find(|&choice| worth(choice) >= most - TIE)
+        let is_tied = |&choice: &usize| worth(choice) >= most - TIE;
+        let mut tied = choices.clone().filter(is_tied);
+        let (earliest, is_alone) = (tied.next(), tied.next().is_none());
+        if is_alone { earliest } else { Some(choices.start + fastest().places().start).filter(is_tied).or(earliest) }
     };
     (0..graph.len()).map(|node| at_node(node).unwrap_or(graph.choices(node).start) as u32).collect()
 }

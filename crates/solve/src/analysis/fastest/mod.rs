@@ -16,7 +16,12 @@ use super::linear::Wide;
 use super::solution::ACCURACY;
 
 impl Fastest {
+    /// For a game of one token.
     pub fn find(game: &Game, watch: &dyn Watch) -> Result<Self, AnalysisError> {
+        Self::iterate(game, watch).map(|fastest| fastest.ignoring_rival(game))
+    }
+
+    fn iterate(game: &Game, watch: &dyn Watch) -> Result<Self, AnalysisError> {
         let reachability = Reachability::new(game, watch)?;
         let plain = PolicyIteration::<f64>::new(game, &reachability, watch).run();
         match &plain {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use dicerace_core::rules::{Decision, Game, Offer, Offers};
+use dicerace_core::rules::{Decision, Game, Offer, Offers, State};
 
 use crate::analysis::hint::Hint;
 use crate::analysis::lone::lone_place;
@@ -25,6 +25,10 @@ impl Fastest {
         Policy::ByState(Arc::clone(&self.choices))
     }
 
+    pub fn is(&self, policy: &Policy) -> bool {
+        matches!(policy, Policy::ByState(choices) if Arc::ptr_eq(choices, &self.choices))
+    }
+
     /// Each place's mean length, over the games that finish.
     pub fn means(&self) -> &[f64] {
         &self.turns
@@ -32,6 +36,28 @@ impl Fastest {
 
     pub fn can_finish(&self, place: usize) -> bool {
         self.finish[place] > 0.0
+    }
+
+    /// A place's chance of finishing, and its mean length.
+    pub fn worth(&self, place: usize) -> (f64, f64) {
+        (self.finish[place], self.turns[place])
+    }
+
+    /// The place of its choice among a state's offers.
+    pub fn place(&self, state: State) -> usize {
+        self.choices[state.index()] as usize
+    }
+
+    /// Makes each choice the one that it would be with the rival on `start`, wherever that is offered.
+    pub(super) fn ignoring_rival(self, game: &Game) -> Self {
+        if game.beyond_lone_moves().is_none() {
+            return self;
+        }
+        let place = |state| {
+            let alone = game.without_context(state).map(|alone| self.decision(&game.table().offers(alone)));
+            alone.and_then(|decision| game.table().offers(state).place_of(decision)).unwrap_or(self.place(state)) as u32
+        };
+        Self { choices: game.states().map(place).collect(), ..self }
     }
 
     pub fn decision(&self, offers: &Offers<'_>) -> Decision {

@@ -6,27 +6,9 @@ use dicerace_core::rules::text::{counted, list};
 use dicerace_core::rules::{Concern, Game, Next, Position, Rule, RuleId, Seat, Square, State, Step, Watch};
 
 use super::finding::{Finding, all_intend, named_rules, named_squares};
+use super::search::{Winnability, search};
 use crate::analysis::error::AnalysisError;
 use crate::analysis::fastest::can_finish_alone;
-use crate::analysis::joint::Joint;
-use crate::analysis::policy::Policy;
-use crate::analysis::profile::Profile;
-use crate::analysis::usage::Model;
-
-/// The joint game is searched only while that takes about a second.
-const JOINT_BUDGET: u64 = 400 << 20;
-
-/// What can go wrong for the file's number of players, whatever they choose.
-enum Winnability {
-    AlwaysWinnable,
-    /// Tokens can come to stand on these squares, from where nobody can win.
-    CanStick(Vec<Square>),
-    /// There are enough dead ends for everyone, but too many positions to see whether all can be in them at once.
-    MightStick,
-    /// Every player can be put out.
-    CanAllLose,
-    Unwinnable,
-}
 
 /// What can happen to one seat's token with no rivals.
 struct LoneToken {
@@ -178,43 +160,19 @@ fn winnability(game: &Game, lone: &[LoneToken], watch: &dyn Watch) -> Result<Win
     } else {
         Winnability::CanStick(Vec::from_iter(stuck_on))
     };
-    if seats == 1 || !game.tokens_interact() {
+    if seats == 1 && !game.has_decks() || !game.tokens_interact() {
         return Ok(by_lone_token);
     }
 
-    let profile = Policy::uniform(game).map(|policy| Profile::shared(policy, seats));
-    let opening = Position::new(game, vec![board.start(); seats]);
-    match profile
-        .as_ref()
-        .map_err(Clone::clone)
-        .and_then(|profile| Joint::new(game, profile, &opening, JOINT_BUDGET, watch))
-    {
-        Ok(joint) if !joint.chain().live[joint.start as usize] => Ok(Winnability::Unwinnable),
-        Ok(joint) => {
-            let stuck = (0..joint.chain().nodes()).rev().find(|&node| !joint.chain().live[node]);
-            let tokens = stuck.into_iter().flat_map(|node| joint.position(node).tokens);
-            let squares =
-                BTreeSet::from_iter(tokens.filter(|token| token.ending.is_none()).map(|token| token.square(game)));
-            Ok(if !squares.is_empty() {
-                Winnability::CanStick(Vec::from_iter(squares))
-            } else if game.can_lose() && joint.chain().at_risk()[joint.start as usize] {
-                Winnability::CanAllLose
-            } else {
-                Winnability::AlwaysWinnable
-            })
-        }
-        Err(AnalysisError::Cancelled) => Err(AnalysisError::Cancelled),
-        Err(_) if opening.tokens.iter().all(|token| !game.has_path(token.state)) => Ok(Winnability::Unwinnable),
-        Err(_) => {
-            let has_path = game.paths_to_goal(|state| game.table().successors(state));
-            let has_dead_end = lone.iter().flat_map(|token| &token.traps).any(|trap| !has_path[trap.index()]);
-            Ok(if game.could_stop_all(seats) || has_dead_end {
-                Winnability::MightStick
-            } else {
-                Winnability::AlwaysWinnable
-            })
-        }
+    if let Some(found) = search(game, seats, watch)? {
+        return Ok(found);
     }
+    if Position::new(game, vec![board.start(); seats]).tokens.iter().all(|token| !game.has_path(token.state)) {
+        return Ok(Winnability::Unwinnable);
+    }
+    let has_path = game.paths_to_goal(|state| game.table().successors(state));
+    let has_dead_end = lone.iter().flat_map(|token| &token.traps).any(|trap| !has_path[trap.index()]);
+    Ok(if game.could_stop_all(seats) || has_dead_end { Winnability::MightStick } else { Winnability::AlwaysWinnable })
 }
 
 /// What keeps a token in some traps.

@@ -4,7 +4,10 @@ mod dead_ends;
 mod finding;
 mod jumps;
 mod off_board;
+mod routes;
 mod rule_use;
+mod search;
+mod tokens;
 
 use dicerace_core::rules::{Game, Watch};
 
@@ -28,7 +31,9 @@ use super::error::AnalysisError;
 ///
 /// Only if `watch` cancels.
 pub fn check(game: &Game, watch: &dyn Watch) -> Result<Vec<Finding>, AnalysisError> {
-    let mut findings = dead_ends::find(game, watch)?;
+    let mut findings =
+        if game.has_several_tokens() { tokens::find(game, watch)? } else { dead_ends::find(game, watch)? };
+    findings.extend(routes::never_meets(game));
     let is_reached = game.reachable_from_start(&[]);
     let states = || game.states().filter(|state| is_reached[state.index()]);
     let mut off_board = OffBoard::default();

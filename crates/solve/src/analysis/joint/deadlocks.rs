@@ -24,7 +24,8 @@ impl Deadlocks {
         opening: &Position,
         watch: &dyn Watch,
     ) -> Result<Option<Self>, AnalysisError> {
-        if opening.tokens.len() == 1 || !(game.tokens_interact() || profile.has_duels()) {
+        let have_rivals = opening.tokens.len() > 1 && game.tokens_interact();
+        if !(have_rivals || game.needs_positions() || profile.needs_positions()) {
             return Ok(None);
         }
         let (space, size) = space_of(game, profile, opening);

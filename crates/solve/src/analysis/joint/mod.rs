@@ -2,6 +2,7 @@
 
 mod deadlocks;
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 pub(crate) use deadlocks::Deadlocks;
@@ -11,13 +12,13 @@ use rustc_hash::FxHashMap;
 
 use super::chain::{Builder, Chain, Label, WON};
 use super::error::AnalysisError;
-use super::policy::{Draw, draws_of};
+use super::policy::{Draw, draws_at, draws_of};
 use super::profile::Profile;
 use super::space::{Nodes, PROBE_EDGES, Space};
 use super::usage::Model;
 
 /// The moves of some choices in one state, with those that end alike merged.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 struct Branches {
     outcomes: Vec<(Outcome, u64)>,
     /// Each draw, and its place in `outcomes`.
@@ -26,7 +27,10 @@ struct Branches {
 
 impl Branches {
     fn new(chosen: Offers<'_>) -> Self {
-        let mut draws: Vec<Draw> = draws_of(chosen).collect();
+        Self::of(draws_of(chosen).collect())
+    }
+
+    fn of(mut draws: Vec<Draw>) -> Self {
         draws.sort_by_key(|draw| draw.outcome);
         let mut branches = Self::default();
         for alike in draws.chunk_by(|a, b| a.outcome == b.outcome) {
@@ -40,7 +44,7 @@ impl Branches {
 pub(super) struct Joint<'a> {
     profile: &'a Profile,
     space: Space<'a>,
-    /// By the cells of the choices, for those that were reached.
+    /// By the cells of the choices, for those that were reached. With a deck they differ by position, and are not kept.
     branches: FxHashMap<Range<usize>, Branches>,
     keys: Vec<u64>,
     chain: Chain,
@@ -116,6 +120,8 @@ impl<'a> Joint<'a> {
         while let Some(&key) = nodes.keys.get(explored) {
             cursor.go_to(key);
             let chosen = profile.chosen(space.game, &cursor.position);
+            let dealt = chosen.clone().filter(|_| space.game.has_decks());
+            let dealt = dealt.map_or(Ok(Vec::new()), |chosen| draws_at(space.game, &cursor.position, chosen))?;
             let mut follow = |outcome: Option<Outcome>, weight: u64| {
                 let successor = cursor.successor(outcome);
                 labels.push(Label { weight, turns: successor.turn_over.into() });
@@ -123,6 +129,10 @@ impl<'a> Joint<'a> {
             };
             match chosen {
                 None => follow(None, 1),
+                Some(_) if space.game.has_decks() => {
+                    let branches = Branches::of(dealt);
+                    branches.outcomes.iter().for_each(|&(outcome, weight)| follow(Some(outcome), weight));
+                }
                 Some(chosen) => {
                     let branches = branches.entry(chosen.cells()).or_insert_with(|| Branches::new(chosen));
                     branches.outcomes.iter().for_each(|&(outcome, weight)| follow(Some(outcome), weight));
@@ -154,6 +164,16 @@ impl<'a> Joint<'a> {
         Ok(Self { profile, space, branches, keys, chain: builder.finish(), start })
     }
 
+    /// The mover's state and moves in a position that was explored, unless it misses its turn.
+    fn branches_at(&self, position: &Position) -> Option<(State, Cow<'_, Branches>)> {
+        let (game, chosen) = (self.space.game, self.profile.chosen(self.space.game, position)?);
+        let branches = match self.branches.get(&chosen.cells()) {
+            Some(branches) => Cow::Borrowed(branches),
+            None => Cow::Owned(Branches::of(draws_at(game, position, chosen.clone()).ok()?)),
+        };
+        Some((chosen.state(), branches))
+    }
+
     /// A node's position, which has the first seat to move wherever seats play alike.
     pub fn position(&self, node: usize) -> Position {
         self.space.cursor(self.keys[node]).position
@@ -174,8 +194,8 @@ impl Model for Joint<'_> {
         let mut payoffs = vec![vec![0.0; self.keys.len()]; seats + 1];
         for node in (0..self.keys.len()).filter(|&node| self.chain.row(node).0.contains(&(self.chain.won() as u32))) {
             cursor.go_to(self.keys[node]);
-            let outcomes =
-                self.profile.chosen(game, &cursor.position).map(|chosen| &self.branches[&chosen.cells()].outcomes);
+            let branches = self.branches_at(&cursor.position);
+            let outcomes = branches.as_ref().map(|(_, branches)| &branches.outcomes);
             for (place, edge) in self.chain.edges(node).enumerate() {
                 if let Err(standings) = cursor.successor(outcomes.map(|outcomes| outcomes[place].0)).key {
                     standings
@@ -189,8 +209,16 @@ impl Model for Joint<'_> {
     }
 
     fn moves(&self, game: &Game, node: usize, visit: &mut dyn FnMut(State, Draw, usize)) {
-        if let Some(chosen) = self.profile.chosen(game, &self.position(node)) {
-            self.branches[&chosen.cells()].draws.iter().for_each(|&(draw, edge)| visit(chosen.state(), draw, edge));
+        let position = self.position(node);
+        let Some((state, branches)) = self.branches_at(&position) else { return };
+        for &(draw, edge) in &branches.draws {
+            if !game.has_several_tokens() {
+                visit(state, draw, edge);
+            } else if let Some((state, cell)) =
+                position.token_move_by(game, draw.outcome).and_then(|moved| game.cell_of(moved))
+            {
+                visit(state, Draw { cell, ..draw }, edge);
+            }
         }
     }
 }

@@ -42,9 +42,10 @@ pub fn analyze(race: &Race, options: &Options, watch: &dyn Watch) -> Result<Anal
     if options.exact && seats > 1 {
         return Err(AnalysisError::Unsuitable("exact fractions are for one player only"));
     }
-    let mut profile = Profile::new(race, options.memory, watch)?;
+    let mut profile = Profile::new(race, options.memory, watch).map_err(|error| for_all_seats(race, error))?;
     let job = AnalysisJob { race, options: *options, watch };
     let mut analysis = match seats {
+        1 if game.needs_positions() || profile.needs_positions() => job.joint(&profile)?,
         1 => job.solo(&profile)?,
         _ if profile.has_duels() && !options.brief => job.with_departures(&profile)?,
         _ => job.several(&profile)?,
@@ -55,8 +56,8 @@ pub fn analyze(race: &Race, options: &Options, watch: &dyn Watch) -> Result<Anal
     {
         turns.error += turns.mean * fastest.doubt;
     }
-    if !options.brief {
-        if seats > 1 {
+    if !options.brief && !game.has_several_tokens() {
+        if seats > 1 && !game.needs_positions() && !profile.policy(race.mover()).needs_positions() {
             analysis.alone =
                 optional(AnalysisJob { options: options.brief(true), ..job }.solo(&profile))?.map(Box::new);
         }
@@ -78,7 +79,7 @@ impl AnalysisJob<'_> {
     fn several(&self, profile: &Profile) -> Result<Analysis, AnalysisError> {
         // With a token at the goal, only the rest of a round is left to list.
         let is_last_round = self.race.position().tokens.iter().any(|token| token.next() == Next::WON);
-        if self.race.game().tokens_interact() || profile.has_duels() || is_last_round {
+        if self.race.game().tokens_interact() || profile.needs_positions() || is_last_round {
             return self.joint(profile);
         }
         match self.independent(profile)? {
@@ -108,4 +109,16 @@ impl AnalysisJob<'_> {
         let (analysis, departures) = rayon::join(|| self.joint(profile), departures);
         Ok(Analysis { departures: departures?, ..analysis? })
     }
+}
+
+/// `fastest` for several tokens is refused by the size of one seat's game, but the joint game would need far more.
+fn for_all_seats(race: &Race, mut error: AnalysisError) -> AnalysisError {
+    if let AnalysisError::TooLarge { positions, bytes, .. } = &mut error
+        && race.game().has_several_tokens()
+    {
+        let joint =
+            super::space::RestCode::new(race.game(), race.position().tokens.len(), false).count().max(*positions);
+        (*positions, *bytes) = (joint, *bytes / *positions * joint);
+    }
+    error
 }

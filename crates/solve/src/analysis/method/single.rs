@@ -28,25 +28,28 @@ impl AnalysisJob<'_> {
         let (policy, start) = (profile.policy(self.race.mover()), self.lone_start(self.race.mover()));
         let mut lone = Lone::new(self.race.game(), policy);
         lone.chain.restrict_to([start.place]);
-        let exact = self
-            .options
-            .exact
-            .then(|| exact::solve(&lone.chain, start.place as usize, start.delay, self.watch))
-            .transpose()?;
+        let exact = self.exact(&lone.chain, start)?;
         let analysis =
             self.single_chain(Method::Solo, &lone, start, profile.known_means(policy), &Solver::new(self.watch))?;
-        let exact = exact
-            .map(|(finish, mean)| Exact { finish_chance: finish.to_string(), mean: mean.map(|mean| mean.to_string()) });
         Ok(Analysis { exact, ..analysis })
+    }
+
+    /// The fractions, if they were asked for.
+    fn exact(&self, chain: &Chain, start: Start) -> Result<Option<Exact>, AnalysisError> {
+        let exact = self.options.exact.then(|| exact::solve(chain, start.place as usize, start.delay, self.watch));
+        Ok(exact
+            .transpose()?
+            .map(|(finish, mean)| Exact { finish_chance: finish.to_string(), mean: mean.map(|mean| mean.to_string()) }))
     }
 
     /// The joint game from a list of its positions.
     pub fn listed(&self, joint: &Joint<'_>) -> Result<Analysis, AnalysisError> {
         let positions = joint.chain().nodes();
         let solver = if positions > SMALL_JOINT_GAME { Solver::iterative(self.watch) } else { Solver::new(self.watch) };
-        let analysis =
-            self.single_chain(Method::Joint, joint, Start { place: joint.start, delay: 0 }, None, &solver)?;
-        Ok(Analysis { positions: Some(positions), ..analysis })
+        let start = Start { place: joint.start, delay: 0 };
+        let (exact, analysis) =
+            (self.exact(joint.chain(), start)?, self.single_chain(Method::Joint, joint, start, None, &solver)?);
+        Ok(Analysis { positions: Some(positions), exact, ..analysis })
     }
 
     /// Solves a game that one chain describes in full.

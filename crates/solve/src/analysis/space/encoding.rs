@@ -5,6 +5,8 @@
 
 use dicerace_core::rules::{Ending, Game, Position, Seat, State, Token};
 
+use super::rest::RestCode;
+
 /// Squares to a side. For four tokens, 4 measured faster than 8 or 16.
 const TILE: u64 = 4;
 
@@ -26,15 +28,21 @@ pub(crate) struct Encoding {
     mover_base: u64,
     /// For each such further digit of each kind: the digit with which a turn would begin on its square.
     turn_starts: Vec<Vec<u64>>,
-    can_lose: bool,
+    pub can_lose: bool,
+    /// The higher digits of a key, and the keys that the lower ones make.
+    rest: RestCode,
+    token_keys: u64,
+    blank: Position,
     /// The last digit between turns, for a token that waits at the goal while the round is finished.
     at_goal: Option<u64>,
 }
 
 impl Encoding {
     /// `max_skip` is by state, and `None` where no token can be.
-    pub fn new(game: &Game, max_skip: &[Option<u32>], seats: usize, choose_alike: bool) -> Self {
-        let (kinds, can_lose, finishes_round) = (game.seat_kinds(), game.can_lose(), game.board().finishes_round());
+    pub fn new(game: &Game, max_skip: &[Option<u32>], opening: &Position, choose_alike: bool) -> Self {
+        let (seats, kinds, finishes_round) = (opening.tokens.len(), game.seat_kinds(), game.board().finishes_round());
+        // A seat that has taken its place is out too.
+        let can_lose = game.can_lose() || opening.seats().any(|seat| opening.is_out(seat));
         let (mut first_digits, mut states) = (vec![0; max_skip.len()], vec![Vec::new(); kinds]);
         let mut base = u64::from(can_lose);
         let [base, mover_base] = [true, false].map(|is_waiting| {
@@ -56,13 +64,29 @@ impl Encoding {
             further.map(|&state| first_digits[game.placed(state, game.square_of(state)).index()]).collect()
         };
         let (turn_starts, at_goal) = (states.iter().map(turn_starts).collect(), finishes_round.then(|| base - 1));
-        let movers = if choose_alike && kinds == 1 && !finishes_round { 1 } else { seats };
-        Self { seats, movers, first_digits, states, base, mover_base, turn_starts, can_lose, at_goal }
+        let movers =
+            if choose_alike && kinds == 1 && !finishes_round && game.routes_are_alike(seats) { 1 } else { seats };
+        let token_keys = base.saturating_pow(seats as u32 - 1).saturating_mul(mover_base * movers as u64);
+        let (rest, blank) = (RestCode::new(game, seats, true), Position::new(game, vec![game.board().start(); seats]));
+        Self {
+            seats,
+            movers,
+            first_digits,
+            states,
+            base,
+            mover_base,
+            turn_starts,
+            can_lose,
+            rest,
+            token_keys,
+            blank,
+            at_goal,
+        }
     }
 
     /// An upper bound on the positions that play can reach, and on their keys.
     pub fn positions(&self) -> f64 {
-        (self.base as f64).powi(self.seats as i32 - 1) * self.mover_base as f64 * self.movers as f64
+        (self.base as f64).powi(self.seats as i32 - 1) * self.mover_base as f64 * self.movers as f64 * self.rest.count()
     }
 
     /// Whether every position has a key of 64 bits.
@@ -101,11 +125,12 @@ impl Encoding {
         let (earlier, later) = position.tokens.split_at(position.mover.index());
         let mover = if self.movers == 1 { 0 } else { position.mover.index() };
         let first = mover as u64 * self.mover_base + self.digit(&later[0]);
-        later[1..].iter().chain(earlier).fold(first, |key, token| key * self.base + self.digit(token))
+        let key = later[1..].iter().chain(earlier).fold(first, |key, token| key * self.base + self.digit(token));
+        if self.rest.is_empty() { key } else { self.rest.key(position) * self.token_keys + key }
     }
 
     pub fn blank(&self) -> Position {
-        Position { tokens: vec![Token::new(State::new(0)); self.seats], mover: Seat::FIRST }
+        self.blank.clone()
     }
 
     #[inline]
@@ -123,6 +148,7 @@ impl Encoding {
     /// The mover's seat and digit, and the digits of the others as one number.
     #[inline]
     fn split(&self, key: u64) -> (usize, u64, u64) {
+        let key = if self.rest.is_empty() { key } else { key % self.token_keys };
         let others = self.base.pow(self.seats as u32 - 1);
         let (first, others) = (key / others, key % others);
         if self.movers == 1 {
@@ -134,7 +160,17 @@ impl Encoding {
 
     /// Writes the key's position. Where seats play alike, its mover is the first seat.
     #[inline]
-    pub fn read(&self, key: u64, position: &mut Position) {
+    pub fn read(&self, game: &Game, key: u64, position: &mut Position) {
+        self.read_tokens(key, position);
+        if !self.rest.is_empty() {
+            let thrown = self.rest.read(key / self.token_keys, position);
+            position.throw(game, thrown);
+        }
+    }
+
+    /// Writes only its mover and one token for each seat.
+    #[inline]
+    pub fn read_tokens(&self, key: u64, position: &mut Position) {
         let (mover, digit, mut others) = self.split(key);
         let kind = |seat: usize| if self.states.len() == 1 { 0 } else { seat % self.states.len() };
         position.mover = Seat::new(mover);
@@ -150,6 +186,9 @@ impl Encoding {
     /// Positions are grouped into tiles of a few squares for each token, so that a sweep works within the cache. A tile
     /// goes by the greatest rotation of its numbers, which passing the turn leaves alone; within it, by total distance.
     pub fn rank(&self, key: u64) -> (u64, u32) {
+        if let Some(progress) = self.rest.progress(key / self.token_keys) {
+            return progress;
+        }
         let (base, seats) = (self.base, self.seats as u32);
         let (mover, digit, others) = self.split(key);
         // In the middle of a turn, the mover ranks with its square, and the key then puts it after the turn's start.

@@ -2,10 +2,12 @@
 
 mod encoding;
 mod nodes;
+mod rest;
 
 use dicerace_core::rules::{Ending, Game, Outcome, Position, Seat, Standings, State, Token};
 pub(super) use encoding::Encoding;
 pub(super) use nodes::Nodes;
+pub(super) use rest::RestCode;
 
 /// An estimate is only an upper bound, so a game that seems too large is explored this far before it is refused.
 pub(super) const PROBE_EDGES: usize = 1_000_000;
@@ -32,7 +34,7 @@ impl<'a> Space<'a> {
     ) -> Self {
         let max_skip = game.reachable_tokens(&opening.tokens, outcomes);
         let states = game.states().filter(|state| max_skip[state.index()].is_some()).collect();
-        let encoding = Encoding::new(game, &max_skip, opening.tokens.len(), choose_alike);
+        let encoding = Encoding::new(game, &max_skip, opening, choose_alike);
         // Keys overflow in a space that is too large to explore, which is for the caller to refuse.
         let opening = if encoding.has_keys() { encoding.key(opening) } else { 0 };
         Self { game, encoding, states, max_skip, opening }
@@ -47,7 +49,7 @@ impl<'a> Space<'a> {
             (0..=self.max_skip[state.index()].unwrap_or(0)).map(move |skip| Token { skip, ..Token::new(state) })
         };
         own.flat_map(skipping)
-            .chain(game.can_lose().then_some(Token { ending: Some(Ending::Out), ..Token::new(State::new(0)) }))
+            .chain(self.encoding.can_lose.then_some(Token { ending: Some(Ending::Out), ..Token::new(State::new(0)) }))
     }
 
     pub fn digit(&self, token: Token) -> usize {
@@ -56,7 +58,7 @@ impl<'a> Space<'a> {
 
     pub fn cursor(&self, key: u64) -> Cursor<'_> {
         let mut position = self.encoding.blank();
-        self.encoding.read(key, &mut position);
+        self.encoding.read(self.game, key, &mut position);
         Cursor { space: self, next: position.clone(), position }
     }
 }
@@ -79,7 +81,7 @@ pub(super) struct Successor {
 impl Cursor<'_> {
     #[inline]
     pub fn go_to(&mut self, key: u64) {
-        self.space.encoding.read(key, &mut self.position);
+        self.space.encoding.read(self.space.game, key, &mut self.position);
     }
 
     /// What follows an outcome of the mover's choice, or the missed turn.

@@ -87,7 +87,12 @@ pub(super) fn usual_name(forward: bool) -> &'static str {
 /// Whether a rule does nothing but jump, and always does.
 fn is_plain(rule: &Rule) -> bool {
     let always_applies = rule.when.is_none() && rule.on.is_none() && rule.actions.is_none() && rule.is_certain();
-    let does_more = rule.skip > 0 || rule.again || rule.roll.is_some() || !rule.set.0.is_empty() || rule.swap.is_some();
+    let does_more = rule.skip > 0
+        || rule.again
+        || rule.roll.is_some()
+        || !rule.set.0.is_empty()
+        || rule.swap.is_some()
+        || rule.rival_to.is_some();
     always_applies && !does_more && !rule.before
 }
 

@@ -99,7 +99,12 @@ fn card(by: i64) -> String {
 
 impl Purpose {
     fn of(rule: &Rule, at: Square) -> Option<Self> {
-        let is_simple = rule.is_certain() && rule.actions.is_none() && rule.set.0.is_empty() && rule.swap.is_none();
+        let is_simple = rule.is_certain()
+            && rule.actions.is_none()
+            && rule.set.0.is_empty()
+            && rule.swap.is_none()
+            && rule.rival_to.is_none()
+            && rule.roll.as_ref().is_none_or(|roll| roll.deck.is_none());
         if !is_simple || rule.hold || rule.lose || !rule.belongs_to(at) {
             return None;
         }

@@ -126,7 +126,11 @@ pub fn with_settings(game: &Game) -> String {
         let constant = document.get("constants").and_then(|constants| constants.get(setting.name()));
         let section = if constant.is_some() { "constants" } else { "board" };
         let value = match setting.numbers() {
-            Some(items) if constant.map_or(setting.name() == "safe", Item::is_array) => Value::from_iter(items),
+            Some(items)
+                if constant.map_or(["safe", "protected", "shared"].contains(&setting.name()), Item::is_array) =>
+            {
+                Value::from_iter(items)
+            }
             Some(items) if items.len() == 1 => items[0].into(),
             _ => setting.value().parse::<bool>().map_or_else(|_| setting.value().into(), Value::from),
         };

@@ -61,6 +61,10 @@ pub(crate) fn working_bytes(game: &Game) -> u64 {
 }
 
 pub fn invent(game: &Game, target: &Target, watch: &dyn Watch) -> Result<Invention, InventError> {
+    // The search steers by one token's own table, which tells too little of such games.
+    if let Some(key) = game.beyond_lone_moves() {
+        return Err(InventError::Unsuitable(format!("a board cannot be invented for a game that uses `{key}`")));
+    }
     if game.board().size() > MAX_SQUARES {
         return Err(InventError::Unsuitable(format!("inventing has a limit of {} squares", grouped(MAX_SQUARES))));
     }

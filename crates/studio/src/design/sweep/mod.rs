@@ -41,6 +41,8 @@ pub enum Ranking {
     /// By how near the mean length is to this many turns.
     Nearest(f64),
     Fairest,
+    /// By the chance that someone wins.
+    Likeliest,
 }
 
 impl Ranking {
@@ -48,6 +50,8 @@ impl Ranking {
         let miss = |row: &SweepRow| match self {
             Self::Nearest(target) => row.mean().map(|mean| (mean - target).abs()),
             Self::Fairest => row.gap(),
+            // Chances that agree as far as they are known keep their order.
+            Self::Likeliest => row.winnable().ok().map(|(figures, _)| -(figures.finish_chance * 1e9).round()),
         };
         rows.sort_by(|a, b| miss(a).unwrap_or(f64::INFINITY).total_cmp(&miss(b).unwrap_or(f64::INFINITY)));
     }

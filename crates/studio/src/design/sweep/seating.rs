@@ -43,7 +43,7 @@ pub(super) fn seated(game: Game, mut setup: Setup, changes: &[(SeatSetting, &str
         setup = setup.seats(seats.parse().map_err(|_| format!("{} is not a number of players", quoted(seats)))?);
     }
     let race = Race::new(game, &setup).map_err(|error| error.to_string())?;
-    let mut squares = Vec::from_iter(race.seats().map(|seat| race.square(seat)));
+    let mut squares = Vec::from_iter(race.seats().map(|seat| race.squares(seat)));
     let mut strategies = Vec::from_iter(race.players().iter().map(Player::strategy));
     for &(seating, value) in changes {
         let strategy = || Strategy::named(race.game(), value).map_err(|error| error.to_string());
@@ -53,10 +53,11 @@ pub(super) fn seated(game: Game, mut setup: Setup, changes: &[(SeatSetting, &str
                 return Err(format!("a game of {players} has no seat {}", seat.number()));
             }
             SeatSetting::Players => {}
-            SeatSetting::At(seat) => squares[seat.index()] = Square::new(value.parse().unwrap_or_default()),
+            SeatSetting::At(seat) => squares[seat.index()] = vec![Square::new(value.parse().unwrap_or_default())],
             SeatSetting::Strategy(Some(seat)) => strategies[seat.index()] = strategy()?,
             SeatSetting::Strategy(None) => strategies.fill(strategy()?),
         }
     }
-    Race::new(Arc::clone(race.game()), &setup.at(squares).strategies(strategies)).map_err(|error| error.to_string())
+    Race::new(Arc::clone(race.game()), &setup.tokens_at(squares).strategies(strategies))
+        .map_err(|error| error.to_string())
 }

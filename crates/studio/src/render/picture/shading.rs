@@ -68,7 +68,7 @@ impl Shading {
         let mut picture = shaded(game, "The best action on each square, for a player alone.");
         let chosen = analysis.decisions()?.filter_map(|(state, decision)| match decision {
             Decision::Action(action) => Some((game.square_of(state), action)),
-            Decision::Answer(_) => None,
+            Decision::Answer(_) | Decision::Token(_) | Decision::Draw => None,
         });
         let mut chosen = chosen.peekable();
         chosen.peek()?;

@@ -157,6 +157,10 @@ impl<'a> Phrases<'a> {
             (BuiltIn::Direction, _) => "the direction (1, or -1 after a bounce)",
             (BuiltIn::Seat, _) => "your player number",
             (BuiltIn::Rolled, _) => "what it shows",
+            (BuiltIn::Rival, _) => "the leading rival's square",
+            (BuiltIn::Waiting, _) => "the number of your tokens on the start",
+            (BuiltIn::Finished, _) => "the number of your tokens that are home",
+            (BuiltIn::Captures, _) => "the number of tokens bumped",
         }
     }
 
@@ -172,6 +176,13 @@ impl<'a> Phrases<'a> {
                 Some(name) => format!("the next {name} square after {}", self.operand(after)),
                 None => format!("the next of {} after {}", self.items(items, "and"), self.operand(after)),
             },
+            Node::Item(items, place) => {
+                format!(
+                    "item number {} of {}",
+                    self.operand(place),
+                    short_list(items.written.iter().map(i64::to_string), "and")
+                )
+            }
             Node::Call(Function::If, _) => self.by_cases(node, &|value| self.number(value)),
             Node::Call(function, arguments) => {
                 let what = match function {

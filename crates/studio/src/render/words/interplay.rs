@@ -33,7 +33,7 @@ pub(super) fn how_rules_combine(game: &Game, rules: &[&Rule], is_drawn: bool) ->
             .then(|| "If you say no to a rule, or its die spares you, try the next one that fits.".to_owned()),
         after_a_jump(game, &landing),
         landing.iter().any(|rule| rule.may_match(goal, &mut 0)).then(|| format!("No square’s rule applies on {goal}.")),
-        (!landing.is_empty() && game.actions().iter().any(can_stand)).then(|| {
+        (!landing.is_empty() && !game.has_several_tokens() && game.actions().iter().any(can_stand)).then(|| {
             let unless =
                 if game.board().overshoot() == Overshoot::Stay { ", unless the throw was too high" } else { "" };
             format!("If your move leaves you where you are, follow that square’s rule again{unless}.")
@@ -92,7 +92,9 @@ pub(super) fn how_players_affect_each_other(game: &Game, rules: &[&Rule]) -> Vec
     let any = |has: fn(&Rule) -> bool| rules.iter().any(|rule| has(rule));
     let (swaps, has_rivals) = (any(|rule| rule.swap.is_some()), game.players() > 1);
     let can_move_again = any(|rule| rule.again) || game.actions().iter().any(|action| action.again.is_some());
-    let is_displacing = swaps || matches!(occupied, Occupied::Bump | Occupied::Swap);
+    let is_blocking =
+        (occupied == Occupied::Block || !game.protected_squares().is_empty()) && !game.has_several_tokens();
+    let is_displacing = swaps || game.sends_rivals() || matches!(occupied, Occupied::Bump | Occupied::Swap);
     let lines = [
         (has_rivals && occupied == Occupied::Share, "Players may share a square."),
         (
@@ -101,7 +103,7 @@ pub(super) fn how_players_affect_each_other(game: &Game, rules: &[&Rule]) -> Vec
         ),
         (swaps && can_move_again, "Swapping places with the leader or the last player ends your turn."),
         (
-            occupied == Occupied::Block && (can_move_again || any(|rule| !rule.before)),
+            is_blocking && (can_move_again || any(|rule| !rule.before)),
             "Being blocked ends your turn: you miss no turns, and follow no rule where you go back to.",
         ),
         (

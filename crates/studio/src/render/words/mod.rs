@@ -3,6 +3,7 @@
 mod expression;
 mod interplay;
 mod lists;
+mod tokens;
 
 use dicerace_core::rules::text::{capitalised, counted, list, stretches};
 use dicerace_core::rules::{Action, Dice, Game, Labels, Occupied, Overshoot, Rule, Square, Swap, Variable};
@@ -29,7 +30,7 @@ fn sentences(game: &Game, is_drawn: bool) -> Vec<String> {
         [only] => format!("On your turn, {}.", action_in_words(game, only)),
         several => {
             let each = several.iter().map(|action| format!("{} ({})", action.name(), action_in_words(game, action)));
-            format!("On your turn{} {}.", if game.has_choices() { ", choose:" } else { "," }, list(each, "or"))
+            format!("On your turn{} {}.", if game.table().has_choices() { ", choose:" } else { "," }, list(each, "or"))
         }
     });
     // A rule that a constant has switched off, or that has lost its last square, is no part of the game.
@@ -43,6 +44,8 @@ fn sentences(game: &Game, is_drawn: bool) -> Vec<String> {
     );
     lines.extend(how_rules_combine(game, &rules, is_drawn));
     lines.extend(meeting_in_words(game));
+    lines.extend(tokens::routes_and_tokens(game));
+    lines.extend(game.has_decks().then(|| "A card is not put back. When a deck runs out, shuffle it all.".to_owned()));
     lines.extend(how_players_affect_each_other(game, &rules));
     lines.extend((!is_drawn || could_go_back(game)).then(|| format!("Nobody goes below {}.", game.board().lowest())));
     lines
@@ -63,6 +66,10 @@ pub fn winning_in_words(game: &Game) -> String {
     let board = game.board();
     let (start, goal) = (board.start(), board.goal());
     let winning = match board.overshoot() {
+        _ if game.has_several_tokens() => tokens::winning(game),
+        _ if board.home() < goal => {
+            format!("Start on {start}. The first to end a move on {} to {goal} wins.", board.home())
+        }
         Overshoot::Win => format!("Start on {start}. The first to reach {goal} or beyond wins."),
         Overshoot::Stay => {
             format!("Start on {start}. Land exactly on {goal} to win; if you would go past it, stay where you are.")
@@ -81,6 +88,10 @@ pub fn meeting_in_words(game: &Game) -> Option<String> {
     let (board, start) = (game.board(), game.board().start());
     let meeting = match board.occupied() {
         Occupied::Share => None,
+        Occupied::Bump if game.has_several_tokens() => {
+            Some(format!("If you end on rivals' tokens, they go back to {start}."))
+        }
+        Occupied::Block if game.has_several_tokens() => Some("You cannot end on a rival's token.".to_owned()),
         Occupied::Bump => Some(format!("If you end on another player, they go back to {start}.")),
         Occupied::Swap => Some("If you end on another player, they go to the square that you came from.".to_owned()),
         Occupied::Block => {
@@ -99,6 +110,9 @@ fn variable_in_words(game: &Game, variable: &Variable) -> String {
     }
     let first = match &variable.each_turn {
         Some(value) => format!("As each of your turns begins, it is {}", Phrases::standing(game).number_of(value)),
+        None if variable.starts().len() > 1 => {
+            format!("It begins at {}, in the order of play", list(variable.starts(), "and"))
+        }
         None => format!("It begins at {}", variable.start()),
     };
     format!(
@@ -110,14 +124,17 @@ fn variable_in_words(game: &Game, variable: &Variable) -> String {
 }
 
 /// "throw a die with 6 sides". `as_numbers` if the numbers behind any labels matter to a player.
-fn throw_in_words(dice: &Dice, labels: &Labels, as_numbers: bool) -> String {
+fn throw_in_words(dice: &Dice, labels: &Labels, is_deck: bool, as_numbers: bool) -> String {
     let face = |total: i64| match labels.of(total) {
         Some(label) if as_numbers => format!("{label} ({total})"),
         _ => labels.shown(total),
     };
     let Some((sides, bonus)) = dice.single_dice() else {
         let Dice::Faces(faces) = dice else { return format!("throw a die that shows {dice}") };
-        if faces.iter().all(|&(_, weight)| weight == faces[0].1) {
+        if is_deck {
+            let cards = faces.iter().map(|&(total, copies)| format!("{} on {}", face(total), counted(copies, "card")));
+            return format!("draw from a deck that shows {}", short_list(cards, "and"));
+        } else if faces.iter().all(|&(_, weight)| weight == faces[0].1) {
             return format!("throw a die that shows {}", short_list(faces.iter().map(|&(total, _)| face(total)), "or"));
         }
         let sides = faces.iter().map(|&(total, weight)| format!("{} on {}", face(total), counted(weight, "side")));
@@ -149,7 +166,7 @@ fn action_in_words(game: &Game, action: &Action) -> String {
             format!("{} {}", if total < 0 { "go back" } else { "move" }, counted(total.unsigned_abs(), "square"))
         }),
         _ => {
-            let throw = throw_in_words(&action.dice, &action.labels, goes.is_none());
+            let throw = throw_in_words(&action.dice, &action.labels, action.deck.is_some(), goes.is_none());
             format!("{throw} and {}", goes.unwrap_or("move that far".to_owned()))
         }
     };
@@ -201,11 +218,12 @@ fn rule_beside_board(game: &Game, rule: &Rule, is_drawn: bool) -> String {
 
     let jumps = rule.jumps.as_ref().filter(|jumps| !jumps.is_empty());
     let first = [
-        rule.roll.as_ref().map(|roll| throw_in_words(&roll.dice, &roll.labels, true)),
+        rule.roll.as_ref().map(|roll| throw_in_words(&roll.dice, &roll.labels, roll.deck.is_some(), true)),
         jumps.map(|jumps| jumps_in_words(jumps, is_drawn && !rule.before && !rule.optional)),
         rule.to.as_ref().map(|to| phrases.destination(to)),
     ];
     let last = [
+        rule.rival_to.as_ref().map(|to| format!("send the leading rival to {}", phrases.number_of(to))),
         rule.chain.then(|| "follow the rules there too".to_owned()),
         rule.swap.map(|swap| match swap {
             Swap::Leader => "swap places with the leader, if they are ahead of you".to_owned(),
