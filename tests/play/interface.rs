@@ -38,6 +38,7 @@ fn one_input_at_a_time_makes_the_same_game_as_whole_moves() {
                 Needs::Action | Needs::Answer(_) => (Given::Choice(Choice::Random), Given::Roll(Throw::of(1).into())),
                 Needs::Throw(_) | Needs::RuleThrow(_) => (Given::Roll(race.random_roll().unwrap()), Given::Pass),
                 Needs::Pass(_) => (Given::Pass, Given::Choice(Choice::Random)),
+                Needs::Token => unreachable!("these games have one token a seat"),
                 Needs::Nothing(_) => break,
             };
             assert_eq!(race.apply(unneeded), Err(PlayError::NotNeeded));

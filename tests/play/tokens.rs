@@ -8,7 +8,7 @@ use crate::common::{Folder, run};
 fn a_person_chooses_a_token_by_its_number() {
     let typed = |input| Folder::new().typed("play ur --players Ann,Bob --at 0+3,0 --dice 2 --json", input);
     let (first, second) = (typed("\n1\n"), typed("\n7\nhint\n2\n"));
-    assert!(first.stderr.contains("Which token moves?"), "{}", first.stderr);
+    assert!(first.stderr.contains("Which piece moves?"), "{}", first.stderr);
     let mut moves =
         [first, second].map(|run| json!([run.json_lines()[0]["from"], run.json_lines()[0]["to"]]).to_string());
     moves.sort();
@@ -20,9 +20,10 @@ fn play_goes_on_for_places() {
     for game in ["ludo --strategy random", "chutes-and-ladders --players 4"] {
         let lines = |option| run(&format!("play {game} --auto --seed 1 --json {option}")).json_lines();
         let (won, placed) = (lines(""), lines("--places"));
-        let places = placed.last().unwrap()["places"].as_array().unwrap();
-        assert!(placed.len() > won.len() && places.len() >= 3, "{places:?}");
-        assert_eq!(places[0], won.last().unwrap()["winners"][0]);
+        let mut places: Vec<u64> = serde_json::from_value(placed.last().unwrap()["places"].clone()).unwrap();
+        assert_eq!(places[won.last().unwrap()["winners"][0].as_u64().unwrap() as usize - 1], 1);
+        places.sort_unstable();
+        assert!(placed.len() > won.len() && places == [1, 2, 3, 4], "{places:?}");
     }
 }
 
@@ -47,5 +48,5 @@ fn format_3_resumes_at_its_choice_of_token() {
     let moves = folder.run("play --resume s.json --auto --strategy random --json").json_lines();
     let tokens: String = moves.iter().map(|line| format!("{}\n", line["tokens"])).collect();
     assert_eq!(tokens, include_str!("../fixtures/save-format-3.out"));
-    assert!(folder.run("play --resume s.json").stdout.contains("Which token moves?"));
+    assert!(folder.run("play --resume s.json").stdout.contains("Which piece moves?"));
 }

@@ -23,7 +23,7 @@ pub struct Event {
     pub(super) played: Played,
     pub(super) advance: Advance,
     /// The seat's, as the move began.
-    pub(super) state: State,
+    pub(super) state: Option<State>,
     pub(super) sent: Option<(Seat, Square)>,
     pub(super) has_shuffled: bool,
     pub(super) squares: Vec<Square>,
@@ -99,8 +99,9 @@ impl Event {
         self.placed.iter().filter_map(|&seat| Some((seat, self.places[seat.index()]?)))
     }
 
+    /// The mover's as its move began, unless the turn was missed.
     #[doc(hidden)]
-    pub fn state(&self) -> State {
+    pub fn state(&self) -> Option<State> {
         self.state
     }
 

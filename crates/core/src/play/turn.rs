@@ -257,9 +257,9 @@ impl Race {
         let (placed, tokens) = (self.give_places(), Vec::from_iter(self.seats().map(|seat| self.squares(seat))));
         Event {
             seat,
+            state: (!matches!(played, Played::Miss(_))).then_some(state),
             played,
             advance,
-            state,
             sent: None,
             has_shuffled: std::mem::take(&mut self.has_shuffled),
             squares: tokens.iter().map(|own| own[0]).collect(),

@@ -297,7 +297,7 @@ impl<'a> Speaker<'a> {
     /// The variables that a move has changed, with their new values.
     fn changes(self, event: &Event) -> Option<String> {
         let game = self.race.game();
-        let (before, after, now) = (game.values_of(event.state()), event.variables(), self.race.variables(self.seat));
+        let (before, after, now) = (game.values_of(event.state()?), event.variables(), self.race.variables(self.seat));
         // A value that ended with the turn is not worth telling.
         let places = (0..after.len()).filter(|&place| after[place] != before[place] && after[place] == now[place]);
         let places = places.filter(|&place| game.variables()[place].is_shown());
