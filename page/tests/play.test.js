@@ -18,7 +18,10 @@ import {
   visit,
 } from "./harness.js";
 
-for (const { id, name } of JSON.parse(dicerace("games", "--json")).games) {
+const NOT_ON_PAGE = ["hog", "ludo", "ur"];
+const builtIns = JSON.parse(dicerace("games", "--json")).games;
+
+for (const { id, name } of builtIns.filter((game) => !NOT_ON_PAGE.includes(game.id))) {
   test(`${name} plays to the end that the terminal gives, and then afresh`, async (t) => {
     const page = await visit(t, { dice: 4 });
     await page.locator("#games").getByText(name, { exact: true }).click();
