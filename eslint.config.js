@@ -28,7 +28,7 @@ export default [
       ],
     },
   },
-  { files: ["packaging/*.js"], languageOptions: { globals: globals.node } },
+  { files: ["packaging/*.js", "crates/**/*.cjs"], languageOptions: { globals: globals.node } },
   { files: ["**/service-worker.js"], languageOptions: { globals: globals.serviceworker } },
   // A test hands some of its functions to the page, so it sees both sets of names.
   { files: ["page/tests/**"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },

@@ -72,7 +72,7 @@ thread_local! {
     /// Made once, since that takes far longer than reading one input.
     static BUILT_INS: Vec<(Coverage<'static>, Wording, Keys)> = {
         let games = GRADED.into_iter().filter_map(Game::built_in).collect::<Vec<_>>().leak().iter();
-        let prepare = |game| (Coverage::new(game, &Unwatched).unwrap(), Wording::new(game, &[]).unwrap(), Keys::new(game, &[]).unwrap());
+        let prepare = |game| (Coverage::new(game, &Unwatched).unwrap(), Wording::new(game, &[]), Keys::new(game, &[]).unwrap());
         games.map(prepare).collect()
     };
 }

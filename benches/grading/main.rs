@@ -9,6 +9,7 @@ mod changes;
 #[allow(dead_code, unused_imports)]
 mod dialogues;
 #[path = "../../tests/reading/fake.rs"]
+#[allow(dead_code)]
 mod fake;
 #[path = "../../tests/reading/faults.rs"]
 mod faults;
@@ -17,9 +18,10 @@ mod faults;
 mod student;
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use dialogues::{AS_PLAYED, Dialogue};
-use student::{Fault, Graded, Seeding, grade, load, playing, program};
+use student::{Fault, Graded, Script, Seeding, grade, load, playing, program};
 
 const BUILT_INS: [&str; 4] = ["hundred", "shots-and-lattes", "chutes-and-ladders", "goose"];
 const ACCUSED: &str = "right, and ACCUSED";
@@ -46,23 +48,38 @@ impl Tally {
         }
     }
 
-    fn try_dialogue(&mut self, dialogue: &Dialogue, seeds: u64) {
-        let faults = [(Fault::None, &[][..])].into_iter().chain(faults::faults(dialogue));
-        for (place, (fault, checks)) in (0..).zip(faults) {
-            for seed in 0..seeds {
-                let program = program(&dialogue.rules, dialogue.script, fault, Seeding::Fresh, 100 * seed + place);
-                let (trial, graded) =
-                    (format!("{}, {fault:?}, seed {seed}", dialogue.name), grade(&dialogue.rules, program, &[]));
-                self.add("own dialogues", &trial, fault == Fault::None, Some(checks), &graded);
-            }
+    fn try_dialogue(&mut self, dialogue: &Dialogue) {
+        for (fault, checks) in [(Fault::None, &[][..])].into_iter().chain(faults::faults(dialogue)) {
+            let graded =
+                grade(&dialogue.rules, program(&dialogue.rules, dialogue.script, fault, Seeding::Supplied, 0), &[]);
+            self.add(
+                "own dialogues",
+                &format!("{}, {fault:?}", dialogue.name),
+                fault == Fault::None,
+                Some(checks),
+                &graded,
+            );
         }
     }
 
-    /// In the game's own wording: each one-rule change once, and then the right game and real students' faults.
+    /// Each one-rule change, in words of its own with chosen dice and in the game's wording without. Then the right game
+    /// and real students' faults, likewise without.
     fn try_built_in(&mut self, name: &str, seeds: u64) {
+        let own_words: Script = |console, student| dialogues::by_the_engine(console, student, false);
         for (seed, (change, changed)) in (0..).zip(changes::changes(&load(name))) {
-            let graded = grade(name, playing(changed, AS_PLAYED, Fault::None, Seeding::Fresh, seed), &[]);
-            self.add(&format!("one-rule changes to {name}"), &format!("{name}, {change}"), false, None, &graded);
+            let changed = Arc::new(changed);
+            for (kind, script, seeding) in
+                [("chosen", own_words, Seeding::Supplied), ("watched", AS_PLAYED, Seeding::Fresh)]
+            {
+                let graded = grade(name, playing(changed.clone(), script, Fault::None, seeding, seed), &[]);
+                self.add(
+                    &format!("one-rule changes, dice {kind}"),
+                    &format!("{name}, {change}, {kind}"),
+                    false,
+                    None,
+                    &graded,
+                );
+            }
         }
         let real = faults::OF_REAL_SOLUTIONS.into_iter().filter(|_| name == "hundred");
         for (fault, checks) in [(Fault::None, &[][..])].into_iter().chain(real) {
@@ -81,7 +98,7 @@ fn main() {
     let is_chosen = |name: &str| arguments.len() < 2 || arguments[1..].iter().any(|chosen| chosen == name);
     let mut tally = Tally::default();
     for dialogue in dialogues::all().iter().filter(|dialogue| is_chosen(dialogue.name) || is_chosen("dialogues")) {
-        tally.try_dialogue(dialogue, seeds);
+        tally.try_dialogue(dialogue);
     }
     BUILT_INS.into_iter().filter(|name| is_chosen(name)).for_each(|name| tally.try_built_in(name, seeds));
     tally.0.iter().for_each(|((kind, outcome), count)| println!("{count:5}  {kind}: {outcome}"));

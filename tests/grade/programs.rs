@@ -58,6 +58,21 @@ fn wrong_moves_are_found_and_explained() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn with_chosen_dice_what_is_said_is_checked_too_and_a_finding_can_be_replayed() {
+    assert_eq!(named(&assert_passes(&grade("uses-rand")), "passed").len(), 13);
+    assert_fails(&grade("uses-rand reports-throw"), &["reported distance"], "which is the throw");
+    assert_fails(&grade("uses-rand wins-silently"), &["winning"], "without announcing");
+    assert_fails(&grade("uses-rand cannot-quit"), &["quitting"], "after 0, the program should end");
+    assert_fails(&grade("uses-rand never-wins"), &["winning"], "played on");
+    assert_fails(&grade("uses-rand die-to-5"), &["dice range"], "the program's give 2 to 10");
+    let report = assert_fails(&grade("uses-rand boosts-by-4"), &["rule boost"], "as if boost were 4, not 5");
+    let command = examples(&report)[0].split("to see it from the start: dicerace ").nth(1).unwrap().to_owned();
+    let replayed = Folder::new().run_with(&command.split(' ').collect::<Vec<_>>(), "");
+    assert!(replayed.status == Some(0) && replayed.stdout.contains("You are now at position 9"), "{replayed:?}");
+}
+
+#[test]
 fn wrong_endings_are_found() {
     assert_fails(&grade("wraps-on-100"), &["winning"], "should end on 100 and win; the program went to 0");
     assert_fails(&grade("steps-to-95"), &["winning"], "from 94, a move of 1 should end on 100 (boost) and win");
@@ -97,8 +112,9 @@ fn ending_silently_earns_no_more_than_crashing() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 fn own_words_are_allowed_and_the_report_says_what_they_hide() {
-    let (folder, command) = (Folder::new(), [pupil(), "own-words", "reports-throw"]);
+    let (folder, command) = (Folder::new(), [pupil(), "own-words", "reports-throw", "uses-rand"]);
     let report = assert_passes(&grade_in(&folder, "hundred", &command));
     assert_eq!(report["unseen"], serde_json::json!(["reported distance"]));
     assert!(report["checks"].to_string().contains("not checked: the program has its own words"));
@@ -153,9 +169,10 @@ fn memory_is_limited_and_no_child_remains() {
 }
 
 #[test]
-fn a_programs_own_wording_is_learned_or_can_be_described() {
-    let learned = assert_passes(&grade("own-words"));
-    assert!(learned["reading"].to_string().contains("line=Dice: {move}"), "{learned:#}");
+#[cfg(target_os = "linux")]
+fn own_wording_must_be_described_unless_the_dice_can_be_chosen() {
+    assert_passes(&grade("own-words uses-rand"));
+    grade("own-words").assert_refused(&["its dice cannot be chosen", "| Dice: ", "--pattern"]);
     let options = "hundred --pattern position=Square{square} --pattern throw=Dice{move}{any}moved{distance}";
     let described = grade_in(&Folder::new(), &format!("{options} --pattern won=Hooray"), &[pupil(), "own-words"]);
     assert!(named(&assert_passes(&described), "passed").contains(&"reported distance".to_owned()));

@@ -6,6 +6,10 @@ use std::process::{Command, exit};
 use std::time::Duration;
 use std::{env, fs, thread};
 
+unsafe extern "C" {
+    safe fn rand() -> i32;
+}
+
 struct Pupil {
     habits: Vec<String>,
     state: u64,
@@ -17,6 +21,9 @@ impl Pupil {
     }
 
     fn fraction(&mut self) -> f64 {
+        if self.has("uses-rand") {
+            return f64::from(rand()) / 2f64.powi(31);
+        }
         self.state = self.state.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
         (self.state >> 11) as f64 / (1u64 << 53) as f64
     }

@@ -9,6 +9,12 @@ fn grade(options: &str, transcript: &str) -> Run {
     Folder::new().typed(&format!("grade {options} --json --transcript -"), transcript)
 }
 
+fn described(patterns: &[&str], transcript: &str) -> Run {
+    let patterns = patterns.iter().flat_map(|pattern| ["--pattern", pattern]);
+    let words = ["grade", "shots-and-lattes", "--json", "--transcript", "-"].into_iter().chain(patterns);
+    Folder::new().run_with(&words.collect::<Vec<_>>(), transcript)
+}
+
 fn at(square: i64) -> String {
     format!("You are now at position {square}\n{MENU}")
 }
@@ -84,15 +90,18 @@ fn what_play_prints_passes_and_a_changed_game_does_not() {
 }
 
 #[test]
-fn a_game_without_set_wording_is_read_by_its_numbers() {
+fn everyday_words_are_read_by_their_patterns_and_never_guessed() {
+    let patterns =
+        ["throw={player} rolled {move} and is on square {to}", "throw={player} rolled {move} and lands on {landed}"];
     let story = "First to 35 wins!\nAnn rolled a 6 and is on square 6\nBob rolled a 2 and is on square 2\n\
                  Ann rolled a 1 and lands on 7\nA latte! Go forward 5.\nBob rolled a 1 and is on square 3\n\
                  Ann rolled a 1 and is on square 13\n";
-    assert_eq!(assert_right_so_far(&grade("shots-and-lattes", story))["moves"], 5);
+    grade("shots-and-lattes", story).assert_refused(&["--pattern"]);
+    assert_eq!(assert_right_so_far(&described(&patterns, story))["moves"], 5);
     let out_of_turn = format!("{story}Ann rolled a 2 and is on square 15\n");
-    assert_fails(&grade("shots-and-lattes", &out_of_turn), &["turn order"], "Bob, on 3, should be next");
+    assert_fails(&described(&patterns, &out_of_turn), &["turn order"], "Bob, on 3, should be next");
     let wrong_at_the_end = format!("{story}Bob rolled a 4 and is on square 11\n");
-    assert_fails(&grade("shots-and-lattes", &wrong_at_the_end), &["rule latte"], "should end on 12");
+    assert_fails(&described(&patterns, &wrong_at_the_end), &["rule latte"], "should end on 12");
 }
 
 #[test]
@@ -135,8 +144,6 @@ fn players_named_on_a_line_of_their_own_are_followed() {
             .map(|(name, throw, to)| format!("{}\nRolled: {throw}\nPosition: {to}\n", turn.replace('@', name)))
             .concat()
     };
-    assert_eq!(assert_right_so_far(&grade("shots-and-lattes", &told("@'s turn")))["moves"], 7);
-
     let patterns = "shots-and-lattes --pattern throw=Rolled:{move} --pattern position=Position:{square}";
     assert_eq!(
         assert_right_so_far(&grade(&format!("{patterns} --pattern turn=Up:{{player}}"), &told("Up: @")))["moves"],
@@ -149,13 +156,14 @@ fn a_wrong_rule_is_not_blamed_on_a_token_that_it_happens_to_meet() {
     // The fourth move should end on the other token, on 5, and ends where it began.
     let moves = [(1, 2, 0, 2), (2, 6, 0, 6), (1, 3, 2, 5), (2, 4, 6, 6), (1, 1, 5, 6), (2, 2, 6, 8), (1, 3, 6, 9)];
     let line = |(seat, throw, from, to)| format!("Player {seat} rolled {throw} and moved from {from} to {to}\n");
-    assert_fails(&grade("shots-and-lattes", &moves.map(line).concat()), &["rule shot"], "should end on 5");
+    let pattern = "throw={player} rolled {move} and moved from {from} to {to}";
+    assert_fails(&described(&[pattern], &moves.map(line).concat()), &["rule shot"], "should end on 5");
 }
 
 #[test]
-fn a_first_move_without_a_name_does_not_shift_the_seats() {
-    let options =
-        "shots-and-lattes --pattern names=Ann,Bob --pattern line=Next:{player} --pattern line=Die{move}to{to}";
-    let transcript = "Die 4 to 4\nNext: Bob\nDie 2 to 2\nNext: Ann\nDie 2 to 6\nNext: Bob\nDie 1 to 3\n";
-    assert_eq!(assert_right_so_far(&grade(options, transcript))["moves"], 4);
+fn a_pattern_that_makes_most_moves_wrong_gives_no_mark() {
+    let transcript =
+        "Ann has 4 by a 4\nBob has 2 by a 2\nAnn has 6 by a 2\nBob has 3 by a 1\nAnn has 9 by a 3\nBob has 8 by a 5\n";
+    assert_eq!(assert_right_so_far(&described(&["throw={player} has {to} by a {move}"], transcript))["moves"], 6);
+    described(&["throw={player} has {move} by a {to}"], transcript).assert_refused(&["too many of its moves wrong"]);
 }

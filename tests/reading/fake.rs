@@ -1,126 +1,110 @@
-//! A program in memory, with a clock of its own. Its script is an `async` function that says, asks and sleeps.
+//! A program in memory, with a clock of its own. Its script runs on a thread, and says, asks and draws.
 
-use std::cell::RefCell;
-use std::collections::{BTreeMap, VecDeque};
-use std::future::poll_fn;
-use std::pin::Pin;
+use std::cell::Cell;
+use std::panic::{Location, resume_unwind};
 use std::rc::Rc;
-use std::task::{Context, Poll, Waker};
+use std::sync::mpsc::{Receiver, Sender, SyncSender, channel, sync_channel};
+use std::sync::{Arc, Mutex};
+use std::thread;
 use std::time::Duration;
 
-use dicerace_grade::command::in_memory::{CopyId, Ending, Exit, Heard, Program};
+use dicerace_grade::command::in_memory::{Draw, Ending, Exit, Heard, Process, Program};
 
 /// The pace of a slow Java program, so that the time limit binds as it would there.
-const START: Duration = Duration::from_millis(150);
-const REPLY: Duration = Duration::from_millis(1);
+const START: Duration = Duration::from_millis(100);
+const REPLY: Duration = Duration::from_micros(200);
 
-/// A script ends with `None` when it crashes.
-pub type Running = Pin<Box<dyn Future<Output = Option<()>>>>;
-
-#[derive(Default)]
-struct Streams {
-    output: String,
-    input: VecDeque<String>,
-    is_asking: bool,
-    sleep: Duration,
+#[derive(Clone)]
+pub struct Console {
+    heard: SyncSender<Heard>,
+    given: Arc<Mutex<Receiver<String>>>,
 }
-
-#[derive(Clone, Default)]
-pub struct Console(Rc<RefCell<Streams>>);
 
 impl Console {
+    /// A script whose run has been stopped unwinds here.
+    fn tell(&self, heard: Heard) {
+        self.heard.send(heard).unwrap_or_else(|_| resume_unwind(Box::new(())));
+    }
+
+    fn want(&self, heard: Heard) -> String {
+        self.tell(heard);
+        let given = self.given.lock().unwrap().recv();
+        given.unwrap_or_else(|_| resume_unwind(Box::new(())))
+    }
+
     pub fn say(&self, line: impl AsRef<str>) {
-        self.0.borrow_mut().output += &format!("{}\n", line.as_ref());
+        self.tell(Heard::Output(format!("{}\n", line.as_ref()).into()));
     }
 
-    pub async fn ask(&self, prompt: impl AsRef<str>) -> String {
-        self.0.borrow_mut().output += prompt.as_ref();
-        poll_fn(|_| {
-            let mut streams = self.0.borrow_mut();
-            streams.is_asking = streams.input.is_empty();
-            streams.input.pop_front().map_or(Poll::Pending, Poll::Ready)
-        })
-        .await
+    pub fn ask(&self, prompt: impl AsRef<str>) -> String {
+        if !prompt.as_ref().is_empty() {
+            self.tell(Heard::Output(prompt.as_ref().into()));
+        }
+        self.want(Heard::Waiting)
     }
 
-    pub async fn sleep(&self, milliseconds: u64) {
-        self.0.borrow_mut().sleep = Duration::from_millis(milliseconds);
-        let mut has_slept = false;
-        poll_fn(|_| if std::mem::replace(&mut has_slept, true) { Poll::Ready(()) } else { Poll::Pending }).await;
+    #[track_caller]
+    pub fn draw(&self, count: u32) -> u32 {
+        self.want(Heard::Draws(Draw { count, callers: vec![Location::caller().to_string()] })).parse().unwrap()
+    }
+
+    pub fn seed(&self) {
+        self.tell(Heard::Seeds);
     }
 }
 
-struct Copy {
-    console: Console,
-    script: Running,
-    /// When it next runs, unless it waits for a line, and whether it sleeps until then.
-    wakes: Option<Duration>,
-    is_asleep: bool,
-}
+/// Plays one run, given its number and the time. It ends with `None` when it crashes.
+type Launch = dyn Fn(Console, u64, Duration) -> Option<()> + Send + Sync;
 
 pub struct FakeProgram {
-    /// Starts the script, given the number of the run and the time.
-    launch: Box<dyn Fn(Console, u64, Duration) -> Running>,
-    copies: BTreeMap<CopyId, Copy>,
+    launch: Arc<Launch>,
     started: u64,
-    clock: Duration,
+    clock: Rc<Cell<Duration>>,
 }
 
 impl FakeProgram {
-    pub fn new(launch: impl Fn(Console, u64, Duration) -> Running + 'static) -> Self {
-        Self { launch: Box::new(launch), copies: BTreeMap::new(), started: 0, clock: Duration::ZERO }
+    pub fn new(launch: impl Fn(Console, u64, Duration) -> Option<()> + Send + Sync + 'static) -> Self {
+        Self { launch: Arc::new(launch), started: 0, clock: Rc::default() }
     }
 }
 
 impl Program for FakeProgram {
-    fn start(&mut self) -> Result<CopyId, String> {
+    fn start(&mut self) -> Result<Box<dyn Process>, String> {
         self.started += 1;
-        let console = Console::default();
-        let script = (self.launch)(console.clone(), self.started, self.clock);
-        self.copies.insert(self.started, Copy { console, script, wakes: Some(self.clock + START), is_asleep: false });
-        Ok(self.started)
-    }
-
-    fn listen(&mut self, patience: Duration) -> Vec<(CopyId, Heard)> {
-        self.clock = self.copies.values().filter_map(|copy| copy.wakes).fold(self.clock + patience, Duration::min);
-        let (now, mut heard) = (self.clock, Vec::new());
-        for (&id, copy) in self.copies.iter_mut().filter(|(_, copy)| copy.wakes.is_some_and(|wakes| wakes <= now)) {
-            let polled = copy.script.as_mut().poll(&mut Context::from_waker(Waker::noop()));
-            let mut streams = copy.console.0.borrow_mut();
-            let output = std::mem::take(&mut streams.output);
-            heard.extend((!output.is_empty()).then(|| (id, Heard::Output(output.into_bytes()))));
-            copy.is_asleep = polled.is_pending() && !streams.is_asking;
-            copy.wakes = copy.is_asleep.then(|| now + streams.sleep);
-            match polled {
-                Poll::Ready(end) => {
-                    heard.push((id, Heard::Ended(Ending { exit: Exit::Status(end.map_or(1, |()| 0)), strays: 0 })));
-                }
-                Poll::Pending if streams.is_asking => heard.push((id, Heard::Waiting)),
-                Poll::Pending => {}
-            }
-        }
-        heard
-    }
-
-    fn type_line(&mut self, copy: CopyId, line: &str) {
-        let copy = self.copies.get_mut(&copy).unwrap();
-        copy.console.0.borrow_mut().input.push_back(line.to_owned());
-        copy.wakes = copy.wakes.or(Some(self.clock + REPLY));
-    }
-
-    fn stop(&mut self, copy: CopyId) {
-        self.copies.remove(&copy);
-    }
-
-    fn is_asleep(&self, copy: CopyId) -> bool {
-        self.copies[&copy].is_asleep
-    }
-
-    fn capacity(&mut self) -> usize {
-        usize::MAX
+        self.clock.set(self.clock.get() + START);
+        let ((tell, heard), (given, taken)) = (sync_channel(64), channel());
+        let console = Console { heard: tell, given: Arc::new(Mutex::new(taken)) };
+        let (launch, run, time) = (self.launch.clone(), self.started, self.clock.get());
+        thread::spawn(move || {
+            let status = launch(console.clone(), run, time).map_or(1, |()| 0);
+            (status != 0).then(|| console.say("Exception"));
+            console.tell(Heard::Ended(Ending { exit: Exit::Status(status), strays: 0 }));
+        });
+        Ok(Box::new(FakeProcess { heard, given, clock: self.clock.clone() }))
     }
 
     fn elapsed(&self) -> Duration {
-        self.clock
+        self.clock.get()
+    }
+}
+
+struct FakeProcess {
+    heard: Receiver<Heard>,
+    given: Sender<String>,
+    clock: Rc<Cell<Duration>>,
+}
+
+impl Process for FakeProcess {
+    fn listen(&mut self, _patience: Duration) -> Option<Heard> {
+        Some(self.heard.recv().unwrap_or(Heard::Ended(Ending { exit: Exit::Aborted("panicked".into()), strays: 0 })))
+    }
+
+    fn type_line(&mut self, line: &str) {
+        self.clock.set(self.clock.get() + REPLY);
+        self.given.send(line.to_owned()).unwrap();
+    }
+
+    fn supply(&mut self, value: u32) {
+        self.type_line(&value.to_string());
     }
 }

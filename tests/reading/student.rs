@@ -3,17 +3,14 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use dicerace::{ActionId, Game, Generator, Roll, Source, Square, Throw};
-use dicerace_core::rules::{Occupied, Overshoot, Step};
+use dicerace::{ActionId, Game, Generator, Source, Square, Throw};
+use dicerace_core::rules::{Dice, Occupied, Overshoot, Step};
 use dicerace_grade::command::in_memory::{self, Program};
 use serde_json::Value;
 
-use crate::fake::{Console, FakeProgram, Running};
+use crate::fake::{Console, FakeProgram};
 
-/// A fault may leave a game endless, and a script that never waits cannot be stopped. By then it has printed too much.
-const MOST_TURNS: usize = 25_000;
-
-pub type Script = fn(Console, Student) -> Running;
+pub type Script = fn(Console, Student) -> Option<()>;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Fault {
@@ -34,16 +31,45 @@ pub enum Fault {
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Seeding {
+    /// The grader gives the random numbers. With the others, the program has a generator that it cannot reach.
+    Supplied,
     Fresh,
     Fixed,
     /// By the second.
     Clock,
 }
 
+pub enum Random {
+    Supplied(Console),
+    Own(Generator),
+}
+
+impl Random {
+    #[track_caller]
+    pub fn die(&mut self, sides: u64) -> u64 {
+        match self {
+            Self::Supplied(console) => u64::from(console.draw(sides as u32)) + 1,
+            Self::Own(generator) => generator.die(sides),
+        }
+    }
+
+    /// The single dice, or else the one face.
+    pub fn faces(&mut self, dice: &Dice) -> Vec<i64> {
+        match (dice, dice.single_dice()) {
+            (Dice::Fixed(total), _) => vec![*total],
+            (Dice::Faces(faces), _) => {
+                let mut all = faces.iter().flat_map(|&(face, weight)| std::iter::repeat_n(face, weight as usize));
+                all.nth(self.die(dice.total_weight()) as usize - 1).into_iter().collect()
+            }
+            (_, single) => single.unwrap().0.into_iter().map(|sides| self.die(sides as u64) as i64).collect(),
+        }
+    }
+}
+
 pub struct Student {
     pub game: Arc<Game>,
     fault: Fault,
-    pub random: Generator,
+    pub random: Random,
     pub squares: Vec<i64>,
     pub seat: usize,
     pub winner: Option<usize>,
@@ -79,7 +105,6 @@ impl Student {
 
     pub fn plays(&self) -> bool {
         match self.fault {
-            _ if self.turns > MOST_TURNS => false,
             Fault::EndsRound => self.winner.is_none() || self.seat > 0,
             Fault::PlaysOn => self.square() < self.goal(),
             _ => self.winner.is_none(),
@@ -91,9 +116,10 @@ impl Student {
     }
 
     pub fn act(&mut self, action: ActionId) -> Turn {
-        let roll = Roll::random(&self.game, action, &mut self.random);
-        let dice = if roll.dice().is_empty() { vec![roll.throw().total()] } else { roll.dice().to_vec() };
-        Turn { dice, ..self.make(action, roll.throw()) }
+        let ruled = self.game.action(action).dice.clone();
+        let dice = self.random.faces(&ruled);
+        let throw = ruled.throw_of(&dice).unwrap_or(Throw::of(dice[0]));
+        Turn { dice, ..self.make(action, throw) }
     }
 
     pub fn move_by(&mut self, throw: i64) -> Turn {
@@ -150,15 +176,16 @@ pub fn program(rules: &str, script: Script, fault: Fault, seeding: Seeding, seed
     playing(load(&text), script, fault, seeding, seed)
 }
 
-pub fn playing(game: Game, script: Script, fault: Fault, seeding: Seeding, seed: u64) -> FakeProgram {
-    let game = Arc::new(game);
+pub fn playing(game: impl Into<Arc<Game>>, script: Script, fault: Fault, seeding: Seeding, seed: u64) -> FakeProgram {
+    let game = game.into();
     FakeProgram::new(move |console, run, time| {
-        let own = match seeding {
-            Seeding::Fresh => run,
-            Seeding::Fixed => 0,
-            Seeding::Clock => time.as_secs(),
+        let own = |number: u64| Random::Own(Generator::new(seed << 32 | number));
+        let random = match seeding {
+            Seeding::Supplied => Random::Supplied(console.clone()),
+            Seeding::Fresh => own(run),
+            Seeding::Fixed => own(0),
+            Seeding::Clock => own(time.as_secs()),
         };
-        let random = Generator::new(seed << 32 | own);
         let mut student =
             Student { game: game.clone(), fault, random, squares: Vec::new(), seat: 0, winner: None, turns: 0 };
         student.begin(game.players());
@@ -202,7 +229,12 @@ impl Graded {
         self.result.as_ref().is_ok_and(|report| report["passed"] == true)
     }
 
-    /// The options that the report gives to repeat its reading.
+    pub fn examples(&self) -> Vec<&str> {
+        let checks = self.result.iter().flat_map(|report| report["checks"].as_array().unwrap());
+        checks.flat_map(|check| check["examples"].as_array().unwrap()).map(|text| text.as_str().unwrap()).collect()
+    }
+
+    /// The options that the report gives to repeat what was typed.
     pub fn reading(&self) -> Vec<&str> {
         let words = self.result.iter().flat_map(|report| report["reading"].as_array().unwrap());
         words.map(|word| word.as_str().unwrap()).collect()
@@ -217,6 +249,6 @@ impl std::fmt::Display for Graded {
         for check in checks {
             writeln!(f, "{} {}: {} {}", check["status"], check["name"], check["summary"], check["examples"][0])?;
         }
-        write!(f, "{} moves in {:.1?}, read as {:?}", report["moves"], self.time, self.reading())
+        write!(f, "{} moves in {:.1?}, typed as {:?}", report["moves"], self.time, self.reading())
     }
 }

@@ -60,6 +60,8 @@ pub(crate) struct DiceLog<'g> {
     /// The games that began as an earlier one did.
     pub replays: u64,
     pub games: u64,
+    /// The range and the fairness, where the draws have shown them and no throws need be counted.
+    pub known: Option<[CheckResult; 2]>,
 }
 
 impl<'g> DiceLog<'g> {
@@ -76,6 +78,7 @@ impl<'g> DiceLog<'g> {
             last_opening: Vec::new(),
             replays: 0,
             games: 0,
+            known: None,
         }
     }
 
@@ -141,11 +144,6 @@ impl<'g> DiceLog<'g> {
         self.dice.is_empty()
     }
 
-    pub fn is_far_from_its_share(&self, total: i64) -> bool {
-        let share = |die: &Die, bin: usize| die.all.bins[bin] as f64 / (die.all.total() as f64 * die.chances[bin]);
-        self.dice.iter().any(|die| die.bin_of(total).is_some_and(|bin| !(0.75..1.33).contains(&share(die, bin))))
-    }
-
     /// Whether more throws of this action would still sharpen the verdict much.
     pub fn wants_more(&self, action: ActionId) -> bool {
         self.dice.iter().any(|die| die.action == action && self.sample(die).total() < 4 * die.needed())
@@ -157,6 +155,9 @@ impl<'g> DiceLog<'g> {
 
     /// Whether both ends of each range have come. Throws outside it are faults of their own.
     pub fn range(&self) -> CheckResult {
+        if let Some([range, _]) = &self.known {
+            return range.clone();
+        }
         self.combined(|die| {
             let action = self.game.action(die.action);
             let (sample, throws) = (self.sample(die), action.throws());
@@ -182,6 +183,9 @@ impl<'g> DiceLog<'g> {
     }
 
     pub fn fairness(&self) -> CheckResult {
+        if let Some([_, fairness]) = &self.known {
+            return fairness.clone();
+        }
         self.combined(|die| {
             let counts = self.sample(die);
             let seen = counted(counts.total(), "throw");

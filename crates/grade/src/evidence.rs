@@ -11,8 +11,10 @@ use super::topic::Topic;
 
 /// Past this many different moves, those that differ only in where they ended are counted together.
 const MAX_DISTINCT_MOVES: usize = 200_000;
-/// A wrong move counts as misread if it was right this many times as often. A bug for one of four players gives only 3.
-const RIGHT_MOVES_PER_MISREADING: u64 = 5;
+
+/// Why some checks cannot be made.
+pub(crate) const OWN_WORDS: &str = "the program has its own words";
+pub(crate) const ONE_PLAYER: &str = "the program has only one player";
 
 /// A move as the program made it.
 pub(crate) struct SeenMove {
@@ -22,8 +24,8 @@ pub(crate) struct SeenMove {
     /// Whether it tests nothing but an ordinary move.
     pub is_plain: bool,
     pub times: u64,
-    /// The program's own lines about a wrong move.
-    pub output: Vec<String>,
+    /// What follows the finding on a wrong move, such as the program's own lines.
+    pub proof: String,
 }
 
 /// The evidence for one check.
@@ -69,8 +71,6 @@ pub(crate) struct Evidence<'s> {
     pub dice: DiceLog<'s>,
     pub moves: u64,
     pub off_board: u64,
-    /// The moves that no throw comes near to explaining. They count as faults in ordinary moves.
-    pub unexplained: u64,
     pub went_below: bool,
     pub stopped_on_lowest: bool,
     /// Whether the program's own fault kept the checks from being finished.
@@ -96,7 +96,6 @@ impl<'s> Evidence<'s> {
             dice: DiceLog::new(coverage),
             moves: 0,
             off_board: 0,
-            unexplained: 0,
             went_below: false,
             stopped_on_lowest: false,
             broke_down: false,
@@ -140,37 +139,13 @@ impl<'s> Evidence<'s> {
         self.seen.values().filter(|seen| !seen.is_right).map(|seen| seen.times).sum()
     }
 
-    /// Those that no throw explains count too.
-    pub fn wrong_ordinary_moves(&self) -> u64 {
-        let wrong = self.seen.values().filter(|seen| seen.is_plain && !seen.is_right).map(|seen| seen.times);
-        wrong.sum::<u64>() + self.tallies.get(&Topic::Plain).map_or(0, |tally| tally.wrong)
-    }
-
-    /// Takes out the wrong moves that end otherwise at other times, and counts them. A real bug is the same each
-    /// time, or at least for one of its players.
-    pub fn withdraw_erratic_moves(&mut self) -> u64 {
-        // By state and throw: the right moves, and the different wrong ends.
-        let mut others: BTreeMap<[i64; 5], (u64, u64)> = BTreeMap::new();
-        for ([thrown @ .., _], seen) in &self.seen {
-            let (right, wrong_ends) = others.entry(*thrown).or_default();
-            if seen.is_right { *right += seen.times } else { *wrong_ends += 1 }
-        }
-        let before = self.wrong_moves();
-        self.seen.retain(|[thrown @ .., _], seen| {
-            let (right, wrong_ends) = others[thrown];
-            let is_usual = right < if seen.times == 1 { 2 } else { RIGHT_MOVES_PER_MISREADING * seen.times };
-            seen.is_right || (is_usual && (right == 0 || wrong_ends == 1))
-        });
-        before - self.wrong_moves()
-    }
-
     pub fn has_faults(&self) -> bool {
         self.tallies.values().any(|tally| tally.wrong > 0) || self.wrong_moves() > 0
     }
 
-    /// Judges a move that ended on `end`. It is right if any of its `readings` may end there. `output` gives the
-    /// program's own lines about it, and is asked only if it is wrong.
-    pub fn judge(&mut self, readings: &[Move], end: i64, output: impl FnOnce() -> Vec<String>) {
+    /// Judges a move that ended on `end`. It is right if any of its `readings` may end there. `proof` is asked
+    /// only if it is wrong.
+    pub fn judge(&mut self, readings: &[Move], end: i64, proof: impl FnOnce() -> String) {
         let game = self.coverage.game;
         let mut fitting = readings.iter().filter(|moved| may_end_on(game, moved, end));
         let right = fitting.next();
@@ -210,7 +185,7 @@ impl<'s> Evidence<'s> {
             is_right,
             is_plain,
             times: 0,
-            output: if is_right { Vec::new() } else { output() },
+            proof: if is_right { String::new() } else { proof() },
         };
         self.seen.entry(key).or_insert_with(first_time).times += 1;
     }

@@ -7,7 +7,6 @@ use dicerace_core::rules::{Game, Move, Overshoot, RuleId, Square, Step};
 use super::coverage::Coverage;
 use super::evidence::{CheckTally, SeenMove, size};
 use super::mutants::{Mutant, mutants};
-use super::reading::with_lines;
 use super::topic::Topic;
 
 /// Wrong moves past this many are counted and shown, but no cause is sought for them.
@@ -63,7 +62,7 @@ pub fn file(coverage: &Coverage<'_>, seen: &[&SeenMove], tallies: &mut BTreeMap<
             let links = [", as if ", ", or as if "];
             let as_if: String = links.iter().zip(as_if).map(|(link, cause)| format!("{link}{cause}")).collect();
             let should = should_end(coverage.game, &seen.moved);
-            with_lines(&format!("{should}; the program went to {}{as_if}", seen.end), &seen.output)
+            format!("{should}; the program went to {}{as_if}{}", seen.end, seen.proof)
         };
         tallies.entry(filed).or_default().add_fault(&format!("{:?}", causes.first()), rank, seen.times, example);
     }

@@ -72,20 +72,37 @@ impl Mutant<'_> {
     }
 }
 
+/// The games among the [`mutants`] that a whole program might play, each with the words that follow "as if".
+pub(crate) fn playable_mutants(game: &Game) -> impl Iterator<Item = (Game, String)> + use<'_> {
+    mutants(game).into_iter().filter_map(|mutant| match mutant.change {
+        RuleChange::Rules(words) | RuleChange::Constant(words) => Some((mutant.game, words)),
+        RuleChange::Forced(..) => None,
+    })
+}
+
+/// How many changed copies of a game there is time to load.
+pub(crate) fn affordable(game: &Game) -> usize {
+    (BUDGET / (game.table().len() + game.source().text().len())).min(MAX_MUTANTS)
+}
+
+/// A game from another text, with `changed` on top of its own settings.
+pub(crate) fn reload(game: &Game, text: &str, changed: &[Setting]) -> Option<Game> {
+    let is_kept = |setting: &&Setting| changed.iter().all(|other| other.name() != setting.name());
+    let settings: Vec<Setting> = game.settings().iter().filter(is_kept).chain(changed).cloned().collect();
+    Game::load(Source::new("mutant", text), &settings).ok()
+}
+
 /// A rules file, the settings that go on top of the game's own, and what they change.
 type Mutation = (String, Vec<Setting>, RuleChange);
 
 /// The mutants that load, likeliest first.
 pub(crate) fn mutants(game: &Game) -> Vec<Mutant<'_>> {
-    let affordable = BUDGET / (game.table().len() + game.source().text().len());
     let load = |(text, changed, change): Mutation| {
-        let is_kept = |setting: &&Setting| changed.iter().all(|other| other.name() != setting.name());
-        let settings: Vec<Setting> = game.settings().iter().filter(is_kept).chain(&changed).cloned().collect();
-        Some(Mutant { original: game, game: Game::load(Source::new("mutant", &text), &settings).ok()?, change })
+        Some(Mutant { original: game, game: reload(game, &text, &changed)?, change })
     };
     let file = Editable::of(game);
     let of_rules = file.iter().flat_map(|file| file.reordered().chain(file.altered()));
-    of_rules.chain(other_settings(game)).take(affordable.min(MAX_MUTANTS)).filter_map(load).collect()
+    of_rules.chain(other_settings(game)).take(affordable(game)).filter_map(load).collect()
 }
 
 fn other_settings(game: &Game) -> impl Iterator<Item = Mutation> {

@@ -1,9 +1,7 @@
 //! All that reading and judging ask of the engine about moves and turns.
 
 use dicerace_core::rules::text::quoted;
-use dicerace_core::rules::{
-    ActionId, Detail, Ending, Game, Meeting, Move, Overshoot, Position, Seat, Square, Status, Throw,
-};
+use dicerace_core::rules::{ActionId, Detail, Ending, Game, Meeting, Move, Position, Seat, Square, Status, Throw};
 
 use super::coverage::{is_home, splits};
 use super::report::Ungraded;
@@ -15,23 +13,6 @@ pub(crate) struct Thrown {
     pub total: Option<i64>,
     /// The single dice, where they are shown.
     pub faces: Vec<i64>,
-    /// How far it goes, unless it goes nowhere, where the direction is not known.
-    pub size: Option<i64>,
-}
-
-impl Thrown {
-    /// Adds a single die, and the total once they have all come.
-    pub fn add_die(&mut self, game: &Game, face: i64) {
-        self.faces.push(face);
-        let (count, bonus) = dice_thrown(game, self.action);
-        if self.faces.len() == count {
-            self.total = Some(self.faces.iter().fold(bonus, |sum, face| sum.saturating_add(*face)));
-        }
-    }
-
-    pub fn wants_dice(&self) -> bool {
-        !self.faces.is_empty() && self.total.is_none()
-    }
 }
 
 /// How many dice an action throws, and what it adds to them. With no action given, it is the one with the most.
@@ -45,45 +26,6 @@ pub(crate) fn fixed_total(game: &Game, action: ActionId) -> Option<i64> {
     if let [only] = game.action(action).throws() { Some(only.total()) } else { None }
 }
 
-pub(crate) fn is_throw(game: &Game, total: i64) -> bool {
-    game.action_ids().any(|action| !splits(game, action, total).1.is_empty())
-}
-
-pub(crate) fn can_throw_nothing(game: &Game) -> bool {
-    is_throw(game, 0)
-}
-
-/// Whether one throw could reach the goal from `square`.
-pub(crate) fn is_near_goal(game: &Game, square: i64) -> bool {
-    let mut throws = game.actions().iter().flat_map(|action| action.throws());
-    throws.any(|throw| square.saturating_add(throw.total()) >= game.board().goal().number())
-}
-
-fn jumps(game: &Game) -> impl Iterator<Item = (i64, i64)> {
-    game.rules()
-        .iter()
-        .filter_map(|rule| rule.jumps.as_ref())
-        .flatten()
-        .map(|(foot, end)| (foot.number(), end.number()))
-}
-
-/// Whether a jump leads from `square`, and none to it.
-pub(crate) fn is_foot_of_a_jump(game: &Game, square: i64) -> bool {
-    jumps(game).any(|(foot, _)| foot == square) && jumps(game).all(|(_, end)| end != square)
-}
-
-/// Whether a token said to be on `square` and then on `next` has made one move, since it could not rest there.
-/// `is_alone` if the two cannot be different players' squares.
-pub(crate) fn leads_on(game: &Game, square: i64, next: i64, is_alone: bool) -> bool {
-    let (board, step) = (game.board(), next.saturating_sub(square));
-    let is_jump = jumps(game).any(|jump| jump == (square, next));
-    let may_rest = jumps(game).any(|(_, end)| end == square) && (!is_alone || is_throw(game, step));
-    let (goal, lowest) = (board.goal().number(), board.lowest().number());
-    (is_jump && !may_rest)
-        || (square > goal && next <= goal && board.overshoot() != Overshoot::Win)
-        || (square < lowest && next == lowest)
-}
-
 /// Refuses a game whose moves depend on more than the action and its throw, which is all that a program is read for.
 pub(crate) fn check_followable(game: &Game) -> Result<(), Ungraded> {
     for rule in game.rules() {
@@ -91,7 +33,7 @@ pub(crate) fn check_followable(game: &Game) -> Result<(), Ungraded> {
         if let Some((key, _)) = keys.into_iter().find(|(_, is_used)| *is_used) {
             let name = quoted(rule.name());
             return Err(Ungraded::Refused(format!(
-                "rule {name} has `{key}`, which grading cannot follow in a program's output"
+                "rule {name} has `{key}`, which can be graded only in a program whose dice dicerace supplies"
             )));
         }
     }
@@ -190,9 +132,6 @@ pub(crate) fn moves(game: &Game, position: &Position, thrown: &Thrown) -> Vec<Mo
             None => throws.extend(possible.iter().map(|&throw| (action, throw))),
         }
     }
-    if let Some(size) = thrown.size.filter(|&size| throws.iter().any(|(_, throw)| throw.total().abs() == size)) {
-        throws.retain(|(_, throw)| [0, size].contains(&throw.total().abs()));
-    }
     if throws.is_empty() {
         let action = actions().min_by_key(|&action| fixed_total(game, action).is_some());
         throws.extend(action.zip(thrown.total.map(Throw::of)));
@@ -212,17 +151,6 @@ pub(crate) fn changes_turns(game: &Game, moved: &Move) -> bool {
 /// Whether a rule or the end of the board keeps the token where it was. Programs often say little of such a move.
 pub(crate) fn is_refused(moved: &Move) -> bool {
     moved.to() == moved.from() && !moved.steps().is_empty() && !moved.lost() && !swaps(moved)
-}
-
-/// A move of the mover's that is refused. One throw that a jump happens to undo is no refusal, and would be told.
-pub(crate) fn refusal(game: &Game, position: &Position) -> Option<Move> {
-    let state = position[position.mover].state;
-    let mut ends = game.table().successors(state).filter_map(|next| next.state());
-    ends.find(|&end| game.square_of(end) == game.square_of(state))?;
-    let mut refused = moves(game, position, &Thrown::default());
-    refused.retain(is_refused);
-    let are_several = refused.len() > 1;
-    refused.into_iter().find(|moved| are_several || !game.board().contains(moved.landed()))
 }
 
 /// Whether a rule has the token change places with a rival's, should there be one to change with.

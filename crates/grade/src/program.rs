@@ -4,42 +4,50 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-/// A program of which many copies can run at once, and the clock that they run by.
+/// How many values a draw has if it is a fraction, or a whole word as C's `rand` gives.
+pub const WORD: u32 = 1 << 31;
+
+/// A program that can be started any number of times, and the clock that it runs by.
 pub trait Program {
-    /// Starts a copy.
-    fn start(&mut self) -> Result<CopyId, String>;
-
-    /// What the copies have done, as soon as any has done something, or nothing once `patience` is up.
-    fn listen(&mut self, patience: Duration) -> Vec<(CopyId, Heard)>;
-
-    /// Types a line, and Enter.
-    fn type_line(&mut self, copy: CopyId, line: &str);
-
-    /// Ends a copy and everything that it started.
-    fn stop(&mut self, copy: CopyId);
-
-    /// Whether a copy is doing nothing, without waiting for a line.
-    fn is_asleep(&self, copy: CopyId) -> bool;
-
-    /// The number of copies that there is memory for.
-    fn capacity(&mut self) -> usize;
+    fn start(&mut self) -> Result<Box<dyn Process>, String>;
 
     /// The time since grading began.
     fn elapsed(&self) -> Duration;
 }
 
-/// Tells the copies of one program apart.
-pub type CopyId = u64;
+/// One run of a program. Dropping it ends the run and everything that it started.
+pub trait Process {
+    /// The next thing that it does, if it does anything within `patience`.
+    fn listen(&mut self, patience: Duration) -> Option<Heard>;
 
-/// Something that a copy has done.
-#[derive(Debug)]
+    /// Types a line, and Enter.
+    fn type_line(&mut self, line: &str);
+
+    /// Gives the value of the draw that it waits for.
+    fn supply(&mut self, value: u32);
+}
+
+/// Something that a run has done.
+#[derive(Debug, PartialEq, Eq)]
 pub enum Heard {
     /// It has printed these bytes.
     Output(Vec<u8>),
     /// It has taken all that was typed, and waits for more.
     Waiting,
+    Draws(Draw),
+    /// It has given its generator a seed.
+    Seeds,
     /// The run is over and all its output has been heard.
     Ended(Ending),
+}
+
+/// A request for a random number.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Draw {
+    /// It wants a number below this.
+    pub count: u32,
+    /// The place in the program that asks, and those that called it.
+    pub callers: Vec<String>,
 }
 
 /// The end of a run.

@@ -1,4 +1,4 @@
-//! One run of a program, or one transcript, as plain values: what talking hands to reading and judging.
+//! One run of a program, or one transcript, as plain values: what it printed, what was typed, and how it ended.
 
 use dicerace_core::rules::ActionId;
 
@@ -10,7 +10,7 @@ pub(crate) struct Recording {
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Entry {
-    /// A line of plain text that is not blank.
+    /// A line of plain text that is not blank. It keeps its indent, which may be a token's place on a track.
     Printed(String),
     Typed(String, Input),
 }
@@ -19,10 +19,6 @@ pub(crate) enum Entry {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Input {
     Action(ActionId),
-    /// The total of a throw, for a program that leaves the dice to its user.
-    Throw(i64),
-    /// One or more single dice, likewise.
-    Dice(Vec<i64>),
     Quit,
     Other,
 }
@@ -47,12 +43,18 @@ pub(crate) enum End {
     Asking,
 }
 
+impl End {
+    pub fn is_breakdown(&self) -> bool {
+        !matches!(self, Self::Cut | Self::Exited { .. } | Self::Asking)
+    }
+}
+
 impl Recording {
     /// The printed lines among these entries.
     pub fn printed(&self, entries: std::ops::Range<usize>) -> impl DoubleEndedIterator<Item = &str> {
         let end = entries.end.min(self.entries.len());
         self.entries[entries.start.min(end)..end].iter().filter_map(|entry| match entry {
-            Entry::Printed(line) => Some(line.as_str()),
+            Entry::Printed(line) => Some(line.trim_start()),
             Entry::Typed(..) => None,
         })
     }

@@ -74,7 +74,7 @@ pub struct Report {
     /// The names of the checks that did not come up, or could not be made.
     pub unseen: Vec<String>,
     pub notes: Vec<String>,
-    /// Options and their values that repeat how a program was read and answered, where that had to be learned.
+    /// Options and their values that repeat what was typed, where that had to be found by trying.
     pub reading: Vec<String>,
     /// Whether most ordinary moves were wrong, so that the program is not yet playing the game.
     #[serde(skip)]
@@ -157,13 +157,12 @@ impl Report {
 #[derive(Clone, Debug)]
 pub struct Unreadable {
     /// These words follow "because".
-    pub reason: &'static str,
+    pub reason: String,
     /// The few lines that show it.
     pub lines: Vec<String>,
-    /// The lines of the game's wording that were looked for.
+    /// What was tried, and what the user can do about it.
     pub tried: Vec<String>,
-    /// As [`Report::reading`].
-    pub reading: Vec<String>,
+    pub help: &'static str,
 }
 
 /// Why there is no report.
@@ -171,6 +170,8 @@ pub struct Unreadable {
 pub enum Ungraded {
     Unreadable(Unreadable),
     Refused(String),
+    /// A game was asked for in place of a grade, and this is how it went.
+    Replayed(String),
     Cancelled,
 }
 

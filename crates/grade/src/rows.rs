@@ -142,7 +142,7 @@ fn check_order(coverage: &Coverage<'_>, sheet: &MoveSheet) -> Result<(), String>
 /// Judges where a row's move ends and, if that is right, whatever else the row says comes of it.
 fn judge_move(evidence: &mut Evidence<'_>, extras: &[Extra], row: &MoveRow, readings: &[Move]) {
     let (coverage, game) = (evidence.coverage, evidence.coverage.game);
-    evidence.judge(readings, row.to, Vec::new);
+    evidence.judge(readings, row.to, String::new);
     let wrong_cell =
         |moved: &Move| given(extras, row).find(|&(extra, cell)| extra.is_result() && !extra.accepts(game, moved, cell));
     let mut fitting = readings.iter().filter(|moved| may_end_on(game, moved, row.to));

@@ -1,6 +1,6 @@
 //! Grading saved output, in which typed choices and commentary may be mixed.
 
-use super::assessment::Assessor;
+use super::assessment::assess;
 use super::coverage::Coverage;
 use super::positions::{check_followable, has_choices};
 use super::reading::{Kind, Lines, Reader, Wording, without_comment};
@@ -22,10 +22,9 @@ pub fn grade_transcript(
     }
     let checks =
         PlayChecks { distance: wording.tells_distance(), quitting: has_choices(coverage.game), running: false };
-    let mut assessor = Assessor::new(coverage, wording, true);
-    let recording = recording(assessor.reader(false), keys, text);
-    let assessment = assessor.assess(&[&recording]);
-    assessor.conclude(assessment, Some(&recording), Vec::new(), &rubric.for_play(coverage, checks))
+    let mut reader = Reader::new(wording, true);
+    let recording = recording(&mut reader, keys, text);
+    assess(coverage, &mut reader, &[&recording]).conclude(wording, Some(&recording), &rubric.for_play(coverage, checks))
 }
 
 /// Finds what was typed at the game's own menu, which only its wording can show.
@@ -34,6 +33,7 @@ fn recording(reader: &mut Reader<'_>, keys: &Keys, text: &str) -> Recording {
     // A choice counts only once the program answers, since it may be refused or mistyped.
     let (mut typed, mut is_asking, mut has_menus, mut offers_quit) = (None, false, false, false);
     for line in text.as_bytes().chunks(1 << 16).chain([&b"\n"[..]]).flat_map(|chunk| lines.feed(chunk)) {
+        let line = line.trim_start().to_owned();
         let kinds = reader.kinds(&line);
         let is_menu = |kind: &Kind| matches!(kind, Kind::Menu | Kind::MenuQuit);
         if kinds.iter().all(is_menu) {
@@ -82,7 +82,7 @@ mod tests {
         let (all, mut generator) = (Vec::from_iter(LINES.split('|')), Generator::new(5));
         let mut pick = |choices: &[&'static str]| choices[generator.below(choices.len() as u64) as usize];
         for game in ["hundred", "shots-and-lattes", "goose"].map(|name| Game::built_in(name).unwrap()) {
-            let (coverage, wording) = (Coverage::new(&game, &Unwatched).unwrap(), Wording::new(&game, &[]).unwrap());
+            let (coverage, wording) = (Coverage::new(&game, &Unwatched).unwrap(), Wording::new(&game, &[]));
             let mut reports = 0;
             for _ in 0..150 {
                 let kinds = [(); 6].map(|()| pick(&all));

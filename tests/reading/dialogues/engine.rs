@@ -1,16 +1,17 @@
 //! Programs in the games' own wording, or that leave their turns to the library.
 
-use dicerace::{AtRandom, Race, Roll, Setup, Status};
+use dicerace::{Choice, Event, Race, Setup, Status};
+use dicerace_core::play::{Given, Needs};
 use dicerace_grade::command::in_memory;
 
 use crate::fake::Console;
 use crate::student::Student;
 
 /// Hundred as its assignment words it.
-pub async fn hundred(console: Console, mut game: Student) -> Option<()> {
+pub fn hundred(console: Console, mut game: Student) -> Option<()> {
     while game.plays() {
         console.say(format!("You are now at position {}", game.square()));
-        match console.ask("What do you want to do?\n0 to exit\n1 to move 1 space,\n2 to roll\n").await.as_str() {
+        match console.ask("What do you want to do?\n0 to exit\n1 to move 1 space,\n2 to roll\n").as_str() {
             "0" => break,
             "1" => drop(game.act(game.game.action_named("step")?)),
             _ => {
@@ -23,12 +24,51 @@ pub async fn hundred(console: Console, mut game: Student) -> Option<()> {
     Some(())
 }
 
-/// Any game of one action, by the library's own turns: in the neutral wording, or else in words of its own.
-pub async fn by_the_engine(console: Console, mut game: Student, is_neutral: bool) -> Option<()> {
-    let mut race = Race::new(game.game.clone(), &Setup::new().seed(game.random.die(1 << 40))).ok()?;
+/// Plays one move or missed turn. `choose` gives the action, or `None` to quit. Questions are asked as `y/n`.
+fn take_turn(
+    console: &Console,
+    race: &mut Race,
+    student: &mut Student,
+    choose: &dyn Fn(&Race) -> Option<Choice>,
+) -> Option<Event> {
+    loop {
+        let game = race.game().clone();
+        let mut thrown = |dice| {
+            let faces: Vec<String> = student.random.faces(&dice).iter().map(i64::to_string).collect();
+            Given::Roll(race.read_roll(&faces.join("+")).unwrap())
+        };
+        let given = match race.needs() {
+            Needs::Action => Given::Choice(choose(race)?),
+            Needs::Answer(_) => Given::Choice(Choice::Answer(console.ask("Wil je dat? (y/n) ") == "y")),
+            Needs::Throw(action) => thrown(game.action(action).dice.clone()),
+            Needs::RuleThrow(need) => thrown(need.dice(&game)?),
+            _ => Given::Pass,
+        };
+        if let Some(event) = race.apply(given).unwrap() {
+            return Some(event);
+        }
+    }
+}
+
+/// Any game, by the library's own turns: in the neutral wording, or else in words of its own.
+pub fn by_the_engine(console: Console, mut game: Student, is_neutral: bool) -> Option<()> {
+    let mut race = Race::new(game.game.clone(), &Setup::new()).ok()?;
+    let choose = |race: &Race| loop {
+        let offered: Vec<_> = race.offered().collect();
+        let name = |action| race.game().action(action).name();
+        if let [only] = offered[..] {
+            break Some(Choice::Action(only));
+        }
+        let menu: Vec<String> =
+            offered.iter().map(|&action| format!("({}){}", &name(action)[..1], &name(action)[1..])).collect();
+        let key = console.ask(format!("Kies {}: ", menu.join(" of ")));
+        if let Some(&action) = offered.iter().find(|&&action| key == name(action)[..1]) {
+            break Some(Choice::Action(action));
+        }
+    };
     while !race.status().is_over() {
         let (seat, square) = (race.mover().number(), race.square(race.mover()));
-        let event = race.make_move(&mut AtRandom).ok()?;
+        let event = take_turn(&console, &mut race, &mut game, &choose)?;
         let Some((moved, roll)) = event.moved().zip(event.roll()) else { continue };
         let (throw, landed) = (moved.throw().total(), moved.landed());
         let dice: Vec<String> = roll.dice().iter().map(i64::to_string).collect();
@@ -45,23 +85,18 @@ pub async fn by_the_engine(console: Console, mut game: Student, is_neutral: bool
 }
 
 /// Any game as `play` tells it. One with a single action plays by itself unless it `asks`.
-pub async fn in_its_wording(console: Console, mut game: Student, asks: bool) -> Option<()> {
-    let mut race = Race::new(game.game.clone(), &Setup::new().seed(game.random.die(1 << 40))).ok()?;
-    let asks = asks || game.game.actions().len() > 1;
-    // Tokens can block each other for good.
-    while !race.status().is_over() && race.turns() < 20_000 {
-        let moves = race.must_miss().is_none();
-        in_memory::announce(&race, asks).iter().filter(|_| moves).for_each(|line| console.say(line));
-        let event = if moves && asks {
-            let action = match console.ask("").await.parse().unwrap_or(1) {
-                0 => return Some(()),
-                number => game.game.action_ids().nth(number - 1)?,
-            };
-            race.play(action, Roll::random(&game.game, action, &mut game.random))
-        } else {
-            race.make_move(&mut AtRandom)
-        };
-        in_memory::narrate(&race, &event.ok()?).iter().for_each(|line| console.say(line));
+pub fn in_its_wording(console: Console, mut game: Student, asks: bool) -> Option<()> {
+    let mut race = Race::new(game.game.clone(), &Setup::new()).ok()?;
+    let asks = asks || game.game.has_choices();
+    let choose = |race: &Race| {
+        in_memory::announce(race, asks).iter().for_each(|line| console.say(line));
+        let number: usize = if asks { console.ask("").parse().unwrap_or(1) } else { 1 };
+        let chosen = race.game().action_ids().nth(number.checked_sub(1)?);
+        race.offered().find(|&action| Some(action) == chosen).or(race.offered().next()).map(Choice::Action)
+    };
+    while !race.status().is_over() {
+        let Some(event) = take_turn(&console, &mut race, &mut game, &choose) else { return Some(()) };
+        in_memory::narrate(&race, &event).iter().for_each(|line| console.say(line));
     }
     in_memory::announce(&race, asks).iter().for_each(|line| console.say(line));
     Some(())

@@ -5,7 +5,7 @@ use crate::fake::Console;
 use crate::student::{Student, Turn};
 
 /// Each player's squares so far are listed after every move.
-pub async fn trail(console: Console, mut game: Student) -> Option<()> {
+pub fn trail(console: Console, mut game: Student) -> Option<()> {
     let mut trails = [vec![0], vec![0]];
     while game.plays() {
         let Turn { seat, throw, to, .. } = game.roll();
@@ -17,7 +17,7 @@ pub async fn trail(console: Console, mut game: Student) -> Option<()> {
 }
 
 /// Each square that the token walks over has a line.
-pub async fn walking(console: Console, mut game: Student) -> Option<()> {
+pub fn walking(console: Console, mut game: Student) -> Option<()> {
     while game.plays() {
         let turn = game.roll();
         console.say(format!("{} gets {}", NAMES[turn.seat], turn.throw));
@@ -29,7 +29,7 @@ pub async fn walking(console: Console, mut game: Student) -> Option<()> {
 }
 
 /// The squares are only drawn.
-pub async fn board_only(console: Console, mut game: Student) -> Option<()> {
+pub fn board_only(console: Console, mut game: Student) -> Option<()> {
     while game.plays() {
         console.say(format!("The spinner stops at {}", game.roll().throw));
         for row in (0..4).rev() {
@@ -45,7 +45,7 @@ pub async fn board_only(console: Console, mut game: Student) -> Option<()> {
 }
 
 /// No throw is printed, and one wording serves for every square that the token touches.
-pub async fn waypoints(console: Console, mut game: Student) -> Option<()> {
+pub fn waypoints(console: Console, mut game: Student) -> Option<()> {
     while game.plays() {
         let turn = game.roll();
         let mut squares = vec![turn.from + turn.throw, turn.landed, turn.to];
@@ -57,7 +57,7 @@ pub async fn waypoints(console: Console, mut game: Student) -> Option<()> {
 }
 
 /// The same, with the throw and the square before it.
-pub async fn commentary(console: Console, mut game: Student) -> Option<()> {
+pub fn commentary(console: Console, mut game: Student) -> Option<()> {
     while game.plays() {
         let (name, turn) = (NAMES[game.seat], game.roll());
         console.say(format!("{name} has {}\n{name} draws {}", turn.from, turn.throw));
@@ -70,7 +70,7 @@ pub async fn commentary(console: Console, mut game: Student) -> Option<()> {
 }
 
 /// Nothing is said of the square when the token rests.
-pub async fn resting(console: Console, mut game: Student) -> Option<()> {
+pub fn resting(console: Console, mut game: Student) -> Option<()> {
     while game.plays() {
         let turn = game.roll();
         let die = if turn.throw == 0 { game.random.die(6) } else { turn.throw.unsigned_abs() };
@@ -82,7 +82,7 @@ pub async fn resting(console: Console, mut game: Student) -> Option<()> {
 }
 
 /// The sum of a player's throws is their square too, until their first jump.
-pub async fn totals(console: Console, mut game: Student) -> Option<()> {
+pub fn totals(console: Console, mut game: Student) -> Option<()> {
     let mut sums = [0; 2];
     while game.plays() {
         let Turn { seat, throw, from, to, .. } = game.roll();
@@ -94,7 +94,7 @@ pub async fn totals(console: Console, mut game: Student) -> Option<()> {
 }
 
 /// A clock and a count of turns stand beside dice that are worded apart for each player.
-pub async fn logged(console: Console, mut game: Student) -> Option<()> {
+pub fn logged(console: Console, mut game: Student) -> Option<()> {
     while game.plays() {
         let Turn { seat, dice, from, to, .. } = game.roll();
         let (minute, second) = (game.turns / 60, game.turns % 60);
@@ -105,7 +105,7 @@ pub async fn logged(console: Console, mut game: Student) -> Option<()> {
 }
 
 /// Doubles give another move, and only their total is printed.
-pub async fn hidden_doubles(console: Console, mut game: Student) -> Option<()> {
+pub fn hidden_doubles(console: Console, mut game: Student) -> Option<()> {
     while game.plays() {
         let turn = game.roll();
         console.say(format!("Side {} scores {}\n{:?}", turn.seat + 1, turn.throw, game.squares));
@@ -115,7 +115,7 @@ pub async fn hidden_doubles(console: Console, mut game: Student) -> Option<()> {
 }
 
 /// No throw is printed, a jump is told in place of its move, and a throw past the goal in no numbers at all.
-pub async fn jumps_instead(console: Console, mut game: Student) -> Option<()> {
+pub fn jumps_instead(console: Console, mut game: Student) -> Option<()> {
     console.say("Ladders: 7 to 19, 12 to 24, 24 to 33");
     while game.plays() {
         let turn = game.roll();
@@ -131,9 +131,9 @@ pub async fn jumps_instead(console: Console, mut game: Student) -> Option<()> {
 }
 
 /// No throw is printed, and the old square follows the same word as the new one.
-pub async fn on_and_on(console: Console, mut game: Student) -> Option<()> {
+pub fn on_and_on(console: Console, mut game: Student) -> Option<()> {
     while game.plays() {
-        console.ask(format!("{} waits on {}. Ready? ", super::NAMES[game.seat], game.square())).await;
+        console.ask(format!("{} waits on {}. Ready? ", super::NAMES[game.seat], game.square()));
         console.say(format!("Stopped on {}", game.roll().to));
     }
     console.say("That is the end");

@@ -4,7 +4,7 @@ use super::NAMES;
 use crate::fake::Console;
 use crate::student::{Student, Turn};
 
-pub async fn table(console: Console, mut game: Student) -> Option<()> {
+pub fn table(console: Console, mut game: Student) -> Option<()> {
     console.say("Turn | Who | Die | From | To\n-----+-----+-----+------+---");
     while game.plays() {
         let Turn { seat, throw, from, to, .. } = game.roll();
@@ -14,7 +14,7 @@ pub async fn table(console: Console, mut game: Student) -> Option<()> {
     Some(())
 }
 
-pub async fn json(console: Console, mut game: Student) -> Option<()> {
+pub fn json(console: Console, mut game: Student) -> Option<()> {
     while game.plays() {
         let Turn { seat, dice, to, .. } = game.roll();
         let won = game.winner.is_some();
@@ -24,7 +24,7 @@ pub async fn json(console: Console, mut game: Student) -> Option<()> {
     Some(())
 }
 
-pub async fn emoji(console: Console, mut game: Student) -> Option<()> {
+pub fn emoji(console: Console, mut game: Student) -> Option<()> {
     while game.plays() {
         let turn = game.roll();
         let (token, face) = (["🐸", "🦊"][turn.seat], ['⚀', '⚁', '⚂', '⚃', '⚄', '⚅'].get(turn.throw as usize - 1)?);
@@ -36,7 +36,7 @@ pub async fn emoji(console: Console, mut game: Student) -> Option<()> {
     Some(())
 }
 
-pub async fn spelt(console: Console, mut game: Student) -> Option<()> {
+pub fn spelt(console: Console, mut game: Student) -> Option<()> {
     while game.plays() {
         let turn = game.roll();
         let word = ["cero", "uno", "dos", "tres", "cuatro", "cinco", "seis"][turn.throw as usize];
@@ -46,7 +46,7 @@ pub async fn spelt(console: Console, mut game: Student) -> Option<()> {
     Some(())
 }
 
-pub async fn whole_round(console: Console, mut game: Student) -> Option<()> {
+pub fn whole_round(console: Console, mut game: Student) -> Option<()> {
     for round in 1.. {
         let mut line = format!("Round {round}:");
         for name in ["Ann", "Bob"] {
@@ -63,7 +63,7 @@ pub async fn whole_round(console: Console, mut game: Student) -> Option<()> {
     Some(())
 }
 
-pub async fn leaderboard(console: Console, mut game: Student) -> Option<()> {
+pub fn leaderboard(console: Console, mut game: Student) -> Option<()> {
     while game.plays() {
         let turn = game.roll();
         console.say(format!("--- Turn {} ---\nPlayer {} rolled {}", game.turns, turn.seat + 1, turn.throw));
@@ -75,7 +75,7 @@ pub async fn leaderboard(console: Console, mut game: Student) -> Option<()> {
     Some(())
 }
 
-pub async fn sixes(console: Console, mut game: Student) -> Option<()> {
+pub fn sixes(console: Console, mut game: Student) -> Option<()> {
     while game.plays() {
         let turn = game.roll();
         console.say(format!("P{} rolled a {} and is on {}", turn.seat + 1, turn.throw, turn.to));
@@ -88,7 +88,7 @@ pub async fn sixes(console: Console, mut game: Student) -> Option<()> {
     Some(())
 }
 
-pub async fn flavour(console: Console, mut game: Student) -> Option<()> {
+pub fn flavour(console: Console, mut game: Student) -> Option<()> {
     while game.plays() {
         let (turn, verb) = (game.roll(), ["hurls", "tosses", "gently drops"][game.random.die(3) as usize - 1]);
         let name = NAMES[turn.seat];
@@ -105,7 +105,7 @@ pub async fn flavour(console: Console, mut game: Student) -> Option<()> {
     Some(())
 }
 
-pub async fn quiet_refusal(console: Console, mut game: Student) -> Option<()> {
+pub fn quiet_refusal(console: Console, mut game: Student) -> Option<()> {
     while game.plays() {
         let turn = game.roll();
         if !turn.is_refused {
@@ -116,7 +116,7 @@ pub async fn quiet_refusal(console: Console, mut game: Student) -> Option<()> {
     Some(())
 }
 
-pub async fn scoreboard(console: Console, mut game: Student) -> Option<()> {
+pub fn scoreboard(console: Console, mut game: Student) -> Option<()> {
     while game.plays() {
         game.roll();
         console.say(format!("Hare {:3}   Tortoise {:3}", game.squares[0], game.squares[1]));
@@ -125,18 +125,7 @@ pub async fn scoreboard(console: Console, mut game: Student) -> Option<()> {
     Some(())
 }
 
-pub async fn sleeper(console: Console, mut game: Student) -> Option<()> {
-    while game.plays() {
-        console.say(format!("{} shakes the cup...", NAMES[game.seat]));
-        console.sleep(1000).await;
-        let turn = game.roll();
-        console.say(format!("...{}! On to {}", turn.throw, turn.to));
-    }
-    console.say("Over");
-    Some(())
-}
-
-pub async fn numbers_only(console: Console, mut game: Student) -> Option<()> {
+pub fn numbers_only(console: Console, mut game: Student) -> Option<()> {
     while game.plays() {
         let turn = game.roll();
         console.say(format!("{} {} {}", game.turns, turn.throw, turn.to));
@@ -145,7 +134,7 @@ pub async fn numbers_only(console: Console, mut game: Student) -> Option<()> {
 }
 
 /// A die is shown even when the token rests.
-pub async fn headings(console: Console, mut game: Student) -> Option<()> {
+pub fn headings(console: Console, mut game: Student) -> Option<()> {
     while game.plays() {
         let turn = game.roll();
         let die = if turn.throw == 0 { game.random.die(6) } else { turn.throw.unsigned_abs() };
@@ -157,7 +146,7 @@ pub async fn headings(console: Console, mut game: Student) -> Option<()> {
 }
 
 /// Every second showing of a score would fit a player of its own.
-pub async fn rows_of_scores(console: Console, mut game: Student) -> Option<()> {
+pub fn rows_of_scores(console: Console, mut game: Student) -> Option<()> {
     while game.plays() {
         game.roll();
         console.say(format!("Home score: {}\nAway score: {}", game.squares[0], game.squares[1]));
@@ -167,7 +156,7 @@ pub async fn rows_of_scores(console: Console, mut game: Student) -> Option<()> {
 }
 
 /// The word for the direction stands before both squares.
-pub async fn directions(console: Console, mut game: Student) -> Option<()> {
+pub fn directions(console: Console, mut game: Student) -> Option<()> {
     while game.plays() {
         let Turn { throw, from, to, .. } = game.roll();
         let die = if throw == 0 { game.random.die(6) } else { throw.unsigned_abs() };
@@ -178,7 +167,7 @@ pub async fn directions(console: Console, mut game: Student) -> Option<()> {
 }
 
 /// All the throws of a round come on one line, and all the squares on the next.
-pub async fn round_up(console: Console, mut game: Student) -> Option<()> {
+pub fn round_up(console: Console, mut game: Student) -> Option<()> {
     while game.plays() {
         let throws: Vec<i64> = (0..3).map_while(|_| game.plays().then(|| game.roll().throw)).collect();
         console.say(format!("Cups: {throws:?}\nPlaces: {:?}", game.squares));

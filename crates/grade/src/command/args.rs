@@ -48,6 +48,9 @@ pub struct Args {
     /// With --table, also find and play the program of each submission
     #[arg(long, requires = "table", conflicts_with = "subject")]
     pub(super) find_program: bool,
+    /// Show one game with these throws and choices, as a finding gives them, and no grade
+    #[arg(long, value_name = "THROWS", allow_hyphen_values = true, conflicts_with_all = ["each", "transcript", "table", "json", "gradescope"])]
+    pub(super) replay: Option<String>,
 
     /// Print the result as JSON
     #[arg(long, help_heading = "Results")]
@@ -88,7 +91,7 @@ pub struct Args {
 
     #[command(flatten)]
     pub(super) play: PlayArgs,
-    /// The memory that a program's copies and their children may fill, on Linux [default: 1024, or less in a small container]
+    /// The memory that a run and its children may fill, on Linux [default: 1024, or less in a small container]
     #[arg(long, value_name = "MIB", value_parser = at_least_one(), help_heading = "Limits")]
     pub(super) memory: Option<u64>,
     /// The longest that each command of a build may take
@@ -103,11 +106,10 @@ pub struct Args {
 /// How a program is read and played.
 #[derive(Debug, clap::Args)]
 pub(super) struct PlayArgs {
-    /// Describe a line, as in 'position=Square {square}'; KIND is turn, position, throw, jump or won, or else line,
-    /// names, players or view as a report prints them (repeatable)
+    /// Describe a line, as in 'position=Square {square}'; KIND is turn, position, throw, jump or won (repeatable)
     #[arg(long, value_name = "KIND=TEXT", help_heading = "A program's own wording")]
     pub pattern: Vec<OwnPattern>,
-    /// What to type for an action or for `quit`, in place of what is found by trying (repeatable)
+    /// What to type for an action, `yes`, `no` or `quit`, in place of what is found by trying (repeatable)
     #[arg(long, value_name = "ACTION=KEY", value_parser = typable, help_heading = "A program's own wording")]
     pub key: Vec<String>,
     /// A line to type before the game begins, such as a name (repeatable)
@@ -123,8 +125,8 @@ pub(super) struct PlayArgs {
     /// Stop playing a program after about this many moves
     #[arg(long, value_name = "N", default_value_t = 20_000, value_parser = at_least_one(), help_heading = "Limits")]
     pub max_moves: u64,
-    /// The most copies of a program that run at once; only one that sleeps gets more than two
-    #[arg(long, value_name = "N", default_value_t = 128, value_parser = at_least_one(), help_heading = "Limits")]
+    /// With 1, the next run of a program is not started until the last has ended
+    #[arg(long, value_name = "N", default_value_t = 2, value_parser = at_least_one(), help_heading = "Limits")]
     pub copies: u64,
 }
 
@@ -173,6 +175,24 @@ impl Args {
     pub(super) fn words(&self) -> Vec<String> {
         let command = self.command.iter().map(|word| word.to_string_lossy().into_owned());
         command.chain(self.build.iter().flat_map(Build::words).cloned()).collect()
+    }
+
+    /// What a student types before and after `--replay THROWS`, in the folder of their program.
+    pub(super) fn replay_command(&self) -> (String, String) {
+        let game = self.game.game.file_name().filter(|_| self.has_submissions()).map_or(&*self.game.game, Path::new);
+        let mut words = vec!["dicerace".to_owned(), "grade".to_owned(), game.to_string_lossy().into_owned()];
+        let settings = self.game.settings.set.iter().map(|set| ("--set", format!("{}={}", set.name(), set.value())));
+        let answers = self.play.answer.iter().map(|answer| ("--answer", answer.clone()));
+        let keys = self.play.key.iter().map(|key| ("--key", key.clone()));
+        let build = self.build.iter().map(|build| ("--build", build.to_string()));
+        words.extend(
+            settings.chain(answers).chain(keys).chain(build).flat_map(|(name, value)| [name.to_owned(), value]),
+        );
+        let program = match shell_words::join(self.command.iter().map(|word| word.to_string_lossy())) {
+            command if command.is_empty() => "--submission .".to_owned(),
+            command => format!("-- {command}"),
+        };
+        (shell_words::join(words), program)
     }
 
     /// The teacher's own files that a submission's result may depend on.

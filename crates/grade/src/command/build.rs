@@ -1,6 +1,7 @@
 //! The commands that make a submission ready to run.
 
 use std::ffi::OsString;
+use std::fmt;
 use std::path::Path;
 use std::str::FromStr;
 use std::time::{Duration, Instant};
@@ -10,8 +11,8 @@ use dicerace_core::rules::text::quoted;
 use glob::{MatchOptions, Pattern, glob_with};
 
 use super::invocation::{Invocation, WorkDir};
-use super::process::Process;
-use crate::{Exit, Heard, Lines, Ungraded, with_lines};
+use super::process::Supervised;
+use crate::{Exit, Heard, Lines, Process, Ungraded, with_lines};
 
 /// A compiler's first errors are the ones that matter.
 const LINES_SHOWN: usize = 8;
@@ -35,6 +36,12 @@ impl FromStr for Build {
         }
         let commands: Vec<Vec<String>> = words.split(|word| word == "&&").map(<[String]>::to_vec).collect();
         if commands.iter().any(Vec::is_empty) { Err("a command is empty".to_owned()) } else { Ok(Self(commands)) }
+    }
+}
+
+impl fmt::Display for Build {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.iter().map(shell_words::join).collect::<Vec<_>>().join(" && ").fmt(f)
     }
 }
 
@@ -74,7 +81,7 @@ pub(super) fn run(
 }
 
 fn follow(invocation: &Invocation, timeout: Duration, watch: &dyn Watch) -> Result<Option<String>, Ungraded> {
-    let (mut process, began) = (Process::start(invocation).map_err(Ungraded::Refused)?, Instant::now());
+    let (mut process, began) = (Supervised::start(invocation, None).map_err(Ungraded::Refused)?, Instant::now());
     let (mut lines, mut shown) = (Lines::default(), Vec::new());
     let failure = loop {
         watch.check("building", None)?;
@@ -93,7 +100,7 @@ fn follow(invocation: &Invocation, timeout: Duration, watch: &dyn Watch) -> Resu
                 Exit::Unstarted(reason) => return Err(Ungraded::Refused(reason)),
             },
             Some(Heard::Waiting) => process.end_input(),
-            None => {}
+            Some(Heard::Draws(_) | Heard::Seeds) | None => {}
         }
         if began.elapsed() > timeout {
             break format!("did not finish within {} seconds", timeout.as_secs_f64());

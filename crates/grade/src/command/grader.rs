@@ -1,16 +1,18 @@
 //! Playing a program, or reading its transcript or table, as the arguments say.
 
 use std::ffi::OsString;
+use std::time::{Duration, Instant};
 
 use dicerace_core::rules::{Game, Watch};
 use dicerace_shell::failure::Failure;
 
 use super::args::Args;
-use super::invocation::WorkDir;
-use super::process::Copies;
+use super::invocation::{Invocation, WorkDir};
+use super::process::Supervised;
+use super::shims::Shims;
 use crate::render::text;
 use crate::{
-    Coverage, Keys, Plan, Program, Report, Rubric, TableTask, Ungraded, Wording, grade_program, grade_table,
+    Coverage, Keys, Plan, Process, Program, Report, Rubric, TableTask, Ungraded, Wording, grade_program, grade_table,
     grade_transcript,
 };
 
@@ -30,15 +32,19 @@ impl<'a> Grader<'a> {
             answers: play.answer.clone(),
             timeout: play.timeout,
             time_limit: play.time_limit,
-            most_moves: play.max_moves,
-            most_copies: usize::try_from(play.copies).unwrap_or(usize::MAX),
+            max_moves: play.max_moves,
+            starts_ahead: play.copies > 1,
+            replay: args.replay.clone(),
+            replay_command: args.replay_command(),
         };
         let rubric = Rubric::new(coverage, &args.weight).map_err(Failure::new)?;
-        Ok(Self { args, coverage, rubric, wording: Wording::new(game, &play.pattern).map_err(Failure::new)?, plan })
+        Ok(Self { args, coverage, rubric, wording: Wording::new(game, &play.pattern), plan })
     }
 
     pub fn program(&self, command: &[OsString], work_dir: &WorkDir<'_>, watch: &dyn Watch) -> Result<Report, Ungraded> {
-        self.play(&mut Copies::new(work_dir.invocation(command, self.args.memory_mib())), watch)
+        let invocation = work_dir.invocation(command, self.args.memory_mib());
+        work_dir.shims.compile_for(command, &work_dir.folder);
+        self.play(&mut Command { invocation, shims: work_dir.shims, began: Instant::now() }, watch)
     }
 
     pub fn play(&self, program: &mut dyn Program, watch: &dyn Watch) -> Result<Report, Ungraded> {
@@ -55,10 +61,26 @@ impl<'a> Grader<'a> {
     }
 }
 
+struct Command<'s> {
+    invocation: Invocation,
+    shims: &'s Shims,
+    began: Instant,
+}
+
+impl Program for Command<'_> {
+    fn start(&mut self) -> Result<Box<dyn Process>, String> {
+        Ok(Box::new(Supervised::start(&self.invocation, Some(self.shims))?))
+    }
+
+    fn elapsed(&self) -> Duration {
+        self.began.elapsed()
+    }
+}
+
 pub(super) fn explain(ungraded: &Ungraded) -> String {
     match ungraded {
         Ungraded::Unreadable(unreadable) => text::unreadable(unreadable),
-        Ungraded::Refused(reason) => reason.clone(),
+        Ungraded::Refused(text) | Ungraded::Replayed(text) => text.clone(),
         Ungraded::Cancelled => "stopped".to_owned(),
     }
 }

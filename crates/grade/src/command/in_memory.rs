@@ -9,7 +9,7 @@ use serde_json::Value;
 use super::Args;
 use super::grader::{Grader, explain};
 use crate::Coverage;
-pub use crate::{CopyId, Ending, Exit, Heard, Program};
+pub use crate::{Draw, Ending, Exit, Heard, Process, Program, WORD};
 
 #[derive(Parser)]
 struct GradeCommand {

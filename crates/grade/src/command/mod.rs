@@ -12,6 +12,7 @@ mod machine;
 #[cfg_attr(not(unix), path = "unsupported.rs")]
 mod process;
 mod scratch;
+mod shims;
 mod submission;
 mod unpack;
 
@@ -55,7 +56,8 @@ pub fn run(args: &Args) -> Result<Verdict, Failure> {
         return class::grade(args, &game, &Marker::new(args, &game, &Coverage::new(&game, &Progress::new())?)?);
     }
     let (game, report) = match grade_one(args) {
-        Ok(graded) => graded,
+        Ok((_, Err(game))) => return output::print(&game),
+        Ok((game, Ok(report))) => (game, report),
         Err(failure) => {
             let reason = match &failure {
                 Failure::Refused(reason) => reason.clone(),
@@ -71,7 +73,8 @@ pub fn run(args: &Args) -> Result<Verdict, Failure> {
     Verdict::after(saved.and(printed), report.passed)
 }
 
-fn grade_one(args: &Args) -> Result<(Game, Report), Failure> {
+/// The report, or else the game that `--replay` asks for.
+fn grade_one(args: &Args) -> Result<(Game, Result<Report, String>), Failure> {
     if args.find_program && args.submission.is_none() {
         return Err(Failure::new("--find-program needs somewhere to look\n  help: give --submission or --each"));
     } else if args.finds_programs() && args.submission.is_none() {
@@ -86,11 +89,14 @@ fn grade_one(args: &Args) -> Result<(Game, Report), Failure> {
     if args.runs_commands() || args.submission.is_some() {
         catch_interrupts();
     }
-    let report = match &args.submission {
-        Some(path) => marker.grade_path(path, &Progress::new())?,
-        None => marker.grade_here(&Progress::new())?,
+    let graded = match &args.submission {
+        Some(path) => marker.grade_path(path, &Progress::new()),
+        None => marker.grade_here(&Progress::new()),
     };
-    Ok((game, report))
+    match graded {
+        Err(Ungraded::Replayed(text)) => Ok((game, Err(text))),
+        graded => Ok((game, Ok(graded?))),
+    }
 }
 
 impl From<Ungraded> for Failure {

@@ -14,6 +14,7 @@ use super::grader::{Grader, explain};
 use super::invocation::WorkDir;
 use super::languages::{Candidate, Project, SourceFile};
 use super::scratch::Scratch;
+use super::shims::Shims;
 use super::unpack::{self, SubmissionPart, file_name, is_junk};
 use super::{Args, build};
 use crate::{Coverage, Report, Status, Topic, Ungraded};
@@ -29,11 +30,13 @@ pub(super) struct Marker<'a> {
     game: &'a Game,
     grader: Grader<'a>,
     confinement: Option<Confinement>,
+    shims: Shims,
 }
 
 impl<'a> Marker<'a> {
     pub fn new(args: &'a Args, game: &'a Game, coverage: &'a Coverage<'a>) -> Result<Self, Failure> {
-        Ok(Self { args, game, grader: Grader::new(args, game, coverage)?, confinement: args.confinement()? })
+        let (grader, confinement) = (Grader::new(args, game, coverage)?, args.confinement()?);
+        Ok(Self { args, game, grader, confinement, shims: Shims::new()? })
     }
 
     /// Grades a copy of a folder, zip or file, so that what was handed in stays as it is.
@@ -44,7 +47,7 @@ impl<'a> Marker<'a> {
     pub fn grade_copy(&self, copy: &Scratch, watch: &dyn Watch) -> Result<Report, Ungraded> {
         let (root, confinement) = (copy.path().to_owned(), self.confinement.as_ref());
         let folder = if self.args.has_submissions() { unwrapped(&root) } else { root.clone() };
-        self.grade_at(&WorkDir { root, folder, confinement }, watch)
+        self.grade_at(&WorkDir { root, folder, confinement, shims: &self.shims }, watch)
     }
 
     /// Grades the user's own work, in the current folder.
@@ -53,7 +56,7 @@ impl<'a> Marker<'a> {
             return self.grade_path(Path::new("."), watch);
         }
         let unreadable = |error| Ungraded::Refused(format!("cannot read this folder: {error}"));
-        self.grade_at(&WorkDir::here(&self.args.command).map_err(unreadable)?, watch)
+        self.grade_at(&WorkDir::here(&self.args.command, &self.shims).map_err(unreadable)?, watch)
     }
 
     fn grade_at(&self, work_dir: &WorkDir<'_>, watch: &dyn Watch) -> Result<Report, Ungraded> {
@@ -131,7 +134,7 @@ impl<'a> Marker<'a> {
                 return Err(which_of(all.iter().map(|candidate| candidate.source)));
             }
             match self.build_and_play(&project, candidate.source, work_dir, watch) {
-                Err(Ungraded::Cancelled) => return Err(Ungraded::Cancelled),
+                Err(stopped @ (Ungraded::Cancelled | Ungraded::Replayed(_))) => return Err(stopped),
                 // It neither plays the game nor speaks of it, so it is some other exercise.
                 Err(failure) if candidate.clues == 0 && (!candidate.has_main_name || is_stub(candidate, &failure)) => {
                     _ = first_failure.get_or_insert(failure)

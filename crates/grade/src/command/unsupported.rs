@@ -5,56 +5,29 @@ use std::time::Duration;
 use dicerace_shell::failure::{Failure, Verdict};
 
 use super::invocation::Invocation;
-use crate::{CopyId, Heard, Program};
+use super::shims::Shims;
+use crate::{Heard, Process};
 
 const REFUSAL: &str = "running a program needs Linux, macOS or WSL; here, use --transcript or --table";
 
-pub(super) enum Process {}
+pub(super) enum Supervised {}
 
-impl Process {
-    pub fn start(_job: &Invocation) -> Result<Self, String> {
+impl Supervised {
+    pub fn start(_job: &Invocation, _shims: Option<&Shims>) -> Result<Self, String> {
         Err(REFUSAL.to_owned())
-    }
-
-    pub fn listen(&mut self, _patience: Duration) -> Option<Heard> {
-        match *self {}
     }
 
     pub fn end_input(&mut self) {}
 }
 
-pub(super) struct Copies;
-
-impl Copies {
-    pub fn new(_job: Invocation) -> Self {
-        Self
-    }
-}
-
-impl Program for Copies {
-    fn start(&mut self) -> Result<CopyId, String> {
-        Err(REFUSAL.to_owned())
+impl Process for Supervised {
+    fn listen(&mut self, _patience: Duration) -> Option<Heard> {
+        match *self {}
     }
 
-    fn listen(&mut self, _patience: Duration) -> Vec<(CopyId, Heard)> {
-        Vec::new()
-    }
+    fn type_line(&mut self, _line: &str) {}
 
-    fn type_line(&mut self, _copy: CopyId, _line: &str) {}
-
-    fn stop(&mut self, _copy: CopyId) {}
-
-    fn is_asleep(&self, _copy: CopyId) -> bool {
-        false
-    }
-
-    fn capacity(&mut self) -> usize {
-        0
-    }
-
-    fn elapsed(&self) -> Duration {
-        Duration::ZERO
-    }
+    fn supply(&mut self, _value: u32) {}
 }
 
 pub(super) fn supervise() -> Result<Verdict, Failure> {

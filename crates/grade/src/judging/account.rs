@@ -17,14 +17,12 @@ pub(super) struct Account<'s> {
     pub credits: Vec<Topic>,
     /// The entries where what was told disagreed with the rules, and later play did not bear that out.
     pub mismatches: Vec<Mismatch>,
-    pub early_end: Option<EarlyEnd>,
-    /// A sentence on something amiss that is too uncertain to be a finding.
-    pub remark: Option<String>,
+    /// That the game ended with nobody told to be on the goal.
+    pub early_end: Option<Finding>,
 }
 
 pub(super) struct Followed<'s> {
-    /// `None` for a move that went untold.
-    pub told: Option<&'s ToldMove>,
+    pub told: &'s ToldMove,
     pub made: Made,
     /// Where the program ended it, once that has been seen.
     pub end: Option<i64>,
@@ -63,15 +61,4 @@ pub(super) struct Mismatch {
     pub entry: usize,
     /// Whether play went on by the rules, so that only the line or its reading was wrong.
     pub has_healed: bool,
-}
-
-/// A game that ended with nobody told to be on the goal.
-pub(super) struct EarlyEnd {
-    pub finding: Finding,
-    /// Where the last told move ended.
-    pub square: i64,
-    /// Whether no token was within a throw of the goal.
-    pub is_far: bool,
-    /// A move that would have won from there, had it been made and not told.
-    pub untold_win: Option<Made>,
 }

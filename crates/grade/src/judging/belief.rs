@@ -1,13 +1,13 @@
 //! The positions that a game may be in, given what its program has told so far.
 //!
-//! There are several where a throw, a choice or a refused move was not told.
+//! There are several where a throw or a choice was not told.
 
 use dicerace_core::rules::text::capitalised;
 use dicerace_core::rules::{Game, MAX_PLAYERS, Meeting, Move, Occupied, Position, Seat, Square};
 
 use crate::coverage::{is_home, may_end_on};
 use crate::positions;
-use crate::reading::{Event, Told, ToldMove, Who};
+use crate::reading::{Event, Told, ToldMove};
 
 const MOST_POSITIONS: usize = 64;
 /// An explanation is tested on this many later moves of each player, and on no more events than this.
@@ -50,8 +50,6 @@ pub(super) struct Made {
     pub rests_on: i64,
     /// The turns that were missed before it.
     pub missed: u32,
-    /// A move before it that must have been refused without a word.
-    pub untold: Option<Move>,
 }
 
 /// The players of one game.
@@ -60,29 +58,22 @@ pub(super) struct Seating<'g> {
     /// In the order of their first moves.
     names: Vec<&'g str>,
     pub seats: usize,
-    /// Whether a move that the rules refuse may go untold, as it may in a program's own dialogue.
-    allows_untold: bool,
 }
 
 impl<'g> Seating<'g> {
     /// For the game with which `events` begin. It has `seats` unless its names show otherwise.
-    pub fn new(game: &'g Game, events: &'g [Event], seats: usize, is_learned: bool) -> Self {
-        let (mut names, mut has_nameless, mut nameless_first) = (Vec::new(), false, 0);
+    pub fn new(game: &'g Game, events: &'g [Event], seats: usize) -> Self {
+        let (mut names, mut has_nameless) = (Vec::new(), false);
         let events = events.iter().skip_while(|event| !matches!(event.told, Told::Move(_))).take(EVENTS_AHEAD);
         for event in events.take_while(|event| !matches!(event.told, Told::Won(_) | Told::Break | Told::Quit)) {
             if let Told::Move(told) = &event.told {
                 has_nameless |= told.player.is_none();
-                nameless_first += usize::from(told.player.is_none() && names.is_empty());
                 names.extend(told.player.as_deref().filter(|name| find(&names, name).is_none()));
             }
         }
         names.truncate(MAX_PLAYERS);
-        // The first to be named is not the first to move if the opening went without a name.
-        if is_learned && names.len() == seats {
-            names.rotate_right(nameless_first % seats);
-        }
-        let seats = if is_learned || has_nameless || names.is_empty() { seats.max(names.len()) } else { names.len() };
-        Self { game, names, seats, allows_untold: is_learned }
+        let seats = if has_nameless || names.is_empty() { seats.max(names.len()) } else { names.len() };
+        Self { game, names, seats }
     }
 
     pub fn opening(&self) -> Belief {
@@ -95,13 +86,6 @@ impl<'g> Seating<'g> {
 
     pub fn seat_named(&self, name: Option<&str>) -> Option<Seat> {
         find(&self.names, name?).map(Seat::new)
-    }
-
-    pub fn seat_of(&self, who: &Who) -> Option<Seat> {
-        match who {
-            Who::Named(name) => self.seat_named(Some(name)),
-            Who::Seat(seat) => (*seat < self.seats).then(|| Seat::new(*seat)),
-        }
     }
 
     pub fn square(&self, belief: &Belief, seat: Seat) -> i64 {
@@ -138,24 +122,13 @@ impl<'g> Seating<'g> {
         belief
     }
 
-    /// The positions from which the next told move may be made, with the turns missed and any untold move before.
-    pub fn turns(&self, belief: &Belief) -> Vec<(Position, u32, Option<Move>)> {
-        let (game, mut turns) = (self.game, Vec::new());
-        for position in &belief.positions {
-            let (mut position, mut untold) = (position.clone(), None);
-            for _ in 0..self.seats {
-                let missed = positions::pass_misses(game, &mut position);
-                if positions::is_over(game, &position) {
-                    break;
-                }
-                turns.push((position.clone(), missed, untold));
-                let may_be_untold = self.allows_untold && self.seats > 1 && !belief.is_lost(position.mover);
-                let Some(refused) = may_be_untold.then(|| positions::refusal(game, &position)).flatten() else { break };
-                positions::play(game, &mut position, &refused);
-                untold = Some(refused);
-            }
-        }
-        turns
+    /// The positions from which the next move may be made, with the turns missed before it.
+    fn turns(&self, belief: &Belief) -> Vec<(Position, u32)> {
+        let turn = |mut position: Position| {
+            let missed = positions::pass_misses(self.game, &mut position);
+            (!positions::is_over(self.game, &position)).then_some((position, missed))
+        };
+        belief.positions.iter().cloned().filter_map(turn).collect()
     }
 
     /// `None` if the rules allow no such move.
@@ -163,7 +136,7 @@ impl<'g> Seating<'g> {
         let (game, named) = (self.game, self.seat_named(told.player.as_deref()));
         let mut after = Belief { positions: Vec::new(), lost: belief.lost };
         let mut made: Option<Made> = None;
-        for (mut position, missed, untold) in self.turns(belief) {
+        for (mut position, missed) in self.turns(belief) {
             let (seat, from) = (position.mover, positions::square(game, &position, position.mover));
             if named.is_some_and(|named| named != seat) {
                 continue;
@@ -175,7 +148,7 @@ impl<'g> Seating<'g> {
             if belief.is_lost(seat) && !is_found(&mut position, told.from.filter(|&from| !is_home(game, from))) {
                 after.set_lost(seat, !is_found(&mut position, told.to.or(rest)));
                 positions::pass_turn(&mut position);
-                let made = Made { seat, moves: Vec::new(), meeting: None, rests_on: from, missed, untold: None };
+                let made = Made { seat, moves: Vec::new(), meeting: None, rests_on: from, missed };
                 return Some((Belief { positions: vec![position], ..after }, made));
             } else if !belief.is_lost(seat) && told.from.is_some_and(|told| told != from) {
                 continue;
@@ -191,7 +164,7 @@ impl<'g> Seating<'g> {
                     // The rules file leaves it open whether such a token stops or goes on below the board.
                     let may_leave = moved.off_board().is_some() && !game.board().states_lowest();
                     after.set_lost(seat, may_leave && told.last_square() != Some(rests_on));
-                    Made { seat, moves: Vec::new(), meeting, rests_on, missed, untold: untold.clone() }
+                    Made { seat, moves: Vec::new(), meeting, rests_on, missed }
                 });
                 made.moves.extend((made.seat == seat).then_some(moved));
                 if !after.positions.contains(&next) && after.positions.len() < MOST_POSITIONS {
@@ -215,7 +188,7 @@ impl<'g> Seating<'g> {
         let game = self.game;
         match told {
             Told::Move(told) => self.after_move(belief, told).map(|(belief, _)| belief),
-            Told::Stands(who, square) => match self.seat_of(who) {
+            Told::Stands(name, square) => match self.seat_named(Some(name)) {
                 None => Some(belief.clone()),
                 Some(seat) if belief.is_lost(seat) => Some(self.placing(belief, seat, *square)),
                 Some(seat) => belief.keeping(|position| positions::stands_on(game, position, seat, *square)),

@@ -15,7 +15,6 @@ use crate::reading::{Told, ToldMove};
 
 /// A game is taken to have begun afresh only on the word of this many moves.
 const MOVES_OF_AN_OPENING: usize = 3;
-const MOVES_TO_TRUST_A_LINE: usize = 4;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Departure {
@@ -34,32 +33,17 @@ impl<'s> Follower<'s> {
             (self.seating.foresees(&belief, &self.events[1..]), departure, belief, made)
         });
         let tested: Vec<_> = tested.collect();
-        let if_misread = tested.iter().filter(|tested| tested.1 == Departure::Misread).map(|tested| tested.0).max();
         let best = tested.into_iter().rev().max_by_key(|tested| tested.0);
-        // A lone token that seems to leap from the end of the board to its beginning has begun another game.
-        let mover = self.seating.square(&self.belief, self.seating.due(&self.belief));
-        let may_have_ended =
-            self.manner.is_learned && self.seating.seats == 1 && positions::is_near_goal(self.game(), mover);
-        if (may_have_ended || best.as_ref().is_none_or(|best| best.0 < ALL_AHEAD)) && self.is_fresh_game() {
+        if best.as_ref().is_none_or(|best| best.0 < ALL_AHEAD) && self.is_fresh_game() {
             return self.began_afresh();
         }
         let Some((foreseen, departure, belief, made)) = best else {
             self.mismatch(false);
             return if self.manner.is_transcript { Sequel::NextGame } else { Sequel::Nothing };
         };
-        let is_named = departure == Departure::OutOfTurn && told.player.is_some() && told.last_square().is_some();
-        // A transcript may stop before a wrong end can show, so there it is enough that nothing denies it.
-        let is_undenied = self.manner.is_transcript
-            && foreseen == ALL_AHEAD
-            && matches!(departure, Departure::EndedOn(_))
-            && told.thrown.total.and(told.to).is_some()
-            && self.account.moves.len() >= MOVES_TO_TRUST_A_LINE;
-        let is_shown =
-            !self.manner.is_learned || is_named || is_undenied || if_misread.is_none_or(|misread| foreseen > misread);
         let seat = made.seat;
         match departure {
             Departure::Misread => self.misread_move(told, &made, foreseen == ALL_AHEAD),
-            _ if !is_shown => self.mismatch(false),
             Departure::OutOfTurn => self.out_of_turn(seat),
             Departure::BeganOn(square) => self.found_on(seat, square),
             Departure::EndedOn(_) => {
@@ -72,13 +56,13 @@ impl<'s> Follower<'s> {
         self.accept(told, belief, made);
         self.account.credits.truncate(credits);
         match departure {
-            Departure::EndedOn(square) if is_shown => self.found_on(seat, square),
-            Departure::EndedOn(_) | Departure::Misread => self.account.moves[place].end = None,
-            Departure::OutOfTurn | Departure::BeganOn(_) => {}
-        }
-        if !is_shown && matches!(departure, Departure::EndedOn(_) | Departure::Misread) {
+            Departure::EndedOn(square) => self.found_on(seat, square),
             // Its end is not to be confirmed later either.
-            self.causes[seat.index()] = Cause::Joined { own: None, rival: place };
+            Departure::Misread => {
+                (self.account.moves[place].end, self.causes[seat.index()]) =
+                    (None, Cause::Joined { own: None, rival: place });
+            }
+            Departure::OutOfTurn | Departure::BeganOn(_) => {}
         }
         Sequel::NextEvent
     }
@@ -158,12 +142,8 @@ impl<'s> Follower<'s> {
         }
         let last = self.own_move(seat).and_then(|own| self.account.moves[own].made.moves.first());
         let is_on_the_way = last.is_some_and(|moved| positions::path(moved).any(|touched| touched == square));
-        if if_moved > if_misread || (if_moved == if_misread && !self.manner.is_learned) {
+        if if_moved >= if_misread {
             self.found_on(seat, square);
-            self.belief = moved;
-        } else if if_moved == if_misread && if_moved < ALL_AHEAD {
-            // Something else goes wrong before either is put to the test. The program's word is the likelier to hold.
-            self.mismatch(false);
             self.belief = moved;
         } else if !is_on_the_way {
             self.mismatch(if_misread == ALL_AHEAD && if_moved < ALL_AHEAD);
@@ -190,7 +170,7 @@ impl<'s> Follower<'s> {
             |square: &i64| made.moves.iter().any(|moved| positions::path(moved).any(|own| own == *square));
         let mut squares = told.via.iter().chain(&told.to).filter(|&&square| square != made.rests_on);
         match squares.rfind(|square| !is_on_the_way(square)).zip(made.moves.first()) {
-            Some((said, moved)) if !self.manner.is_learned && has_healed => {
+            Some((said, moved)) if has_healed => {
                 let text = format!("{}; the program went there but said {said}", should_end(self.game(), moved));
                 let topic = self.coverage.topics_of(moved).pop().unwrap_or(Topic::Plain);
                 self.find_despite(moved, topic, "misreported", text);

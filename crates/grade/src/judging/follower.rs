@@ -3,12 +3,12 @@
 use dicerace_core::rules::{Game, Move, Seat};
 
 use super::Manner;
-use super::account::{Account, EarlyEnd, Finding, Followed, Mismatch};
+use super::account::{Account, Finding, Followed, Mismatch};
 use super::belief::{ALL_AHEAD, Belief, Made, Seating};
 use crate::coverage::{Coverage, Topic, is_home, may_end_on};
 use crate::evidence::{Size, size};
 use crate::findings::should_end;
-use crate::positions::{self, Thrown};
+use crate::positions;
 use crate::reading::{Event, Story, Told, ToldMove};
 
 /// What last decided where a token is, by the place of a move in the account.
@@ -53,7 +53,7 @@ pub(super) enum Sequel {
 pub(super) fn follow<'s>(coverage: &'s Coverage<'s>, story: &'s Story, manner: Manner) -> Vec<Account<'s>> {
     let (mut events, mut accounts) = (&story.events[..], Vec::new());
     while !events.is_empty() {
-        let seating = Seating::new(coverage.game, events, manner.seats, manner.is_learned);
+        let seating = Seating::new(coverage.game, events, manner.seats);
         let (belief, causes) = (seating.opening(), vec![Cause::Start; seating.seats]);
         let account = Account { seats: seating.seats, ..Account::default() };
         let mut follower = Follower {
@@ -91,7 +91,7 @@ impl<'s> Follower<'s> {
     fn hear(&mut self, event: &'s Event) -> Sequel {
         let fitted = || self.seating.after(&self.belief, &event.told);
         match &event.told {
-            Told::Move(told) if self.seating.is_over(&self.belief) && (told.is_answered() || self.is_obeyed(told)) => {
+            Told::Move(told) if self.seating.is_over(&self.belief) && told.is_answered() => {
                 return self.after_the_end(false);
             }
             Told::Move(_) if self.seating.is_over(&self.belief) => {}
@@ -99,7 +99,7 @@ impl<'s> Follower<'s> {
                 Some((belief, made)) => self.accept(told, belief, made),
                 None => return self.explain_move(told),
             },
-            Told::Stands(who, square) => match (self.seating.seat_of(who), fitted()) {
+            Told::Stands(name, square) => match (self.seating.seat_named(Some(name)), fitted()) {
                 (Some(seat), Some(belief)) => {
                     self.belief = belief;
                     self.confirm(seat, *square);
@@ -158,15 +158,7 @@ impl<'s> Follower<'s> {
             self.causes[rival.index()] =
                 if is_moved { Cause::Displaced(place) } else { Cause::Joined { own, rival: place } };
         }
-        let untold = made.untold.clone().map(|refused| Followed {
-            told: None,
-            is_cut_short: false,
-            end: Some(refused.to().number()),
-            made: Made { rests_on: refused.to().number(), moves: vec![refused], meeting: None, ..made.clone() },
-            entries: entries.clone(),
-        });
-        self.account.moves.push(Followed { told: Some(told), is_cut_short: false, made, end, entries });
-        self.account.moves.extend(untold);
+        self.account.moves.push(Followed { told, is_cut_short: false, made, end, entries });
         (self.belief, self.causes[seat.index()]) = (belief, Cause::OwnMove(place));
     }
 
@@ -179,16 +171,12 @@ impl<'s> Follower<'s> {
         }
     }
 
-    fn last_told(&self) -> Option<&Followed<'s>> {
-        self.account.moves.iter().rfind(|followed| followed.told.is_some())
-    }
-
     /// Whether a token is seen on the way of its move, and seen again before the next.
     fn is_passing(&self, seat: Seat, square: i64) -> bool {
         let moves = self.own_move(seat).into_iter().flat_map(|own| &self.account.moves[own].made.moves);
-        let sighted = |event: &'s Event| if let Told::Stands(who, _) = &event.told { Some(who) } else { None };
+        let sighted = |event: &'s Event| if let Told::Stands(name, _) = &event.told { Some(name) } else { None };
         moves.flat_map(positions::path).any(|touched| touched == square)
-            && self.events[1..].iter().map_while(sighted).any(|who| self.seating.seat_of(who) == Some(seat))
+            && self.events[1..].iter().map_while(sighted).any(|name| self.seating.seat_named(Some(name)) == Some(seat))
     }
 
     /// A token has been seen where it is believed to be.
@@ -227,7 +215,7 @@ impl<'s> Follower<'s> {
     }
 
     fn finding(&self, topic: Topic, kind: &'static str, size: Size, text: String) -> Finding {
-        let entries = self.last_told().map_or(self.entry(), |last| last.entries.start)..self.entry() + 2;
+        let entries = self.account.moves.last().map_or(self.entry(), |last| last.entries.start)..self.entry() + 2;
         Finding { topic, kind, size, text, entries, despite: None }
     }
 
@@ -248,7 +236,7 @@ impl<'s> Follower<'s> {
 
     /// The last move, if it wins by the rules.
     fn winning_move(&self) -> Option<Move> {
-        let last = self.last_told().filter(|last| !last.is_wrong(self.game()))?;
+        let last = self.account.moves.last().filter(|last| !last.is_wrong(self.game()))?;
         last.made.moves.iter().find(|moved| moved.won()).cloned()
     }
 
@@ -277,10 +265,6 @@ impl<'s> Follower<'s> {
         let next_move = ahead.iter().position(|event| matches!(event.told, Told::Move(_) | Told::Break | Told::Quit));
         let goes_on = next_move.filter(|&next| matches!(&ahead[next].told, Told::Move(told) if told.is_answered()));
         let Some(belief) = fitted else {
-            // Words that were taken for the end, and after which play goes on by the rules, meant something else.
-            if self.manner.is_learned && goes_on.is_some() && self.seating.foresees(&self.belief, ahead) == ALL_AHEAD {
-                return Sequel::NextEvent;
-            }
             self.ended_early(true);
             self.events = ahead;
             return if goes_on.is_some() || self.manner.is_transcript { Sequel::NextGame } else { Sequel::Nothing };
@@ -292,11 +276,7 @@ impl<'s> Follower<'s> {
         {
             let (winner, other) = (self.seating.name(winner), self.seating.name(other));
             let text = format!("{winner} made the last move; the program named {other} as the winner");
-            match self.manner.is_learned {
-                // Learned names may each have been taken for the next player's.
-                true => self.account.remark = Some(format!("Not marked, but worth a look: it seems that {text}.")),
-                false => self.find_despite(&moved, Topic::Winning, "winner", text),
-            }
+            self.find_despite(&moved, Topic::Winning, "winner", text);
         }
         self.events = &ahead[next_move.unwrap_or(ahead.len())..];
         if goes_on.is_some() { self.after_the_end(true) } else { Sequel::NextGame }
@@ -304,20 +284,8 @@ impl<'s> Follower<'s> {
 
     /// Whether the events in hand read like the opening of a game.
     pub fn opens_a_game(&self) -> bool {
-        let fresh = Seating::new(self.game(), self.events, self.manner.seats, self.manner.is_learned);
+        let fresh = Seating::new(self.game(), self.events, self.manner.seats);
         fresh.foresees(&fresh.opening(), self.events) == ALL_AHEAD
-    }
-
-    /// Whether the squares that are listed next show that a throw of ours was played, though the game was won.
-    fn is_obeyed(&self, told: &ToldMove) -> bool {
-        let is_listed = told.is_typed && self.events.get(1).is_some_and(|next| matches!(next.told, Told::Stands(..)));
-        let Some(winner) = positions::winner(self.game(), &self.belief.positions[0]).filter(|_| is_listed) else {
-            return false;
-        };
-        let without_winner = self.seating.placing(&self.belief, winner, i64::MIN);
-        self.belief.positions[0].seats().filter(|&seat| seat != winner).any(|seat| {
-            self.seating.foresees(&self.seating.giving_turn(&without_winner, seat), self.events) == ALL_AHEAD
-        })
     }
 
     /// A move is told once the game is over: in another game, or in this one, which should have ended.
@@ -328,8 +296,11 @@ impl<'s> Follower<'s> {
             return Sequel::NextGame;
         }
         let Some(winner) = positions::winner(game, &self.belief.positions[0]) else {
-            let last =
-                self.last_told().filter(|last| last.made.moves.iter().any(Move::lost) && !self.manner.is_transcript);
+            let last = self
+                .account
+                .moves
+                .last()
+                .filter(|last| last.made.moves.iter().any(Move::lost) && !self.manner.is_transcript);
             let Some(seat) = last.map(|last| last.made.seat) else { return Sequel::NextGame };
             let text = format!("{} should be out of the game; the program played on", self.seating.name(seat));
             self.find(self.turn_topic(seat), "turn", (0, 0), text);
@@ -342,10 +313,8 @@ impl<'s> Follower<'s> {
         let listed = self.events[1..].iter().take_while(|event| matches!(event.told, Told::Stands(..))).count();
         let first_move = &self.events[..=if is_announced { listed } else { 0 }];
         let rival_moves = self.belief.positions[0].seats().any(|seat| seat != winner && goes_on(seat, first_move));
-        let has_thrown = told.thrown.total.or(told.thrown.size).is_some();
-        let winner_moves = [told.from, told.last_square()].into_iter().flatten().any(|square| is_home(game, square))
-            || (has_thrown && !is_announced && !self.manner.is_transcript && goes_on(winner, self.events));
-        if rival_moves || winner_moves || !(self.manner.is_learned || self.manner.is_transcript) {
+        let winner_moves = [told.from, told.last_square()].into_iter().flatten().any(|square| is_home(game, square));
+        if rival_moves || winner_moves || !self.manner.is_transcript {
             let text = format!(
                 "the game should end when {} reaches the goal; the program played on",
                 self.seating.name(winner)
@@ -353,15 +322,14 @@ impl<'s> Follower<'s> {
             self.find(Topic::Winning, "not over", (0, 0), text);
             return Sequel::Nothing;
         }
-        // A fault early in another game would look like this, and will show in a first game if there is more to run.
-        if self.manner.is_transcript { Sequel::NextGame } else { Sequel::Nothing }
+        Sequel::NextGame
     }
 
     /// The last move of a game may be told only by its landing or its distance. If that is home, the move is at fault.
     fn settle_last_move(&mut self) {
         let game = self.game();
         let Some(last) = self.account.moves.last_mut().filter(|last| last.end.is_none()) else { return };
-        let Some((moved, told)) = last.made.moves.first().zip(last.told) else { return };
+        let Some((moved, told)) = last.made.moves.first().zip(Some(last.told)) else { return };
         last.end = told.last_square().filter(|&square| is_home(game, square));
         let Some(distance) = told.distance.filter(|_| last.end.is_none()) else { return };
         let end = moved.from().number().saturating_add(distance);
@@ -375,7 +343,7 @@ impl<'s> Follower<'s> {
     /// The program has ended the game, or `announced` a win, with nobody on the goal.
     pub fn ended_early(&mut self, announced: bool) {
         self.settle_last_move();
-        let (game, last) = (self.game(), self.last_told());
+        let (game, last) = (self.game(), self.account.moves.last());
         let seat = last.map_or(Seat::FIRST, |last| last.made.seat);
         let square = last.and_then(|last| last.end).unwrap_or_else(|| self.seating.square(&self.belief, seat));
         // A wrong move has been charged already, and where it ended, the program may be right to stop.
@@ -399,15 +367,7 @@ impl<'s> Follower<'s> {
                 self.finding(topic, "unfinished", (square.unsigned_abs(), 0), text)
             }
         };
-        let untold_win = self.seating.turns(&self.belief).into_iter().find_map(|(position, ..)| {
-            let mut moves = positions::moves(game, &position, &Thrown::default());
-            moves.retain(Move::won);
-            let rests_on = moves.first()?.to().number();
-            Some(Made { seat: position.mover, moves, meeting: None, rests_on, missed: 0, untold: None })
-        });
-        let squares = self.belief.positions[0].seats().map(|seat| self.seating.square(&self.belief, seat));
-        let is_far = !squares.chain([square]).any(|square| positions::is_near_goal(game, square));
-        self.account.early_end = Some(EarlyEnd { finding, square, is_far, untold_win });
+        self.account.early_end = Some(finding);
     }
 
     /// What follows a choice to quit must be neither a move nor a win. How a run then ends is judged apart.
@@ -420,7 +380,7 @@ impl<'s> Follower<'s> {
             Some(Told::Move(_)) if !is_restart => {
                 self.find(Topic::Quitting, "", (0, 0), "told to quit, the program should end; it played on".to_owned());
             }
-            Some(Told::Won(_)) if !self.manner.is_learned => {
+            Some(Told::Won(_)) => {
                 let text = format!("quitting on {square} is no win; the program announced one");
                 self.find(Topic::Winning, "on quitting", (square.unsigned_abs(), 0), text);
             }

@@ -3,30 +3,28 @@
 use dicerace_core::rules::{ActionId, Game, Move, State};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Manner;
 use super::account::Followed;
 use crate::coverage::{Topic, is_home, may_end_on};
 use crate::dice::impossible;
 use crate::evidence::{Evidence, size};
 use crate::findings::the_move;
 use crate::positions::{self, fixed_total};
-use crate::reading::{ToldMove, with_lines};
+use crate::reading::with_lines;
 
 /// Decides which throws are a fair sample of the dice. It goes by where a move began and never by how it came out,
 /// since counting only the throws that could be read would make fair dice seem unfair.
 #[derive(Default)]
-pub(super) struct Sampler(FxHashMap<(State, ActionId, bool), bool>);
+pub(super) struct Sampler(FxHashMap<(State, ActionId), bool>);
 
 impl Sampler {
-    /// Whether every throw from here is sure to be told, and to be known from its squares unless `is_printed`.
-    fn is_fair(&mut self, game: &Game, moved: &Move, is_printed: bool) -> bool {
-        *self.0.entry((moved.state(), moved.action(), is_printed)).or_insert_with(|| {
+    /// Whether every throw from here is sure to be told, and to be known from its squares.
+    fn is_fair(&mut self, game: &Game, moved: &Move) -> bool {
+        *self.0.entry((moved.state(), moved.action())).or_insert_with(|| {
             let (all, mut touched) = (positions::alternatives(game, moved), FxHashSet::default());
             let is_apart = |moved: &Move| {
                 FxHashSet::from_iter(positions::path(moved)).into_iter().all(|square| touched.insert(square))
             };
-            !all.iter().any(|moved| moved.won() || positions::is_refused(moved))
-                && (is_printed || all.iter().all(is_apart))
+            !all.iter().any(|moved| moved.won() || positions::is_refused(moved)) && all.iter().all(is_apart)
         })
     }
 }
@@ -34,12 +32,11 @@ impl Sampler {
 pub(super) fn enter_throw(
     evidence: &mut Evidence<'_>,
     sampler: &mut Sampler,
-    manner: Manner,
     followed: &Followed<'_>,
     lines: impl FnOnce() -> Vec<String>,
 ) {
     let (coverage, game, moves) = (evidence.coverage, evidence.coverage.game, &followed.made.moves);
-    let Some(ToldMove { thrown, is_typed: false, .. }) = followed.told else { return };
+    let thrown = &followed.told.thrown;
     let fitting = || moves.iter().find(|moved| followed.end.is_some_and(|end| may_end_on(game, moved, end)));
     let inferred = if let [only] = &moves[..] { Some(only) } else { fitting() };
     let total = thrown.total.or(inferred.map(|moved| moved.throw().total()));
@@ -48,7 +45,7 @@ pub(super) fn enter_throw(
         .action
         .or(inferred.or(moves.first()).map(Move::action))
         .unwrap_or_else(|| coverage.action_throwing(total));
-    let is_fair = |moved: &Move| sampler.is_fair(game, moved, thrown.total.is_some());
+    let is_fair = |moved: &Move| sampler.is_fair(game, moved);
     let has_the_only_dice = |moved: &Move| positions::has_the_only_dice(game, moved);
     match impossible(game, action, total, &thrown.faces) {
         Some(example) => evidence.fault(Topic::Range, "", (0, total.unsigned_abs()), || with_lines(&example, &lines())),
@@ -56,7 +53,7 @@ pub(super) fn enter_throw(
         None if thrown.action.is_none()
             && !moves.first().map_or(coverage.dice_actions().count() == 1, has_the_only_dice) => {}
         None if fixed_total(game, action).is_some() => evidence.dice.record(action, total),
-        None if (!manner.is_learned && thrown.total.is_some()) || moves.first().is_some_and(is_fair) => {
+        None if thrown.total.is_some() || moves.first().is_some_and(is_fair) => {
             evidence.credit(Topic::Range);
             evidence.dice.record(action, total);
         }
@@ -65,8 +62,8 @@ pub(super) fn enter_throw(
 }
 
 pub(super) fn enter_move(evidence: &mut Evidence<'_>, followed: &Followed<'_>, lines: impl Fn() -> Vec<String>) {
-    let (game, moves) = (evidence.coverage.game, &followed.made.moves);
-    let distance = followed.told.and_then(|told| told.distance).filter(|_| !followed.is_cut_short);
+    let (game, moves, shown) = (evidence.coverage.game, &followed.made.moves, || with_lines("", &lines()));
+    let distance = followed.told.distance.filter(|_| !followed.is_cut_short);
     let Some(first) = moves.first() else {
         evidence.off_board += 1;
         return;
@@ -77,13 +74,13 @@ pub(super) fn enter_move(evidence: &mut Evidence<'_>, followed: &Followed<'_>, l
         if !positions::swaps(first) {
             evidence.credit(Topic::Meeting);
         }
-        evidence.judge(moves, first.to().number(), &lines);
+        evidence.judge(moves, first.to().number(), shown);
     } else if followed.is_wrong(game) && moves.iter().any(|moved| moved.throw().total() != first.throw().total()) {
         enter_wrong_end_of_unknown_throw(evidence, moves, end, &lines);
     } else {
         // A refusal looks like a throw of 0 where throws are not printed. Were it not made, that would show.
         let refused = moves.iter().find(|moved| positions::is_refused(moved) && moved.to().number() == end);
-        evidence.judge(refused.map_or(moves, std::slice::from_ref), end, &lines);
+        evidence.judge(refused.map_or(moves, std::slice::from_ref), end, shown);
     }
     if let Some(said) = distance.filter(|_| followed.end.is_some()) {
         enter_distance(evidence, first, end, said, lines);
@@ -105,10 +102,9 @@ fn enter_wrong_end_of_unknown_throw(
     let is_just_outside = [first.throw().total() - 1, last.throw().total() + 1].contains(&total);
     let is_refusal = total == 0 && nearest.is_some_and(|moved| moved.landed() > game.board().goal());
     match passing.or(nearest.filter(|_| !is_just_outside || is_refusal)) {
-        Some(moved) => evidence.judge(std::slice::from_ref(moved), end, lines),
+        Some(moved) => evidence.judge(std::slice::from_ref(moved), end, || with_lines("", &lines())),
         None => {
             let example = || with_lines(&format!("no throw leads from {} to {end}", first.from()), &lines());
-            evidence.unexplained += u64::from(!is_just_outside);
             evidence.fault(if is_just_outside { Topic::Range } else { Topic::Plain }, "no throw", size(first), example);
         }
     }

@@ -6,7 +6,7 @@ use crate::evidence::Evidence;
 use crate::reading::{Story, Told, with_lines};
 use crate::recording::{End, Input, Recording};
 
-pub(super) fn judge_run(evidence: &mut Evidence<'_>, recording: &Recording, story: &Story, is_learned: bool) {
+pub(crate) fn judge_run(evidence: &mut Evidence<'_>, recording: &Recording, story: &Story) {
     let length = recording.entries.len();
     let with_output = |finding: String| match quoted_lines(recording, length.saturating_sub(8)..length, true) {
         lines if lines.is_empty() => finding,
@@ -14,8 +14,6 @@ pub(super) fn judge_run(evidence: &mut Evidence<'_>, recording: &Recording, stor
     };
     let last_move = story.events.iter().rfind(|event| matches!(event.told, Told::Move(_)));
     let failure = match &recording.end {
-        // No assignment's wording says what status goes with a win.
-        End::Failed(1) if is_learned && ends_with_a_win(story) => None,
         End::Failed(status) => Some(("crash", format!("crashed, with exit status {status}"))),
         End::Crashed(words) => Some(("crash", words.clone())),
         End::Hung(time) => Some(("hang", format!("hung: no move or prompt came within the timeout of {time}"))),

@@ -27,9 +27,9 @@ impl Lines {
     }
 
     /// The line that has begun and not ended, such as a prompt.
-    pub fn partial(&self) -> Option<String> {
+    fn partial(&self) -> Option<String> {
         let line = strip_str(&String::from_utf8_lossy(&self.partial)).to_string();
-        Some(line.trim().to_owned()).filter(|line| !line.is_empty())
+        Some(line.trim_end().to_owned()).filter(|line| !line.is_empty())
     }
 
     pub fn take_partial(&mut self) -> Option<String> {

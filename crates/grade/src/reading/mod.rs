@@ -1,34 +1,25 @@
-//! Reading a program's output: from bytes to lines, from lines to what they say, and from that to a [`Story`].
-//!
-//! A line is read by the game's [`Wording`], or by the [`Dialogue`] that has been learned from the program's numbers.
+//! Reading a program's output by the game's [`Wording`]: from bytes to lines, from lines to what they say, and from that
+//! to a [`Story`].
 
-mod blanks;
-mod dialogue;
-mod drawing;
 mod glyphs;
-mod learning;
 mod lines;
 mod narrator;
 mod pattern;
 mod story;
-mod view;
+mod tokens;
 mod wording;
 
 use std::rc::Rc;
 
-pub(super) use blanks::{Token, tokens};
-pub(super) use dialogue::Dialogue;
 use dicerace_core::rules::{ActionId, Game};
-pub(super) use learning::{Learned, Miscount, learn};
 pub(super) use lines::is_art;
 pub use lines::{Lines, with_lines};
 pub(super) use narrator::Narrator;
 use rustc_hash::FxHashMap;
-pub(super) use story::{Event, Story, Told, ToldMove, Who};
-pub(super) use view::View;
+pub(super) use story::{Event, Story, Told, ToldMove};
+pub(super) use tokens::{Token, numbers_in, tokens, words_in};
 pub use wording::{OwnPattern, Wording};
 
-use self::dialogue::Claim;
 use super::recording::Recording;
 
 /// A dialogue repeats itself, so the meaning of this many lines is remembered.
@@ -78,28 +69,17 @@ pub(super) struct Said {
     pub preamble: usize,
 }
 
-enum Meaning {
-    Worded(Vec<Said>),
-    /// The `winner` is known only where the end is announced in the game's own wording.
-    Learned {
-        claims: Vec<Claim>,
-        is_ending: bool,
-        winner: Option<String>,
-    },
-}
-
-/// Reads one program's lines, by its own dialogue if that is given, and else by the wording.
+/// Reads one program's lines.
 pub(super) struct Reader<'w> {
-    wording: &'w Wording,
-    pub dialogue: Option<Dialogue>,
+    pub wording: &'w Wording,
     /// Whether the lines may hold commentary, and choices may have gone unrecorded.
     pub is_transcript: bool,
-    remembered: FxHashMap<String, Rc<Meaning>>,
+    remembered: FxHashMap<String, Rc<[Said]>>,
 }
 
 impl<'w> Reader<'w> {
-    pub fn new(wording: &'w Wording, dialogue: Option<Dialogue>, is_transcript: bool) -> Self {
-        Self { wording, dialogue, is_transcript, remembered: FxHashMap::default() }
+    pub fn new(wording: &'w Wording, is_transcript: bool) -> Self {
+        Self { wording, is_transcript, remembered: FxHashMap::default() }
     }
 
     pub fn story(&mut self, game: &Game, recording: &Recording) -> Story {
@@ -110,18 +90,7 @@ impl<'w> Reader<'w> {
 
     /// The kinds of the wording's lines that this one holds.
     pub fn kinds(&mut self, line: &str) -> Vec<Kind> {
-        match &*self.read(line) {
-            Meaning::Worded(all) => all.iter().map(|said| said.kind).collect(),
-            Meaning::Learned { .. } => Vec::new(),
-        }
-    }
-
-    pub fn seats(&self) -> usize {
-        self.dialogue.as_ref().map_or(1, |dialogue| dialogue.seats)
-    }
-
-    pub fn view(&self) -> View {
-        self.dialogue.as_ref().map_or(View::Plain, |dialogue| dialogue.view)
+        self.read(line).iter().map(|said| said.kind).collect()
     }
 
     /// The actions that can be taken with no trace in the recording.
@@ -129,23 +98,15 @@ impl<'w> Reader<'w> {
         if self.is_transcript { &self.wording.silent_actions } else { &[] }
     }
 
-    fn read(&mut self, line: &str) -> Rc<Meaning> {
+    fn read(&mut self, line: &str) -> Rc<[Said]> {
         if let Some(known) = self.remembered.get(line) {
             return known.clone();
         }
-        let meaning = Rc::new(match &self.dialogue {
-            Some(dialogue) => {
-                let (claims, is_ending) = dialogue.read(line);
-                Meaning::Learned { claims, is_ending, winner: is_ending.then(|| self.wording.winner(line)).flatten() }
-            }
-            None if self.is_transcript => {
-                let mut all = self.wording.read(without_comment(line));
-                // Commentary may quote the wording in the middle of a sentence.
-                all.retain(|said| said.preamble <= usize::from(said.kind == Kind::Won) || said.player.is_some());
-                Meaning::Worded(all)
-            }
-            None => Meaning::Worded(self.wording.read(line)),
-        });
+        let mut all = self.wording.read(if self.is_transcript { without_comment(line) } else { line });
+        // Commentary may quote the wording in the middle of a sentence.
+        let is_quoted = |said: &Said| said.preamble > usize::from(said.kind == Kind::Won) && said.player.is_none();
+        all.retain(|said| !(self.is_transcript && is_quoted(said)));
+        let meaning: Rc<[Said]> = all.into();
         if self.remembered.len() < MOST_REMEMBERED {
             self.remembered.insert(line.to_owned(), meaning.clone());
         }

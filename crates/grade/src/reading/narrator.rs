@@ -1,11 +1,9 @@
 //! Gathering what single lines say into the moves of a [`Story`].
 
 use dicerace_core::rules::{ActionId, Game, Move};
-use rustc_hash::FxHashMap;
 
-use super::dialogue::{Claim, Role};
-use super::story::{Event, Story, Told, ToldMove, Who};
-use super::{Kind, Meaning, Reader, Said};
+use super::story::{Event, Story, Told, ToldMove};
+use super::{Kind, Reader, Said};
 use crate::coverage::{is_home, may_end_on};
 use crate::positions::{self, Thrown, fixed_total};
 use crate::recording::{End, Entry, Input, Recording};
@@ -24,50 +22,26 @@ pub(crate) struct Narrator<'g> {
     is_asking: bool,
     /// Whether a line that says nothing known has come since the last move began.
     has_unread_line: bool,
-    /// The last number in each blank of [`Role::Changed`].
-    listed: FxHashMap<(String, Option<String>), i64>,
-    /// The name beside the last square that came without a throw.
-    last_named: Option<String>,
-    /// The blank that gave the size of the coming move's throw.
-    sized_by: Option<String>,
 }
 
 impl<'g> Narrator<'g> {
     pub fn new(game: &'g Game) -> Self {
-        let (story, coming, listed) = Default::default();
-        Self {
-            game,
-            story,
-            read: 0,
-            open: None,
-            coming,
-            is_asking: false,
-            has_unread_line: false,
-            listed,
-            last_named: None,
-            sized_by: None,
-        }
+        let (story, coming) = Default::default();
+        Self { game, story, read: 0, open: None, coming, is_asking: false, has_unread_line: false }
     }
 
     /// Reads the entries that are new.
     pub fn catch_up(&mut self, reader: &mut Reader<'_>, recording: &Recording) {
         while let Some(entry) = recording.entries.get(self.read) {
             match entry {
-                Entry::Typed(_, input) => self.typed(input),
-                Entry::Printed(line) if reader.view().hides(line, recording.entries.get(self.read + 1)) => {}
-                Entry::Printed(line) => match &*reader.read(line) {
-                    Meaning::Worded(all) => {
-                        self.has_unread_line |= all.is_empty();
-                        all.iter().for_each(|said| self.said(reader, said));
-                    }
-                    Meaning::Learned { claims, is_ending, winner } => {
-                        self.has_unread_line = true;
-                        claims.iter().for_each(|claim| self.claimed(claim, reader.seats()));
-                        if *is_ending {
-                            self.won(winner.clone());
-                        }
-                    }
-                },
+                Entry::Typed(_, Input::Action(action)) => self.chosen(*action),
+                Entry::Typed(_, Input::Quit) => self.close(Told::Quit),
+                Entry::Typed(_, Input::Other) => {}
+                Entry::Printed(line) => {
+                    let all = reader.read(line);
+                    self.has_unread_line |= all.is_empty();
+                    all.iter().for_each(|said| self.said(reader, said));
+                }
             }
             self.read += 1;
         }
@@ -101,10 +75,9 @@ impl<'g> Narrator<'g> {
 
     /// Begins a move, unless this is the first word on a step that has just been chosen.
     fn begin_or_join(&mut self, action: Option<ActionId>) {
-        let is_chosen = |open: &mut ToldMove| {
-            !open.is_answered() && !open.is_typed && open.thrown.faces.is_empty() && open.thrown.size != Some(0)
-        };
-        let is_chosen = self.coming.thrown.action.is_none() && !self.is_asking && self.open().is_some_and(is_chosen);
+        let is_chosen = self.coming.thrown.action.is_none()
+            && !self.is_asking
+            && self.open().is_some_and(|open| !open.is_answered());
         if !is_chosen || self.coming.player.is_some() {
             self.coming.thrown.action = self.coming.thrown.action.or(action);
             self.begin();
@@ -113,7 +86,6 @@ impl<'g> Narrator<'g> {
 
     fn close(&mut self, told: Told) {
         (self.open, self.coming, self.is_asking) = (None, ToldMove::default(), false);
-        self.listed.clear();
         self.push(told);
     }
 
@@ -125,19 +97,6 @@ impl<'g> Narrator<'g> {
         }
     }
 
-    fn typed(&mut self, input: &Input) {
-        match input {
-            Input::Action(action) => self.chosen(*action),
-            Input::Throw(total) => {
-                (self.coming.thrown.total, self.coming.is_typed) = (Some(*total), true);
-                self.begin();
-            }
-            Input::Dice(faces) => faces.iter().for_each(|&face| self.die(face, true)),
-            Input::Quit => self.close(Told::Quit),
-            Input::Other => {}
-        }
-    }
-
     /// A step is made at once, and may print nothing. A throw begins when it is told.
     fn chosen(&mut self, action: ActionId) {
         self.coming.thrown.action = Some(action);
@@ -146,93 +105,11 @@ impl<'g> Narrator<'g> {
         }
     }
 
-    fn die(&mut self, face: i64, is_typed: bool) {
-        let game = self.game;
-        if !self.open().is_some_and(|open| open.thrown.wants_dice()) {
-            self.coming.is_typed = is_typed;
-            self.begin();
-            self.story.throws += usize::from(!is_typed);
-        }
-        self.open().into_iter().for_each(|open| open.thrown.add_die(game, face));
-    }
-
     fn reached(&mut self, square: i64, is_end: bool) {
         self.story.squares += 1;
         if let Some(open) = self.open() {
             open.via.extend(open.to.take().filter(|&earlier| earlier != square));
             if is_end { open.to = Some(square) } else { open.via.push(square) }
-        }
-    }
-
-    fn stands(&mut self, who: Who, square: i64) {
-        self.story.squares += 1;
-        self.push(Told::Stands(who, square));
-    }
-
-    /// Acts on a blank of a program's own dialogue.
-    fn claimed(&mut self, claim: &Claim, seats: usize) {
-        let (number, board) = (claim.number, self.game.board());
-        let from_goal = board.goal().number().saturating_sub(number);
-        match claim.role {
-            Role::Throw => {
-                self.begin_or_join(None);
-                self.story.throws += 1;
-                self.open().into_iter().for_each(|open| open.thrown.total = Some(number));
-            }
-            Role::Die => self.die(number, false),
-            Role::New if self.open.is_none() && number == board.start().number() => {}
-            Role::New | Role::Changed => self.square_without_throw(claim, seats),
-            Role::Size => self.open().into_iter().for_each(|open| open.thrown.size = open.thrown.size.or(Some(number))),
-            Role::NextSize => {
-                let is_again = self.sized_by.replace(claim.key.clone()).is_some_and(|key| key == claim.key);
-                // No square has come since the last throw, so that one went nowhere.
-                if is_again && self.coming.thrown.size.is_some() && positions::can_throw_nothing(self.game) {
-                    self.coming.thrown.size = Some(0);
-                    self.begin();
-                }
-                self.coming.thrown.size = Some(number);
-            }
-            Role::To | Role::Left => {
-                let square = if claim.role == Role::To { number } else { from_goal };
-                if self.open.is_none() && seats == 1 {
-                    self.coming.from = Some(square);
-                }
-                self.reached(square, true);
-            }
-            Role::Landed => self.reached(number, false),
-            Role::From => self.open().into_iter().for_each(|open| open.from = Some(number)),
-            Role::At | Role::AtLeft => {
-                self.story.squares += 1;
-                self.coming.from = Some(if claim.role == Role::At { number } else { from_goal });
-            }
-            Role::Next => self.coming.via.push(number),
-            Role::Square => claim.name.iter().for_each(|name| self.stands(Who::Named(name.clone()), number)),
-            Role::Seat(seat) => self.stands(Who::Seat(seat), number),
-            Role::Player => self.coming.player.clone_from(&claim.name),
-            Role::Mover => {
-                if let Some(open) = self.open().filter(|open| open.player.is_none()) {
-                    open.player.clone_from(&claim.name);
-                }
-            }
-        }
-    }
-
-    /// A square begins a move, unless it is where the last one's jump leads, or is listed as it was.
-    fn square_without_throw(&mut self, Claim { role, number, name, key }: &Claim, seats: usize) {
-        let (game, is_alone) = (self.game, seats == 1 || name.is_some());
-        let last = self.listed.insert((key.clone(), name.clone()), *number);
-        let has_same_name = std::mem::replace(&mut self.last_named, name.clone()) == *name;
-        let is_own = |&square: &i64| last == Some(square) || (*role == Role::New && is_alone && has_same_name);
-        let last_told = self.open().and_then(|open| open.last_square()).filter(is_own);
-        // On the line of its landing, a jump is known for one even if it leads to the wrong square.
-        let is_same_line = self.open.is_some_and(|open| self.story.events[open].entry == self.read);
-        let is_jump = |last: i64| is_same_line && is_alone && positions::is_foot_of_a_jump(game, last);
-        if last_told.is_some_and(|last| positions::leads_on(game, last, *number, is_alone) || is_jump(last)) {
-            self.coming = ToldMove::default();
-            self.reached(*number, false);
-        } else if *role == Role::New || last.unwrap_or(game.board().start().number()) != *number {
-            self.begin_or_join(None);
-            self.reached(*number, false);
         }
     }
 
@@ -303,7 +180,8 @@ impl<'g> Narrator<'g> {
         match self.coming.player.clone() {
             Some(name) => {
                 self.coming.from = Some(square);
-                self.stands(Who::Named(name), square);
+                self.story.squares += 1;
+                self.push(Told::Stands(name, square));
             }
             // Among named players, a square with no name to it is where the move just told has ended.
             None if self.open().is_some_and(|open| open.player.is_some()) => self.reached(square, true),

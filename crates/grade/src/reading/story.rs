@@ -8,8 +8,6 @@ pub(crate) struct ToldMove {
     /// In lower case.
     pub player: Option<String>,
     pub thrown: Thrown,
-    /// Whether we chose the throw ourselves.
-    pub is_typed: bool,
     pub from: Option<i64>,
     /// Squares that were named on the way. The last may be the end.
     pub via: Vec<i64>,
@@ -25,21 +23,15 @@ impl ToldMove {
 
     /// Whether the program has said anything of it.
     pub fn is_answered(&self) -> bool {
-        self.last_square().is_some() || (self.thrown.total.is_some() && !self.is_typed)
+        self.last_square().is_some() || self.thrown.total.is_some()
     }
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Who {
-    Named(String),
-    Seat(usize),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Told {
     Move(ToldMove),
-    /// Where a token is, between moves.
-    Stands(Who, i64),
+    /// Where a named player's token is, between moves.
+    Stands(String, i64),
     MissedTurn,
     /// The game's menu: another move is wanted.
     Menu,

@@ -5,12 +5,11 @@ use std::ops::Range;
 use std::str::FromStr;
 
 use dicerace_core::rules::text::{list, quoted, suggestion};
-use dicerace_core::rules::{ActionId, Field, Game, Line, MAX_PLAYERS, Piece, Template};
+use dicerace_core::rules::{ActionId, Field, Game, Line, Piece, Template};
 
-use super::dialogue::{Dialogue, sample};
 use super::glyphs::{Gap, Glyph, glyphs, name, words};
 use super::pattern::Pattern;
-use super::{Kind, Said, View};
+use super::{Kind, Said};
 
 /// The kinds of line that `--pattern` can describe, each with its placeholders. The first one, if any, is required.
 const OWN_KINDS: [(&str, Kind, &[Field]); 5] = [
@@ -23,41 +22,15 @@ const OWN_KINDS: [(&str, Kind, &[Field]); 5] = [
 
 /// A line in a program's own wording, written `KIND=TEXT`.
 #[derive(Clone, Debug)]
-pub struct OwnPattern(Own);
-
-#[derive(Clone, Debug)]
-enum Own {
-    /// Found anywhere in a line, like the game's own wording.
-    Phrase(Kind, Pattern),
-    /// The parts of a [`Dialogue`].
-    Line(String),
-    Names(Vec<String>),
-    Players(usize),
-    View(View),
-}
+pub struct OwnPattern(Kind, Pattern);
 
 impl FromStr for OwnPattern {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let kinds: Vec<&str> =
-            OWN_KINDS.iter().map(|(name, ..)| *name).chain(["line", "names", "players", "view"]).collect();
-        let form = || format!("write KIND=TEXT, as in 'position=Square {{square}}'; KIND is {}", list(&kinds, "or"));
+        let kinds = OWN_KINDS.map(|(name, ..)| name);
+        let form = || format!("write KIND=TEXT, as in 'position=Square {{square}}'; KIND is {}", list(kinds, "or"));
         let (name, mut rest) = text.split_once('=').ok_or_else(form)?;
-        match name.trim() {
-            "line" => return sample(rest).map(|_| Self(Own::Line(rest.to_owned()))),
-            "names" => return Ok(Self(Own::Names(rest.split(',').map(|name| name.trim().to_owned()).collect()))),
-            "players" => {
-                let seats = rest.trim().parse().ok().filter(|seats| (1..=MAX_PLAYERS).contains(seats));
-                return Ok(Self(Own::Players(seats.ok_or(format!("give a number from 1 to {MAX_PLAYERS}"))?)));
-            }
-            "view" => {
-                let view = View::ALL.into_iter().find(|(_, name)| *name == rest.trim());
-                let (view, _) = view.ok_or(format!("give {}", list(View::ALL.map(|(_, name)| name), "or")))?;
-                return Ok(Self(Own::View(view)));
-            }
-            _ => {}
-        }
         let unknown = || format!("there is no kind of line called {}; {}", quoted(name), suggestion(name, &kinds));
         let (_, kind, fields) = OWN_KINDS.into_iter().find(|(known, ..)| *known == name.trim()).ok_or_else(unknown)?;
         let mut pieces = Vec::new();
@@ -81,7 +54,7 @@ impl FromStr for OwnPattern {
         if kind != Kind::Won && !pattern.has(fields[0]) {
             return Err(format!("a {name} pattern needs {{{}}}", fields[0].name()));
         }
-        Ok(Self(Own::Phrase(kind, pattern)))
+        Ok(Self(kind, pattern))
     }
 }
 
@@ -95,39 +68,13 @@ pub struct Wording {
     pub(crate) is_prescribed: bool,
     /// The actions that move a fixed number and print nothing.
     pub(super) silent_actions: Vec<ActionId>,
-    /// The program's whole dialogue, where the user has given it.
-    pub dialogue: Option<Dialogue>,
+    /// Whether the user has described lines, perhaps wrongly.
+    pub(crate) has_own_patterns: bool,
 }
 
 impl Wording {
-    pub fn new(game: &Game, own: &[OwnPattern]) -> Result<Self, String> {
-        let (mut phrases, mut lines, mut names, mut seats) = (Vec::new(), Vec::new(), Vec::new(), None);
-        let mut view = View::Plain;
-        for OwnPattern(own) in own.iter().cloned() {
-            match own {
-                Own::Phrase(kind, pattern) => phrases.push((kind, pattern)),
-                Own::Line(line) => lines.push(line),
-                Own::Names(more) => names.extend(more),
-                Own::Players(number) => seats = Some(number),
-                Own::View(given) => view = given,
-            }
-        }
-        let dialogue = if lines.is_empty() && names.is_empty() && seats.is_none() && view == View::Plain {
-            None
-        } else if lines.is_empty() || phrases.iter().any(|(kind, _)| *kind != Kind::Won) {
-            return Err(
-                "patterns for `names`, `players` and `view` need ones for `line`, which mix only with `won`".to_owned()
-            );
-        } else {
-            let seats = seats.unwrap_or(if names.is_empty() { game.players() } else { names.len().min(MAX_PLAYERS) });
-            Some(Dialogue::new(
-                lines,
-                &names,
-                seats,
-                phrases.iter().map(|(_, pattern)| pattern.clone()).collect(),
-                view,
-            )?)
-        };
+    pub fn new(game: &Game, own: &[OwnPattern]) -> Self {
+        let phrases: Vec<(Kind, Pattern)> = own.iter().map(|own| (own.0, own.1.clone())).collect();
         let is_neutral = |id: ActionId| game.action(id).says.is_none() && is_neutral(game, Line::Threw);
         let is_silent = |id: &ActionId| game.action(*id).dice.is_fixed() && game.move_line(*id).is_empty();
         let labels = game.actions().iter().flat_map(|action| action.labels.iter());
@@ -139,7 +86,7 @@ impl Wording {
             has_several_players: game.players() > 1,
             labels,
             silent_actions: game.action_ids().filter(is_silent).collect(),
-            dialogue,
+            has_own_patterns: !own.is_empty(),
         };
         for id in game.action_ids() {
             let (menu, action) = (game.menu_line(id), game.action(id));
@@ -163,7 +110,7 @@ impl Wording {
             }
         }
         wording.patterns.sort_by_key(|(_, pattern)| Reverse(pattern.weight()));
-        Ok(wording)
+        wording
     }
 
     /// Adds each line of a template.
@@ -201,12 +148,6 @@ impl Wording {
             labels.map(|(label, total)| self.find(&line_in_lower_case.replacen(label, &format!(" {total} "), 1)));
         let has_throw = |all: &Vec<Said>| all.iter().any(|said| said.total.is_some());
         numbered.find(has_throw).unwrap_or_else(|| self.find(line))
-    }
-
-    /// Whom a line names as the winner.
-    pub(super) fn winner(&self, line: &str) -> Option<String> {
-        let (line, endings) = (glyphs(line), self.patterns.iter().filter(|(kind, _)| *kind == Kind::Won));
-        endings.flat_map(|(_, pattern)| pattern.find_all(&line)).find_map(|(_, said)| said.player)
     }
 
     fn find(&self, line: &str) -> Vec<Said> {
@@ -259,7 +200,7 @@ fn kind_of(line: Line) -> Option<Kind> {
         | Line::Block => Kind::Jump,
         Line::Missed | Line::Held => Kind::Missed,
         Line::Won => Kind::Won,
-        Line::AllHeld | Line::AllOut | Line::NoPath | Line::GaveUp => Kind::Over,
+        Line::Tied | Line::AllHeld | Line::AllOut | Line::NoPath | Line::GaveUp => Kind::Over,
         Line::Bye => Kind::Bye,
         // These are added for each action.
         Line::MenuAction | Line::OnlyAction | Line::BotChose | Line::Threw | Line::Stepped => return None,
@@ -307,7 +248,7 @@ mod tests {
 
     fn read(own: &[&str], line: &str) -> Vec<Said> {
         let own: Vec<OwnPattern> = own.iter().map(|text| text.parse().unwrap()).collect();
-        Wording::new(&Game::built_in("hundred").unwrap(), &own).unwrap().read(line)
+        Wording::new(&Game::built_in("hundred").unwrap(), &own).read(line)
     }
 
     #[test]

@@ -28,10 +28,7 @@ pub fn report(report: &Report, points: f64, width: usize) -> String {
     let reading = if report.reading.is_empty() {
         String::new()
     } else {
-        format!(
-            "The program has its own dialogue. These options repeat how it was read:{}\n\n",
-            options(&report.reading)
-        )
+        format!("What to type was found by trying. These options repeat it:{}\n\n", options(&report.reading))
     };
     format!("{}: {moves} judged{unseen}\n\n{checks}\n{reading}{notes}{gap}{}\n", report.game, verdict(report, points))
 }
@@ -87,16 +84,10 @@ pub(super) fn unseen(report: &Report) -> String {
 
 /// What could not be understood, what was tried, and what to do.
 pub fn unreadable(unreadable: &Unreadable) -> String {
-    let Unreadable { reason, lines, tried, reading } = unreadable;
+    let Unreadable { reason, lines, tried, help } = unreadable;
     let reason = if lines.is_empty() { "there is no output" } else { reason };
     let heading = with_lines(&format!("cannot understand the output, so it has no grade: {reason}"), lines);
-    let tried: String = tried.iter().map(|pattern| format!("\n  pattern tried: {}", printable(pattern))).collect();
-    let help = if reading.is_empty() {
-        "describe the program's own wording, as in --pattern 'position=Square {square}', or what to type, with --key"
-            .to_owned()
-    } else {
-        format!("correct this reading, and give it back as options:{}", options(reading))
-    };
+    let tried: String = tried.iter().map(|tried| format!("\n  {}", printable(tried))).collect();
     format!("{heading}{tried}\n  help: {help}")
 }
 

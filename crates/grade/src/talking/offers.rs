@@ -1,9 +1,9 @@
-//! What a prompt offers to be typed, found by its punctuation and not by its words.
+//! What a prompt offers to be typed, found by its punctuation. A few common words only decide what is tried first.
 
 use dicerace_core::rules::Game;
 
 use crate::positions::dice_thrown;
-use crate::reading::{Token, is_art, tokens};
+use crate::reading::{Token, is_art, numbers_in, tokens, words_in};
 
 pub(super) const NAMES: [&str; 8] = ["Ann", "Bob", "Cyd", "Dee", "Eli", "Fay", "Gus", "Hal"];
 const BRACKETS: [(char, char); 9] =
@@ -14,9 +14,14 @@ const MOST_OF_A_KIND: usize = 8;
 const LONGEST_OFFER: usize = 24;
 /// A prompt names the mover within so many words of its end.
 const WORDS_BACK: usize = 6;
+/// How prompts in a few languages ask for the number of players, for a name, and for Enter alone.
+const ASKS_COUNT: &str =
+    "how many|number of|no of|count|viele|anzahl|combien|nombre de joueurs|cuántos|cuantos|quantos|hoeveel";
+const ASKS_NAME: &str = "name|names|nickname|who|nom|nombre|nome|naam";
+const ASKS_ENTER: &str = "press enter|hit enter|enter to|enter for|enter key|return|any key|intro|entrée|eingabetaste";
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Answer {
+pub(crate) enum Answer {
     Text(String),
     /// This text and then a player's name, each player's in turn.
     WithName(String),
@@ -48,24 +53,8 @@ impl Answer {
         }
     }
 
-    pub fn as_key(&self) -> String {
-        match self {
-            Self::Text(text) => text.clone(),
-            Self::WithName(command) => format!("{command}{{name}}"),
-            Self::WithWord(command, place) => format!("{command}{{word{place}}}"),
-            Self::NewName => "{name}".to_owned(),
-            Self::Throw => "{move}".to_owned(),
-            Self::Dice => "{dice}".to_owned(),
-            Self::Die => "{die}".to_owned(),
-        }
-    }
-
     pub fn is_number(&self) -> bool {
         matches!(self, Self::Text(text) if text.parse::<i64>().is_ok())
-    }
-
-    pub fn is_command(&self) -> bool {
-        matches!(self, Self::Text(text) if is_slashed(text))
     }
 
     pub fn is_dice(&self) -> bool {
@@ -103,8 +92,29 @@ pub(super) fn marked_offers(lines: &[&str]) -> Vec<Answer> {
     found(&lines, &commands).map(Answer::WithName).chain(texts).collect()
 }
 
-/// The answers to try at the end of `lines`, the likeliest first.
-pub(super) fn offers(game: &Game, lines: &[&str]) -> Vec<Answer> {
+/// The answers to try at the end of `lines`, the likeliest first. `key` is what the user says a turn takes.
+pub(super) fn offers(game: &Game, key: Option<Answer>, lines: &[&str]) -> Vec<Answer> {
+    let (last, before) = lines.split_last().unwrap_or((&"", &[]));
+    let words = format!(" {} ", words_in(last).collect::<Vec<_>>().join(" "));
+    let asks = |phrases: &str| phrases.split('|').any(|phrase| words.contains(&format!(" {phrase} ")));
+    let (count, mut offered) = (Answer::Text(game.players().to_string()), marked_offers(&[last]));
+    let menu =
+        before.iter().rev().take_while(|line| is_menu_entry(line)).chain(Some(last).filter(|line| is_menu_entry(line)));
+    let mut entries: Vec<&str> =
+        menu.filter_map(|line| line.split(|mark: char| !mark.is_alphanumeric()).find(|key| !key.is_empty())).collect();
+    entries.sort_by_key(|&key| (key == "0", key));
+    offered.extend(entries.into_iter().map(|key| Answer::Text(key.to_owned())));
+    let has_word = |word: &str| words.contains(&format!(" {word} "));
+    let pairs = [["y", "n"], ["yes", "no"]].into_iter().filter(|pair| pair.iter().all(|word| has_word(word)));
+    offered.extend(pairs.flatten().map(|word| Answer::Text(word.to_owned())));
+    // Any other answer than the one that is asked for may cost a player their turn.
+    let is_question =
+        offered.iter().any(|offer| matches!(offer, Answer::Text(text) if ["n", "no"].contains(&&*text.to_lowercase())));
+    let asked = [(ASKS_COUNT, count.clone()), (ASKS_NAME, Answer::NewName)]
+        .into_iter()
+        .filter(|(phrases, _)| asks(phrases) && !is_question);
+    let asked: Vec<Answer> =
+        asked.map(|(_, answer)| answer).chain(key).chain(asks(ASKS_ENTER).then_some(Answer::ENTER)).collect();
     let (marked, lines) = (marked_offers(lines), searched(lines));
     let each = |find: &dyn Fn(&str) -> Vec<String>| found(&lines, find);
     let spelt = |line: &str, is_meant: fn(&Token, &str) -> bool| {
@@ -113,7 +123,7 @@ pub(super) fn offers(game: &Game, lines: &[&str]) -> Vec<Answer> {
     };
     let is_word = |token: &Token, text: &str| matches!(token, Token::Word(_)) && text.chars().all(char::is_alphabetic);
     let mut numbers: Vec<String> =
-        each(&|line| spelt(line, |token, _| matches!(token, Token::Number(0..=9, _)))).collect();
+        each(&|line| spelt(line, |token, _| matches!(token, Token::Number(0..=9)))).collect();
     // A menu puts the game before the way out, and 0 is more often the way out.
     numbers.sort_by_key(|number| (number == "0", number.clone()));
     let is_marked = |token: &Token, text: &str| {
@@ -125,11 +135,13 @@ pub(super) fn offers(game: &Game, lines: &[&str]) -> Vec<Answer> {
         if dice_thrown(game, None).0 > 1 { &[Answer::Throw, Answer::Dice, Answer::Die][..] } else { &[Answer::Throw] };
     let names = &NAMES[..game.players().min(NAMES.len())];
     let with_words = |command: String| (1..=WORDS_BACK).map(move |place| Answer::WithWord(command.clone(), place));
-    let all = [Answer::ENTER]
+    let all = asked
         .into_iter()
+        .chain(offered)
+        .chain([Answer::ENTER])
         .chain(marked)
         .chain(lines.first().and_then(|prompt| suggested_size(game, prompt)))
-        .chain([Answer::NewName, Answer::Text(game.players().to_string())])
+        .chain([count, Answer::NewName])
         .chain(numbers.into_iter().chain(each(&|line| spelt(line, is_marked))).map(Answer::Text))
         .chain(actions.chain(initials).chain(["y", "1", "2"].map(str::to_owned)).map(Answer::Text))
         .chain(dice.iter().cloned())
@@ -144,8 +156,7 @@ pub(super) fn offers(game: &Game, lines: &[&str]) -> Vec<Answer> {
 
 /// The only number in a prompt, if the rules have it too: as the goal, the width of a square board, or a die's sides.
 fn suggested_size(game: &Game, prompt: &str) -> Option<Answer> {
-    let number = |(token, _)| if let Token::Number(number, _) = token { Some(number) } else { None };
-    let [size] = tokens(prompt).into_iter().filter_map(number).collect::<Vec<i64>>()[..] else { return None };
+    let [size] = numbers_in(prompt).collect::<Vec<i64>>()[..] else { return None };
     let mut sides = game.actions().iter().filter_map(|action| action.dice.single_dice()).flat_map(|(sides, _)| sides);
     let is_size =
         [size, size.saturating_mul(size)].contains(&game.board().goal().number()) || sides.any(|own| own == size);
@@ -171,6 +182,15 @@ pub(super) fn word_back<'l>(lines: &[&'l str], place: usize) -> Option<&'l str> 
         words.map(move |(_, span)| &line[span])
     };
     lines.iter().rev().flat_map(words).nth(place - 1)
+}
+
+/// Whether a line asks something, or for a key of its own.
+pub(super) fn is_question(line: &str) -> bool {
+    let words: Vec<String> = words_in(line).collect();
+    let has_word = |word: &str| words.iter().any(|own| own == word);
+    let ends_open =
+        line.trim_end().ends_with([':', '>']) && !has_word("enter") && !has_word("key") && !has_word("return");
+    line.contains(['?', '？']) || ends_open || marked_offers(&[line]).len() > 1 || has_word("y") || has_word("yes")
 }
 
 /// Whether a line is like `2) Quit` or `[r] Roll`: one digit or letter, a mark, and no other number.

@@ -18,8 +18,13 @@ pub struct Plan {
     pub timeout: Duration,
     /// No move is begun after this long.
     pub time_limit: Duration,
-    pub most_moves: u64,
-    pub most_copies: usize,
+    pub max_moves: u64,
+    /// Whether the next run is started while one is played.
+    pub starts_ahead: bool,
+    /// The one game that is wanted in place of a grade.
+    pub replay: Option<String>,
+    /// What comes before and after `--replay THROWS` in a command.
+    pub replay_command: (String, String),
 }
 
 /// What a player types for each action, and to quit: what the user has given, or else the numbers of the menu.
@@ -27,18 +32,22 @@ pub struct Plan {
 pub struct Keys {
     actions: Vec<Option<String>>,
     quit: Option<String>,
+    /// For no and for yes, to an optional rule.
+    pub(crate) answers: [Option<String>; 2],
 }
 
 impl Keys {
     /// Each of `given` is written `NAME=KEY`.
     pub fn new(game: &Game, given: &[String]) -> Result<Self, String> {
-        let mut keys = Self { actions: vec![None; game.actions().len()], quit: None };
+        let mut keys = Self { actions: vec![None; game.actions().len()], quit: None, answers: [None, None] };
         for text in given {
             let form = || format!("a key is written ACTION=KEY, as in quit=q, and not {}", quoted(text));
             let (name, key) = text.split_once('=').ok_or_else(form)?;
             match game.action_named(name.trim()) {
                 Some(action) => keys.actions[action.index()] = Some(key.to_owned()),
                 None if same_word(name.trim(), "quit") => keys.quit = Some(key.to_owned()),
+                None if same_word(name.trim(), "no") => keys.answers[0] = Some(key.to_owned()),
+                None if same_word(name.trim(), "yes") => keys.answers[1] = Some(key.to_owned()),
                 None => {
                     let known: Vec<&str> = game.actions().iter().map(Action::name).chain(["quit"]).collect();
                     return Err(format!(
@@ -52,19 +61,19 @@ impl Keys {
         Ok(keys)
     }
 
-    pub(super) fn given(&self, action: ActionId) -> Option<&str> {
+    pub(crate) fn given(&self, action: ActionId) -> Option<&str> {
         self.actions[action.index()].as_deref()
     }
 
-    pub(super) fn of(&self, action: ActionId) -> String {
+    pub(crate) fn of(&self, action: ActionId) -> String {
         self.given(action).map_or_else(|| (action.index() + 1).to_string(), str::to_owned)
     }
 
-    pub(super) fn quit(&self) -> &str {
+    pub(crate) fn quit(&self) -> &str {
         self.quit.as_deref().unwrap_or(QUIT)
     }
 
-    pub(super) fn is_quit_given(&self) -> bool {
+    pub(crate) fn is_quit_given(&self) -> bool {
         self.quit.is_some()
     }
 

@@ -59,7 +59,7 @@ pub(super) fn proportional_bytes(ids: &[Pid]) -> u64 {
 }
 
 /// Whether a thread of theirs is running, or would be if it had a core.
-pub(super) fn are_working(ids: &[Pid]) -> bool {
+fn are_working(ids: &[Pid]) -> bool {
     let mut tasks = each(ids).filter_map(|process| process.tasks().ok()).flatten().flatten();
     tasks.any(|task| task.stat().is_ok_and(|stat| matches!(stat.state, 'R' | 'D')))
 }

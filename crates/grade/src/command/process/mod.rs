@@ -1,7 +1,7 @@
 //! A program under test as real processes, each on a terminal of its own and under a supervisor.
 
-mod copies;
 mod descendants;
+mod draws;
 #[cfg_attr(not(target_os = "linux"), path = "no_proc.rs")]
 mod inspect;
 mod mirror;
@@ -18,12 +18,13 @@ use std::time::{Duration, Instant};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::Pid;
 
-pub(super) use self::copies::Copies;
+use self::draws::Draws;
 pub(super) use self::supervisor::supervise;
 use self::terminal::Terminal;
 use super::invocation::Invocation;
 use super::scratch::without_folders;
-use crate::{Ending, Exit, Heard};
+use super::shims::Shims;
+use crate::{Ending, Exit, Heard, Process};
 
 /// A program that has just printed is usually about to wait, so the first look comes soon, and later ones less often.
 const MIN_LOOK_INTERVAL: Duration = Duration::from_micros(30);
@@ -37,7 +38,7 @@ const WAIT_AFTER_START: Duration = Duration::from_millis(400);
 const END_OF_INPUT: &[u8] = b"\x04";
 
 /// One run of a command.
-pub(super) struct Process {
+pub(super) struct Supervised {
     supervisor: Child,
     /// The supervisor tells here how the program ended. Closing it tells the supervisor to end the program.
     link: UnixStream,
@@ -51,15 +52,20 @@ pub(super) struct Process {
     is_known_to_poll: bool,
     /// The rest of a line, for a program that takes it key by key.
     keys: VecDeque<char>,
+    /// `None` if it keeps its own random numbers, as a build does.
+    draws: Option<Draws>,
+    heard: VecDeque<Heard>,
 }
 
-impl Process {
-    pub fn start(invocation: &Invocation) -> Result<Self, String> {
-        Self::spawn(invocation).map_err(|error| format!("cannot start the program: {error}"))
+impl Supervised {
+    /// With `shims`, its random numbers are asked of us.
+    pub fn start(invocation: &Invocation, shims: Option<&Shims>) -> Result<Self, String> {
+        Self::spawn(invocation.clone(), shims).map_err(|error| format!("cannot start the program: {error}"))
     }
 
-    fn spawn(invocation: &Invocation) -> io::Result<Self> {
+    fn spawn(mut invocation: Invocation, shims: Option<&Shims>) -> io::Result<Self> {
         let (terminal, (mut link, supervisors_link)) = (Terminal::open()?, UnixStream::pair()?);
+        let draws = shims.map(|shims| Draws::open(shims, terminal.path(), &mut invocation)).transpose()?;
         let supervisor = Command::new(std::env::current_exe()?)
             .args(["grade", "--supervise", "-"])
             .envs([("TERM", "dumb"), ("NO_COLOR", "1")])
@@ -68,7 +74,7 @@ impl Process {
             .stdout(terminal.programs_end()?)
             .stderr(Stdio::null())
             .spawn()?;
-        link.write_all((serde_json::to_string(invocation)? + "\n").as_bytes())?;
+        link.write_all((serde_json::to_string(&invocation)? + "\n").as_bytes())?;
         Ok(Self {
             supervisor,
             link,
@@ -79,26 +85,13 @@ impl Process {
             next_look: Some(Instant::now()),
             is_known_to_poll: false,
             keys: VecDeque::new(),
+            draws,
+            heard: VecDeque::new(),
         })
-    }
-
-    /// The next thing that happens, if anything does within `patience`.
-    pub fn listen(&mut self, patience: Duration) -> Option<Heard> {
-        listen(&mut [self], patience).pop().map(|(_, heard)| heard)
     }
 
     pub fn end_input(&mut self) {
         self.write(END_OF_INPUT);
-    }
-
-    /// A program that reads the keys itself, as Node's prompt-sync does, needs them one at a time, and Enter as CR.
-    fn type_line(&mut self, line: &str) {
-        if self.terminal.is_raw() && self.terminal.has_reader() {
-            self.keys = line.chars().chain(['\r']).collect();
-            self.mark_active(Duration::ZERO);
-        } else {
-            self.write(format!("{line}\n").as_bytes());
-        }
     }
 
     fn write(&mut self, bytes: &[u8]) {
@@ -111,12 +104,8 @@ impl Process {
         self.next_look = Some(self.last_active + settle_time);
     }
 
-    fn descendants(&self) -> Vec<Pid> {
-        inspect::descendants(Pid::from_child(&self.supervisor))
-    }
-
-    /// What it has done, given whether its terminal and its link have something to read.
-    fn look(&mut self, has_output: bool, has_ended: bool) -> Option<Heard> {
+    /// Notes what it has done, given whether its terminal and its link have something to read.
+    fn look(&mut self, has_output: bool, has_ended: bool) {
         if has_ended && self.ending.is_none() {
             self.ending = Some(self.read_ending());
             self.keys.clear();
@@ -132,22 +121,29 @@ impl Process {
             (has_output || is_waiting || self.ending.is_some()).then(|| self.terminal.read()).flatten()
         {
             self.mark_active(Duration::ZERO);
-            // Such a program draws its prompt again with each key, which is no more its reply than an echo is.
-            return self.keys.is_empty().then(|| Heard::Output(without_folders(output)));
-        }
-        if is_waiting && let Some(key) = self.keys.pop_front() {
+            let heard = match &mut self.draws {
+                Some(draws) => draws.separate(&output),
+                None => vec![Heard::Output(output)],
+            };
+            self.heard.extend(heard.into_iter().filter_map(|heard| match heard {
+                // Such a program draws its prompt again with each key, which is no more its reply than an echo is.
+                Heard::Output(bytes) => self.keys.is_empty().then(|| Heard::Output(without_folders(bytes))),
+                other => Some(other),
+            }));
+        } else if is_waiting && let Some(key) = self.keys.pop_front() {
             self.write(key.to_string().as_bytes());
-            return None;
+        } else {
+            self.next_look.take_if(|_| is_waiting);
+            self.heard.extend(self.ending.clone().map(Heard::Ended).or(is_waiting.then_some(Heard::Waiting)));
         }
-        self.next_look.take_if(|_| is_waiting);
-        self.ending.clone().map(Heard::Ended).or(is_waiting.then_some(Heard::Waiting))
     }
 
     fn is_waiting(&mut self, now: Instant) -> bool {
         let may_poll = self.is_known_to_poll || now >= self.last_active + POLL_CHECK_DELAY;
         self.terminal.has_no_input()
             && (self.terminal.has_reader() || {
-                let is_polling = may_poll && inspect::are_polling(&self.descendants(), self.terminal.path());
+                let descendants = || inspect::descendants(Pid::from_child(&self.supervisor));
+                let is_polling = may_poll && inspect::are_polling(&descendants(), self.terminal.path());
                 self.is_known_to_poll |= is_polling;
                 is_polling
             })
@@ -158,39 +154,44 @@ impl Process {
         let ending = self.link.read_to_end(&mut message).ok().and_then(|_| serde_json::from_slice(&message).ok());
         ending.unwrap_or(Ending { exit: Exit::Aborted("was lost sight of".to_owned()), strays: 0 })
     }
-
-    /// Tells the supervisor to end the program. It fails only if the supervisor is gone already.
-    fn dismiss(&self) {
-        let _ = self.link.shutdown(std::net::Shutdown::Both);
-    }
 }
 
-impl Drop for Process {
-    fn drop(&mut self) {
-        self.dismiss();
-        let _ = self.supervisor.wait();
-    }
-}
-
-/// What these processes have done, each by its place, as soon as any has done something or `patience` is up.
-fn listen(processes: &mut [&mut Process], patience: Duration) -> Vec<(usize, Heard)> {
-    let deadline = Instant::now() + patience;
-    loop {
-        let until = processes.iter().filter_map(|process| process.next_look).fold(deadline, Instant::min);
-        let sources = processes
-            .iter()
-            .flat_map(|one| [PollFd::new(&one.terminal, PollFlags::IN), PollFd::new(&one.link, PollFlags::IN)]);
-        let mut sources: Vec<PollFd<'_>> = sources.collect();
-        // An interrupted wait is only a shorter one.
-        let _ = poll(&mut sources, Timespec::try_from(until.saturating_duration_since(Instant::now())).ok().as_ref());
-        let ready: Vec<bool> = sources.iter().map(|source| !source.revents().is_empty()).collect();
-        let look = |(place, process): (usize, &mut &mut Process)| {
-            Some((place, process.look(ready[2 * place], ready[2 * place + 1])?))
-        };
-        let heard: Vec<(usize, Heard)> = processes.iter_mut().enumerate().filter_map(look).collect();
-        if !heard.is_empty() || Instant::now() >= deadline {
-            return heard;
+impl Process for Supervised {
+    fn listen(&mut self, patience: Duration) -> Option<Heard> {
+        let deadline = Instant::now() + patience;
+        while self.heard.is_empty() && Instant::now() < deadline {
+            let wait =
+                self.next_look.map_or(deadline, |look| look.min(deadline)).saturating_duration_since(Instant::now());
+            let mut sources = [PollFd::new(&self.terminal, PollFlags::IN), PollFd::new(&self.link, PollFlags::IN)];
+            // An interrupted wait is only a shorter one.
+            let _ = poll(&mut sources, Timespec::try_from(wait).ok().as_ref());
+            let [has_output, has_ended] = sources.map(|source| !source.revents().is_empty());
+            self.look(has_output, has_ended);
         }
+        self.heard.pop_front()
+    }
+
+    /// A program that reads the keys itself, as Node's prompt-sync does, needs them one at a time, and Enter as CR.
+    fn type_line(&mut self, line: &str) {
+        if self.terminal.is_raw() && self.terminal.has_reader() {
+            self.keys = line.chars().chain(['\r']).collect();
+            self.mark_active(Duration::ZERO);
+        } else {
+            self.write(format!("{line}\n").as_bytes());
+        }
+    }
+
+    fn supply(&mut self, value: u32) {
+        self.draws.iter().for_each(|draws| draws.supply(value));
+        self.mark_active(Duration::ZERO);
+    }
+}
+
+impl Drop for Supervised {
+    fn drop(&mut self) {
+        // This tells the supervisor to end the program, and fails only if it is gone already.
+        let _ = self.link.shutdown(std::net::Shutdown::Both);
+        let _ = self.supervisor.wait();
     }
 }
 

@@ -14,10 +14,6 @@ pub(super) fn proportional_bytes(_ids: &[Pid]) -> u64 {
     0
 }
 
-pub(super) fn are_working(_ids: &[Pid]) -> bool {
-    true
-}
-
 pub(super) fn are_polling(_ids: &[Pid], _terminal: &std::path::Path) -> bool {
     false
 }

@@ -71,6 +71,7 @@ fn start(invocation: &Invocation, scratch: &Scratch) -> Result<Child, String> {
     let temporary = scratch.temporary().map_err(unready)?;
     let mut command = Command::new(name);
     command.args(arguments).current_dir(&folder).env("PWD", &folder).env("TMPDIR", &temporary);
+    command.envs(invocation.variables.iter().cloned());
     // Only the thread that starts the program is confined, since the supervisor has still to watch it and clear up.
     let confine_and_spawn = || {
         if let Some(readable) = &invocation.readable {

@@ -66,10 +66,6 @@ impl Terminal {
         Path::new(OsStr::from_bytes(self.name.as_bytes()))
     }
 
-    pub fn has_output(&self) -> bool {
-        is_readable(&self.ours)
-    }
-
     /// Whether the program has asked for each key as it is, with no lines made of them.
     pub fn is_raw(&self) -> bool {
         tcgetattr(&self.probe).is_ok_and(|modes| {

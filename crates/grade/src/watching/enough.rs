@@ -9,12 +9,11 @@ use crate::assessment::Assessment;
 use crate::coverage::{Coverage, Topic};
 use crate::report::Status;
 
-/// The share of the time limit after which play goes on only for what a grade cannot do without: in the game's own
-/// wording, and in one that had to be learned.
-const USUAL_SHARE: [f64; 2] = [0.11, 0.24];
+/// The share of the time limit after which play goes on only for what a grade cannot do without.
+const USUAL_SHARE: f64 = 0.11;
 /// A lower limit only cuts play short, and does not make less evidence do.
 const LEAST_LIMIT: Duration = Duration::from_secs(54);
-/// A fault must show in two games, so each square is to be landed on twice.
+/// Each square is to be landed on twice, since a fault may depend on the way there.
 const LANDINGS: u32 = 2;
 /// A game that ends on the wrong squares does so only now and then.
 const WINS: u64 = 8;
@@ -46,7 +45,6 @@ impl Enough {
         let share = elapsed.div_duration_f64(self.time_limit);
         let (judgement, evidence) = (&assessment.judgement, &assessment.judgement.evidence);
         let (coverage, dice) = (evidence.coverage, &evidence.dice);
-        let usual = USUAL_SHARE[usize::from(assessment.manner.is_learned)];
         let (range, fairness) = (dice.range().0, dice.fairness().0);
         let is_faulty = evidence.has_faults() || range == Status::Failed || fairness == Status::Failed;
         let has_dice = evidence.tallies.contains_key(&Topic::Fairness);
@@ -67,6 +65,7 @@ impl Enough {
             && (!is_steered || coverage.reachable_cells().all(|cell| evidence.ends[cell].is_some()));
         let is_sound = has_rules && has_wins && has_topics && is_decided;
         let will_do = (is_faulty || (has_rules && has_wins)) && (is_decided || is_repeating);
-        judgement.doubt.is_none() && ((is_sound && (has_all || share >= usual)) || (will_do && share >= 2.0 * usual))
+        judgement.doubt.is_none()
+            && ((is_sound && (has_all || share >= USUAL_SHARE)) || (will_do && share >= 2.0 * USUAL_SHARE))
     }
 }

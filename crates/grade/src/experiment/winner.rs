@@ -1,0 +1,132 @@
+//! Whom a program names as the winner, where the known throws make that certain.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use dicerace_core::rules::Next;
+
+use super::findings::Proofs;
+use super::tape::Tape;
+use super::theory::{Followed, Step, Verdict};
+use crate::coverage::Topic;
+use crate::evidence::Evidence;
+use crate::reading::{Token, is_art, numbers_in, tokens};
+
+const WINS: &str = "win wins won winner winning champion victory victorious congratulations congrats gana ganador ganado \
+                    gagne gagné gagnant gewinnt gewonnen sieger wint winnaar vince vinto vincitore venceu vencedor ganhou";
+/// With one of these, a line may be about the loser.
+const LOSES: &str = "lose loses lost loser losing not no t never nearly almost opponent rival other sorry against over next \
+                     better but perde pierde perd perdu verliert verloren";
+/// A name comes with at least this share of its player's moves, and at most the rest of that with anybody else's.
+const USUAL: f64 = 0.8;
+const MIN_MOVES: usize = 4;
+
+/// Enters a fault if some seat's wins are always given to another. False if no winner's name could be checked.
+pub(super) fn judge_winners(evidence: &mut Evidence<'_>, proofs: &Proofs<'_>, tapes: &[Tape]) -> bool {
+    // By the winning seat: for each game, the fault in it if it has one.
+    let mut games: BTreeMap<usize, Vec<Option<(usize, String)>>> = BTreeMap::new();
+    for tape in tapes.iter().filter(|tape| tape.planned > 0) {
+        let Followed { verdict, steps, first_game } = proofs.theory.follow(tape);
+        let (later, steps) = (steps.get(first_game), &steps[..first_game]);
+        let wins: Vec<&Step> =
+            steps.iter().filter(|step| step.outcome.next == Next::WON && step.effect.is_none()).collect();
+        let (Verdict::Predicted, [win], Some(names)) = (verdict, &wins[..], names(tape, steps, proofs.theory.seats))
+        else {
+            continue;
+        };
+        let entries = tape.entries(win.ticks.start..later.map_or(tape.ticks.len(), |later| later.ticks.start));
+        let named = |line: &str| {
+            let terms = terms(line);
+            let has = |words: &str| words.split_whitespace().any(|word| terms.contains(word));
+            let mut seats = (0..names.len()).filter(|&seat| !names[seat].is_disjoint(&terms));
+            seats.next().filter(|_| seats.next().is_none() && has(WINS) && !has(LOSES))
+        };
+        let lines: Vec<(usize, &str)> =
+            tape.recording.printed(entries).filter_map(|line| Some((named(line)?, line))).collect();
+        let Some(&(other, line)) = lines.first() else { continue };
+        let fault = lines.iter().all(|(seat, _)| *seat != win.seat.index()).then(|| {
+            let text = format!(
+                "player {} reached the goal; the program named player {} as the winner",
+                win.seat.number(),
+                other + 1
+            );
+            let proof = proofs.of(tape, steps, None);
+            (steps.len(), crate::reading::with_lines(&text, &[line]) + &proof[proof.rfind('\n').unwrap_or(0)..])
+        });
+        games.entry(win.seat.index()).or_default().push(fault);
+    }
+    for (moves, text) in
+        games.values().filter(|games| games.len() > 1 && games.iter().all(Option::is_some)).flatten().flatten()
+    {
+        evidence.fault(Topic::Winning, "winner", (*moves as u64, 0), || text.clone());
+        evidence.include(Topic::Winning).both += 1;
+    }
+    !games.is_empty()
+}
+
+/// For each seat, what it alone is called: in the lines that tell its moves, or else in the last before each.
+fn names(tape: &Tape, steps: &[Step], seats: usize) -> Option<Vec<BTreeSet<String>>> {
+    let told = |place: usize| {
+        let (step, next) = (&steps[place], steps.get(place + 1).map_or(tape.ticks.len(), |next| next.ticks.start));
+        let own = [step.to.number(), step.moved.throw().total()];
+        let tells =
+            |line: &&str| !is_art(line) && numbers_in(&without_labels(line)).any(|number| own.contains(&number));
+        tape.recording
+            .printed(tape.entries(step.ticks.start..next))
+            .filter(tells)
+            .flat_map(terms)
+            .collect::<BTreeSet<String>>()
+    };
+    let before = |place: usize| {
+        tape.recording
+            .printed(0..tape.entries(steps[place].ticks.clone()).start)
+            .next_back()
+            .map(terms)
+            .unwrap_or_default()
+    };
+    let by = |terms_of: &dyn Fn(usize) -> BTreeSet<String>, usual: f64| -> Option<Vec<BTreeSet<String>>> {
+        let all: Vec<BTreeSet<String>> = (0..steps.len() - 1).map(terms_of).collect();
+        let share = |term: &String, is_meant: &dyn Fn(usize) -> bool| {
+            let moves = || (0..all.len()).filter(|&place| is_meant(steps[place].seat.index()));
+            (moves().count() >= MIN_MOVES)
+                .then(|| moves().filter(|&place| all[place].contains(term)).count() as f64 / moves().count() as f64)
+        };
+        let terms: BTreeSet<&String> = all.iter().flatten().collect();
+        let own = |seat: usize| {
+            let is_name = |term: &&&String| {
+                share(term, &|own| own == seat) >= Some(usual)
+                    && share(term, &|own| own != seat).is_some_and(|share| share <= 1.0 - usual)
+            };
+            Some(terms.iter().filter(is_name).map(|term| term.to_string()).collect::<BTreeSet<String>>())
+                .filter(|names| !names.is_empty())
+        };
+        (0..seats).map(own).collect()
+    };
+    by(&told, USUAL).or_else(|| by(&before, 1.0))
+}
+
+/// The words of a line, and its labels such as `player 2`.
+fn terms(line: &str) -> BTreeSet<String> {
+    let tokens = tokens(line);
+    let term = |(place, (token, _)): (usize, &(Token, _))| match (token, tokens.get(place + 1)) {
+        (Token::Word(word), Some((Token::Number(number @ 0..=6), _))) if is_label(word) => {
+            Some(format!("{word} {number}"))
+        }
+        (Token::Word(word), _) => Some(word.clone()),
+        _ => None,
+    };
+    tokens.iter().enumerate().filter_map(term).collect()
+}
+
+fn is_label(word: &str) -> bool {
+    ["p", "player", "spieler", "jugador", "joueur", "speler", "giocatore", "jogador", "team", "user"].contains(&word)
+}
+
+fn without_labels(line: &str) -> String {
+    let tokens = tokens(line);
+    let is_labelled = |place: usize| place > 0 && matches!(&tokens[place - 1].0, Token::Word(word) if is_label(word));
+    (0..tokens.len())
+        .filter(|&place| !is_labelled(place))
+        .map(|place| &line[tokens[place].1.clone()])
+        .collect::<Vec<_>>()
+        .join(" ")
+}
