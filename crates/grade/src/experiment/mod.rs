@@ -5,6 +5,7 @@ mod cups;
 mod dealer;
 mod dice;
 mod findings;
+mod hints;
 mod planner;
 mod report;
 mod search;
@@ -21,8 +22,9 @@ use dicerace_core::play::Generator;
 use dicerace_core::rules::text::{counted, printable, quoted};
 
 use self::dealer::{Controls, Dealer};
+use self::hints::worth;
 use self::planner::{Planner, Style};
-use self::search::{Search, worth};
+use self::search::Search;
 use self::tape::{Given, Tape, Tick};
 use self::theory::{Step, Theory, Verdict};
 use self::trial::Trial;

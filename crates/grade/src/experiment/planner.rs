@@ -15,6 +15,8 @@ use super::theory::{Effect, Habit, Source, Step, Theory, leaves_board};
 const MAX_MOVES: usize = 1500;
 /// After so many moves, every token makes for the goal.
 const MAX_TOURING: usize = 400;
+/// A tour seeks its later moves among so many states, since a game with variables has thousands.
+const NEARBY: usize = 250;
 
 /// The next thing to give a program.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -159,16 +161,19 @@ impl Planner {
             .filter(|&state| !is_stuck && (self.theory.game().has_path(state) || !self.theory.patches.is_empty()))
     }
 
-    /// One of the shortest routes to a wanted move, as states and places among their ways, the last first.
+    /// One of the shortest routes to a wanted move, as states and places among their ways, the last first. The search
+    /// stops after `reach` states.
     fn route(
         &self,
         from: State,
         is_plain: bool,
+        reach: usize,
         random: &mut Generator,
         is_wanted: &dyn Fn(&Step) -> bool,
     ) -> Option<Vec<(State, usize)>> {
         let (mut queue, mut reached) = (VecDeque::from([from]), FxHashMap::from_iter([(from, None)]));
-        while let Some(state) = queue.pop_front() {
+        for _ in 0..reach {
+            let Some(state) = queue.pop_front() else { break };
             let ways = self.ways(state);
             let offset = random.below(ways.len().max(1) as u64) as usize;
             for place in (offset..ways.len()).chain(0..offset) {
@@ -184,7 +189,7 @@ impl Planner {
                 }
             }
         }
-        is_plain.then(|| self.route(from, false, random, is_wanted))?
+        is_plain.then(|| self.route(from, false, reach, random, is_wanted))?
     }
 
     /// A game, unless none is found to end.
@@ -209,14 +214,15 @@ impl Planner {
                 let is_met = |step: &Step| theory.game().holds(step.to) && theory.seats > 1;
                 let tour =
                     |step: &Step| is_new(step) && (style.stops_short || self.onward(step).is_some() || is_met(step));
-                let toured = is_touring.then(|| self.route(state, style.is_plain, random, &tour)).flatten();
+                let reach = if made.is_empty() { usize::MAX } else { NEARBY };
+                let toured = is_touring.then(|| self.route(state, style.is_plain, reach, random, &tour)).flatten();
                 visits = if toured.is_some() { visits } else { 0 };
                 let is_exact = |step: &Step| !style.is_plain || step.moved.steps().is_empty() || !has_plain_win;
                 let wins = |step: &Step| step.outcome.next == Next::WON && is_exact(step);
-                let last = || self.route(state, style.is_plain, random, &|step| ends(step) && is_new(step));
+                let last = || self.route(state, style.is_plain, reach, random, &|step| ends(step) && is_new(step));
                 *route = toured
                     .or_else(last)
-                    .or_else(|| self.route(state, style.is_plain, random, &wins))
+                    .or_else(|| self.route(state, style.is_plain, usize::MAX, random, &wins))
                     .unwrap_or_default();
             }
             let meets = |way: &&Way| self.meets(&position, &way.step);

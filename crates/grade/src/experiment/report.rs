@@ -9,6 +9,7 @@ use dicerace_core::rules::text::{list, quoted};
 use super::dealer::Dealer;
 use super::dice::judge_dice;
 use super::findings::{Proofs, gather, is_wrong, ruled_move};
+use super::hints::agrees_with_squares;
 use super::planner::{Cue, Style};
 use super::theory::Step;
 use super::trial::Trial;
@@ -50,7 +51,8 @@ pub(super) fn conclude(
     let plain = evidence.tallies.get(&Topic::Plain).map_or((0, 0), |tally| (tally.right, tally.wrong));
     let wrong_plain: u64 =
         evidence.seen.values().filter(|seen| seen.is_plain && !seen.is_right).map(|seen| seen.times).sum();
-    if plain.1 + wrong_plain > 2 * plain.0 {
+    let is_contradicted = theory.has_faults() && !agrees_with_squares(theory, &trial.search.bare(theory), tapes);
+    if plain.1 + wrong_plain > 2 * plain.0 || is_contradicted {
         return Ok(None);
     }
     let mut hidden = vec![(Topic::Distance, Gap::Waived, OWN_WORDS), (Topic::Quitting, Gap::Waived, OWN_WORDS)];

@@ -4,21 +4,14 @@ use std::cmp::{Ordering, Reverse};
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
-use dicerace_core::rules::{Dice, Game, Overshoot, RuleNeed, Seat, Square};
+use dicerace_core::rules::{Dice, Game, RuleNeed, Seat, Square};
 
-use super::cups::{Cup, Die, cups};
-use super::tape::{Given, Hint, Site, Tape};
-use super::theory::{DiceSites, Effect, Followed, Habit, Source, Spot, Step, Theory, Verdict};
+use super::cups::{Cup, cups};
+use super::hints::{PREDICTED, measured, new_spot, patched, worth};
+use super::tape::{Given, Site, Tape};
+use super::theory::{DiceSites, Effect, Habit, Source, Spot, Theory, Verdict};
 use super::variants::Variant;
 
-/// What a run is worth to a theory that predicts it, or leaves it open.
-const PREDICTED: i64 = 300;
-const OPEN: i64 = 60;
-/// What each of a move's [`hints`] is worth, and the share of that which it must earn to count at all.
-const HINTS: [f64; 4] = [6.0, 6.0, 30.0, 15.0];
-const DOUBT: f64 = 0.15;
-/// The longest move that is looked for among the hints.
-const MAX_MEASURED: i64 = 20;
 /// What a fault costs a theory, and what anything else costs that is out of the ordinary.
 pub(super) const FAULT: i64 = 150;
 const ODDITY: i64 = 40;
@@ -27,8 +20,6 @@ const PATCH: i64 = PREDICTED + 10;
 /// Of the theories that do best on one run, so many are tried on all.
 const FINALISTS: usize = 25;
 const MAX_READINGS: usize = 30_000;
-/// Patches are tried on so many moves of a run.
-const MAX_PATCHED: usize = 60;
 const SUSPECTS: usize = 3;
 const MAX_SEATS: usize = 6;
 const MAX_PATCHES: usize = 150;
@@ -218,11 +209,12 @@ impl Search {
         self.tapes.iter().rev().filter(|tape| theory.follow(tape).verdict < least(tape)).collect()
     }
 
-    fn descend(&self, mut theory: Theory) -> Theory {
+    pub fn descend(&self, mut theory: Theory) -> Theory {
         while theory.patches.len() < MAX_PATCHES {
             let (fit, unexplained) = (self.fit(&theory), self.unexplained(&theory));
-            let better =
-                |theories, tape| self.best(self.improving(&theory, theories, tape)).filter(|(own, _)| *own > fit);
+            let better = |theories, tape| {
+                self.best(self.improving(&theory, theories, tape), theory.patches.len()).filter(|(own, _)| *own > fit)
+            };
             let mut others = Vec::new();
             if !unexplained.is_empty() {
                 others = [self.readings(&theory), self.faults(&theory), self.exchanges(&theory)].concat();
@@ -261,24 +253,27 @@ impl Search {
         ranked
     }
 
-    /// The best on all the runs, of those that are ranked highest on one.
-    fn best(&self, ranked: Vec<(i64, Theory)>) -> Option<(i64, Theory)> {
+    /// The best on all the runs, of those that are ranked highest on one. `patches` are the present theory's.
+    fn best(&self, ranked: Vec<(i64, Theory)>, patches: usize) -> Option<(i64, Theory)> {
         // Without hints, many predict one run by chance, and only the other runs tell them apart.
         let tied = ranked.first()?.0.max(PREDICTED / 2) - ODDITY;
-        let finalists = ranked
-            .into_iter()
-            .enumerate()
-            .take_while(|(place, (gain, _))| *place < FINALISTS || (*place < 20 * FINALISTS && *gain >= tied));
-        finalists
-            .map(|(_, (_, theory))| (self.fit(&theory), theory))
-            .reduce(|best, next| if next.0 > best.0 { next } else { best })
+        let (mut finalists, mut unpatched) = (Vec::new(), 0);
+        // Patches are many, and must not crowd out the other changes.
+        for (place, (gain, theory)) in ranked.into_iter().enumerate() {
+            let is_unpatched = theory.patches.len() <= patches;
+            unpatched += usize::from(is_unpatched);
+            let is_finalist = place < FINALISTS || (place < 20 * FINALISTS && gain >= tied);
+            finalists
+                .extend((is_finalist || (is_unpatched && unpatched <= FINALISTS)).then(|| (self.fit(&theory), theory)));
+        }
+        finalists.into_iter().reduce(|best, next| if next.0 > best.0 { next } else { best })
     }
 
     pub fn fit(&self, theory: &Theory) -> i64 {
         self.tapes.iter().map(|tape| worth(theory, tape)).sum::<i64>() - self.cost(theory)
     }
 
-    fn cost(&self, theory: &Theory) -> i64 {
+    pub fn cost(&self, theory: &Theory) -> i64 {
         // A player is easily lost by taking their throws for something else.
         let is_like_a_throw =
             |site: &Site| self.sites.iter().any(|other| theory.dice_sites.has(*other) && other.count == site.count);
@@ -337,7 +332,8 @@ impl Search {
         let computers =
             (0..theory.seats).filter(|_| game.has_choices() && theory.seats > 1).map(|seat| Some(Seat::new(seat)));
         found.extend(computers.chain([None]).map(|computer| Theory { computer, ..theory.clone() }));
-        found.push(Theory { restarts: !theory.restarts, ..theory.clone() });
+        let asks_at_the_end = self.tapes.iter().any(|tape| tape.horizon < usize::MAX);
+        found.push(Theory { restarts: !theory.restarts && !asks_at_the_end, ..theory.clone() });
         found
     }
 
@@ -445,146 +441,4 @@ fn with_cup(theory: &Theory, source: &Source, cup: &Rc<Cup>) -> Theory {
     let mut theory = theory.clone();
     Rc::make_mut(&mut theory.cups).insert(source.clone(), cup.clone());
     theory
-}
-
-/// The moves that `other` patches and `theory` does not, or not alike.
-pub(super) fn new_spot(theory: &Theory, other: &Theory) -> Option<Spot> {
-    other.patches.keys().copied().find(|spot| other.patches.get(spot) != theory.patches.get(spot))
-}
-
-pub(super) fn with_patch(theory: &Theory, spot: Spot, effect: Effect) -> Theory {
-    let mut theory = theory.clone();
-    theory.patches.insert(spot, effect);
-    theory
-}
-
-/// The ticks in which a move may be told: its own, and those of the next `ahead`.
-fn window(steps: &[Step], place: usize, ahead: usize, tape: &Tape) -> std::ops::Range<usize> {
-    let own = &steps[place].ticks;
-    own.start
-        ..steps
-            .get(place + ahead)
-            .map_or(tape.ticks.len().min(own.end + 2 * ahead), |later| later.ticks.start.max(own.end))
-}
-
-/// What would show a move: its throw, its end, and how far it went. An end that is also the throw shows nothing, nor does
-/// standing still.
-fn hints(step: &Step) -> [Option<Hint>; 4] {
-    let (to, total) = (step.to.number(), step.moved.throw().total());
-    let shift = Some(to - step.moved.from().number()).filter(|&shift| shift != 0);
-    let end = shift.filter(|_| to != total && step.first_face != Some(to)).map(|_| Hint::Number(to));
-    [step.first_face.map(Hint::Number), step.first_face.map(|_| Hint::Number(total.abs())), end, shift.map(Hint::Shift)]
-}
-
-/// Each kind of hint counts only as far as it goes on agreeing, since what follows a wrong move agrees by chance alone.
-pub(super) fn worth(theory: &Theory, tape: &Tape) -> i64 {
-    let Followed { verdict, steps, first_game } = theory.follow(tape);
-    let (mut sums, mut most) = ([0.0; 4], [0.0f64; 4]);
-    for (place, step) in steps[..first_game].iter().enumerate().take_while(|(_, step)| step.ticks.start < tape.horizon)
-    {
-        let windows = [1, theory.seats].map(|ahead| window(&steps, place, ahead, tape));
-        for (kind, hint) in hints(step).into_iter().enumerate() {
-            sums[kind] += hint.map_or(0.0, |hint| tape.surprise(hint, windows[kind / 2].clone()) - DOUBT);
-            most[kind] = most[kind].max(sums[kind]);
-        }
-    }
-    most.iter().zip(HINTS).map(|(most, worth)| most * worth).sum::<f64>() as i64
-        + [0, OPEN, PREDICTED][verdict as usize]
-}
-
-/// The faces of a die of so many `cells` that its moves' hints suggest. The ends of the board only shorten a move, so
-/// of several the longest is taken.
-fn measured(
-    theory: &Theory,
-    source: &Source,
-    tapes: &[(&Tape, Followed)],
-    cells: usize,
-    by_remainder: bool,
-) -> Option<Cup> {
-    let (ruled, numbered) =
-        (&theory.cups[source].ruled, Die { faces: (0..cells as i64).map(Some).collect(), by_remainder });
-    // For each cell, and then for all: the moves, and how many of them had each shift.
-    let mut tallies = vec![(0.0, [0.0; 2 * MAX_MEASURED as usize + 1]); cells + 1];
-    for (tape, Followed { steps, .. }) in tapes {
-        for (place, step) in steps.iter().enumerate().filter(|(_, step)| *source == Source::Action(step.moved.action()))
-        {
-            let Given::Draw { value, count, .. } = tape.ticks[step.ticks.end.checked_sub(1)?].given else { continue };
-            let round = window(steps, place, theory.seats - step.seat.index(), tape);
-            for cell in [numbered.face(value, count)?? as usize, cells] {
-                tallies[cell].0 += 1.0;
-                (-MAX_MEASURED..)
-                    .zip(&mut tallies[cell].1)
-                    .for_each(|(face, tally)| *tally += f64::from(tape.has(Hint::Shift(face), round.clone())));
-            }
-        }
-    }
-    let (all_moves, overall) = tallies.pop()?;
-    let face = |(moves, tally): &(f64, [f64; _])| {
-        let is_likely =
-            |(own, all): (&f64, f64)| *own > 1.0 && own / moves - all / all_moves > 0.3 * (1.0 - all / all_moves);
-        let likely = (-MAX_MEASURED..).zip(tally.iter().zip(overall)).filter(|(_, tallies)| is_likely(*tallies));
-        likely.map(|(face, _)| face).max_by_key(|&face| (ruled.can_make(face), face.abs())).unwrap_or(0)
-    };
-    Some(Cup::single(ruled, tallies.iter().map(face).collect(), by_remainder))
-}
-
-/// The theories with one more patch on a move of this run: to what the program printed, or else `anywhere`.
-pub(super) fn patched(theory: &Theory, tape: &Tape, anywhere: bool) -> Vec<Theory> {
-    let (Followed { steps, first_game, .. }, board) = (theory.follow(tape), theory.game().board());
-    let is_doubtful = |place: usize| {
-        hints(&steps[place])[2].is_none_or(|end| !tape.has(end, window(&steps, place, theory.seats, tape)))
-    };
-    let is_suspect = |&place: &usize| {
-        let next = (place + 1..first_game).find(|&next| steps[next].seat == steps[place].seat);
-        anywhere || is_doubtful(place) || next.is_none_or(is_doubtful)
-    };
-    let mut patches = BTreeSet::new();
-    // The likeliest are those near where the printed squares stop agreeing.
-    let lead = |lead: &mut f64, place: usize| {
-        *lead += hints(&steps[place])[2]
-            .map_or(0.0, |end| tape.surprise(end, window(&steps, place, theory.seats, tape)) - DOUBT);
-        Some((*lead, place))
-    };
-    let (_, parting) =
-        (0..first_game).scan(0.0, lead).fold((0.0, 0), |best, next| if next.0 > best.0 { next } else { best });
-    let mut suspects: Vec<usize> = (0..first_game).filter(is_suspect).collect();
-    suspects.sort_by_key(|&place| place.abs_diff(parting).min(2 * place));
-    for place in suspects.into_iter().take(MAX_PATCHED) {
-        let (step, [own, landing, square]) = (&steps[place], Spot::of(&steps[place].moved));
-        let passed = step.moved.steps().iter().map(|step| step.reached()).chain([
-            step.moved.landed(),
-            step.moved.from(),
-            step.moved.to(),
-        ]);
-        let squares: Vec<Square> = match anywhere {
-            true => board.squares().filter(|square| square.number().abs_diff(step.to.number()) <= 150).collect(),
-            false => tape.numbers(window(&steps, place, theory.seats, tape)).map(Square::new).chain(passed).collect(),
-        };
-        // A square is worth a patch of its own only where a rule or a bounce makes its landings differ.
-        let is_varied =
-            square != Spot::Square(None) && (!step.moved.steps().is_empty() || board.overshoot() == Overshoot::Bounce);
-        let spots = [Some(landing), is_varied.then_some(square), (!anywhere).then_some(own)];
-        let changes_turn = step.moved.rules().next().is_some() && (step.moved.again() || step.moved.skip() > 0);
-        let effects = |to: Square| {
-            [(to != step.to).then_some(Effect::EndsOn(to)), changes_turn.then_some(Effect::OnlyEndsOn(to))]
-        };
-        let effects = squares.into_iter().filter(|&to| board.can_move_from(to)).flat_map(effects).flatten();
-        patches.extend(effects.flat_map(|effect| spots.into_iter().flatten().map(move |spot| (spot, effect))));
-    }
-    for (place, step) in steps[..first_game].iter().enumerate() {
-        let asks_anew =
-            tape.ticks[window(&steps, place, 1, tape)].iter().any(|tick| tick.asks_since <= steps[0].ticks.start);
-        let is_last = place + 1 == first_game;
-        let effects = [
-            (is_last && tape.has_broken_down, Effect::BreaksDown),
-            ((is_last || asks_anew || theory.restarts) && !step.moved.won(), Effect::EndsGame),
-            (step.moved.won(), Effect::EndsOn(Square::new(board.goal().number() - 1))),
-            (step.moved.won(), Effect::EndsOn(step.moved.from())),
-        ];
-        let effects = effects.into_iter().filter(|(applies, _)| *applies);
-        patches.extend(
-            effects.flat_map(|(_, effect)| Spot::of(&step.moved).into_iter().take(2).map(move |spot| (spot, effect))),
-        );
-    }
-    patches.into_iter().map(|(spot, effect)| with_patch(theory, spot, effect)).collect()
 }

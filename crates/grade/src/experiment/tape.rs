@@ -15,7 +15,8 @@ const MAX_NUMBERS: usize = 12;
 /// A line is a track if it is this long, and has no more than so many different marks.
 const MIN_TRACK: usize = 8;
 const MAX_MARKS: usize = 8;
-const MIN_GAME: usize = 10;
+/// The fewest ticks that a game is expected to take.
+const MIN_GAME: usize = 4;
 const HINTS: usize = 512;
 
 /// A place in the program that draws, with those that call it. Sites that differ only in their callers share an origin.
@@ -150,7 +151,7 @@ impl Tape {
         let share =
             |place| self.ticks.iter().filter(|tick| tick.has(place)).count() as f64 / self.ticks.len().max(1) as f64;
         self.frequencies = (0..HINTS).map(share).collect();
-        let is_closing = |&tick: &usize| self.ticks[tick].asks_since <= MIN_GAME / 2;
+        let is_closing = |&tick: &usize| self.ticks[tick].asks_since <= MIN_GAME.min(tick - 1);
         self.horizon = (MIN_GAME..self.ticks.len()).find(is_closing).map_or(usize::MAX, |tick| tick + 1);
         self.rare_words = words.into_values().filter(|ticks| ticks.len() <= 2 + self.ticks.len() / 8).collect();
     }

@@ -7,8 +7,9 @@ use dicerace_core::rules::{ActionId, Next, Seat, Square};
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::dealer::Dealer;
+use super::hints::{new_spot, patched, with_patch, worth};
 use super::planner::{Planner, Script, Style};
-use super::search::{FAULT, Search, new_spot, patched, with_patch, worth};
+use super::search::{FAULT, Search};
 use super::tape::Tape;
 use super::theory::{Effect, Followed, Spot, Step, Theory, Verdict};
 use crate::report::Ungraded;
@@ -17,12 +18,12 @@ use crate::report::Ungraded;
 const FRESH_GAMES: usize = 4;
 /// Games are added for the sake of single moves, and then of landings, only up to these numbers.
 const GAMES_FOR_MOVES: usize = 16;
-const GAMES_FOR_LANDINGS: usize = 40;
+const GAMES_FOR_LANDINGS: usize = 24;
 const MAX_GAMES: usize = 250;
 /// The search is given up after so many games in a row that leave some run unexplained.
 const MAX_UNEXPLAINED: usize = 40;
 /// Each game is the best of so many plans, and twice that many must fail before the rivals are left be.
-const PLANS: usize = 12;
+const PLANS: usize = 8;
 
 pub(super) struct Trial {
     pub search: Search,
@@ -156,13 +157,14 @@ impl Trial {
         }
     }
 
-    /// Drops a fault that no run needs.
+    /// Drops a fault that no run needs, or takes other faults that explain the runs more simply.
     fn simplify(&mut self) -> bool {
-        let simpler = self
-            .search
-            .simpler(self.theory())
-            .into_iter()
-            .find(|simpler| self.is_rival(simpler) && self.search.allows(simpler));
+        let (search, theory) = (&self.search, self.theory());
+        let afresh = theory.has_faults().then(|| search.descend(search.bare(theory)));
+        let afresh = afresh
+            .filter(|afresh| search.fit(afresh) > search.fit(theory) && search.cost(afresh) < search.cost(theory));
+        let mut simpler = search.simpler(theory).into_iter().chain(afresh);
+        let simpler = simpler.find(|simpler| self.is_rival(simpler) && search.allows(simpler));
         simpler.map(|simpler| (self.planner, self.rivals, self.streak) = (Planner::new(simpler), None, 0)).is_some()
     }
 

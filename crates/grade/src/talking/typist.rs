@@ -222,7 +222,7 @@ impl<'s> Typist<'s> {
             _ => false,
         };
         tally.refused += usize::from(!is_kept);
-        talk.has_refusal |= !is_kept || tally.stale > 0;
+        talk.has_refusal |= tally.stale > 0 && own.proven != Some(last.trial);
         is_kept.then_some(last.trial)
     }
 
