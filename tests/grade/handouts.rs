@@ -17,7 +17,8 @@ fn samples(handout: &str) -> Vec<(String, Vec<&str>)> {
 #[test]
 fn sample_games_are_what_play_prints_for_those_keys_and_throws() {
     let folder = Folder::with_rules(crate::tables::EVERY_MECHANIC.replace("goal = 12", "goal = 60"));
-    for game in dicerace::Game::built_in_names().chain(["game.toml"]) {
+    let is_graded = |name: &&str| dicerace::Game::built_in(name).unwrap().beyond_lone_moves().is_none();
+    for game in dicerace::Game::built_in_names().filter(is_graded).chain(["game.toml"]) {
         let handout = folder.run(&format!("handout {game}")).stdout;
         let samples = samples(&handout);
         assert_eq!(samples.len(), 2, "{handout}");
@@ -89,4 +90,13 @@ fn a_handout_replaces_only_another() {
         folder.run(&format!("handout game.toml --output {name}")).assert_refused(&[name]);
     }
     assert_eq!(folder.read("notes.md"), "My notes");
+}
+
+#[test]
+fn games_that_one_tokens_moves_do_not_describe_are_refused_by_their_key() {
+    for (game, key) in [("ludo", "`tokens`"), ("hog", "`rival"), ("colour-trail", "`deck`")] {
+        for command in [format!("handout {game}"), format!("table {game}"), format!("grade {game} -- true")] {
+            Folder::new().run(&command).assert_refused(&[key]);
+        }
+    }
 }

@@ -31,6 +31,7 @@ pub struct Coverage<'g> {
 
 impl<'g> Coverage<'g> {
     pub fn new(game: &'g Game, watch: &dyn Watch) -> Result<Self, Ungraded> {
+        check_lone_moves(game).map_err(Ungraded::Refused)?;
         let size = game.table().len();
         if size > MAX_MOVES {
             let (size, limit) = (grouped(size as u64), grouped(MAX_MOVES as u64));
@@ -150,6 +151,15 @@ impl<'g> Coverage<'g> {
     pub(crate) fn dice_actions(&self) -> impl Iterator<Item = ActionId> {
         self.game.action_ids().filter(|&action| self.game.action(action).throws().len() > 1)
     }
+}
+
+/// Refuses a game that a table of one token's moves does not describe.
+pub fn check_lone_moves(game: &Game) -> Result<(), String> {
+    game.beyond_lone_moves().map_or(Ok(()), |key| {
+        Err(format!(
+            "this game uses `{key}`, and tables, handouts and grading take only games of one token's own moves"
+        ))
+    })
 }
 
 /// An action's throws with this total, and where they begin among all its throws.

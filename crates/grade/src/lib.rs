@@ -36,7 +36,7 @@ mod watching;
 
 pub(crate) use cover::worked_moves;
 pub use cover::{cover, table_moves};
-pub use coverage::Coverage;
+pub use coverage::{Coverage, check_lone_moves};
 pub(crate) use extras::{COLUMNS, Extra};
 pub(crate) use playing::grade_program;
 pub use program::{Draw, Ending, Exit, Heard, Process, Program, WORD};

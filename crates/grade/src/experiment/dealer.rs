@@ -188,7 +188,7 @@ impl<'d, 'r> Dealer<'d, 'r> {
         let keys: Vec<&str> = self.controls.keys.iter().map(String::as_str).collect();
         let is_given = self.game.action_ids().all(|action| self.runner.plan.keys.given(action).is_some());
         let is_menu = !keys.is_empty()
-            && match self.typist.shows(prompt, &keys) {
+            && match self.typist.takes(prompt, &keys) {
                 true => self.typist.recurs(prompt) || deal.first_throw.is_some(),
                 false => is_given && self.typist.recurs(prompt) && !self.typist.has_menu(&keys),
             };

@@ -225,7 +225,7 @@ impl Trial {
             .flat_map(|step| keys(&step))
             .filter(|key| !self.tested.contains(key))
             .collect();
-        let hinted = if is_young && self.games % 2 == 0 { self.search.suspects(theory) } else { Vec::new() };
+        let hinted = if is_young && self.games.is_multiple_of(2) { self.search.suspects(theory) } else { Vec::new() };
         let is_contested = |step: &Step| Spot::of(&step.moved).iter().any(|spot| spots.contains(spot));
         let [wants_landings, wants_moves] = [GAMES_FOR_LANDINGS, GAMES_FOR_MOVES].map(|games| self.streak < games);
         let is_untested = |step: &Step, kinds: usize| keys(step)[..kinds].iter().any(|key| !self.tested.contains(key));

@@ -297,8 +297,15 @@ impl<'s> Typist<'s> {
         fatal < FATAL_ANSWERS || talk.before_move.is_none()
     }
 
+    /// Whether a prompt is one that takes these keys. Their initials will do only where no prompt lists them.
+    pub fn takes(&self, prompt: PromptId, keys: &[&str]) -> bool {
+        let is_listed =
+            (0..self.prompts.len()).any(|other| self.prompts[other].proven.is_some() && self.lists(other, keys));
+        if is_listed { self.lists(prompt, keys) } else { self.shows(prompt, keys) }
+    }
+
     /// Whether a prompt has shown each of these keys, or a word that begins with it, every time.
-    pub fn shows(&self, prompt: PromptId, keys: &[&str]) -> bool {
+    fn shows(&self, prompt: PromptId, keys: &[&str]) -> bool {
         let is_shown = |key: String| {
             let is_initial = key.chars().count() == 1 && key.chars().all(char::is_alphabetic);
             key.is_empty()

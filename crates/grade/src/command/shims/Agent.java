@@ -10,7 +10,8 @@ public class Agent implements ClassFileTransformer {
     /** The length of each kind of constant other than a text, by its tag. */
     private static final int[] LENGTHS = {0, 0, 0, 4, 4, 8, 8, 2, 2, 4, 4, 4, 4, 0, 0, 3, 2, 4, 4, 2, 2};
     private static final String[] GENERATORS = {
-        "java/util/Random", "java/util/SplittableRandom", "java/util/concurrent/ThreadLocalRandom", "java/security/SecureRandom"
+        "java/util/Random", "java/util/SplittableRandom",
+        "java/util/concurrent/ThreadLocalRandom", "java/security/SecureRandom"
     };
     private static final String DICE = "dicerace/Dice", UNIT = "java/util/concurrent/TimeUnit";
 
@@ -49,7 +50,7 @@ public class Agent implements ClassFileTransformer {
             byte[] member = bodies[index(bodies[at], 2)];
             String owner = texts[index(bodies[index(bodies[at], 0)], 0)], type = texts[index(member, 2)];
             String call = owner + "." + texts[index(member, 0)] + type;
-            if (call.endsWith("Math.random()D") && owner.startsWith("java/") || call.equals("java/lang/Thread.sleep(J)V")) {
+            if (call.equals("java/lang/Math.random()D") || call.equals("java/lang/Thread.sleep(J)V")) {
                 bodies[at][0] = (byte) (count + 1 >> 8);
                 bodies[at][1] = (byte) (count + 1);
             }

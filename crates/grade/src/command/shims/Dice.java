@@ -64,7 +64,8 @@ public class Dice extends java.util.Random {
         try {
             if (terminal == null) {
                 terminal = new FileOutputStream(System.getenv("DICERACE_TERMINAL"));
-                replies = new DataInputStream(new BufferedInputStream(new FileInputStream(System.getenv("DICERACE_DRAWS"))));
+                InputStream pipe = new FileInputStream(System.getenv("DICERACE_DRAWS"));
+                replies = new DataInputStream(new BufferedInputStream(pipe));
             }
             terminal.write(("\u001e" + message + "\u001f").getBytes("US-ASCII"));
         } catch (IOException error) {

@@ -94,6 +94,7 @@ impl Shims {
     }
 
     /// The variables for a run that asks on `terminal`, and reads our replies from `pipe`.
+    #[cfg(unix)]
     pub fn for_runs(&self, terminal: &Path, pipe: &Path) -> Vec<(String, OsString)> {
         let folder = self.folder().display();
         let mut variables = vec![

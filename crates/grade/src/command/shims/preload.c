@@ -29,7 +29,8 @@ static __attribute__((noinline)) unsigned draw(unsigned count) {
     for (int frame = OWN_FRAMES; frame < depth; frame++) {
         /* Addresses differ from run to run, but their offsets in a file do not. */
         Dl_info file;
-        if (dladdr(frames[frame], &file)) length += sprintf(message + length, " %tx", (char *)frames[frame] - (char *)file.dli_fbase);
+        if (!dladdr(frames[frame], &file)) continue;
+        length += sprintf(message + length, " %tx", (char *)frames[frame] - (char *)file.dli_fbase);
     }
     if (replies < 0) replies = open(getenv("DICERACE_DRAWS"), O_RDONLY | O_CLOEXEC);
     tell(message);

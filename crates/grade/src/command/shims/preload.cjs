@@ -64,4 +64,6 @@ Object.assign(globalThis, {
   clearTimeout: cancel,
   clearInterval: cancel,
 });
-if (require("module").builtinModules.includes("timers/promises")) Object.assign(require("timers/promises"), { setTimeout: pause });
+if (require("module").builtinModules.includes("timers/promises")) {
+  Object.assign(require("timers/promises"), { setTimeout: pause });
+}
