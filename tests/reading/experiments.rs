@@ -214,6 +214,22 @@ fn another_game_or_no_game_is_not_marked() {
 }
 
 #[test]
+fn an_answer_that_moves_once_and_quits_is_not_taken_for_a_short_game() {
+    let quits: Script = |console, mut game| {
+        while game.plays() {
+            let key = console.ask("Type d for the die ");
+            console.say(format!("On {}", game.roll().to));
+            if key != "d" {
+                break;
+            }
+        }
+        Some(())
+    };
+    let graded = graded(&ladders(2, "", "move = 'd6'"), quits, Fault::None);
+    assert!(graded.has_passed(), "{graded}");
+}
+
+#[test]
 fn a_pattern_that_does_not_fit_gives_no_mark() {
     let Dialogue { rules, script, .. } = dialogue("roster");
     for seeding in [Seeding::Supplied, Seeding::Fresh] {

@@ -119,7 +119,13 @@ impl<'d, 'r> Dealer<'d, 'r> {
             }
         }
         let Deal { run: Run { mut recording, seeds, .. }, talk, mut tape, is_sure, .. } = deal;
-        let is_guess = recording.end != End::Cut && !is_sure && self.typist.rule_out_guess(&talk);
+        // An answer may well make one move and then quit.
+        let is_hasty =
+            dice_sites.is_none() && (1..3).contains(&tape.ticks.len()) && matches!(recording.end, End::Exited { .. });
+        let is_guess = match is_hasty {
+            true => self.typist.rule_out_last(&talk),
+            false => recording.end != End::Cut && !is_sure && self.typist.rule_out_guess(&talk),
+        };
         let last_lines = recording.printed(recording.entries.len().saturating_sub(30)..usize::MAX).collect::<String>();
         match recording.end {
             _ if is_guess => recording.end = End::Cut,

@@ -151,7 +151,7 @@ impl Judge<'_, '_> {
         let is_stand_in = step.to >= game.board().goal() || (is_near && step.effect.is_some());
         let (topic, did) = match (ruled.next == Next::WON, own.next == Next::WON) {
             (false, true)
-                if step.effect.is_some() || moved.landed() <= game.board().goal() && step.to != game.board().goal() =>
+                if step.effect.is_some() || moved.landed() > game.board().goal() || step.to != game.board().goal() =>
             {
                 let passes = moved.landed() > game.board().goal()
                     && !matches!(self.proofs.theory.habit, Some(Habit::WinsFrom(_)));

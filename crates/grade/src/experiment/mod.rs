@@ -193,7 +193,8 @@ fn try_controls(dealer: &mut Dealer<'_, '_>, search: &mut Search) -> Result<Meri
     let throws = |pair: &[Tick]| matches!((pair[0].given, pair[1].given), (Given::Key(_), Given::Draw { .. }));
     let has_keys = |tape: &Tape| tape.ticks.iter().any(|tick| matches!(tick.given, Given::Key(_)));
     let is_refused = search.tapes.iter().any(|tape| has_keys(tape) && !tape.ticks.windows(2).any(throws));
-    for _ in (0..GAMES_FOR_CONTROLS).filter(|_| !is_refused) {
+    let mut games = if is_refused { 0 } else { GAMES_FOR_CONTROLS };
+    for _ in 0..2 * games {
         let Some(theory) = search.first_theory() else { break };
         let planner = Planner::new(Theory { seats: dealer.game.players(), ..theory });
         let (style, main) = (
@@ -206,12 +207,17 @@ fn try_controls(dealer: &mut Dealer<'_, '_>, search: &mut Search) -> Result<Meri
         let Some(script) = planner.plan(style, &is_wanted, &mut random) else { break };
         let tape = dealer.deal(&script.cues, planner.theory.dice_sites, false)?.tape;
         let followed = planner.theory.follow(&tape);
+        let (worth, sites) = (worth(&planner.theory, &tape), search.site_count());
+        search.add(tape);
+        // A choice may lead to a throw from a place that no run has shown, and the plan could not know it for one.
+        if search.site_count() > sites && followed.verdict != Verdict::Predicted {
+            continue;
+        }
         merit.followed += usize::from(followed.steps.len() >= script.steps.len().min(6));
         merit.predicted += usize::from(followed.verdict == Verdict::Predicted);
-        merit.worth += worth(&planner.theory, &tape);
-        search.add(tape);
+        (merit.worth, games) = (merit.worth + worth, games - 1);
         // A key that ends the program, or throws no dice when it should, needs no second try.
-        if followed.steps.len() < script.steps.len().min(3) {
+        if games == 0 || followed.steps.len() < script.steps.len().min(3) {
             break;
         }
     }

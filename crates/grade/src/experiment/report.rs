@@ -39,7 +39,11 @@ pub(super) fn conclude(
     if !play_proofs(coverage, dealer, trial)? {
         trial.run(dealer)?;
     }
-    let is_unsure = dealer.typist.has_guessed_numbers() || !(dealer.controls.keys.is_empty() || trial.has_right_keys());
+    // A player who is overlooked, or a key that does nothing, can be made up for by faults.
+    let is_unsure = trial.theory().seats < coverage.game.players()
+        || trial.is_narrow()
+        || dealer.typist.has_guessed_numbers()
+        || !(dealer.controls.keys.is_empty() || trial.has_right_keys());
     if !trial.is_confirmed() || (trial.theory().has_faults() && is_unsure) {
         return Ok(None);
     }

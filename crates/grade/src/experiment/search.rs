@@ -182,6 +182,10 @@ impl Search {
         likely
     }
 
+    pub fn site_count(&self) -> usize {
+        self.sites.len() + self.opening_sites.len()
+    }
+
     /// Whether no run refutes a theory.
     pub fn allows(&self, theory: &Theory) -> bool {
         self.tapes.iter().all(|tape| theory.follow(tape).verdict != Verdict::Refuted)

@@ -19,6 +19,7 @@ const FRESH_GAMES: usize = 4;
 /// Games are added for the sake of single moves, and then of landings, only up to these numbers.
 const GAMES_FOR_MOVES: usize = 16;
 const GAMES_FOR_LANDINGS: usize = 24;
+const MIN_LANDINGS: usize = 15;
 const MAX_GAMES: usize = 250;
 /// The search is given up after so many games in a row that leave some run unexplained.
 const MAX_UNEXPLAINED: usize = 40;
@@ -80,6 +81,13 @@ impl Trial {
             moves.iter().filter(|(own, _, patched)| (*own, *patched) == (action, is_patched)).count()
         };
         self.theory().game().action_ids().all(|action| count(action, false) > 2 * count(action, true))
+    }
+
+    /// Whether its games have tested so few of the teacher's landings that almost any rules would predict them.
+    pub fn is_narrow(&self) -> bool {
+        let (steps, game) = (self.planner.steps(), self.theory().game());
+        let tested = steps.iter().filter(|step| self.tested.contains(&keys(step)[0])).map(|step| step.moved.landed());
+        tested.collect::<FxHashSet<Square>>().len() < (game.board().size() as usize / 3).min(MIN_LANDINGS)
     }
 
     /// Plays games until there is nothing more to learn.

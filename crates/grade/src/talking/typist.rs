@@ -280,6 +280,14 @@ impl<'s> Typist<'s> {
         self.opening = Some(opening(&self.prompts, talk, &talk.exchanges[..before]));
     }
 
+    /// Rules out a run's last answer, though it led to a move, unless it has led to others. False if it stays.
+    pub fn rule_out_last(&mut self, talk: &Conversation) -> bool {
+        let Some(last) = talk.exchanges.last().filter(|last| !self.recurs(last.prompt)) else { return false };
+        let own = &mut self.prompts[last.prompt];
+        (own.trials[last.trial].is_ruled_out, own.proven, self.opening) = (true, None, None);
+        true
+    }
+
     /// Rules out a run's last answer if that was a guess, and says whether the run may have ended through it.
     pub fn rule_out_guess(&mut self, talk: &Conversation) -> bool {
         let [earlier @ .., last] = &talk.exchanges[talk.before_move.unwrap_or(0)..] else { return false };

@@ -1,9 +1,7 @@
 // Stands in for <random>, so that its usual engines and distributions take their numbers from the grader.
 #ifndef DICERACE_RANDOM
 #define DICERACE_RANDOM
-// These use the real distributions, so they come before the names are changed.
-#include <algorithm>
-#include <cstdlib>
+// No other header is added, since its names could clash with the program's.
 #include_next <random>
 
 // It is missing when the program runs without the grader.
