@@ -172,7 +172,7 @@ fn every_mechanic_is_tested() {
         (with("", "when = 'square == 14 and seat == 2'\nto = 18"), "seat == 2", "seat == 9", "rule odd"),
         (with("", "on = [5, 14]\nswap = 'leader'"), "swap = 'leader'", "skip = 0", "rule odd"),
         (with("", "on = [14]\nlose = true"), "lose = true", "skip = 0", "rule odd"),
-        (with("occupied = 'bump'\nsafe = [4, 5, 6]", "on = [14]\nskip = 1"), "[4, 5, 6]", "[39]", "meeting a token"),
+        (with("occupied = 'bump'\nsafe = [4, 5, 6]", "on = [14]\nskip = 1"), "[4, 5, 6]", "[]", "meeting a token"),
         (with("", "on = [14, 27]\nchance = '2/6'\nto = 2"), "2/6", "3/6", "rule odd"),
         (with("", "on = [14, 27]\nroll = 'd4'\nto = 'square + rolled'"), "+ rolled", "- rolled", "rule odd"),
         (with("", "on = [14]\noptional = true\nto = 28"), "to = 28", "to = 27", "rule odd"),
