@@ -48,15 +48,7 @@ impl Variant {
     pub fn further(&self) -> &[Rc<Self>] {
         self.further.get_or_init(|| {
             let game = &self.game;
-            // Where the rules leave the lowest square open, a program cannot get it wrong.
-            let is_open = |settings: &[Setting]| {
-                !game.board().states_lowest() && settings.iter().any(|set| set.name() == "lowest")
-            };
-            let changes = of_board(game)
-                .into_iter()
-                .chain(of_tables(game).unwrap_or_default())
-                .filter(|(_, settings, _)| !is_open(settings))
-                .take(affordable(game));
+            let changes = of_board(game).into_iter().chain(of_tables(game).unwrap_or_default()).take(affordable(game));
             let loaded = changes.filter_map(|(text, settings, words)| Some((reload(game, &text, &settings)?, words)));
             let variant = |(game, words)| Self::changed(game, [&self.changes[..], &[words]].concat(), self.ends);
             // A board that is moved along as a whole plays the same.
