@@ -185,7 +185,7 @@ test("findings, landings and best actions are shown", async (t) => {
 test("the key on the cursor's line is explained, and every key is listed", async (t) => {
   const { page, editor } = await design(t);
   await page.getByText("Every key").click();
-  await shows(page, "#keys", /Under rules.*skip: Turns to miss\.skip = 1/);
+  await shows(page, "#keys", /Under rules.*skip: Turns to miss\.skip = 1/s);
   await editor.evaluate((input) => {
     input.focus();
     input.setSelectionRange(input.value.indexOf("jumps"), input.value.indexOf("jumps"));
