@@ -7,7 +7,7 @@ use dicerace_core::rules::{Overshoot, Square};
 
 use super::cups::{Cup, Die};
 use super::tape::{Given, Hint, Tape};
-use super::theory::{Effect, Followed, Source, Spot, Step, Theory, Verdict};
+use super::theory::{Effect, Followed, Source, Spot, Step, Theory, Verdict, leaves_board};
 
 /// What a run is worth to a theory that predicts it, or leaves it open.
 pub(super) const PREDICTED: i64 = 300;
@@ -106,6 +106,8 @@ pub(super) fn measured(
 /// The theories with one more patch on a move of this run: to what the program printed, or else `anywhere`.
 pub(super) fn patched(theory: &Theory, tape: &Tape, anywhere: bool) -> Vec<Theory> {
     let (Followed { steps, first_game, .. }, board) = (theory.follow(tape), theory.game().board());
+    // Once a token may be off the board, nothing is known of the moves that follow.
+    let first_game = steps[..first_game].iter().take_while(|step| !leaves_board(theory.game(), step)).count();
     let is_doubtful = |place: usize| {
         hints(&steps[place])[2].is_none_or(|end| !tape.has(end, window(&steps, place, theory.seats, tape)))
     };

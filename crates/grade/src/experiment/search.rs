@@ -9,7 +9,7 @@ use dicerace_core::rules::{Dice, Game, RuleNeed, Seat, Square};
 use super::cups::{Cup, cups};
 use super::hints::{PREDICTED, measured, new_spot, patched, worth};
 use super::tape::{Given, Site, Tape};
-use super::theory::{DiceSites, Effect, Habit, Source, Spot, Theory, Verdict};
+use super::theory::{DiceSites, Effect, Followed, Habit, Source, Spot, Theory, Verdict, leaves_board};
 use super::variants::Variant;
 
 /// What a fault costs a theory, and what anything else costs that is out of the ordinary.
@@ -209,8 +209,12 @@ impl Search {
 
     /// The runs that refute a theory, or were planned and are not predicted, the newest first.
     pub fn unexplained(&self, theory: &Theory) -> Vec<&Tape> {
-        let least = |tape: &Tape| if tape.planned > 0 { Verdict::Predicted } else { Verdict::Open };
-        self.tapes.iter().rev().filter(|tape| theory.follow(tape).verdict < least(tape)).collect()
+        let is_unexplained = |tape: &&Tape| {
+            let Followed { verdict, steps, .. } = theory.follow(tape);
+            let must_end = tape.planned > 0 && !steps.iter().any(|step| leaves_board(theory.game(), step));
+            verdict < if must_end { Verdict::Predicted } else { Verdict::Open }
+        };
+        self.tapes.iter().rev().filter(is_unexplained).collect()
     }
 
     pub fn descend(&self, mut theory: Theory) -> Theory {

@@ -48,7 +48,15 @@ impl Variant {
     pub fn further(&self) -> &[Rc<Self>] {
         self.further.get_or_init(|| {
             let game = &self.game;
-            let changes = of_board(game).into_iter().chain(of_tables(game).unwrap_or_default()).take(affordable(game));
+            // Where the rules leave the lowest square open, a program cannot get it wrong.
+            let is_open = |settings: &[Setting]| {
+                !game.board().states_lowest() && settings.iter().any(|set| set.name() == "lowest")
+            };
+            let changes = of_board(game)
+                .into_iter()
+                .chain(of_tables(game).unwrap_or_default())
+                .filter(|(_, settings, _)| !is_open(settings))
+                .take(affordable(game));
             let loaded = changes.filter_map(|(text, settings, words)| Some((reload(game, &text, &settings)?, words)));
             let variant = |(game, words)| Self::changed(game, [&self.changes[..], &[words]].concat(), self.ends);
             // A board that is moved along as a whole plays the same.
@@ -178,6 +186,12 @@ fn of_rule(game: &Game, table: &Table) -> Vec<Edit> {
         edits.extend(throws.map(|total| {
             ("when", value(format!("({when}) and move != {total}")), format!("@ did not apply to a {total}"))
         }));
+    }
+    // "Ends in 5" is often taken for "is a multiple of 5".
+    let remainder = table.get("when").and_then(Item::as_str).and_then(|when| when.split_once('%'));
+    if let Some((number, (_, digit))) = remainder.and_then(|(number, rest)| Some((number, rest.split_once("==")?))) {
+        let when = format!("{number}% {} == 0", digit.trim());
+        edits.push(("when", value(&when), format!("the `when` of @ were \"{when}\"")));
     }
     let keys = ["hold", "swap", "lose", "set", "to", "chance", "optional", "actions"]
         .into_iter()
