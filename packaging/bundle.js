@@ -8,11 +8,12 @@ import { gzipSync } from "node:zlib";
 import { initWasm, Resvg } from "@resvg/resvg-wasm";
 import { buildSync, transformSync } from "esbuild";
 
-const MAX_COMPRESSED_BYTES = 1_200_000;
+const MAX_COMPRESSED_BYTES = 1_500_000;
 
 const [enginePath, site] = process.argv.slice(2);
 const source = (path) => fileURLToPath(new URL(path, import.meta.url));
-const text = (path) => readFileSync(source(path), "utf8");
+// A checkout on Windows may have other line endings.
+const text = (path) => readFileSync(source(path), "utf8").replaceAll("\r\n", "\n");
 const hash = (...parts) => parts.reduce((sum, part) => sum.update(part), createHash("sha256"));
 
 /** `dicerace serve` has the drawings' styles at the page's addresses too. */

@@ -34,9 +34,19 @@ export async function asPage(address, rules, title) {
   data.textContent = JSON.stringify(contents).replaceAll("<", "\\u003c");
   page.body.append(data);
   page.title = title;
+  page.documentElement.dataset.store = `page-${checksum(rules.text)}`;
   page.querySelectorAll("[data-site-only]").forEach((element) => element.remove());
   // eslint-disable-next-line no-restricted-properties -- this writes markup out, and parses none
   return `<!doctype html>\n${page.documentElement.outerHTML}\n`;
+}
+
+/**
+ * Enough to tell one game's page from another's.
+ * @param {string} text
+ */
+function checksum(text) {
+  const sum = new TextEncoder().encode(text).reduce((before, byte) => (Math.imul(before, 31) + byte) >>> 0, 0);
+  return sum.toString(36);
 }
 
 /**

@@ -4,7 +4,7 @@ import { showIfSlow } from "./slow.js";
 /** The codes that say something about the game that was sent, and not about the server or the way to it. */
 const ABOUT_THE_GAME = ["bad-rules", "refused", "too-large"];
 /** Nobody waits for these, and each shows its own progress. */
-const IN_THE_BACKGROUND = ["analyze", "simulate", "check", "hint", "duel", "questions", "invent"];
+const IN_THE_BACKGROUND = ["analyze", "simulate", "check", "hint", "duel", "questions", "invent", "sheet"];
 export const UNREACHABLE = {
   code: "unreachable",
   message: "dicerace does not answer. Is `dicerace serve` still running?",

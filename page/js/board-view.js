@@ -3,7 +3,10 @@ import { drawing } from "./dom.js";
 
 /** A board wider than this scrolls, at a size that can be read, instead of shrinking to fit. */
 const MAX_FITTED_COLUMNS = 14;
+/** A board of several routes has few numbers to read, and is of no use in part. */
+const MAX_FITTED_ROUTE_COLUMNS = 22;
 const SCROLLING_SCALE = 0.42;
+const ENLARGED_SCALE = 0.72;
 
 /** @typedef {{ x: number, y: number }} Point */
 
@@ -11,6 +14,8 @@ const SCROLLING_SCALE = 0.42;
 export class BoardView {
   #frame;
   #board;
+  #routes;
+  #scrolls = false;
 
   /**
    * @param {HTMLElement} frame
@@ -21,15 +26,34 @@ export class BoardView {
     this.#frame = frame;
     this.#board = board;
     this.root = drawing(markup);
-    /** In the order of the track. */
+    this.#routes = markup === board.svg ? board.routes : null;
+    /** In the order of the track, unless players have routes of their own. */
     this.tiles = [...this.root.querySelectorAll("rect")];
-    frame.classList.toggle("fitted", board.columns <= MAX_FITTED_COLUMNS);
-    if (board.columns > MAX_FITTED_COLUMNS) {
-      const { width, height } = this.root.viewBox.baseVal;
-      this.root.style.minWidth = `${width * SCROLLING_SCALE}px`;
-      this.root.style.minHeight = `${height * SCROLLING_SCALE}px`;
-    }
+    this.enlarge(false);
     frame.replaceChildren(this.root);
+  }
+
+  /** @param {boolean} isEnlarged whether to draw the squares large, and let the board scroll */
+  enlarge(isEnlarged) {
+    const isWide = this.#board.columns > (this.#routes ? MAX_FITTED_ROUTE_COLUMNS : MAX_FITTED_COLUMNS);
+    const scale = isEnlarged ? ENLARGED_SCALE : SCROLLING_SCALE;
+    const { width, height } = this.root.viewBox.baseVal;
+    this.#scrolls = isEnlarged || isWide;
+    this.#frame.classList.toggle("fitted", !this.#scrolls);
+    this.root.style.minWidth = this.#scrolls ? `${width * scale}px` : "";
+    this.root.style.minHeight = this.#scrolls ? `${height * scale}px` : "";
+  }
+
+  /**
+   * Gives each route's own squares a colour, and greys those of a route that nobody takes.
+   * @param {Map<number, string>} colours by route
+   */
+  paintRoutes(colours) {
+    for (const tile of this.tiles.filter(({ dataset }) => dataset.route)) {
+      const colour = colours.get(Number(tile.dataset.route));
+      tile.style.fill = colour ?? "";
+      tile.classList.toggle("unused", !colour);
+    }
   }
 
   /** @param {() => void} react called for as long as this is the drawing in its frame */
@@ -38,10 +62,14 @@ export class BoardView {
     observer.observe(this.#frame);
   }
 
-  /** @param {number} square */
-  tile(square) {
+  /**
+   * @param {number} square
+   * @param {number} [route] whose square it is, where players have their own
+   */
+  tile(square, route = 0) {
     const { lowest, goal, group } = this.#board;
-    const tile = square === goal ? this.tiles.at(-1) : this.tiles[Math.floor((square - lowest) / group)];
+    const onTrack = square === goal ? this.tiles.length - 1 : Math.floor((square - lowest) / group);
+    const tile = this.tiles[this.#routes?.[route]?.[square - lowest] ?? onTrack];
     if (!tile) throw new Error(`square ${square} is not on the board`);
     return tile;
   }
@@ -53,7 +81,8 @@ export class BoardView {
    */
   route(from, to) {
     const route = this.root.querySelector(`[data-from="${from}"][data-to="${to}"] .route`);
-    return route instanceof SVGPathElement ? route : null;
+    // On a board of several routes, it may be another player's.
+    return route instanceof SVGPathElement && !this.#routes ? route : null;
   }
 
   /**
@@ -61,7 +90,7 @@ export class BoardView {
    * @param {Point} point
    */
   reveal({ x, y }) {
-    const toScreen = this.#board.columns > MAX_FITTED_COLUMNS && this.root.getScreenCTM();
+    const toScreen = this.#scrolls && this.root.getScreenCTM();
     if (!toScreen) return;
     const spot = new DOMPoint(x, y).matrixTransform(toScreen);
     const { left, top, width, height } = this.#frame.getBoundingClientRect();

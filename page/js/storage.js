@@ -1,7 +1,7 @@
 import { showError } from "./notice.js";
 
-/** Begins every key. */
-export const PREFIX = "dicerace.v1.";
+/** Begins every key. Downloaded pages may all share one storage, so each names a part of its own. */
+export const PREFIX = `dicerace.${document.documentElement.dataset.store ?? "v1"}.`;
 
 let hasWarned = false;
 

@@ -4,7 +4,8 @@
 /** @typedef {{ games: RulesText[], featured: number | null, blank: RulesText }} Catalog */
 /** @typedef {{ line: number, column: number, length: number }} Place */
 /** @typedef {{ message: string, place: Place | null, help?: string | null, level?: string, code?: string }} Problem */
-/** @typedef {{ name: string, notation: string, dice: number, sides: number | null }} Action */
+/** @typedef {{ name: string, notation: string, dice: number, sides: number | null, cards: Cards | null }} Action */
+/** @typedef {[face: number, copies: number][]} Cards */
 /** @typedef {{ from: number, to: number }} Jump */
 /** @typedef {{ name: string, value: string }} Constant */
 /** @typedef {{ game: Game, lists: Constant[], texts: Record<string, string | undefined> }} Described */
@@ -14,6 +15,13 @@
  * @property {number} lowest
  * @property {number} start
  * @property {number} goal
+ * @property {number} home
+ * @property {number} tokens
+ * @property {number | null} wall
+ * @property {[number, number] | null} shared
+ * @property {number | null} ring
+ * @property {number | null} arms
+ * @property {number[][] | null} routes
  * @property {number} columns
  * @property {number} group
  * @property {string} note
@@ -21,10 +29,22 @@
  */
 
 /**
+ * @typedef {object} Looks
+ * @property {string} theme
+ * @property {string[]} creatures
+ * @property {boolean} scores
+ * @property {boolean} pot
+ * @property {{ name: string, label: string, on: boolean }[]} switches
+ */
+
+/**
  * @typedef {object} Game
  * @property {string} name
  * @property {string} about
  * @property {number} players
+ * @property {number} max_players
+ * @property {Looks} looks
+ * @property {boolean | null} chains
  * @property {boolean} has_choices
  * @property {boolean} winnable
  * @property {string[]} words
@@ -36,8 +56,23 @@
  */
 
 /** @typedef {{ name: string, bot: boolean, strategy?: string }} NewSeat */
-/** @typedef {NewSeat & { square: number, skip: number, held: boolean, out: boolean, variables: Variables }} Seat */
+/** @typedef {NewSeat & Progress} Seat */
+/** @typedef {{ action: string, from: number, to: number, captures: number }} TokenMove */
 /** @typedef {Record<string, number>} Variables */
+
+/**
+ * @typedef {object} Progress
+ * @property {number} square
+ * @property {number[]} tokens
+ * @property {number} route
+ * @property {number[]} walls
+ * @property {number} skip
+ * @property {boolean} held
+ * @property {boolean} out
+ * @property {number | null} place
+ * @property {number | null} pot
+ * @property {Variables} variables
+ */
 
 /**
  * @typedef {object} Race
@@ -45,6 +80,8 @@
  * @property {number} to_move
  * @property {boolean} must_miss
  * @property {string[]} offered
+ * @property {TokenMove[]} moves
+ * @property {{ name: string, left: number, cards: number }[]} decks
  * @property {{ rule: string, asks: string | null, square: number } | null} question
  * @property {number} turns
  * @property {boolean} over
@@ -62,6 +99,7 @@
  * @property {string | null} says
  * @property {string | null} because
  * @property {"walk" | "jump" | "stay"} motion
+ * @property {number | null} [from]
  * @property {number[]} path
  * @property {string | null} [icon]
  * @property {boolean} [overshoots]
@@ -75,7 +113,7 @@
  * @property {string} action
  * @property {number | null} turns_left
  * @property {number | null} fewest_turns
- * @property {number} finish_chance
+ * @property {number | null} finish_chance
  * @property {boolean} best
  */
 
@@ -100,6 +138,7 @@
  * @property {number} finish_chance
  * @property {number[]} wins
  * @property {string | null} fairness
+ * @property {string | null} advice
  * @property {{ mean: number, error?: number, se?: number | null } | null} turns
  * @property {string[]} notes
  * @property {string | null} assumes
@@ -131,6 +170,8 @@
  *   | { square: SquareDesign }
  *   | { text: { key: string, value: string } }
  *   | { dice: { action: string, value: string } }
+ *   | { deck: { action: string, value: string } }
+ *   | { chain: { value: boolean } }
  *   | { trim: {} }} Edit
  */
 
@@ -142,7 +183,7 @@
  * @property {[{ rules: RulesText }, { findings: Problem[] }]} check
  * @property {[{ rules: RulesText, edit: Edit }, { rules: RulesText }]} edit
  * @property {[{ save: string }, { rules: RulesText }]} rules
- * @property {[{ rules: RulesText, seats: NewSeat[] }, OpenGame]} start
+ * @property {[{ rules: RulesText, seats: NewSeat[], places: boolean }, OpenGame]} start
  * @property {[{ save: string }, OpenGame]} resume
  * @property {[{ save: string, rotate: boolean }, OpenGame]} restart
  * @property {[{ save: string, action?: string }, Played]} move

@@ -192,8 +192,13 @@ export async function takeTurn(page) {
   return awaitTurn(page);
 }
 
-/** The square under each token on the board, by seat. A crowd spills over its tile, so it is found by its middle. */
-export function tokenSquares(page) {
+/**
+ * The square under each token on the board, by seat, or the score on each bar. A crowd spills over its tile, so it is
+ * found by its middle.
+ */
+export async function tokenSquares(page) {
+  const scores = await page.locator(".score b").allTextContents();
+  if (scores.length > 0) return scores.map(Number);
   return page.locator(".token").evaluateAll((tokens) => {
     const tiles = [...document.querySelectorAll("#play-board .tiles rect")];
     const squareUnder = (token) => {

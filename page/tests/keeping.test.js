@@ -64,7 +64,9 @@ test("a run of taps does not take the next person's turn", async (t) => {
   await stopClock(page);
   await keepTapping(page, 6);
   assert.deepEqual(await tokenSquares(page), [1, 0]);
+  assert.ok(await page.getByText("Stop tapping").isVisible());
   await page.clock.runFor(700);
+  assert.ok(await page.getByText("Stop tapping").isHidden());
   await keepTapping(page, 2);
   assert.deepEqual(await tokenSquares(page), [1, 1]);
 });

@@ -18,10 +18,11 @@ import {
   visit,
 } from "./harness.js";
 
-const NOT_ON_PAGE = ["hog", "ludo", "ur"];
+/** Hog is not in the lobby, and `tokens.test.js` plays the other two. */
+const PLAYED_ELSEWHERE = ["hog", "ludo", "ur"];
 const builtIns = JSON.parse(dicerace("games", "--json")).games;
 
-for (const { id, name } of builtIns.filter((game) => !NOT_ON_PAGE.includes(game.id))) {
+for (const { id, name } of builtIns.filter((game) => !PLAYED_ELSEWHERE.includes(game.id))) {
   test(`${name} plays to the end that the terminal gives, and then afresh`, async (t) => {
     const page = await visit(t, { dice: 4 });
     await page.locator("#games").getByText(name, { exact: true }).click();

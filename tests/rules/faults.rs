@@ -36,6 +36,40 @@ fn all_faults_come_at_once_in_order() {
 }
 
 #[test]
+fn the_fix_for_a_slip_of_syntax_loads() {
+    let rule = "[board]\ngoal = 40\n[[rules]]\nname = 'r'\n";
+    for (above, slip, fix) in [
+        ("[board]\n", "goal = 40 squares", "goal = 40"),
+        ("[board]\n", "goal: 40", "goal = 40"),
+        ("[board]\n", "goal =", "goal = 40"),
+        ("[board]\n", "goal = 26, 27", "goal = 40"),
+        ("[board]\ngoal = 40\n", "overshoot: bounce", "overshoot = \"bounce\""),
+        ("[board]\ngoal = 40\n", "finish_round = yes", "finish_round = true"),
+        (rule, "on = 26, 27", "on = [26, 27]"),
+        (rule, "on = 26 and 27", "on = [26, 27]"),
+        (rule, "8 -> 9", "jumps = { 8 = 9 }"),
+        (rule, "jumps = { 8 -> 9 }", "jumps = { 8 = 9 }"),
+    ] {
+        let said = error(&format!("{above}{slip}")).to_string();
+        assert!(said.contains(&format!("`{fix}`")) && !said.contains("not valid TOML"), "{said}");
+        Game::load(Source::new("game.toml", &format!("{above}{fix}")), &[]).expect(fix);
+    }
+}
+
+#[test]
+fn looks_name_only_what_there_is() {
+    for (key, expected) in [
+        ("theme = 'jungel'", "did you mean `jungle`"),
+        ("creatures = ['cat', 'dragon']", "not `dragon`"),
+        ("pot = 'pot'", "no variable called `pot`"),
+        ("switches = { walls = 'Walls' }", "no constant of one number called `walls`"),
+    ] {
+        let said = error(&format!("[board]\ngoal = 9\n[looks]\n{key}")).to_string();
+        assert!(said.contains(expected), "{said}");
+    }
+}
+
+#[test]
 fn each_fault_and_limit_is_named() {
     let action = |dice: &str| format!("[[actions]]\nname = 'a'\nmove = {dice}");
     let rule = |body: &str| format!("[[rules]]\nname = 'r'\n{body}");

@@ -15,6 +15,7 @@ mod released;
 mod report;
 mod safety;
 mod server;
+mod tokens;
 
 /// Markup that must stay text wherever a name or a line of wording goes.
 const MARKUP: &str = "<script>alert('&')</script>\"><img src=x>";

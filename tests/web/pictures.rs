@@ -133,3 +133,29 @@ fn ladders_that_would_lie_on_each_other_bend_apart() {
     };
     assert_eq!(svg.split("class=\"route\"").skip(1).filter(|route| is_upright(route)).count(), 1);
 }
+
+#[test]
+fn looks_choose_the_theme_and_what_a_jump_is_drawn_as() {
+    let svg = board("snakes-house-rules");
+    assert_eq!([svg.matches("<g class=\"snake ").count(), svg.matches("<g class=\"chute ").count()], [10, 0]);
+    assert!(
+        svg.contains("class=\"board theme-jungle\"")
+            && board("colour-trail").contains("paint-blue\" data-square=\"11\"")
+    );
+}
+
+#[test]
+fn routes_have_tiles_of_their_own_and_share_the_rest() {
+    // Ludo has a yard and six squares of lane for each arm, and Ur five squares before the lane and three after.
+    for (game, shared, own) in [("ludo", 52, 4 * 7), ("ur", 8, 2 * 8)] {
+        assert_eq!(squares(&board(game)).len(), shared + own, "{game}");
+    }
+    let long = Folder::with_rules("[board]\ngoal = 50\nring = 1000000").run("show game.toml --svg").stdout;
+    assert!(squares(&long).len() == 51 && words(&long).contains("too long to draw apart"));
+}
+
+#[test]
+fn a_name_that_ends_a_sentence_gets_no_second_stop() {
+    let rules = "[board]\ngoal = 9\n[[rules]]\nname = 'Gold star!'\non = [3]\nagain = true";
+    assert!(words(&Folder::with_rules(rules).run("show game.toml --svg").stdout).contains("Gold star! On 3"));
+}

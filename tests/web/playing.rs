@@ -30,8 +30,8 @@ fn each_built_in_plays_as_it_does_in_the_terminal_and_its_beats_lead_there() {
     let server = Server::start();
     for game in run("games --json").json()["games"].as_array().unwrap() {
         let id = game["id"].as_str().unwrap();
+        // These take two requests to a move, and `tokens.rs` follows them.
         if ["ludo", "ur"].contains(&id) {
-            server.post("start", json!({ "rules": shown(id) })).assert_refused(422, "refused", "several `tokens`");
             continue;
         }
         let mut race = server.ask("start", json!({ "rules": shown(id), "seed": 5 }))["race"].take();

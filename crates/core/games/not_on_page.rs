@@ -1,2 +1,2 @@
-// The page cannot show several tokens, and Hog has too many moves to load with the rest of the lobby.
-["hog", "ludo", "ur"]
+// Hog has too many moves to load with the rest of the lobby.
+["hog"]

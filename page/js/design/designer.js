@@ -14,10 +14,11 @@ import { Fields } from "./fields.js";
 import { Figures } from "./figures.js";
 import { invent } from "./inventor.js";
 import { offerKeyHelp } from "./key-help.js";
+import { clearPaper, drawSheetAhead } from "./paper.js";
 import { listProblems } from "./problems.js";
 import { Questions } from "./questions.js";
 import { SquarePanel } from "./square-panel.js";
-import { clearPaper, offerBeginnings, offerOutputs } from "./tools.js";
+import { offerBeginnings, offerOutputs } from "./tools.js";
 import { offerToTrim, showTrim } from "./trim.js";
 
 const RETRY_MS = 2000;
@@ -25,6 +26,7 @@ const RETRY_MS = 2000;
 /** Design: the board, fields, figures and file that follow the draft. */
 export class Designer {
   #draft;
+  #blank;
   /** @type {Game | null} */
   #game = null;
   /** The text of that game. */
@@ -51,6 +53,7 @@ export class Designer {
    * @param {(offer: Offer) => void} play
    */
   constructor(offers, featured, blank, play) {
+    this.#blank = blank;
     // A file of the user's own keeps its name. One of ours is named for its game, once that has been renamed.
     const fileFor = (/** @type {string} */ name, /** @type {Game | null | undefined} */ game) => {
       const wasRenamed = offers.some((offer) => offer.rules.name === name && offer.game.name !== game?.name);
@@ -67,7 +70,8 @@ export class Designer {
     offerBeginnings(this.#draft, offers, blank);
     offerOutputs(this.#draft, fileOf, () => this.#figures.pace);
     offerKeyHelp();
-    onPress(byId("invent"), () => this.#invent(blank));
+    onPress(byId("invent"), () => this.#invent(blank, false));
+    onPress(byId("tune"), () => this.#invent(blank, true));
     onPress(byId("trim"), () => this.#draft.edit({ trim: {} }));
     onPress(byId("play-draft"), async () => {
       const rules = { ...(await this.#draft.settled()), name: await fileOf() };
@@ -75,11 +79,14 @@ export class Designer {
     });
   }
 
-  /** @param {RulesText} blank */
-  async #invent(blank) {
+  /**
+   * @param {RulesText} blank
+   * @param {boolean} onlyTunes
+   */
+  async #invent(blank, onlyTunes) {
     const rules = await this.#draft.settled();
     const { pace, minutes } = this.#figures;
-    const invented = await invent({ blank, rules, game: (await gameOf(rules)) ?? null, pace, minutes });
+    const invented = await invent({ blank, rules, game: (await gameOf(rules)) ?? null, pace, minutes, onlyTunes });
     if (!invented) return;
     this.#square.pick(null);
     this.#boardEditor.tell(invented.says);
@@ -153,7 +160,8 @@ export class Designer {
     this.#showFaults([]);
     showWinnable(described.game.winnable);
     this.#questions.show(rules);
-    return answers;
+    await answers;
+    return drawSheetAhead(rules, () => this.#figures.pace, signal);
   }
 
   /**
@@ -208,6 +216,7 @@ export class Designer {
     this.#game = described.game;
     this.#shownText = this.#draft.lastGood;
     byId("design").classList.remove("no-board");
+    enable(byId("tune"), described.game.jumps.length > 0);
     this.#boardEditor.show(described.game);
     // A field may hold keystrokes that are still on their way to the draft.
     await this.#draft.settled();
@@ -248,7 +257,7 @@ export class Designer {
     const show = (/** @type {Outlook} */ outlook) => {
       this.#figures.show(outlook);
       this.#boardEditor.shade(outlook.pictures);
-      if (!this.#draft.hasChanges) this.#figures.compareWith(outlook);
+      if (!this.#draft.hasChanges && this.#hasOriginal) this.#figures.compareWith(outlook);
     };
     await findOutlook({ rules }, signal, show).catch((error) => {
       if (!wasAborted(error)) this.#figures.showNone(sentence(error));
@@ -269,6 +278,11 @@ export class Designer {
     );
   }
 
+  /** A new board has nothing worth being compared with. */
+  get #hasOriginal() {
+    return this.#draft.start !== this.#blank.text;
+  }
+
   /** An unchanged draft is its own starting version, so only a changed one needs a second analysis. */
   async #studyStart() {
     const { rules, start } = this.#draft;
@@ -276,7 +290,7 @@ export class Designer {
     const signal = this.#studyingStart.begin();
     this.#startStudied = this.#draft.hasChanges ? start : null;
     this.#figures.compareWith(null);
-    if (!this.#draft.hasChanges) return;
+    if (!this.#draft.hasChanges || !this.#hasOriginal) return;
     const question = { rules: { ...rules, text: start }, brief: true };
     // A starting version that does not load or solve simply gives nothing to compare with.
     await findOutlook(question, signal, (outlook) => this.#figures.compareWith(outlook)).catch(() => {});

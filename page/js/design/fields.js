@@ -2,6 +2,7 @@
 /** @import { Draft } from "./draft.js" */
 import { byId, html } from "../dom.js";
 import { showNumbers } from "./numbers.js";
+import { RouteFields } from "./route-fields.js";
 
 /** @type {Record<string, string | undefined>} */
 const DICE = {
@@ -20,11 +21,18 @@ const MAX_DICE_FIELDS = 8;
 /** The fields of the game as a whole: its name, numbers, dice, finish and meetings. */
 export class Fields {
   #draft;
-  #inputs = [...byId("texts").querySelectorAll("input"), ...byId("choices").querySelectorAll("select")];
+  #routeFields;
+  #chain = byId("chain", HTMLInputElement);
+  #inputs = [
+    ...byId("texts").querySelectorAll("input"),
+    ...["choices", "route-fields"].flatMap((id) => [...byId(id).querySelectorAll("select")]),
+  ];
 
   /** @param {Draft} draft */
   constructor(draft) {
     this.#draft = draft;
+    this.#routeFields = new RouteFields(draft);
+    this.#chain.addEventListener("input", () => draft.edit({ chain: { value: this.#chain.checked } }));
     for (const input of this.#inputs) {
       input.addEventListener("input", () => {
         const { name: key, value } = input;
@@ -46,7 +54,13 @@ export class Fields {
       if (input instanceof HTMLInputElement) input.value = value?.replace(/\s*\n\s*/g, " ") ?? "";
       else input.value = value?.trim().toLowerCase() ?? input.options[0]?.value ?? "";
     }
+    const { about, chains } = described.game;
+    const isFilledIn = described.texts.about?.includes("{");
+    byId("about-shown").textContent = isFilledIn ? `A name in braces is filled in, so players read: ${about}` : "";
+    byId("chain-field").hidden = chains === null;
+    this.#chain.checked = chains === true;
     showNumbers(described, overTyping, this.#draft);
+    this.#routeFields.show(described.game, overTyping);
 
     const thrown = described.game.actions.filter(({ dice }) => dice > 0).slice(0, MAX_DICE_FIELDS);
     const focused = [...byId("dice-fields").querySelectorAll("select")].findIndex((menu) => menu.matches(":focus"));
@@ -58,8 +72,9 @@ export class Fields {
    * @param {Action} action
    * @param {boolean} isOneOfMany
    */
-  #diceField({ name, notation }, isOneOfMany) {
-    const option = (/** @type {string} */ value) => html("option", { value }, DICE[value] ?? value);
+  #diceField({ name, notation, cards }, isOneOfMany) {
+    const option = (/** @type {string} */ value) =>
+      html("option", { value }, DICE[value] ?? (cards ? "A deck of cards" : value));
     const menu = html("select", {}, ...[...new Set([...Object.keys(DICE), notation])].map(option));
     menu.value = notation;
     menu.addEventListener("input", () => this.#draft.edit({ dice: { action: name, value: menu.value } }));

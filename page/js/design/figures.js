@@ -78,8 +78,10 @@ export class Figures {
     this.#showFact("minutes", ({ turns }) => turns && turns.mean * minutes, "", ["shorter", "longer"]);
     this.#showFact("gap", advantage, " points", ["fairer", "less fair"]);
     byId("fairness").hidden = this.#draft?.wins.length === 1;
-    const { fairness, sample } = this.#draft ?? {};
-    byId("fairness-words").textContent = fairness ? fairness + (sample ? " That is from a sample." : "") : "";
+    const { fairness, advice, sample } = this.#draft ?? {};
+    byId("fairness-words").textContent = [fairness, fairness && sample && "That is from a sample.", advice]
+      .filter(Boolean)
+      .join(" ");
   }
 
   /**
@@ -125,7 +127,6 @@ function notesOn({ wins, turns, sample, finish_chance: chance, notes }) {
   const players = counted(wins.length, "player");
   return [
     turns ? `Averages for ${players}${wins.length > 1 ? " together" : ""}.` : `No game with ${players} is won.`,
-    "Changes are against the version that you started from.",
     turns && chance < 1 - 1e-9 ? `They cover the ${percent(chance)} of games that someone wins.` : "",
     turns?.se ? `The sample’s mean has a standard error of ${turns.se.toLocaleString("en", TWO_FIGURES)} turns.` : "",
     sample?.cut_off ? `${counted(sample.cut_off, "game")} went on too long to finish.` : "",

@@ -12,9 +12,10 @@ import { sentence } from "../notice.js";
  * @param {Game | null} at.game the board in hand, unless it is broken
  * @param {number} at.pace
  * @param {number | undefined} at.minutes
+ * @param {boolean} at.onlyTunes whether a new board is left off the menu
  * @returns {Promise<{ rules: RulesText, says: string, isNew: boolean } | undefined>}
  */
-export async function invent({ blank, rules, game, pace, minutes = 10 }) {
+export async function invent({ blank, rules, game, pace, minutes = 10, onlyTunes }) {
   const number = (/** @type {number} */ value, /** @type {number} */ min, /** @type {number} */ max, step = "1") =>
     html("input", { type: "number", required: "", min, max, step, value: Math.min(Math.max(value, min), max) });
   const squares = number(game?.board.goal ?? 100, 10, 1000);
@@ -23,7 +24,11 @@ export async function invent({ blank, rules, game, pace, minutes = 10 }) {
   const field = (/** @type {string} */ name, /** @type {HTMLElement} */ input) => html("label", {}, name, input);
   const tunes = (game?.jumps.length ?? 0) > 0;
   const fresh = html("button", { class: "go" }, "Invent a new board");
-  const inHand = html("button", {}, tunes ? "Tune this board" : "Add ladders and chutes to this board");
+  const inHand = html(
+    "button",
+    { class: onlyTunes ? "go" : "" },
+    tunes ? "Tune this board" : "Add ladders and chutes to this board",
+  );
   const status = html("p", { role: "status" });
   const form = html(
     "form",
@@ -34,7 +39,13 @@ export async function invent({ blank, rules, game, pace, minutes = 10 }) {
       { class: "aside" },
       `A turn is taken to last ${pace} seconds.${tunes ? " Tuning moves as little as it can." : ""}`,
     ),
-    html("div", { class: "row centred" }, fresh, ...(game ? [inHand] : []), closer("", "Cancel")),
+    html(
+      "div",
+      { class: "row centred" },
+      ...(onlyTunes ? [] : [fresh]),
+      ...(game ? [inHand] : []),
+      closer("", "Cancel"),
+    ),
     status,
   );
 
@@ -54,7 +65,7 @@ export async function invent({ blank, rules, game, pace, minutes = 10 }) {
       if (!wasAborted(error)) setText(status, sentence(error));
     }
   });
-  await showDialog("Invent a board", form);
+  await showDialog(onlyTunes ? "Tune the board" : "Invent a board", form);
   working.end();
   return invented;
 }

@@ -3,9 +3,11 @@
 /** @import { Draft } from "./draft.js" */
 /** @import { RulesText } from "../types.js" */
 import { ask } from "../api.js";
-import { byId, drawing, html, onPress } from "../dom.js";
+import { byId, html, onPress } from "../dom.js";
 import { download, fileName, onUpload } from "../files.js";
 import { titleOf } from "../play/lobby.js";
+import { showIfSlow } from "../slow.js";
+import { drawSheet, layPaper } from "./paper.js";
 
 /**
  * @param {Draft} draft
@@ -43,12 +45,8 @@ export function offerOutputs(draft, fileOf, paceOf) {
     download(name, (await ask("report", { rules })).html);
   });
   onPress(byId("print-board"), async () => {
-    byId("paper").replaceChildren(drawing((await ask("sheet", { rules: await draft.settled(), pace: paceOf() })).svg));
+    await showIfSlow(drawSheet(await draft.settled(), paceOf()));
+    layPaper();
     print();
   });
-}
-
-/** Some browsers print only after `print` has returned, so the sheet stays until it is out of date. */
-export function clearPaper() {
-  byId("paper").replaceChildren();
 }

@@ -1,4 +1,5 @@
 /** @import { Beat, Game } from "../types.js" */
+/** @import { ScoreBars } from "./score-bars.js" */
 /** @import { Tokens } from "./tokens.js" */
 import { wait } from "../motion.js";
 import { announce } from "../notice.js";
@@ -19,7 +20,7 @@ export function tempo() {
 /**
  * Shows a move, beat by beat.
  * @param {Game} game
- * @param {Tokens} tokens
+ * @param {Tokens | ScoreBars} tokens
  * @param {Beat[]} beats
  * @param {AbortSignal} signal
  */

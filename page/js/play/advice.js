@@ -5,8 +5,9 @@ import { byId, html } from "../dom.js";
 import { amount, counted, percent } from "../format.js";
 import { sentence, showError } from "../notice.js";
 import { findOutlook } from "../outlook.js";
+import { choicesOf } from "./choices.js";
 import { isOn } from "./options.js";
-import { actionButtons, choicesOf } from "./panel.js";
+import { actionButtons } from "./panel.js";
 
 /** Chances nearer to 1 than this are certainties, as far as the solver promises. */
 const CERTAIN = 1 - 1e-9;
@@ -126,10 +127,16 @@ function showHints(hints) {
     button.classList.toggle("best", isBest);
     button.querySelector("small")?.replaceChildren(...(isBest ? star : []), hint?.words ?? "");
   });
+  for (const mark of byId("play-board").querySelectorAll(".mark")) {
+    const isBest = hints.some(({ action, best }) => best && action === mark.getAttribute("data-choice"));
+    mark.classList.toggle("best", isBest);
+  }
 }
 
 /** @param {Hint} hint */
 function prospect({ turns_left: turns, finish_chance: chance }) {
+  // With several tokens, only the choice of a good bot is known.
+  if (chance === null) return "";
   if (turns === null) return "cannot finish";
   return `${amount(turns)} turns left${chance < CERTAIN ? `, ${percent(1 - chance)} risk of never finishing` : ""}`;
 }

@@ -44,17 +44,40 @@ const CREATURES = [
   },
 ];
 
+/** Those that only a game can give a seat. They are numbered after all that a player can have. */
+const ROLES = [
+  {
+    name: "Tortoise",
+    colour: "#8fd14f",
+    behind: "M-30 14h12v12h-12zM2 14h12v12h-12zM14 2a14 14 0 1 1 8 10z",
+    head: "M-36 16q0-42 29-42t29 42z",
+    eyes: "M29-3h0",
+    face: "M-17 16l-3-16 13-9 13 9-3 16M-20 0l-11-5M6 0l11-5M-7-9v-17M30 6q4 1 7-2",
+  },
+  {
+    name: "Hare",
+    colour: "#d9a56b",
+    behind: "M-17-14q-16-30-2-32q13 2 15 28zM6-18q0-26 12-27q10 0 20 14l-15-3q0 10-5 20z",
+    face: "M-2 6h4M-8 11q8 4 16 0M-4 14v7h8v-7M-15 8h-14M15 8h14",
+  },
+];
+
 export const KINDS = CREATURES.length;
 const MAX_CREATURES = 64;
 
 /** @param {number} id */
 function kindOf(id) {
-  return CREATURES[id % KINDS] ?? CAT;
+  return ROLES[id - MAX_CREATURES] ?? CREATURES[id % KINDS] ?? CAT;
+}
+
+/** @param {number} id */
+function wearsNumber(id) {
+  return id >= KINDS && id < MAX_CREATURES;
 }
 
 /** @param {number} id */
 export function creatureName(id) {
-  return kindOf(id).name + (id < KINDS ? "" : ` ${id + 1}`);
+  return kindOf(id).name + (wearsNumber(id) ? ` ${id + 1}` : "");
 }
 
 /** @param {number} id */
@@ -76,7 +99,7 @@ export function creature(id) {
     svg("path", { d: head }),
     svg("path", { class: "eyes", d: eyes }),
     svg("path", { class: "face", d: face }),
-    ...(id < KINDS ? [] : [svg("text", { x: 8, y: 34 }, String(id + 1))]),
+    ...(wearsNumber(id) ? [svg("text", { x: 8, y: 34 }, String(id + 1))] : []),
   );
 }
 
@@ -104,4 +127,16 @@ export function creaturesFor(wishes) {
     .map(take)
     .map((id, seat) => id ?? take(seat))
     .map((id) => id ?? take([...free][0]) ?? 0);
+}
+
+/**
+ * The players' creatures, except where the game gives a seat its own.
+ * @param {number[]} creatures
+ * @param {string[]} [roles] the game's, by seat
+ */
+export function withRoles(creatures, roles = []) {
+  const ids = [...Array(MAX_CREATURES + ROLES.length).keys()];
+  const cast = roles.map((role) => ids.findIndex((id) => creatureName(id).toLowerCase() === role));
+  const spare = ids.filter((id) => !cast.includes(id) && !creatures.includes(id));
+  return creatures.map((own, seat) => cast[seat] ?? (cast.includes(own) ? (spare.shift() ?? own) : own));
 }

@@ -1,25 +1,36 @@
 // The end of a game: everyone's place, and their wins so far.
-/** @import { Race, Seat } from "../types.js" */
+/** @import { Board, Race, Seat } from "../types.js" */
 /** @import { Party } from "./memory.js" */
-import { byId, html, onPress } from "../dom.js";
+import { byId, html, onPress, svg } from "../dom.js";
 import { counted, ordinal } from "../format.js";
 import { portrait } from "./creatures.js";
+import { progressOf } from "./panel.js";
+
+const CROWN = "M-17-24l-4-19 12 8 9-14 9 14 12-8-4 19z";
 
 /**
+ * @param {Board} board
  * @param {Race} race
  * @param {Required<Party>} party
  */
-export function showFinish(race, party) {
+export function showFinish(board, race, party) {
   const { seats, over, winners } = race;
   byId("finish").hidden = !over;
   if (!over) return;
   const { wins } = after(race, party);
   const hasWon = (/** @type {number} */ seat) => winners.includes(seat + 1);
-  const progress = seats.map(({ out, square }, seat) => (hasWon(seat) ? Infinity : out ? -Infinity : square));
-  const places = progress.map((own) => 1 + progress.filter((other) => other > own).length);
-  const row = (/** @type {Seat} */ { name, square, out }, /** @type {number} */ seat) => {
+  const progress = seats.map(({ out, place, tokens }, seat) => {
+    if (hasWon(seat) || place) return Infinity;
+    return out ? -Infinity : tokens.reduce((sum, square) => sum + square);
+  });
+  const places = progress.map((own, seat) => seats[seat]?.place ?? 1 + progress.filter((other) => other > own).length);
+  const row = (/** @type {Seat} */ player, /** @type {number} */ seat) => {
+    const { name, out } = player;
     const place = winners.length === 0 || out ? "–" : ordinal(places[seat] ?? 0);
-    const where = hasWon(seat) ? `in ${counted(Math.ceil(race.turns / seats.length), "turn")}` : `on ${square}`;
+    // In a game played for places, the turns went on after the win.
+    const isTimed = hasWon(seat) && !player.place;
+    const turns = counted(Math.ceil(race.turns / seats.length), "turn");
+    const where = isTimed ? `in ${turns}` : progressOf(board, player).toLowerCase();
     const item = html(
       "li",
       {},
@@ -38,7 +49,15 @@ export function showFinish(race, party) {
   };
   const rows = seats.map(row).sort((a, b) => a.place - b.place);
   byId("places").replaceChildren(...rows.map(({ item }) => item));
+  byId("champion").replaceChildren(...winners.map((seat) => crowned(party.creatures[seat - 1] ?? seat - 1)));
   byId("next-first").textContent = seats[1] ? `${seats[1].name} goes first next time.` : "";
+}
+
+/** @param {number} creature */
+function crowned(creature) {
+  const picture = portrait(creature);
+  picture.append(svg("path", { class: "crown", d: CROWN }));
+  return picture;
 }
 
 /**

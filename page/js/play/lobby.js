@@ -4,7 +4,9 @@ import { ask, Latest } from "../api.js";
 import { byId, drawing, enable, html } from "../dom.js";
 import { onUpload } from "../files.js";
 import { Stored } from "../storage.js";
+import { HouseRules } from "./house-rules.js";
 import { openSave } from "./save-file.js";
+import { barsPicture, potOf } from "./score-bars.js";
 import { Seats } from "./seats.js";
 
 /** @typedef {{ rules: RulesText, game: Game }} Offer */
@@ -16,6 +18,7 @@ export class Lobby {
   #chosen;
   #chosenName = new Stored("game", "");
   #seats = new Seats();
+  #houseRules = new HouseRules();
   #starting = new Latest();
   /** @type {Offer | undefined} */
   #draft;
@@ -35,7 +38,10 @@ export class Lobby {
       event.preventDefault();
       if (!this.#chosen?.game.winnable) return;
       const { seats, creatures } = this.#seats.filled(this.#seats.count);
-      begin(await ask("start", { rules: this.#chosen.rules, seats }, this.#starting.begin()), { creatures });
+      const signal = this.#starting.begin();
+      const places = seats.length > 2 && byId("for-places", HTMLInputElement).checked;
+      const rules = await this.#houseRules.rulesOf(this.#chosen, signal);
+      begin(await ask("start", { rules, seats, places }, signal), { creatures });
     });
     onUpload(byId("open-save"), byId("save-file", HTMLInputElement), async ({ text }) => {
       const { opened, creatures } = await openSave(text, this.#starting.begin());
@@ -93,7 +99,7 @@ export class Lobby {
 
   /** Scrolls past the games, for someone who has chosen already. */
   showStart() {
-    byId("start").scrollIntoView({ block: "nearest" });
+    byId("open-save").scrollIntoView({ block: "nearest" });
   }
 
   #show() {
@@ -103,12 +109,14 @@ export class Lobby {
 
   #showChosen() {
     this.#seats.show(this.#chosen?.game);
+    this.#houseRules.show(this.#chosen);
+    byId("chosen-about").textContent = this.#chosen?.game.about ?? "";
     enable(byId("start"), this.#chosen?.game.winnable ?? false);
   }
 
   /** @param {Offer} offer */
   #card(offer) {
-    const { about, board, winnable } = offer.game;
+    const { about, board, looks, winnable } = offer.game;
     const choice = html("input", { type: "radio", name: "game" });
     choice.checked = offer === this.#chosen;
     choice.addEventListener("change", () => {
@@ -116,7 +124,7 @@ export class Lobby {
       this.#chosenName.set(offer.rules.name);
       this.#showChosen();
     });
-    const picture = drawing(board.svg);
+    const picture = !looks.scores ? drawing(board.svg) : looks.pot ? potOf(23) : barsPicture();
     picture.ariaHidden = "true";
     const words = [html("strong", {}, titleOf(offer, this.#offers)), html("span", { class: "aside" }, about)];
     if (!winnable) words.push(html("strong", {}, "Nobody can win this game."));

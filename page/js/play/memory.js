@@ -36,7 +36,7 @@ export const NO_GAME = { save: "", story: [], lastThrow: null, lastBeats: [] };
 export function memoryOf({ game, race }, before = NO_GAME) {
   const names = race.seats.map(({ name }) => name).join(", ");
   const standing = race.ending ?? `${names} · ${counted(race.turns, "turn")}`;
-  const begun = race.turns > 0 || race.question !== null || before.story.length > 0 || before.isReceived === true;
+  const begun = race.turns > 0 || isInMidMove(race) || before.story.length > 0 || before.isReceived === true;
   return { ...before, save: race.save, summary: { name: game.name, standing, begun, over: race.over } };
 }
 
@@ -44,7 +44,7 @@ export function memoryOf({ game, race }, before = NO_GAME) {
  * @param {Memory} before
  * @param {OpenGame} opened as it stands after the move
  * @param {Beat[]} beats
- * @param {boolean} goesOn whether they are the rest of a move that had stopped at a question
+ * @param {boolean} goesOn whether they are the rest of a move that had stopped for a choice
  */
 export function withBeats(before, opened, beats, goesOn) {
   if (beats.length === 0) return memoryOf(opened, before);
@@ -56,6 +56,14 @@ export function withBeats(before, opened, beats, goesOn) {
     lastThrow: beats.findLast((beat) => beat.throw)?.throw ?? before.lastThrow,
     lastBeats,
   });
+}
+
+/**
+ * Whether a move has stopped for an answer or for the choice of a token.
+ * @param {Race} race
+ */
+export function isInMidMove({ question, moves }) {
+  return question !== null || moves.length > 0;
 }
 
 /** @param {Memory} memory */

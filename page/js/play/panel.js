@@ -1,8 +1,8 @@
 // What stands beside the board: whose turn it is, their buttons, and how everyone is doing.
-/** @import { Beat, Game, Race, Seat, Variables } from "../types.js" */
+/** @import { Beat, Board, Game, Race, Seat, Variables } from "../types.js" */
 /** @import { Party } from "./memory.js" */
 import { byId, enable, html, onPress } from "../dom.js";
-import { capitalised, counted } from "../format.js";
+import { capitalised, counted, ordinal } from "../format.js";
 import { portrait } from "./creatures.js";
 import { squareShown } from "./tokens.js";
 
@@ -14,25 +14,19 @@ export function showGame(game) {
 }
 
 /**
- * What the seat to move can choose: an answer to the open question, or an action.
- * @param {Race} race
- */
-export function choicesOf({ question, offered }) {
-  return question ? ["yes", "no"] : offered;
-}
-
-/**
  * Gives each choice a button. The buttons stay, and keep the focus, for as long as the choices are the same.
- * @param {string[]} choices
+ * @param {{ value: string, label: string, detail?: string }[]} choices
  * @param {(choice: string) => void} choose
  */
 export function showChoices(choices, choose) {
   const shown = actionButtons();
-  const isSame = shown.length === choices.length && shown.every(({ value }, index) => value === choices[index]);
-  if (isSame || choices.length === 0) return;
+  const key = JSON.stringify(choices);
+  if (key === byId("actions").dataset.choices || choices.length === 0) return;
+  byId("actions").dataset.choices = key;
   const focused = shown.find((button) => button === document.activeElement);
-  const buttons = choices.map((value) => {
-    const button = html("button", { type: "button", class: "big go", value }, capitalised(value), html("small"));
+  const buttons = choices.map(({ value, label, detail }) => {
+    const words = detail ? [label, html("span", { class: "detail" }, ` ${detail}`)] : [label];
+    const button = html("button", { type: "button", class: "big go", value }, ...words, html("small"));
     onPress(button, () => choose(value));
     return button;
   });
@@ -51,18 +45,21 @@ export function enableActions(enabled) {
 
 /**
  * Shows how the race stands, and returns that as a sentence.
+ * @param {Board} board
  * @param {Race} race
  * @param {Required<Party>} party
  */
-export function showStanding(race, { creatures, wins }) {
+export function showStanding(board, race, { creatures, wins }) {
   const faceOf = (/** @type {number} */ seat) => portrait(creatures[seat] ?? seat);
   const mover = race.seats[race.to_move - 1];
   const heading = race.ending ?? `${mover?.name}’s turn`;
   const face = (race.over ? race.winners : [race.to_move]).map((seat) => faceOf(seat - 1));
-  const values = race.over ? "" : inWords(mover?.variables ?? {});
+  const prompt = race.moves.length > 0 && !mover?.bot ? "Which token moves?" : "";
+  const values = race.over ? "" : prompt || inWords(mover?.variables ?? {});
   byId("turn").replaceChildren(...face, html("span", {}, heading, html("span", { class: "aside" }, values)));
   const question = race.question ? (race.question.asks ?? `${capitalised(race.question.rule)}?`) : "";
   byId("question").textContent = question;
+  showDecks(race.decks);
 
   const rows = race.seats.map((seat, index) => {
     const who = html(
@@ -72,7 +69,7 @@ export function showStanding(race, { creatures, wins }) {
       html(
         "span",
         { class: "aside" },
-        situation({ ...seat, square: squareShown(race, index) }, race.winners.includes(index + 1)),
+        situation(board, { ...seat, square: squareShown(race, index) }, race.winners.includes(index + 1)),
       ),
     );
     const row = html("li", {}, faceOf(index), who, html("span", { class: "odds" }));
@@ -84,7 +81,27 @@ export function showStanding(race, { creatures, wins }) {
   const [list, row] = [byId("standings"), rows[race.to_move - 1]];
   if (row) list.scrollTop = row.offsetTop + row.offsetHeight / 2 - list.clientHeight / 2;
   if (race.over) return heading;
+  if (board.tokens > 1) return prompt || `${heading}, with tokens on ${mover?.tokens.join(", ")}.`;
   return `${heading}, on square ${squareShown(race, race.to_move - 1)}${values && `, ${values}`}. ${question}`.trim();
+}
+
+/** @param {Race["decks"]} decks */
+function showDecks(decks) {
+  const deck = (/** @type {Race["decks"][0]} */ { name, left, cards }) => {
+    const label = `${decks.length > 1 ? `${capitalised(name)}: ` : ""}${left} of ${counted(cards, "card")} left`;
+    return html("span", {}, html("meter", { value: left / cards, "aria-hidden": "true" }), label);
+  };
+  byId("decks").replaceChildren(...decks.map(deck));
+}
+
+/**
+ * "On 12", or with several tokens, "1 of 4 home".
+ * @param {Board} board
+ * @param {Seat} seat
+ */
+export function progressOf({ home }, { square, tokens }) {
+  if (tokens.length === 1) return `On ${square}`;
+  return `${tokens.filter((token) => token >= home).length} of ${tokens.length} home`;
 }
 
 /** @param {number} wins in earlier games */
@@ -100,13 +117,15 @@ function inWords(variables) {
 }
 
 /**
+ * @param {Board} board
  * @param {Seat} seat
  * @param {boolean} hasWon
  */
-function situation({ square, bot, held, skip, out, variables }, hasWon) {
+function situation(board, seat, hasWon) {
+  const { bot, held, skip, out, place, variables } = seat;
   if (out) return bot ? "Out · bot" : "Out";
   const facts = [
-    hasWon ? "Winner!" : `On ${square}`,
+    hasWon ? "Winner!" : place ? ordinal(place) : progressOf(board, seat),
     inWords(variables),
     held && "stuck",
     skip > 0 && `misses ${counted(skip, "turn")}`,
@@ -130,9 +149,18 @@ export function addSpeech({ says, because, icon }) {
   const [speech, picture] = [byId("speech"), icon ? html("span", { class: "icon", "aria-hidden": "true" }, icon) : ""];
   const lines = [says && html("p", {}, picture, says), because && html("p", { class: "because" }, because)];
   speech.append(...lines.flatMap((line) => line || []));
-  // The box keeps its size, so that the board does too. The story has the lines that make way.
-  const earlier = [...speech.querySelectorAll("p")].filter((line) => !lines.includes(line));
-  for (const line of earlier) line.hidden ||= speech.offsetHeight > byId("speech-box").clientHeight - 6;
+  fitSpeech();
+}
+
+/** The box keeps its size, so that the board does too. The type shrinks first, and then the reasons make way. */
+function fitSpeech() {
+  const [speech, box] = [byId("speech"), byId("speech-box")];
+  const overflows = () => speech.offsetHeight > box.clientHeight - 6;
+  const lines = [...speech.querySelectorAll("p")];
+  const [reasons, events] = [true, false].map((wanted) => lines.filter((line) => line.matches(".because") === wanted));
+  speech.classList.remove("tight");
+  speech.classList.toggle("tight", overflows() || lines.some(({ hidden }) => hidden));
+  for (const line of [...(reasons ?? []), ...(events ?? []).slice(0, -1)]) line.hidden ||= overflows();
 }
 
 /** @param {string[]} story oldest first */

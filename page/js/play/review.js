@@ -4,13 +4,19 @@
 /** @import { Memory } from "./memory.js" */
 import { ask, Latest, Refusal } from "../api.js";
 import { byId, html } from "../dom.js";
-import { choicesOf } from "./panel.js";
+import { counted } from "../format.js";
+import { choicesOf } from "./choices.js";
 
 const MAX_MISTAKES = 3;
 
 /**
  * Those that are still `unjudged` are kept with the game, so that a reload or a move taken back leaves it right.
- * @typedef {{ unjudged: { save: string, action: string }[], worst: Mistake[], isRefused: boolean }} Review
+ * Where perfect play is out of reach for several tokens, each choice is `compared` with a good bot's instead.
+ * @typedef {object} Review
+ * @property {{ save: string, action: string }[]} unjudged
+ * @property {Mistake[]} worst
+ * @property {boolean} isRefused
+ * @property {{ same: number, all: number }} [compared]
  */
 
 /** @type {Review} */
@@ -25,7 +31,8 @@ const NO_CHOICES = { unjudged: [], worst: [], isRefused: false };
 export function withChoice(memory, race, action) {
   const { review = NO_CHOICES } = memory;
   if (!action || review.isRefused || choicesOf(race).length < 2 || !race.seats.some(({ bot }) => bot)) return memory;
-  return { ...memory, review: { ...review, unjudged: [...review.unjudged, { save: race.save, action }] } };
+  const compared = review.compared ?? (race.moves.length > 0 ? { same: 0, all: 0 } : undefined);
+  return { ...memory, review: { ...review, compared, unjudged: [...review.unjudged, { save: race.save, action }] } };
 }
 
 /** Works through the unjudged choices of the open game. */
@@ -65,12 +72,19 @@ export class Reviewer {
       if (error instanceof Refusal && !error.isUnreachable) return { mistake: null, refusal: error.message };
       throw error;
     });
+    const isCompared = refusal !== null && this.#games.value.review?.compared !== undefined;
+    const hints = isCompared ? (await ask("hint", { save: choice.save }, signal)).hints : [];
     if (this.#games.catchUp()) return false;
     const { review } = this.#games.value;
     if (review?.unjudged[0] !== choice) return true;
     const worst = [...review.worst, ...(mistake ? [mistake] : [])].sort((a, b) => b.cost - a.cost);
-    const judged = { unjudged: review.unjudged.slice(1), worst: worst.slice(0, MAX_MISTAKES), isRefused: false };
-    this.#games.set({ ...this.#games.value, review: refusal ? { ...NO_CHOICES, isRefused: true } : judged });
+    const judged = { ...review, unjudged: review.unjudged.slice(1), worst: worst.slice(0, MAX_MISTAKES) };
+    if (isCompared && review.compared) {
+      const isSame = hints.some(({ action, best }) => best && action === choice.action);
+      judged.compared = { same: review.compared.same + Number(isSame), all: review.compared.all + 1 };
+    }
+    const isRefused = refusal !== null && !isCompared;
+    this.#games.set({ ...this.#games.value, review: isRefused ? { ...NO_CHOICES, isRefused } : judged });
     return true;
   }
 }
@@ -80,6 +94,10 @@ export function showReview({ review }) {
   const holder = byId("review");
   if (!review || review.isRefused) return holder.replaceChildren();
   if (review.unjudged.length > 0) return holder.replaceChildren(html("p", {}, "Looking back at your choices…"));
+  if (review.compared?.all) {
+    const { same, all } = review.compared;
+    return holder.replaceChildren(html("h3", {}, `${same} of ${counted(all, "choice")} matched a good bot’s.`));
+  }
   if (review.worst.length === 0) return holder.replaceChildren(html("h3", {}, "Every choice was the best there was!"));
   const list = html("ol", {}, ...review.worst.map(({ says }) => html("li", {}, says)));
   return holder.replaceChildren(html("h3", {}, "The choices that cost most"), list);

@@ -3,9 +3,8 @@
 import { closer, showDialog } from "../dialog.js";
 import { byId, enable, html, onPress } from "../dom.js";
 import { Stored } from "../storage.js";
-import { creatureName, creaturesFor, KINDS, portrait } from "./creatures.js";
+import { creatureName, creaturesFor, KINDS, portrait, withRoles } from "./creatures.js";
 
-const MAX_SEATS = 64;
 const MAX_NAME_LENGTH = 60;
 const LEVELS = { random: "Easy", fastest: "Good", duel: "Perfect" };
 
@@ -26,16 +25,20 @@ export class Seats {
   }
 
   get count() {
-    return this.#ownCount.value ?? this.#game?.players ?? 1;
+    return Math.min(this.#ownCount.value ?? this.#game?.players ?? 1, this.#most);
+  }
+
+  get #most() {
+    return this.#game?.max_players ?? 1;
   }
 
   /** @param {Game} [game] */
   show(game = this.#game) {
     this.#game = game;
     const seats = this.#first(this.count);
-    const creatures = creaturesOf(seats);
+    const creatures = withRoles(creaturesOf(seats), game?.looks.creatures);
     byId("seats").replaceChildren(...seats.map((seat, index) => this.#card(seat, index, creatures[index] ?? index)));
-    enable(byId("add-seat"), seats.length < MAX_SEATS);
+    enable(byId("add-seat"), seats.length < this.#most);
   }
 
   /**
@@ -48,11 +51,28 @@ export class Seats {
     const taken = new Set(wishes.map(({ name }) => name.trim().toLowerCase()));
     const spare = (/** @type {string} */ name) => (taken.has(name.toLowerCase()) ? "" : name);
     const seats = wishes.map(({ name, bot, strategy }, seat) => ({
-      name: name.trim() || spare(creatureName(creatures[seat] ?? seat)),
+      name: name.trim() || (this.#hasRole(seat) ? "" : spare(creatureName(creatures[seat] ?? seat))),
       bot,
-      strategy: bot ? this.#offered(strategy) : undefined,
+      strategy: bot ? this.#played(strategy) : undefined,
     }));
     return { seats, creatures };
+  }
+
+  /**
+   * A creature that belongs to a seat cannot name a player, who moves to another seat for the next game.
+   * @param {number} seat
+   */
+  #hasRole(seat) {
+    return this.#game?.looks.creatures[seat] !== undefined;
+  }
+
+  /**
+   * With several tokens a game is too large to solve, so a good bot looks ahead.
+   * @param {string} [strategy]
+   */
+  #played(strategy) {
+    const offered = this.#offered(strategy) ?? "fastest";
+    return offered === "fastest" && (this.#game?.board.tokens ?? 1) > 1 ? "lookahead" : offered;
   }
 
   /**
@@ -113,7 +133,8 @@ export class Seats {
     const bot = html("input", { type: "checkbox", "aria-label": `Bot plays for ${label}` });
     const remove = html("button", { type: "button", class: "remove", "aria-label": `Remove ${label}` }, "✕");
     face.ariaLabel = `Creature of ${label}: ${creatureName(creature)}`;
-    name.placeholder = creatureName(creature);
+    name.placeholder = this.#hasRole(index) ? `Player ${index + 1}` : creatureName(creature);
+    enable(face, !this.#hasRole(index));
     name.ariaLabel = `Name of ${label}`;
     bot.checked = seat.bot;
     remove.hidden = this.count === 1;

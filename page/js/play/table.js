@@ -9,14 +9,17 @@ import { announce, showError, dismissNotice } from "../notice.js";
 import { StoredList } from "../stored-list.js";
 import { actOut, tempo } from "./acting.js";
 import { advise, prepareDuel, stopAdvising } from "./advice.js";
+import { choicesOf, menuOf } from "./choices.js";
 import { throwConfetti } from "./confetti.js";
+import { withRoles } from "./creatures.js";
 import { actionOfDice, showDice } from "./dice.js";
 import { nextParty, showFinish } from "./finish.js";
-import { isUnderWay, memoryOf, NO_GAME, partyOf, withBeats } from "./memory.js";
+import { isInMidMove, isUnderWay, memoryOf, NO_GAME, partyOf, withBeats } from "./memory.js";
 import { isOn, onSwitch } from "./options.js";
 import * as panel from "./panel.js";
 import { Reviewer, showReview, withChoice } from "./review.js";
 import { downloadSave } from "./save-file.js";
+import { ScoreBars } from "./score-bars.js";
 import { playSound } from "./sound.js";
 import { TapGuard } from "./tap-guard.js";
 import { Tokens } from "./tokens.js";
@@ -36,7 +39,7 @@ export class Table {
   games = new StoredList("race", NO_GAME, isUnderWay, () => this.#follow());
   /** How things stood before each of the latest choices that a person made. */
   #beforeChoices = /** @type {{ memory: Memory, race: Race }[]} */ ([]);
-  /** @type {Tokens | null} */
+  /** @type {Tokens | ScoreBars | null} */
   #tokens = null;
   #reviewer = new Reviewer(this.games);
   #acting = new Latest();
@@ -47,6 +50,7 @@ export class Table {
   #isShown = false;
   #isMoving = false;
   #isPaused = false;
+  #isEnlarged = false;
 
   constructor() {
     for (const option of /** @type {const} */ (["hints", "odds"])) {
@@ -55,6 +59,7 @@ export class Table {
     }
     onPress(byId("download-save"), () => downloadSave(this.games.value));
     onPress(byId("pause"), () => this.#togglePause());
+    onPress(byId("enlarge"), () => this.#enlarge(!this.#isEnlarged));
     onPress(byId("take-back"), () => this.#takeBack());
     onPress(byId("play-again"), () => this.#playAgain());
     onPress(byId("dice"), () => this.opened && byId("dice").matches(".ready") && this.#move(actionOfDice(this.opened)));
@@ -62,6 +67,15 @@ export class Table {
 
   get creatures() {
     return this.opened ? partyOf(this.games.value, this.opened.race).creatures : [];
+  }
+
+  /**
+   * The party as it is shown: a game may have creatures of its own for its seats.
+   * @param {OpenGame} opened
+   */
+  #shownParty({ game, race }) {
+    const party = partyOf(this.games.value, race);
+    return { ...party, creatures: withRoles(party.creatures, game.looks.creatures) };
   }
 
   /**
@@ -148,11 +162,23 @@ export class Table {
     const { game, race } = this.opened;
     const { lastThrow, lastBeats } = this.games.value;
     const welcome = { says: game.about || (game.words[0] ?? ""), because: null };
-    this.#tokens = new Tokens(new BoardView(byId("play-board"), game.board), race, this.creatures);
+    const [frame, { creatures }] = [byId("play-board"), this.#shownParty(this.opened)];
+    this.#tokens = game.looks.scores
+      ? new ScoreBars(frame, game, race, creatures)
+      : new Tokens(new BoardView(frame, game.board), race, creatures);
+    byId("enlarge").hidden = game.looks.scores;
+    if (this.#isEnlarged) this.#enlarge(true);
     panel.showGame(game);
     panel.showSpeech(lastBeats.length > 0 ? lastBeats : [welcome], this.#moveBefore);
     showDice(game, lastThrow);
     this.#settle();
+  }
+
+  /** @param {boolean} isEnlarged */
+  #enlarge(isEnlarged) {
+    this.#isEnlarged = isEnlarged;
+    byId("enlarge").ariaPressed = String(isEnlarged);
+    if (this.#tokens instanceof Tokens) this.#tokens.enlarge(isEnlarged, (this.opened?.race.to_move ?? 1) - 1);
   }
 
   focus() {
@@ -173,29 +199,37 @@ export class Table {
   /** Shows the game at rest, and sets off the next move if nobody has to choose it. */
   #settle() {
     if (!this.opened) return;
-    const { race } = this.opened;
+    const { game, race } = this.opened;
+    const mover = race.seats[race.to_move - 1];
     const signal = this.#acting.begin();
     this.#isMoving = false;
     this.#tokens?.show(race);
-    // Nothing is shown of the turns of a seat that is out.
-    if (race.seats[race.to_move - 1]?.out && !race.over && !this.#isPaused) {
+    // Nothing is shown of the turns of a seat that is out, or has its place.
+    if ((mover?.out || mover?.place) && !race.over && !this.#isPaused) {
       this.#move();
       return;
     }
-    panel.showChoices(panel.choicesOf(race), (choice) => this.#move(choice));
-    const party = partyOf(this.games.value, race);
-    const standing = panel.showStanding(race, party);
+    // A bot's tokens get no buttons, which would only flicker past.
+    if (race.moves.length === 0 || this.#awaitsPerson) {
+      panel.showChoices(menuOf(race, game.board), (choice) => this.#move(choice));
+    }
+    if (this.#awaitsPerson && this.#tokens instanceof Tokens) this.#tokens.offer(race, (choice) => this.#move(choice));
+    const party = this.#shownParty(this.opened);
+    const standing = panel.showStanding(game.board, race, party);
     announce(standing);
     if (race.over || race.question || (this.#awaitsPerson && race.seats.length > 1)) readAloud(standing);
-    showFinish(race, party);
+    showFinish(game.board, race, party);
     showReview(this.games.value);
     panel.showStory(this.games.value.story);
     if (race.over) this.#guard.awaitPause(ENDING_MS, performance.now());
-    else this.#guard.awaitPause(menuOf(race) === this.#lastMenu ? 0 : HANDOVER_MS);
+    else this.#guard.awaitPause(menuKey(race) === this.#lastMenu ? 0 : HANDOVER_MS);
     this.#showControls();
     this.#advise();
     if (race.over || this.#awaitsPerson || this.#isPaused) return;
-    wait(BOT_PAUSE_MS * tempo(), signal).then(() => this.#move(), showError);
+    wait((race.moves.length > 0 ? BOT_PAUSE_MS / 2 : BOT_PAUSE_MS) * tempo(), signal).then(
+      () => this.#move(),
+      showError,
+    );
   }
 
   #showControls() {
@@ -234,8 +268,9 @@ export class Table {
     if (!opened || !tokens) return;
     const signal = this.#acting.begin();
     this.#isMoving = true;
+    if (tokens instanceof Tokens) tokens.withdrawOffer();
     if (action) {
-      this.#lastMenu = menuOf(opened.race);
+      this.#lastMenu = menuKey(opened.race);
       this.#beforeChoices = [...earlier, { memory: this.games.value, race: opened.race }].slice(-MAX_TAKEN_BACK);
       stopReading();
     }
@@ -246,7 +281,8 @@ export class Table {
       if (this.games.catchUp()) return;
       dismissNotice();
       // Kept before it is shown, so that a reload in mid-air neither loses the move nor throws it again.
-      const goesOn = opened.race.question !== null;
+      const goesOn = isInMidMove(opened.race);
+      const before = opened.race;
       const chosen = withChoice(this.games.value, opened.race, action);
       opened.race = played.race;
       this.games.set(withBeats(chosen, opened, played.beats, goesOn));
@@ -254,7 +290,7 @@ export class Table {
       byId("question").textContent = "";
       if (played.beats.length > 0 && !goesOn) panel.showSpeech([], this.#moveBefore);
       await actOut(opened.game, tokens, played.beats, signal);
-      if (played.race.winners.length > 0) {
+      if (isWorthCheering(before, played.race)) {
         throwConfetti();
         playSound("win");
       }
@@ -269,6 +305,17 @@ export class Table {
 }
 
 /** @param {Race} race */
-function menuOf(race) {
-  return JSON.stringify([race.to_move, panel.choicesOf(race)]);
+function menuKey(race) {
+  return JSON.stringify([race.to_move, choicesOf(race)]);
+}
+
+/**
+ * Whether someone has just come first. Nobody cheers a bot, unless only bots play.
+ * @param {Race} before
+ * @param {Race} after
+ */
+function isWorthCheering(before, { seats, winners }) {
+  const isFirst = (/** @type {number} */ seat) => winners.includes(seat + 1) || seats[seat]?.place === 1;
+  const isUnattended = seats.every(({ bot }) => bot);
+  return seats.some(({ bot }, seat) => isFirst(seat) && !before.seats[seat]?.place && (!bot || isUnattended));
 }

@@ -1,3 +1,5 @@
+import { byId } from "../dom.js";
+
 /** Keeps a run of taps that was meant for one button from pressing the next to appear in its place. */
 export class TapGuard {
   isOn = false;
@@ -5,13 +7,18 @@ export class TapGuard {
   #lastTap = -Infinity;
   #pause = 0;
   #timer = 0;
+  #refused = 0;
 
   /** @param {() => void} onEnd */
   constructor(onEnd) {
     this.#onEnd = onEnd;
     const noteTap = () => {
       this.#lastTap = performance.now();
-      if (this.isOn) this.awaitPause(this.#pause);
+      if (!this.isOn) return;
+      this.awaitPause(this.#pause);
+      // One stray tap needs no telling off.
+      this.#refused += 1;
+      byId("hands-off").hidden = this.#refused < 2;
     };
     addEventListener("click", noteTap, { capture: true });
     // Whoever moves the focus knows which button they are about to press.
@@ -28,7 +35,12 @@ export class TapGuard {
     this.#pause = milliseconds;
     this.isOn = left > 0;
     clearTimeout(this.#timer);
-    if (this.isOn) this.#timer = setTimeout(() => this.#end(), left);
+    if (this.isOn) {
+      this.#timer = setTimeout(() => this.#end(), left);
+    } else {
+      this.#refused = 0;
+      byId("hands-off").hidden = true;
+    }
   }
 
   #end() {

@@ -3,7 +3,8 @@
 import { centreOf } from "../board-view.js";
 import { svg } from "../dom.js";
 import { animate, wantsStillness } from "../motion.js";
-import { creature } from "./creatures.js";
+import { colourOf, creature } from "./creatures.js";
+import { moveMarks } from "./move-marks.js";
 import { playSound } from "./sound.js";
 
 const STRIDE_MS = 190;
@@ -18,16 +19,33 @@ const GREATEST_SIZE = 1.6;
 const MAX_OVERLAPPING = 9;
 /** How far a crowd may stand over the side of the board. */
 const SPILL = 20;
+/** A tile taller than this is a yard, where tokens stand apart and may be this large. */
+const YARD = { height: 100, size: 2.3 };
+/** How far each token of a pile shows from under the one above it, and how many do. */
+const PILE = { step: 9, shown: 3 };
 
-/** @typedef {{ shape: SVGGElement, square: number, at: Point, size: number, isOut: boolean }} Token */
+/**
+ * @typedef {object} Token
+ * @property {SVGGElement} shape
+ * @property {number} seat counted from 0
+ * @property {number} route
+ * @property {number} square
+ * @property {Point} at
+ * @property {number} size
+ * @property {boolean} isOut
+ * @property {boolean} isInWall
+ */
 
 /** The creatures on a board. */
 export class Tokens {
   #view;
   #layer = svg("g", { class: "tokens" });
   #numbers = svg("g", { class: "square-numbers" });
+  #marks = svg("g", { class: "marks" });
   /** @type {Token[]} */
   #tokens;
+  #hasSeveral;
+  #drawMarks = () => {};
   #isActing = false;
 
   /**
@@ -37,35 +55,88 @@ export class Tokens {
    */
   constructor(view, race, creatures) {
     this.#view = view;
-    this.#tokens = race.seats.map(({ square }, seat) => ({
-      shape: svg("g", { class: "token", "data-seat": seat + 1 }, creature(creatures[seat] ?? seat)),
-      square,
-      at: { x: 0, y: 0 },
-      size: FULL_SIZE,
-      isOut: false,
-    }));
+    this.#tokens = race.seats.flatMap(({ tokens, route }, seat) =>
+      tokens.map((square) => {
+        const shape = svg("g", { class: "token", "data-seat": seat + 1 }, creature(creatures[seat] ?? seat));
+        return { shape, seat, route, square, at: { x: 0, y: 0 }, size: FULL_SIZE, isOut: false, isInWall: false };
+      }),
+    );
+    this.#hasSeveral = this.#tokens.length > race.seats.length;
     this.#layer.append(...this.#tokens.map(({ shape }) => shape));
-    view.root.append(this.#layer, this.#numbers);
+    view.paintRoutes(new Map(race.seats.map(({ route }, seat) => [route, colourOf(creatures[seat] ?? seat)])));
+    view.root.append(this.#layer, this.#numbers, this.#marks);
     view.onResize(() => this.#isActing || this.#arrange());
   }
 
   /**
-   * Puts every token where the race has it, with the one to move in front.
+   * Puts every token where the race has it, with those of the seat to move in front.
    * @param {Race} race
    */
   show(race) {
-    this.#tokens.forEach((token, seat) => {
-      token.square = squareShown(race, seat);
-      token.isOut = race.seats[seat]?.out === true;
-      token.shape.classList.toggle("out", token.isOut);
-      token.shape.classList.toggle("waiting", !race.over && race.to_move === seat + 1);
-      token.shape.classList.toggle("winner", race.winners.includes(seat + 1));
+    race.seats.forEach(({ tokens, walls, out }, seat) => {
+      this.#ofSeat(seat).forEach((token, index) => {
+        token.square = this.#hasSeveral ? (tokens[index] ?? token.square) : squareShown(race, seat);
+        token.isOut = out;
+        token.isInWall = walls.includes(token.square);
+        token.shape.classList.toggle("out", out);
+        token.shape.classList.toggle("waiting", !race.over && race.to_move === seat + 1);
+        token.shape.classList.toggle("winner", race.winners.includes(seat + 1));
+      });
     });
+    this.#layer.append(...this.#ofSeat(race.to_move - 1).map(({ shape }) => shape));
+    this.withdrawOffer();
     this.#arrange();
-    const mover = this.#tokens[race.to_move - 1];
-    if (!mover || mover.isOut) return;
-    this.#layer.append(mover.shape);
-    this.#view.reveal(mover.at);
+    this.#revealSeat(race.to_move - 1);
+  }
+
+  /**
+   * Lights up the tokens that may move.
+   * @param {Race} race
+   * @param {(choice: string) => void} choose
+   */
+  offer({ moves, seats, to_move: mover }, choose) {
+    const placeOf = (/** @type {number} */ square) => this.#find(mover - 1, square)?.at ?? { x: 0, y: 0 };
+    this.#drawMarks = () => {
+      const placed = moves.map((move) => ({ ...move, at: placeOf(move.from) }));
+      this.#marks.replaceChildren(...moveMarks(this.#view, seats[mover - 1]?.route ?? 0, placed, choose));
+    };
+    this.#drawMarks();
+  }
+
+  withdrawOffer() {
+    this.#drawMarks = () => {};
+    this.#marks.replaceChildren();
+  }
+
+  /**
+   * @param {boolean} isEnlarged
+   * @param {number} seat to keep in view, counted from 0
+   */
+  enlarge(isEnlarged, seat) {
+    this.#view.enlarge(isEnlarged);
+    if (!this.#isActing) this.#arrange();
+    this.#revealSeat(seat);
+  }
+
+  /** @param {number} seat */
+  #ofSeat(seat) {
+    return this.#tokens.filter((token) => token.seat === seat);
+  }
+
+  /**
+   * The seat's one token, or of several, the top one on this square.
+   * @param {number} seat
+   * @param {number | null} [square]
+   */
+  #find(seat, square) {
+    return this.#ofSeat(seat).findLast((token) => !this.#hasSeveral || token.square === square);
+  }
+
+  /** @param {number} seat */
+  #revealSeat(seat) {
+    const own = this.#ofSeat(seat).filter(({ isOut }) => !isOut);
+    const middle = own[Math.floor(own.length / 2)];
+    if (middle) this.#view.reveal(middle.at);
   }
 
   /**
@@ -73,16 +144,17 @@ export class Tokens {
    * @param {number} tempo what share of the usual time to take
    * @param {AbortSignal} signal
    */
-  async act({ seat, motion, path }, tempo, signal) {
-    const token = this.#tokens[seat - 1];
+  async act({ seat, from: origin, motion, path }, tempo, signal) {
+    const token = this.#find(seat - 1, origin);
     if (!token) return;
     this.#isActing = true;
-    token.shape.classList.remove("waiting");
+    for (const { shape } of this.#ofSeat(seat - 1)) shape.classList.remove("waiting");
+    if (this.#hasSeveral) this.#layer.append(token.shape);
     const size = Math.max(FULL_SIZE, this.#leastSize);
     if (path.length > 0) this.#showNumbers(this.#tokens.filter((other) => other !== token));
     for (const square of path) {
       if (motion === "jump") playSound(square > token.square ? "up" : "down");
-      const [from, to] = [token.at, this.#footing(square)];
+      const [from, to] = [token.at, this.#footing(this.#view.tile(square, token.route))];
       const route = motion === "jump" ? this.#view.route(token.square, square) : null;
       const distance = Math.hypot(to.x - from.x, to.y - from.y);
       const time = motion === "walk" ? STRIDE_MS : Math.min(450 + distance, 1400);
@@ -93,15 +165,16 @@ export class Tokens {
       });
       if (motion === "walk" && !wantsStillness()) playSound("step");
       token.square = square;
+      token.isInWall = false;
       token.shape.dataset.square = String(square);
     }
     this.#arrange();
   }
 
-  /** @param {number} square */
-  #footing(square) {
-    const { x, y } = centreOf(this.#view.tile(square));
-    return { x, y: y + FOOTING };
+  /** @param {SVGRectElement} tile */
+  #footing(tile) {
+    const { x, y } = centreOf(tile);
+    return { x, y: y + (this.#hasSeveral ? FOOTING / 2 : FOOTING) };
   }
 
   get #leastSize() {
@@ -109,29 +182,33 @@ export class Tokens {
     return Math.min(Math.max(MIN_SIZE, MIN_PIXELS / HEAD_WIDTH / pixelsToAUnit), GREATEST_SIZE);
   }
 
-  /** Tokens that share a tile stand in rows. */
+  /** Piles that share a tile stand in rows. */
   #arrange() {
     const { root } = this.#view;
     const leastSize = this.#leastSize;
     this.#isActing = false;
-    for (const [tile, crowd] of this.#crowds(this.#tokens)) {
+    for (const [tile, tokens] of this.#crowds(this.#tokens)) {
+      const crowd = pilesOn(tile, tokens);
       const [width, height] = [tile.width.baseVal.value, tile.height.baseVal.value];
       const across = Math.min(crowd.length, Math.ceil(Math.sqrt((crowd.length * width) / height)));
-      const [rows, fitted] = [Math.ceil(crowd.length / across), width / across / 50];
-      const size = Math.max(Math.min(FULL_SIZE, fitted), crowd.length > MAX_OVERLAPPING ? 0 : leastSize);
-      const [gapX, gapY] = [size * 52, size * 44];
-      const centre = centreOf(tile);
+      const [rows, fitted] = [Math.ceil(crowd.length / across), width / across / (isYard(tile) ? 75 : 50)];
+      const size = Math.max(
+        Math.min(isYard(tile) ? YARD.size : FULL_SIZE, fitted),
+        crowd.length > MAX_OVERLAPPING ? 0 : leastSize,
+      );
+      const [gapX, gapY] = isYard(tile) ? [size * 64, size * 64] : [size * 52, size * 44];
+      const centre = this.#footing(tile);
       const [reach, { x: left, width: room }] = [(across * gapX) / 2, root.viewBox.baseVal];
       const x = Math.min(Math.max(centre.x, left + reach - SPILL), left + room - reach + SPILL);
-      crowd.forEach((token, place) => {
+      crowd.forEach((pile, place) => {
         const [row, column] = [Math.floor(place / across), place % across];
         const inRow = Math.min(across, crowd.length - row * across);
-        const y = centre.y + FOOTING + (row - (rows - 1) / 2) * gapY;
-        put(token, { x: x + (column - (inRow - 1) / 2) * gapX, y }, size);
-        token.shape.dataset.square = String(token.square);
+        const y = centre.y + (row - (rows - 1) / 2) * gapY;
+        stack(pile, { x: x + (column - (inRow - 1) / 2) * gapX, y }, size);
       });
     }
     this.#showNumbers(this.#tokens);
+    this.#drawMarks();
   }
 
   /**
@@ -141,17 +218,23 @@ export class Tokens {
   #crowds(tokens) {
     const crowds = /** @type {Map<SVGRectElement, Token[]>} */ (new Map());
     for (const token of tokens.filter(({ isOut }) => !isOut)) {
-      const tile = this.#view.tile(token.square);
+      const tile = this.#view.tile(token.square, token.route);
       crowds.set(tile, [...(crowds.get(tile) ?? []), token]);
     }
     return crowds;
   }
 
   /**
-   * Writes the number of each tile that these tokens hide on a plate in front of them.
+   * Writes the number of each tile that these tokens hide on a plate in front of them. Where each seat has several, so
+   * many plates would hide the board, and only piles are marked.
    * @param {Token[]} tokens
    */
   #showNumbers(tokens) {
+    if (this.#hasSeveral) {
+      const piles = [...this.#crowds(tokens)].flatMap(([tile, crowd]) => pilesOn(tile, crowd));
+      this.#numbers.replaceChildren(...piles.flatMap(pileSigns));
+      return;
+    }
     const plates = [...this.#crowds(tokens)].map(([tile, crowd]) => {
       const squares = new Set(crowd.map(({ square }) => square));
       const number = squares.size === 1 ? [...squares].join() : `${tile.dataset.square}+`;
@@ -172,6 +255,48 @@ export class Tokens {
  */
 export function squareShown({ seats, question, to_move: mover }, seat) {
   return (seat === mover - 1 ? question?.square : undefined) ?? seats[seat]?.square ?? 0;
+}
+
+/** @param {SVGRectElement} tile */
+function isYard(tile) {
+  return tile.height.baseVal.value > YARD.height;
+}
+
+/**
+ * Each seat's tokens on a tile make one pile, except in a yard.
+ * @param {SVGRectElement} tile
+ * @param {Token[]} tokens
+ */
+function pilesOn(tile, tokens) {
+  if (isYard(tile)) return tokens.map((token) => [token]);
+  return [...new Set(tokens.map(({ seat }) => seat))].map((seat) => tokens.filter((token) => token.seat === seat));
+}
+
+/**
+ * @param {Token[]} pile from the bottom
+ * @param {Point} at
+ * @param {number} size
+ */
+function stack(pile, { x, y }, size) {
+  pile.forEach((token, index) => {
+    put(token, { x, y: y + PILE.step * Math.min(pile.length - 1 - index, PILE.shown - 1) }, size);
+    token.shape.dataset.square = String(token.square);
+  });
+}
+
+/**
+ * The count of a pile, and the bricks round it if it is a wall.
+ * @param {Token[]} pile
+ */
+function pileSigns(pile) {
+  const top = pile.at(-1);
+  if (!top || (pile.length === 1 && !top.isInWall)) return [];
+  const { x, y } = top.at;
+  const count = [svg("circle", { r: 25 }), svg("text", { dy: ".35em" }, String(pile.length))];
+  return [
+    ...(top.isInWall ? [svg("path", { class: "wall", d: `M${x - 48} ${y - 54}h96v100h-96z` })] : []),
+    svg("g", { class: "pile", transform: `translate(${x + 32} ${y + 28})` }, ...count),
+  ];
 }
 
 /**

@@ -9,7 +9,10 @@ const MAX_MS_A_LETTER = 150;
 function voice() {
   const own = globalThis.speechSynthesis?.getVoices().filter(({ localService }) => localService) ?? [];
   const english = own.filter(({ lang }) => lang.startsWith("en"));
-  const chosen = english.find((one) => one.default) ?? english.find(({ lang }) => lang === navigator.language);
+  // Safari calls every voice the default, which then says nothing.
+  const defaults = english.filter((one) => one.default);
+  const usual = defaults.length === 1 ? defaults[0] : undefined;
+  const chosen = usual ?? english.find(({ lang }) => lang === navigator.language);
   return chosen ?? english[0] ?? own[0];
 }
 

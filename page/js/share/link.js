@@ -24,9 +24,12 @@ export async function linkTo(address, shared) {
   return address + PREFIX + packed.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
 }
 
-/** @param {string} fragment */
+/**
+ * Whether it does, or did before its beginning was damaged. The page's own fragments are single short words.
+ * @param {string} fragment
+ */
 export function holdsGame(fragment) {
-  return fragment.startsWith(PREFIX);
+  return /^#game|[\w-]{40}/i.test(fragment);
 }
 
 /**
@@ -34,6 +37,7 @@ export function holdsGame(fragment) {
  * @returns {Promise<Shared>}
  */
 export async function gameIn(fragment) {
+  if (!fragment.startsWith(PREFIX)) throw refusal(DAMAGED);
   // A message's full stop or bracket often clings to a link.
   const packed = /^[\w-]*/.exec(fragment.slice(PREFIX.length))?.[0] ?? "";
   const tooLarge = refusal("This link holds more than a link may. Ask for the game as a file.");

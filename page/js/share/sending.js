@@ -4,6 +4,7 @@
 import { ask } from "../api.js";
 import { closer, showDialog } from "../dialog.js";
 import { byId, html, onPress } from "../dom.js";
+import { gameOf } from "../earlier.js";
 import { download, fileName } from "../files.js";
 import { showIfSlow } from "../slow.js";
 import { linkTo } from "./link.js";
@@ -21,7 +22,8 @@ export function offerToSend(host, screen, inHand) {
       linkTo(host.address, { rules }),
       underWay && linkTo(host.address, underWay),
     ]);
-    await showLink(fresh, asItStands, host.linkNote);
+    const isPlayable = screen === "table" || (await gameOf(rules))?.winnable === true;
+    await showLink(fresh, asItStands, isPlayable, host.linkNote);
   });
 
   const { asPage } = host;
@@ -37,9 +39,10 @@ export function offerToSend(host, screen, inHand) {
 /**
  * @param {string} fresh a link to the rules alone
  * @param {string | undefined} asItStands a link to the game under way
+ * @param {boolean} isPlayable
  * @param {string} [note]
  */
-function showLink(fresh, asItStands, note = "") {
+function showLink(fresh, asItStands, isPlayable, note = "") {
   const field = html("input", { type: "text", readonly: "", "aria-label": "Link", value: asItStands ?? fresh });
   const status = html("p", { role: "status", class: "aside" }, `The whole game is in the link itself. ${note}`);
   field.addEventListener("focus", () => field.select());
@@ -64,5 +67,6 @@ function showLink(fresh, asItStands, note = "") {
   onPress(send, () => navigator.share({ url: field.value }).catch(() => {}));
 
   const buttons = html("div", { class: "row centred" }, copy, send, closer("", "Close"));
-  return showDialog("Share this game", field, choice, status, buttons);
+  const warning = html("p", { class: "stale" }, "This board cannot be played yet. The link will open it in Design.");
+  return showDialog("Share this game", ...(isPlayable ? [] : [warning]), field, choice, status, buttons);
 }

@@ -9,6 +9,7 @@ use super::deck::Cards;
 use super::dice::Detail;
 use super::expr::Expr;
 use super::fault::Place;
+use super::file::Looks;
 use super::ids::{ActionId, RuleId, Square};
 use super::rule::Rule;
 use super::setting::Setting;
@@ -43,6 +44,7 @@ pub struct Game {
     pub(super) settings: Vec<Setting>,
     pub(super) name: String,
     pub(super) about: String,
+    pub(super) looks: Looks,
     pub(super) players: usize,
     pub(super) board: Board,
     pub(super) goal_span: Span,
@@ -86,6 +88,11 @@ impl Game {
     /// The file's description of the game, which may be empty.
     pub fn about(&self) -> &str {
         &self.about
+    }
+
+    #[doc(hidden)]
+    pub fn looks(&self) -> &Looks {
+        &self.looks
     }
 
     /// The number of seats, unless told otherwise.

@@ -52,7 +52,7 @@ pub use deck::{Cards, Deck};
 pub use dice::{Detail, Dice, MAX_WEIGHT, Throw, common_multiple};
 pub use expr::{BuiltIn, Expr, Function, List, Node, Operator, Values};
 pub use fault::{Fault, Place, RulesError};
-pub use file::keys;
+pub use file::{Looks, keys};
 pub use game::{Game, MAX_PLAYERS};
 pub use ids::{ActionId, RuleId, Seat, Square};
 pub use labels::{Labels, typed_numbers};

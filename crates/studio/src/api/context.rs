@@ -11,6 +11,9 @@ use super::cache::{CacheKind, Caches, Loaded, Solved, lock};
 use super::error::ApiError;
 use super::input::{RulesText, check_fits, check_length};
 
+/// Beyond this many, no budget holds perfect play. The solver would take seconds to find that out.
+const MAX_PLACINGS: f64 = 1e8;
+
 /// All that a route may use besides its request.
 pub(super) struct Context<'a> {
     pub caches: &'a Caches,
@@ -67,7 +70,10 @@ impl Context<'_> {
         let mut bots = Bots::within(0);
         if loaded.bots.get().is_none() {
             self.budget.allow_solving(race.game())?;
-            bots.hints(race, self.watch)?;
+            // With several tokens they play `lookahead`, which needs no solution.
+            if !race.game().has_several_tokens() {
+                bots.hints(race, self.watch)?;
+            }
         }
         Ok(lock(loaded.bots.get_or_init(|| Mutex::new(bots))))
     }
@@ -75,6 +81,9 @@ impl Context<'_> {
     /// Perfect play for the seat to move. `None` if there is no rival, or never a choice.
     pub fn duel(&self, race: &Race) -> Result<Option<Solved>, ApiError> {
         let Some(lineup) = Lineup::in_play(race) else { return Ok(None) };
+        if race.game().has_several_tokens() && placings(race) > MAX_PLACINGS {
+            return Ok(Some(Err(AnalysisError::Unsuitable("this game has too many positions to work out"))));
+        }
         if let Some(solved) = self.caches.duels.find(race, &lineup) {
             return Ok(Some(solved));
         }
@@ -86,4 +95,12 @@ impl Context<'_> {
             solved => Ok(solved.inspect(|solved| self.caches.duels.keep(race, lineup, solved.clone()))),
         }
     }
+}
+
+/// The ways in which all the seats' tokens can stand.
+fn placings(race: &Race) -> f64 {
+    let board = race.game().board();
+    let of_seat: f64 =
+        (1..=board.tokens()).map(|token| (f64::from(board.size()) + token as f64) / token as f64).product();
+    of_seat.powi(race.seats().len() as i32)
 }

@@ -1,6 +1,6 @@
 //! Reading and editing a rules file.
 
-use dicerace_core::rules::{Action, Dice, Game, OwnStrategy, Position, Square};
+use dicerace_core::rules::{Action, Dice, Game, MAX_PLAYERS, OwnStrategy, Position, Ring, Square};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -44,6 +44,14 @@ enum Edit {
         action: String,
         value: String,
     },
+    Deck {
+        action: String,
+        value: String,
+    },
+    /// Whether a jump that ends on another follows it.
+    Chain {
+        value: bool,
+    },
     /// Drops what lies off the board.
     Trim {},
 }
@@ -61,7 +69,7 @@ pub(super) fn describe(request: RulesRequest, context: &Context) -> Answer {
     let list = |(name, value)| json!({ "name": name, "value": value });
     let lists = Value::from_iter(edit::lists(&request.rules.text).into_iter().map(list));
     let texts = Value::from_iter(edit::text_of(&request.rules.text));
-    written(&json!({ "game": description(&game), "lists": lists, "texts": texts }))
+    written(&json!({ "game": description(&game, game.players()), "lists": lists, "texts": texts }))
 }
 
 pub(super) fn edit(EditRequest { rules, edit }: EditRequest, context: &Context) -> Answer {
@@ -75,6 +83,8 @@ pub(super) fn edit(EditRequest { rules, edit }: EditRequest, context: &Context) 
         Edit::Square(design) => edit::set_square(&*game()?, &design, context.watch)?,
         Edit::Text { key, value } => edit::set_text(&rules.text, key, &value)?,
         Edit::Dice { action, value } => edit::set_dice(&*game()?, &action, &value)?,
+        Edit::Deck { action, value } => edit::set_deck(&*game()?, &action, &value)?,
+        Edit::Chain { value } => edit::set_chains(&*game()?, value)?,
         Edit::Trim {} => edit::trim(&rules.text)?,
     };
     written(&json!({ "rules": RulesText { text, ..rules } }))
@@ -86,9 +96,12 @@ pub(super) fn square(SquareRequest { rules, at }: SquareRequest, context: &Conte
         return Err(EditError::OffBoard(at).into());
     }
     let rule = marking_rule(&game, at);
-    written(
-        &json!({ "square": SquareDesign::of(&game, at, rule), "words": rule.map(|rule| rule_in_words(&game, rule)) }),
-    )
+    // Of a table of jumps, only this square's is told.
+    let words = rule.cloned().map(|mut own| {
+        own.jumps.iter_mut().for_each(|jumps| jumps.retain(|&(from, _)| from == at));
+        rule_in_words(&game, &own)
+    });
+    written(&json!({ "square": SquareDesign::of(&game, at, rule), "words": words }))
 }
 
 pub(super) fn rules(request: SaveRequest, context: &Context) -> Answer {
@@ -97,15 +110,18 @@ pub(super) fn rules(request: SaveRequest, context: &Context) -> Answer {
     written(&json!({ "rules": RulesText::of(race.game()) }))
 }
 
-/// All that the page shows of a game.
-pub(super) fn description(game: &Game) -> Value {
-    let (board, picture) = (game.board(), BoardPicture::new(game));
+/// All that the page shows of a game for this many seats.
+pub(super) fn description(game: &Game, seats: usize) -> Value {
+    let (board, picture) = (game.board(), BoardPicture::for_seats(game, seats));
     let constant = |(name, value): (&str, i64)| json!({ "name": name, "value": value.to_string() });
     let jump = |&(from, to): &(Square, Square)| json!({ "from": from, "to": to });
     json!({
         "name": game.name(),
         "about": game.about(),
         "players": game.players(),
+        "max_players": board.ring().map_or(MAX_PLAYERS, |ring| ring.arms as usize),
+        "looks": looks(game),
+        "chains": edit::chains(game),
         "has_choices": game.has_choices(),
         "winnable": !Position::new(game, vec![board.start(); game.players()]).status(game).is_over(),
         "words": rules_in_words(game),
@@ -117,11 +133,33 @@ pub(super) fn description(game: &Game) -> Value {
             "lowest": board.lowest(),
             "start": board.start(),
             "goal": board.goal(),
-            "columns": picture.layout().columns(),
+            "home": board.home(),
+            "tokens": board.tokens(),
+            "wall": board.wall(),
+            "shared": board.shared(),
+            "ring": board.ring().map(Ring::places),
+            "arms": board.ring().map(|ring| ring.arms),
+            "routes": picture.routes(),
+            "columns": picture.columns(),
             "group": picture.layout().group(),
             "note": picture.note(),
             "svg": picture.svg(),
         },
+    })
+}
+
+fn looks(game: &Game) -> Value {
+    let looks = game.looks();
+    let switch = |(name, label): &(String, String)| {
+        let is_on = game.constants().any(|(constant, value)| constant == name && value != 0);
+        json!({ "name": name, "label": label, "on": is_on })
+    };
+    json!({
+        "theme": looks.theme.unwrap_or("plain"),
+        "creatures": looks.creatures,
+        "scores": looks.scores && !game.has_several_tokens(),
+        "pot": looks.pot.is_some(),
+        "switches": Vec::from_iter(looks.switches.iter().map(switch)),
     })
 }
 
@@ -132,5 +170,9 @@ fn action(action: &Action) -> Value {
         Dice::Mixed { ref sides, .. } => (sides.len() as i64, sides.iter().copied().max()),
         Dice::Faces(_) => (1, None),
     };
-    json!({ "name": action.name(), "notation": action.dice.to_string(), "dice": dice, "sides": sides })
+    let cards = match &action.dice {
+        Dice::Faces(faces) if action.deck.is_some() => Some(faces),
+        _ => None,
+    };
+    json!({ "name": action.name(), "notation": action.dice.to_string(), "dice": dice, "sides": sides, "cards": cards })
 }

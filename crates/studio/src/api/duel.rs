@@ -30,7 +30,7 @@ pub(super) fn chances(request: DuelRequest, context: &Context) -> Answer {
         None => (None, None),
     };
     let mistake = chances.as_ref().zip(choice).and_then(|(chances, choice)| Mistake::of(&race, chances, choice));
-    let chance = |chance: &WinChance| json!({ "action": chance.choice().name(race.game()), "win_chance": chance.chance(), "best": chance.is_best() });
+    let chance = |chance: &WinChance| json!({ "action": chance.choice().name_in(&race), "win_chance": chance.chance(), "best": chance.is_best() });
     written(&json!({
         "odds": chances.as_ref().and_then(|chances| odds::from_chances(&race, chances)),
         "chances": chances.map(|chances| Value::from_iter(chances.iter().map(chance))),

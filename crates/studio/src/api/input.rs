@@ -49,11 +49,6 @@ pub(super) struct SaveRequest {
 /// Refuses a game that loads but that the page could not carry.
 pub(super) fn check_fits(game: &Game) -> Result<(), ApiError> {
     let board = game.board();
-    if game.has_several_tokens() {
-        return Err(ApiError::refused(
-            "the page cannot show a game of several `tokens`; the `dicerace` command can play it",
-        ));
-    }
     if [board.lowest(), board.goal()].iter().any(|square| square.number().unsigned_abs() > MAX_SQUARE) {
         return Err(ApiError::refused(format!("the page cannot show squares beyond ±{}", grouped(MAX_SQUARE))));
     }

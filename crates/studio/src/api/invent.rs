@@ -47,7 +47,11 @@ pub(super) fn invent(request: InventRequest, entropy: u64, context: &Context) ->
     let target = Target { task, turns, tolerance: (TOLERANCE * turns).max(0.5), seed, memory };
     let invention = invent::invent(&game, &target, context.watch).map_err(|error| match error {
         InventError::Analysis(error) => error.into(),
-        InventError::Impossible(nearest) => ApiError::refused(refused(nearest, &target, Some(pace))),
+        InventError::Impossible(nearest) => {
+            let help =
+                if nearest.0 < turns { "more squares, or a smaller die" } else { "fewer squares, or a larger die" };
+            ApiError::refused(format!("{}. Try {help}", refused(nearest, &target, Some(pace))))
+        }
         other => ApiError::refused(other),
     })?;
     let says = granted(&invention, &target, Some(pace));

@@ -17,6 +17,7 @@ mod odds;
 mod outlook;
 mod paper;
 mod play;
+mod standing;
 
 pub use budget::Budget;
 pub use catalog::Catalog;

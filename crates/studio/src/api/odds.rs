@@ -19,9 +19,10 @@ pub(super) fn as_hinted(race: &Race, perfect: bool) -> (Race, Option<String>) {
     let next_person = in_turn.filter(|&seat| !race.is_out(seat)).find(|&seat| !race.player(seat).is_bot());
     // Among three or more, a person's hints take every other free seat for `fastest`.
     let is_perfect = |seat| perfect && seats > 1 && (seats == 2 || next_person.is_none_or(|person| person == seat));
+    let good = if !perfect && race.game().has_several_tokens() { Strategy::Lookahead } else { Strategy::Fastest };
     let strategy = |seat| match is_free(race, seat) {
         true if is_perfect(seat) => Strategy::Duel,
-        true => Strategy::Fastest,
+        true => good,
         false => race.player(seat).strategy(),
     };
 
@@ -34,7 +35,7 @@ pub(super) fn as_hinted(race: &Race, perfect: bool) -> (Race, Option<String>) {
         let verb = if names.len() == 1 { "plays" } else { "play" };
         (!names.is_empty()).then(|| format!("{} {verb} {manner}", list(names, "and")))
     };
-    let clauses = [clause(Strategy::Duel, "perfectly"), clause(Strategy::Fastest, "as a good bot would")];
+    let clauses = [clause(Strategy::Duel, "perfectly"), clause(good, "as a good bot would")];
     let clauses = Vec::from_iter(clauses.into_iter().flatten());
     let assumes = (race.game().has_choices() && !clauses.is_empty())
         .then(|| format!("They assume that {}.", clauses.join(", and that ")));

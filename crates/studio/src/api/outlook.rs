@@ -1,6 +1,6 @@
 //! How a game will go: solved, sampled, checked, or as a hint for one move.
 
-use dicerace_core::play::{PlayError, Race, Setup};
+use dicerace_core::play::{Choice, PlayError, Race, Setup, Strategy};
 use dicerace_solve::analysis::{self, Finding, Hint, Options, Turns, optional};
 use dicerace_solve::simulate::{self, Estimate, Sampling, quick_sample};
 use serde::{Deserialize, Serialize};
@@ -15,10 +15,12 @@ use super::json::{Answer, written};
 use super::odds::as_hinted;
 use crate::design::questions::Questions;
 use crate::render::picture::{Shading, length_chart, wins_chart};
-use crate::render::questions::{drama, fairness, head_start, impact_rows, won_within};
+use crate::render::questions::{drama, fairness, fairness_advice, head_start, impact_rows, won_within};
 
 /// The size of a sample of perfect play, which is only ever worked out for short games.
 const PERFECT_GAMES: u64 = 10_000;
+/// And of one in which a seat looks ahead among several tokens, whose every move takes a search.
+const LOOKAHEAD_GAMES: u64 = 200;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -65,6 +67,7 @@ pub(super) fn analyze(request: OutlookRequest, context: &Context) -> Answer {
         "wins": solved.wins(),
         "tie_chance": solved.tie_chance(),
         "fairness": fairness(solved.wins(), solved.tie_chance()),
+        "advice": fairness_advice(solved.wins()),
         "turns": solved.turns().map(|turns| json!({ "mean": turns.mean(), "error": turns.error() })),
         "notes": Vec::from_iter(solved.notes()),
         "assumes": assumes,
@@ -106,8 +109,13 @@ pub(super) fn questions(QuestionsRequest { rules, within }: QuestionsRequest, co
 
 pub(super) fn simulate(request: OutlookRequest, context: &Context) -> Answer {
     let (race, assumes) = request.race(context)?;
-    let sample = if request.perfect == Some(true) {
-        let sampling = Sampling::new(PERFECT_GAMES).threads(1).memory(context.budget.joint_bytes);
+    let looks_ahead = race.players().iter().any(|player| player.strategy() == Strategy::Lookahead);
+    let games = match looks_ahead && race.game().has_several_tokens() {
+        true => Some(LOOKAHEAD_GAMES),
+        false => (request.perfect == Some(true)).then_some(PERFECT_GAMES),
+    };
+    let sample = if let Some(games) = games {
+        let sampling = Sampling::new(games).threads(1).memory(context.budget.joint_bytes);
         simulate::simulate(&race, &sampling, context.watch)?
     } else {
         quick_sample(&race, false, context.watch)?
@@ -124,6 +132,7 @@ pub(super) fn simulate(request: OutlookRequest, context: &Context) -> Answer {
         "wins": wins,
         "tie_chance": tie_chance,
         "fairness": fairness(&wins, tie_chance),
+        "advice": fairness_advice(&wins),
         "turns": sample.mean().map(|mean| json!({ "mean": mean, "se": sample.standard_error() })),
         "notes": [],
         "assumes": assumes,
@@ -146,6 +155,14 @@ pub(super) fn hint(request: SaveRequest, context: &Context) -> Answer {
     let (race, loaded) = context.resume(&request.save)?;
     if race.status().is_over() {
         return Err(PlayError::Over.into());
+    }
+    if race.game().has_several_tokens() {
+        let best = context.solved_bots(&loaded, &race)?.choice_by(Strategy::Lookahead, &race);
+        let hint = |choice: Choice| {
+            let action = choice.name_in(&race);
+            json!({ "action": action, "turns_left": null, "fewest_turns": null, "finish_chance": null, "best": choice == best })
+        };
+        return written(&json!({ "hints": Value::from_iter(race.offers().map(|offer| hint(offer.decision.into()))) }));
     }
     let hint = |hint: Hint| {
         json!({

@@ -1,11 +1,11 @@
 //! Playing: a save goes in, and the next save comes out.
 
 use dicerace_core::play::{Choice, Chooser, Event, Needs, Player, Race, Setup, Strategy};
-use dicerace_core::rules::text::{quoted, same_word, suggestion};
-use dicerace_core::rules::{Action, ActionId, Seat, Standings};
+use dicerace_core::rules::text::{list, quoted, same_word, suggestion};
+use dicerace_core::rules::{Action, ActionId};
 use dicerace_solve::analysis::Bots;
 use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::cache::{CacheKind, Loaded};
 use super::context::Context;
@@ -13,9 +13,8 @@ use super::design::description;
 use super::error::ApiError;
 use super::input::{RulesText, SaveRequest};
 use super::json::{Answer, written};
-use crate::render::beats::{beats_since, ending};
-use crate::render::dialogue::Speaker;
-use crate::render::route::TokenRoute;
+use super::standing::standing;
+use crate::render::beats::beats_since;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -23,6 +22,8 @@ pub(super) struct StartRequest {
     rules: RulesText,
     seats: Option<Vec<NewSeat>>,
     seed: Option<u64>,
+    #[serde(default)]
+    places: bool,
 }
 
 #[derive(Default, Deserialize)]
@@ -60,7 +61,11 @@ pub(super) fn start(request: StartRequest, entropy: u64, context: &Context) -> A
             .players(seats.iter().map(player))
             .strategies(seats.iter().map(strategy).collect::<Result<Vec<_>, _>>()?);
     }
-    game_and_standing(&Race::new(game, &setup)?)
+    let mut race = Race::new(game, &setup)?;
+    if request.places {
+        race.play_for_places();
+    }
+    game_and_standing(&race)
 }
 
 pub(super) fn resume(request: SaveRequest, context: &Context) -> Answer {
@@ -86,7 +91,7 @@ pub(super) fn make_move(request: MoveRequest, context: &Context) -> Answer {
     written(&json!({ "event": record, "beats": beats, "race": standing(&race) }))
 }
 
-/// Plays until a move ends or comes to a question. `choice` is an action's name, or the answer to an open question.
+/// Plays until a move ends or comes to a question or a choice of token. `choice` is as [`choice_named`] reads it.
 fn go_on(race: &mut Race, loaded: &Loaded, choice: Option<&str>, context: &Context) -> Result<Option<Event>, ApiError> {
     let mut has_chosen = matches!(race.needs(), Needs::RuleThrow(_));
     let choose = |race: &Race| match choice {
@@ -99,7 +104,7 @@ fn go_on(race: &mut Race, loaded: &Loaded, choice: Option<&str>, context: &Conte
     race.drive(choose, |race| Ok(race.take_roll()?.or_else(|| race.random_roll())))
 }
 
-/// What the strategy of the seat to move chooses. `duel` plays `fastest` where it is out of reach.
+/// What the strategy of the seat to move chooses. `duel` plays as a good bot where it is out of reach.
 fn own_choice(race: &Race, loaded: &Loaded, context: &Context) -> Result<Choice, ApiError> {
     let strategy = race.player(race.mover()).strategy();
     if let Some(only) = race.only_action() {
@@ -109,17 +114,30 @@ fn own_choice(race: &Race, loaded: &Loaded, context: &Context) -> Result<Choice,
     }
     match (strategy == Strategy::Duel).then(|| context.duel(race)).transpose()?.flatten() {
         Some(Ok(duel)) => Ok(duel.as_ref().choose(race)),
+        _ if race.game().has_several_tokens() => {
+            Ok(context.solved_bots(loaded, race)?.choice_by(Strategy::Lookahead, race))
+        }
         _ => Ok(context.solved_bots(loaded, race)?.choose(race)),
     }
 }
 
-/// An action's name, or the answer to the open question.
+/// An action's name, the answer to the open question, or a token's move such as `3 to 9`.
 pub(super) fn choice_named(race: &Race, name: &str) -> Result<Choice, ApiError> {
     if race.question().is_some() {
         answer_named(name).map(Choice::Answer)
+    } else if race.thrown().is_some() {
+        token_named(race, name)
     } else {
         action_named(race, name).map(Choice::Action)
     }
+}
+
+fn token_named(race: &Race, name: &str) -> Result<Choice, ApiError> {
+    let choices = (0..race.token_moves().len()).map(Choice::Token);
+    choices.clone().find(|choice| same_word(&choice.name_in(race), name)).ok_or_else(|| {
+        let known = list(choices.map(|choice| quoted(&choice.name_in(race))), "or");
+        ApiError::refused(format!("a token must move, so give {known}, not {}", quoted(name)))
+    })
 }
 
 fn answer_named(word: &str) -> Result<bool, ApiError> {
@@ -136,47 +154,5 @@ fn action_named(race: &Race, name: &str) -> Result<ActionId, ApiError> {
 }
 
 fn game_and_standing(race: &Race) -> Answer {
-    written(&json!({ "game": description(race.game()), "race": standing(race) }))
-}
-
-/// How the game stands, and the save from which to go on.
-fn standing(race: &Race) -> Value {
-    let (status, game) = (race.status(), race.game());
-    let seat = |seat: Seat| {
-        let shown = game.variables().iter().zip(race.variables(seat)).filter(|(variable, _)| variable.is_shown());
-        json!({
-            "name": race.player(seat).name(),
-            "bot": race.player(seat).is_bot(),
-            "strategy": race.player(seat).strategy().name(game),
-            "square": race.square(seat),
-            "skip": race.position()[seat].skip,
-            "held": race.position().is_held(game, seat),
-            "out": race.is_out(seat),
-            "variables": Value::from_iter(shown.map(|(variable, value)| (variable.name(), value))),
-        })
-    };
-    json!({
-        "seats": Vec::from_iter(race.seats().map(seat)),
-        "to_move": race.mover().number(),
-        "must_miss": !status.is_over() && race.must_miss().is_some(),
-        "offered": Vec::from_iter(race.offered().map(|action| game.action(action).name())),
-        "question": question(race),
-        "turns": race.turns(),
-        "over": status.is_over(),
-        "winner": status.standings().and_then(Standings::sole_winner).map(Seat::number),
-        "winners": Vec::from_iter(status.winners().map(Seat::number)),
-        "ending": ending(race),
-        "save": race.save(),
-    })
-}
-
-/// The open question: its rule, its words, and the square to which the move has come.
-fn question(race: &Race) -> Option<Value> {
-    let (rule, moved) = (race.game().rule(race.question()?), &race.open_move()?.moved);
-    let board = race.game().board();
-    Some(json!({
-        "rule": rule.name(),
-        "asks": Speaker::of_mover(race).ask(moved, race.need()?),
-        "square": TokenRoute::new(race.game(), moved).standing().clamp(board.lowest(), board.goal()),
-    }))
+    written(&json!({ "game": description(race.game(), race.seats().len()), "race": standing(race) }))
 }

@@ -1,14 +1,17 @@
 //! The story of a move as a list of beats, so that the page can act it out without knowing any rule.
 
 use dicerace_core::play::{Event, Race, Roll};
-use dicerace_core::rules::text::{capitalised, list};
-use dicerace_core::rules::{Field, Game, Line, Move, Overshoot, Rule, Seat, Square, Status, Step, Template};
+use dicerace_core::rules::text::{capitalised, counted, list};
+use dicerace_core::rules::{
+    Action, Field, Game, Line, Move, Occupied, Overshoot, Rule, Seat, Square, Status, Step, Template,
+};
 use serde::Serialize;
 
 use super::dialogue::Speaker;
+use super::lost_throw;
 use super::route::{TokenRoute, Walk};
-use super::story::{self, StoryPart};
-use super::words::rule_in_words;
+use super::story::{self, Aftermath, StoryPart};
+use super::words::{landing_on_rivals, rule_in_words};
 
 /// A longer walk is shown in this many strides.
 const MAX_STRIDES: i64 = 24;
@@ -36,6 +39,8 @@ pub(crate) struct Beat {
     /// The picture of the rule at work.
     icon: Option<String>,
     motion: Motion,
+    /// Where the token stands, which tells it from the seat's others.
+    from: Option<Square>,
     /// The squares of the board that the token visits, in order.
     path: Vec<Square>,
     /// Whether the token runs past the goal, so that it must not be seen to rest there.
@@ -54,9 +59,22 @@ struct ShownThrow {
     label: Option<String>,
 }
 
+impl ShownThrow {
+    fn of(action: &Action, roll: &Roll) -> Self {
+        let total = roll.throw().total();
+        let label = action.label(total).map(str::to_owned);
+        Self { action: Some(action.name().to_owned()), total, dice: roll.dice().to_vec(), label }
+    }
+}
+
+/// A line of the aftermath, and the rule behind it.
+type Remark = (Option<String>, Option<String>);
+
 struct Narration<'a> {
+    /// As it was before the beats.
+    start: &'a Race,
     race: &'a Race,
-    /// Where each token stands after the beats so far.
+    /// Where each token stands after the beats so far: of the mover's several, the one that moves.
     squares: Vec<Square>,
     beats: Vec<Beat>,
     text_bytes: usize,
@@ -64,6 +82,13 @@ struct Narration<'a> {
 
 /// The beats that lead from `earlier` to `race`. There is an `event` if the move has ended, and none if it is open.
 pub(crate) fn beats_since(earlier: &Race, race: &Race, event: Option<&Event>) -> Vec<Beat> {
+    if let Some((action, roll)) = race.thrown() {
+        let says = Speaker::of_mover(race).about_throw(Line::ThrewOnly, action, roll);
+        return vec![Beat {
+            throw: Some(ShownThrow::of(race.game().action(action), roll)),
+            ..Beat::still(race.mover(), says)
+        }];
+    }
     let answer = Speaker::answer_given(earlier, race, event).map(|says| Beat::still(earlier.mover(), Some(says)));
     let told = beats(earlier, earlier, None).len();
     let whole_move = beats(if event.is_some() { earlier } else { race }, race, event);
@@ -74,7 +99,8 @@ pub(crate) fn beats_since(earlier: &Race, race: &Race, event: Option<&Event>) ->
 fn beats(start: &Race, race: &Race, event: Option<&Event>) -> Vec<Beat> {
     let seat = event.map_or_else(|| race.mover(), Event::seat);
     let (speaker, squares) = (Speaker::new(race, seat), race.seats().map(|seat| start.square(seat)).collect());
-    let (mut narration, mut aftermath) = (Narration { race, squares, beats: Vec::new(), text_bytes: 0 }, Vec::new());
+    let (mut narration, mut aftermath) =
+        (Narration { start, race, squares, beats: Vec::new(), text_bytes: 0 }, Vec::new());
     for part in event.map_or_else(|| story::of_open_move(race), |event| story::of_event(race, event)) {
         match part {
             StoryPart::Missed { square, .. } => {
@@ -84,13 +110,31 @@ fn beats(start: &Race, race: &Race, event: Option<&Event>) -> Vec<Beat> {
             StoryPart::Throw { moved, roll, .. } => narration.add_throw(seat, moved, roll),
             StoryPart::Step { moved, place } => narration.add_step(seat, moved, place, || speaker.line(part)),
             StoryPart::LateWalk { moved, .. } => narration.add(seat, speaker.line(part), Motion::Walk, moved.landed()),
-            StoryPart::Lost { .. } | StoryPart::Aftermath { .. } => aftermath.extend(speaker.line(part)),
+            StoryPart::Lost { event } => narration.add_lost_throw(event, speaker.line(part)),
+            StoryPart::Aftermath { what, .. } => {
+                let is_capture = matches!(what, Aftermath::Meeting(meeting, _) if meeting.kind() == Occupied::Bump);
+                let because = landing_on_rivals(race.game()).filter(|_| is_capture);
+                aftermath.extend(speaker.line(part).map(|says| (Some(says), because)));
+            }
         }
     }
+    narration.beats.extend(event.and_then(|event| lost_pot(race, event)).map(|says| Beat::still(seat, Some(says))));
     if event.is_some_and(|event| event.moved().is_some() || !aftermath.is_empty()) {
         narration.add_aftermath(seat, aftermath);
     }
     narration.beats
+}
+
+/// What a move that empties the pot without scoring has cost.
+fn lost_pot(race: &Race, event: &Event) -> Option<String> {
+    let (game, moved, name) = (race.game(), event.moved()?, race.player(event.seat()).name());
+    let pot = game.looks().pot.filter(|&pot| event.variables()[pot] == 0 && moved.to() <= moved.from())?;
+    match (game.values_of(event.state()?)[pot], event.turn_over()) {
+        (..=0, false) => None,
+        (..=0, true) => Some(format!("{name} scores nothing, and the turn is over.")),
+        (points, false) => Some(format!("Oh no! {name} loses {}.", counted(points as u64, "point"))),
+        (points, true) => Some(format!("Oh no! {name} loses {} and the turn.", counted(points as u64, "point"))),
+    }
 }
 
 /// How the game has ended, if it has.
@@ -140,22 +184,28 @@ fn opening(race: &Race, seat: Seat, moved: &Move, roll: &Roll) -> String {
 impl Beat {
     fn still(seat: Seat, says: Option<String>) -> Self {
         let (seat, motion, path) = (seat.number(), Motion::Stay, Vec::new());
-        Self { seat, says, because: None, icon: None, motion, path, overshoots: false, throw: None }
+        Self { seat, says, because: None, icon: None, motion, from: None, path, overshoots: false, throw: None }
     }
 }
 
 impl Narration<'_> {
     fn add_throw(&mut self, seat: Seat, moved: &Move, roll: &Roll) {
-        let says = opening(self.race, seat, moved, roll);
-        let (action, total) = (self.race.game().action(moved.action()), moved.throw().total());
-        let label = action.label(total).map(str::to_owned);
+        let (game, name) = (self.race.game(), self.race.player(seat).name());
+        let (action, is_told) = (game.action(moved.action()), self.start.thrown().is_some());
+        let says = match is_told {
+            true => format!(
+                "{name} moves from {} to {}.",
+                moved.from(),
+                moved.landed().clamp(game.board().lowest(), game.board().goal())
+            ),
+            false => opening(self.race, seat, moved, roll),
+        };
         // Where `to` takes the place of a fixed move, its number means nothing to the players.
-        let throw = (!action.dice.is_fixed() || action.to.is_none() || label.is_some()).then(|| ShownThrow {
-            action: Some(action.name().to_owned()),
-            total,
-            dice: roll.dice().to_vec(),
-            label,
-        });
+        let throw = Some(ShownThrow::of(action, roll))
+            .filter(|throw| !is_told && (!action.dice.is_fixed() || action.to.is_none() || throw.label.is_some()));
+        if game.has_several_tokens() {
+            self.squares[seat.index()] = moved.from();
+        }
         let route = TokenRoute::new(self.race.game(), moved);
         let waits = route.is_interrupted() || route.is_diverted();
         let to = if waits { moved.from() } else { moved.landed() };
@@ -208,16 +258,48 @@ impl Narration<'_> {
         self.beats.push(beat);
     }
 
+    fn add_lost_throw(&mut self, event: &Event, says: Option<String>) {
+        let throw =
+            event.action().zip(event.roll()).map(|(id, roll)| ShownThrow::of(self.race.game().action(id), roll));
+        self.beats.push(Beat {
+            throw,
+            because: lost_throw::reason(self.start, event),
+            ..Beat::still(event.seat(), says)
+        });
+    }
+
     /// Moves every token to where the event has left it, while the lines of the aftermath are said.
-    fn add_aftermath(&mut self, seat: Seat, lines: Vec<String>) {
-        let (race, mut lines) = (self.race, lines.into_iter());
-        // A token that is out leaves the board from wherever its move had brought it.
-        for other in race.seats().filter(|&other| !race.is_out(other)) {
-            if self.squares[other.index()] != race.square(other) {
-                self.add(other, lines.next(), Motion::Jump, race.square(other));
-            }
+    fn add_aftermath(&mut self, seat: Seat, remarks: Vec<Remark>) {
+        let mut remarks = remarks.into_iter().peekable();
+        // Of several tokens, only those that are captured move now, and one line tells of them all.
+        let is_lone = !self.race.game().has_several_tokens();
+        for (other, from, to) in self.displaced(seat) {
+            let (says, because) = remarks.next_if(|(_, because)| is_lone || because.is_some()).unwrap_or_default();
+            self.squares[other.index()] = from;
+            let beat = Beat { because, ..self.beat(other, says, Motion::Jump, to) };
+            self.beats.push(beat);
         }
-        lines.for_each(|says| self.add(seat, Some(says), Motion::Stay, self.squares[seat.index()]));
+        self.beats.extend(remarks.map(|(says, because)| Beat { because, ..Beat::still(seat, says) }));
+    }
+
+    /// The tokens that are not yet where the move has left them: each one's seat, square and destination.
+    fn displaced(&self, mover: Seat) -> Vec<(Seat, Square, Square)> {
+        let (race, start) = (self.race, self.race.game().board().start());
+        if !race.game().has_several_tokens() {
+            // A token that is out leaves the board from wherever its move had brought it.
+            let seats = race.seats().filter(|&seat| !race.is_out(seat));
+            let moves = seats.map(|seat| (seat, self.squares[seat.index()], race.square(seat)));
+            return moves.filter(|(_, from, to)| from != to).collect();
+        }
+        let captured = |seat: Seat| {
+            let left = race.squares(seat);
+            self.start
+                .squares(seat)
+                .into_iter()
+                .filter(move |square| !left.contains(square))
+                .map(move |from| (seat, from, start))
+        };
+        race.seats().filter(|&seat| seat != mover).flat_map(captured).collect()
     }
 
     fn add(&mut self, seat: Seat, says: Option<String>, motion: Motion, to: Square) {
@@ -238,7 +320,7 @@ impl Narration<'_> {
             Motion::Walk => (Motion::Walk, walk_path(from, to)),
             Motion::Jump | Motion::Stay => (Motion::Jump, vec![to]),
         };
-        Beat { motion, path, overshoots, ..Beat::still(seat, says) }
+        Beat { motion, from: Some(from), path, overshoots, ..Beat::still(seat, says) }
     }
 }
 

@@ -81,7 +81,7 @@ impl<'a> Speaker<'a> {
     }
 
     /// A line about a throw that has moved no token.
-    fn about_throw(self, line: Line, action: ActionId, roll: &Roll) -> Option<String> {
+    pub(super) fn about_throw(self, line: Line, action: ActionId, roll: &Roll) -> Option<String> {
         let (action, total) = (self.race.game().action(action), roll.throw().total());
         let (thrown, moved) =
             (action.label(total).map_or_else(|| roll.to_string(), str::to_owned), action.labels.shown(total));

@@ -6,6 +6,7 @@ pub mod duel;
 pub mod invention;
 pub(crate) mod keys;
 pub mod lines;
+mod lost_throw;
 pub mod numbers;
 pub mod picture;
 pub mod questions;

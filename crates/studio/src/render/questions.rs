@@ -91,6 +91,14 @@ pub fn fairness(wins: &[f64], tie_chance: Option<f64>) -> Option<String> {
     Some(format!("{verdict}: {} wins {most} of games, and {} {least}.{ties}", who(best), who(worst)))
 }
 
+/// What to try if the game is unfair.
+pub(crate) fn fairness_advice(wins: &[f64]) -> Option<&'static str> {
+    let (most, least) = (wins.iter().copied().reduce(f64::max)?, wins.iter().copied().reduce(f64::min)?);
+    (most > VERDICTS[1].0 * least).then_some(
+        "A longer game usually evens this out. So can a head start, which More questions works out where it can.",
+    )
+}
+
 pub(crate) fn head_start(game: &Game, HeadStart { squares, wins }: &HeadStart) -> String {
     let moved = (1..).zip(squares).filter(|(_, square)| **square != game.board().start());
     let starts = list(moved.map(|(seat, square): (u32, _)| format!("player {seat} on {square}")), "and");

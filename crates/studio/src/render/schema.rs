@@ -48,6 +48,7 @@ fn of_shape(shape: Shape) -> Value {
         Shape::Own => of_words(&Occupied::OWN_WORDS),
         Shape::Swap => of_words(&Swap::WORDS),
         Shape::Concern => of_words(&Concern::WARNINGS),
+        Shape::Word(words) => json!({ "enum": words }),
         Shape::Wording => {
             let text = |&line: &Line| {
                 (line.key().to_owned(), described(of_shape(Shape::Text), &line_help(line), &line_example(line)))

@@ -1,6 +1,7 @@
 //! Every key of a rules file: what the loader allows, what the page explains and what the schema describes.
 
 use self::Shape::*;
+use super::looks::Looks;
 
 /// What a key's value looks like.
 #[derive(Clone, Copy, Debug)]
@@ -19,6 +20,8 @@ pub enum Shape {
     Own,
     Swap,
     Concern,
+    /// One of these words.
+    Word(&'static [&'static str]),
     /// The lines of the dialogue, each as text.
     Wording,
     Either(&'static Shape, &'static Shape),
@@ -70,7 +73,7 @@ macro_rules! keys {
     };
 }
 
-pub static SECTIONS: [&Section; 6] = [&TOP, &BOARD, &VARIABLE, &ACTION, &RULE, &STRATEGY];
+pub static SECTIONS: [&Section; 7] = [&TOP, &BOARD, &VARIABLE, &ACTION, &RULE, &STRATEGY, &LOOKS];
 
 pub static TOP: Section = Section {
     heading: "",
@@ -86,6 +89,7 @@ pub static TOP: Section = Section {
         "actions": List(&Table(&ACTION)), "[[actions]]\nname = \"roll\"\nmove = \"2d6\"", "What a player may do on a turn. Without any, they throw one die.";
         "rules": List(&Table(&RULE)), "[[rules]]\nname = \"nap\"\non = [7]\nskip = 1", "What happens on a landing. Only the first rule that fits applies.";
         "strategies": Map(&Table(&STRATEGY)), "[strategies.eager]\ntake = { roll = true }", "Ways to play of your own, for bots and for solving.";
+        "looks": Table(&LOOKS), "[looks]\ntheme = \"jungle\"", "How the game is drawn and offered. It changes no move.";
         "text": Wording, "[text]\nwon = \"Hooray for {player}!\"", "Your own words for any line that the game says.";
     },
 };
@@ -182,5 +186,20 @@ pub(super) static STRATEGY: Section = Section {
     keys: keys! {
         "take": Map(&Condition), r#"take = { hold = "pot >= 20" }"#, "The first action on offer whose condition holds is taken, and else the first on offer.";
         "prefer": Amount, r#"prefer = "100 * captures + square""#, "The token's move with the highest value is made.";
+    },
+};
+
+pub(super) static LOOKS: Section = Section {
+    heading: "looks",
+    required: &[],
+    keys: keys! {
+        "theme": Word(&Looks::THEMES), r#"theme = "jungle""#, "The board's colours: `plain`, `jungle`, `playground`, `pond`, `track`, `sweets`, `wood` or `clay`.";
+        "up": Word(&Looks::UP), r#"up = "arrow""#, "A listed jump forward is drawn as a `ladder` or an `arrow`.";
+        "down": Word(&Looks::DOWN), r#"down = "snake""#, "A listed jump back is drawn as a `chute`, a `snake` or an `arrow`.";
+        "colours": List(&Word(&Looks::COLOURS)), r#"colours = ["red", "blue"]"#, "The colours of the squares in turn, from the one after the start.";
+        "creatures": List(&Word(&Looks::CREATURES)), r#"creatures = ["tortoise", "hare"]"#, "The creature of each seat, whoever sits there.";
+        "scores": Switch, "scores = true", "A player's square is a score, which the page shows as a bar.";
+        "pot": Text, r#"pot = "coins""#, "The variable that holds points not yet banked.";
+        "switches": Map(&Text), r#"switches = { walls = "Walls" }"#, "Constants that are 1 or 0, which the page offers as house rules under these labels.";
     },
 };

@@ -2,14 +2,18 @@
 
 mod entries;
 pub mod keys;
+mod looks;
+mod mending;
 mod punctuation;
 mod syntax;
 mod value;
 
 pub(super) use entries::{ActionFile, Jump, MoveFile, RuleFile, StrategyFile, ThrowFile};
+pub use looks::Looks;
 pub(super) use value::{Amount, Text, Written, word};
 
 use self::entries::{read_action, read_rule, read_strategies};
+use self::looks::read_looks;
 use self::value::{Table, Value};
 use super::board::{Occupied, Overshoot};
 use super::fault::{Problem, Problems};
@@ -33,6 +37,7 @@ pub(super) struct RulesFile {
     pub rules: Vec<RuleFile>,
     pub strategies: Vec<StrategyFile>,
     pub text: Vec<(Line, Text)>,
+    pub looks: Looks,
 }
 
 #[derive(Debug, Default)]
@@ -114,14 +119,17 @@ impl RulesFile {
         let rules = top.read("rules", problems, Value::tables).map(|rules| rules.value).unwrap_or_default();
         let wording = top.read("text", problems, Value::table).map(|table| read_wording(&table, problems));
         let strategies = top.read("strategies", problems, Value::table).map(|table| read_strategies(&table, problems));
+        let (constants, variables) = (constants.unwrap_or_default(), variables.unwrap_or_default());
+        let looks = top.read("looks", problems, Value::table);
         Some(Self {
+            looks: looks.map(|table| read_looks(&table, &constants, &variables, problems)).unwrap_or_default(),
             strategies: strategies.unwrap_or_default(),
             name: top.read("name", problems, Value::text),
             about: top.read("about", problems, Value::text),
             players: top.read("players", problems, Value::integer),
             board: board.unwrap_or_default(),
-            constants: constants.unwrap_or_default(),
-            variables: variables.unwrap_or_default(),
+            constants,
+            variables,
             actions: actions.map(|actions| actions.value.iter().map(|action| read_action(action, problems)).collect()),
             rules: rules.iter().map(|rule| read_rule(rule, problems)).collect(),
             text: wording.unwrap_or_default(),

@@ -2,7 +2,9 @@
 
 use toml::de::DeTable;
 
+use super::mending::{Entry, jump_with_arrow};
 use super::punctuation::{self, unquoted_characters};
+use crate::rules::expr::is_name;
 use crate::rules::fault::{Problem, Problems};
 use crate::rules::source::Span;
 use crate::rules::text::quoted;
@@ -37,8 +39,10 @@ pub(super) fn parse<'a>(text: &'a str, problems: &mut Problems) -> Option<Docume
         }
         let start = text[..span.start].rfind('\n').map_or(0, |at| at + 1);
         let line = start..text[start..].find('\n').map_or(text.len(), |at| start + at);
+        let bare = String::from_iter(unquoted_characters(&text[line.clone()]).map(|(_, character)| character));
         let unclosed = || punctuation::unclosed_triple_quotes(text, &span, error.message());
-        if let Some(problem) = punctuation::in_list(text, &span, error.message()).or_else(unclosed) {
+        let in_list = || punctuation::in_list(text, &span, error.message());
+        if let Some(problem) = jump_with_arrow(&bare, &line).or_else(in_list).or_else(unclosed) {
             // The parser has lost its place, so later errors may be none.
             problems.add(problem);
             return None;
@@ -79,11 +83,17 @@ fn known_slip(text: &str, line: &Span) -> Option<Problem> {
         return Some(Problem::at(&mark(at, space), message).help("replace it with an ordinary space"));
     }
 
-    let &(equals, _) = bare.iter().find(|(_, character)| *character == '=')?;
+    let &(equals, joint) = bare.iter().find(|(_, character)| "=:".contains(*character))?;
     let (key, rest) = (written[..equals].trim(), &written[equals + 1..]);
     let value = rest.split('#').next().unwrap_or_default().trim();
     let start = line.start + written.len() - rest.trim_start().len();
     let span = start..start + value.len();
+    let entry = Entry::new(key, &text[..line.start]);
+    if joint == ':' {
+        return is_name(key).then(|| entry.has_colon(&mark(equals, joint), value));
+    } else if value.is_empty() {
+        return is_name(key).then(|| entry.has_no_value(&mark(equals, joint)));
+    }
     if let Some(closing) =
         value.strip_prefix('"').filter(|inside| !inside.contains('"')).and_then(|inside| inside.rfind(['”', '“']))
     {
@@ -102,23 +112,7 @@ fn known_slip(text: &str, line: &Span) -> Option<Problem> {
     }
     let is_value =
         value.parse::<f64>().is_ok() || value.parse::<bool>().is_ok() || value.starts_with(['"', '\'', '[', '{']);
-    if value.is_empty() || is_value {
-        return None;
-    }
-    let (fault, fix) = match value.to_lowercase() {
-        truth if truth.parse::<bool>().is_ok() => ("must be in lower case", truth),
-        digits
-            if digits.chars().all(|digit| digit.is_ascii_digit() || ", -−–".contains(digit))
-                && !value.contains(" - ") =>
-        {
-            ("is not a number as TOML writes them", digits.replace([',', ' '], "").replace(['−', '–'], "-"))
-        }
-        _ => ("needs quotes", format!("\"{value}\"")),
-    };
-    Some(
-        Problem::at(&span, format!("{} {fault}", quoted(value)))
-            .help(format!("write {}", quoted(&format!("{key} = {fix}")))),
-    )
+    (!is_value).then(|| entry.has_bad_value(&span, value))
 }
 
 fn curly_quote(span: &Span, quote: char) -> Problem {

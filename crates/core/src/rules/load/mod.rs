@@ -198,6 +198,7 @@ fn assemble(source: &Source, settings: &[Setting], left_out: Option<Part>, probl
             file.name.as_ref().map(|name| name.value.trim()).filter(|name| !name.is_empty()).unwrap_or(source.stem()),
         ),
         about,
+        looks: file.looks,
         players,
         board,
         goal_span,

@@ -44,6 +44,20 @@ pub fn remove_jump(game: &Game, from: Square) -> Result<String, EditError> {
     })
 }
 
+/// Whether every listed jump goes on where it ends on another. `None` if there are none.
+pub fn chains(game: &Game) -> Option<bool> {
+    game.rules().iter().filter(|rule| rule.jumps.is_some()).map(|rule| rule.chain).reduce(|all, chains| all && chains)
+}
+
+pub fn set_chains(game: &Game, chains: bool) -> Result<String, EditError> {
+    edited(game.source().text(), |document| {
+        for rule in rules_mut(document).into_iter().filter(|rule| rule.contains_key("jumps")) {
+            drop(if chains { rule.insert("chain", value(true)) } else { rule.remove("chain") });
+        }
+        Ok(())
+    })
+}
+
 /// Takes out `old` and puts in `new`. A rule that this leaves with no jumps goes.
 pub fn replace_jumps(game: &Game, old: &[Part], new: &[NewJump]) -> Result<String, EditError> {
     edited(game.source().text(), |document| {

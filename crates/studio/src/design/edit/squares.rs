@@ -79,7 +79,11 @@ impl SquareDesign {
                 let labels = InlineTable::from_iter(moves.iter().map(|&by| (by.to_string(), card(by))));
                 let cards =
                     Vec::from_iter((1..).zip(moves).map(|(face, &by): (u32, _)| format!("{face} is {}", card(by))));
-                let about = format!("Throw a die with {} sides for a card: {}.", moves.len(), list(cards, "and"));
+                let how = match moves.len() {
+                    sides @ (4 | 6 | 8 | 10 | 12 | 20) => format!("Throw a die with {sides} sides for a card"),
+                    count => format!("Pick one of {count} numbered cards, face down"),
+                };
+                let about = format!("{how}: {}.", list(cards, "and"));
                 keys.extend([("roll", Value::from_iter(moves.iter().copied())), ("labels", labels.into())]);
                 keys.extend([("to", "square + rolled".into()), ("about", about.into())]);
             }

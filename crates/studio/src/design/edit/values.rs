@@ -7,18 +7,26 @@ use toml_edit::{ArrayOfTables, DocumentMut, Item, Table, TableLike, Value, value
 use super::document::{edited, parse};
 use super::error::EditError;
 
+/// The keys of `[board]` that an empty value takes out.
+const OPTIONAL_KEYS: [&str; 5] = ["tokens", "wall", "shared", "ring", "arms"];
+
 /// Writes a constant, a number under `[board]` or `players`. The file need not load: this may be what mends it.
 pub fn set_value(text: &str, name: &str, value: &str) -> Result<String, EditError> {
     let mut document = parse(text)?;
     let constant = document.get("constants").and_then(|constants| constants.get(name));
-    let number = if constant.is_some_and(Item::is_array) {
+    let is_optional = constant.is_none() && OPTIONAL_KEYS.contains(&name);
+    if is_optional && value.trim().is_empty() {
+        document.get_mut("board").and_then(Item::as_table_like_mut).and_then(|board| board.remove(name));
+        return Ok(document.to_string());
+    }
+    let number = if constant.map_or(name == "shared", Item::is_array) {
         Value::from_iter(Setting::new(name, value).numbers().ok_or_else(|| EditError::NotAList(name.to_owned()))?)
     } else {
         Value::from(value.trim().parse::<i64>().map_err(|_| EditError::NotANumber(name.to_owned()))?)
     };
     match name {
         _ if constant.is_some() => set_in_section(&mut document, "constants", name, number),
-        _ if Board::KEYS.contains(&name) => set_in_section(&mut document, "board", name, number),
+        _ if is_optional || Board::KEYS.contains(&name) => set_in_section(&mut document, "board", name, number),
         "players" => set(document.as_table_mut(), name, number),
         _ => return Err(EditError::NoConstant(name.to_owned())),
     }
@@ -44,10 +52,14 @@ pub enum TextKey {
     About,
     Overshoot,
     Occupied,
+    Own,
+    Theme,
+    Down,
 }
 
 impl TextKey {
-    pub const ALL: [Self; 4] = [Self::Name, Self::About, Self::Overshoot, Self::Occupied];
+    pub const ALL: [Self; 7] =
+        [Self::Name, Self::About, Self::Overshoot, Self::Occupied, Self::Own, Self::Theme, Self::Down];
 
     pub fn name(self) -> &'static str {
         match self {
@@ -55,11 +67,19 @@ impl TextKey {
             Self::About => "about",
             Self::Overshoot => "overshoot",
             Self::Occupied => "occupied",
+            Self::Own => "own",
+            Self::Theme => "theme",
+            Self::Down => "down",
         }
     }
 
-    fn is_on_board(self) -> bool {
-        Board::KEYS.contains(&self.name())
+    /// The heading that it stands under, if any.
+    fn section(self) -> Option<&'static str> {
+        match self {
+            Self::Name | Self::About => None,
+            Self::Overshoot | Self::Occupied | Self::Own => Some("board"),
+            Self::Theme | Self::Down => Some("looks"),
+        }
     }
 }
 
@@ -67,16 +87,16 @@ impl TextKey {
 pub fn text_of(text: &str) -> impl Iterator<Item = (&'static str, String)> {
     let document = parse(text).unwrap_or_default();
     TextKey::ALL.into_iter().filter_map(move |key| {
-        let table = if key.is_on_board() { document.get("board")? } else { document.as_item() };
+        let table = key.section().map_or(Some(document.as_item()), |section| document.get(section))?;
         Some((key.name(), table.get(key.name())?.as_str()?.to_owned()))
     })
 }
 
 pub fn set_text(text: &str, key: TextKey, value: &str) -> Result<String, EditError> {
     edited(text, |document| {
-        match key.is_on_board() {
-            true => set_in_section(document, "board", key.name(), value.into()),
-            false => set(document.as_table_mut(), key.name(), value.into()),
+        match key.section() {
+            Some(section) => set_in_section(document, section, key.name(), value.into()),
+            None => set(document.as_table_mut(), key.name(), value.into()),
         }
         Ok(())
     })
@@ -84,11 +104,9 @@ pub fn set_text(text: &str, key: TextKey, value: &str) -> Result<String, EditErr
 
 /// Gives an action other dice. Where a constant gives the sides of its one die, another die is written there.
 pub fn set_dice(game: &Game, action: &str, dice: &str) -> Result<String, EditError> {
-    let place = game.action_named(action).ok_or_else(|| EditError::NoAction(action.to_owned()))?.index();
     edited(game.source().text(), |document| {
-        let only = || Table::from_iter([("name", value(action))]);
-        let actions = document.entry("actions").or_insert_with(|| ArrayOfTables::from_iter([only()]).into());
-        let action = actions.get_mut(place).and_then(Item::as_table_like_mut).ok_or(EditError::Syntax)?;
+        let action = action_mut(game, document, action)?;
+        action.remove("deck");
         let constant = action.get("move").and_then(|old| old.as_str()?.strip_prefix("d(")?.strip_suffix(')'));
         let constant = game.constants().map(|(name, _)| name).find(|&name| Some(name) == constant);
         match constant.zip(dice.strip_prefix('d').and_then(|sides| sides.parse::<i64>().ok())) {
@@ -97,6 +115,25 @@ pub fn set_dice(game: &Game, action: &str, dice: &str) -> Result<String, EditErr
         }
         Ok(())
     })
+}
+
+/// Has an action draw from a deck of these cards, such as `1, 1, 2`.
+pub fn set_deck(game: &Game, action: &str, cards: &str) -> Result<String, EditError> {
+    let cards = Setting::new("cards", cards).numbers().ok_or_else(|| EditError::NotAList("cards".to_owned()))?;
+    edited(game.source().text(), |document| {
+        let action = action_mut(game, document, action)?;
+        set(action, "move", Value::from_iter(cards));
+        set(action, "deck", true.into());
+        Ok(())
+    })
+}
+
+/// An action's table. The one that a file without any has is written out first.
+fn action_mut<'a>(game: &Game, document: &'a mut DocumentMut, name: &str) -> Result<&'a mut dyn TableLike, EditError> {
+    let place = game.action_named(name).ok_or_else(|| EditError::NoAction(name.to_owned()))?.index();
+    let only = || Table::from_iter([("name", value(name))]);
+    let actions = document.entry("actions").or_insert_with(|| ArrayOfTables::from_iter([only()]).into());
+    actions.get_mut(place).and_then(Item::as_table_like_mut).ok_or(EditError::Syntax)
 }
 
 pub(super) fn set_in_section(document: &mut DocumentMut, section: &str, key: &str, value: Value) {

@@ -3,6 +3,9 @@
 use super::surrogate::IndexJump;
 use crate::design::layout::Layout;
 
+/// A shorter jump is no more than a throw would do.
+const SHORTEST: usize = 4;
+
 /// In tiles.
 type TilePoint = (f64, f64);
 
@@ -42,6 +45,14 @@ impl Looks {
     pub fn reach(&self, from: usize, up: bool) -> std::ops::Range<usize> {
         let below = |limit| self.rows.partition_point(|&row| row < limit);
         if up { below(self.rows[from] + 1)..self.rows.len() } else { 0..below(self.rows[from]) }
+    }
+
+    /// Whether a person might put `jump` in place of `jumps[slot]`: it is no stub, and begins beside none of its kind.
+    pub fn is_drawable(jumps: &[IndexJump], slot: usize, jump: IndexJump) -> bool {
+        let is_beside =
+            |other: &IndexJump| (other.to > other.from) == (jump.to > jump.from) && other.from.abs_diff(jump.from) == 1;
+        jump.from.abs_diff(jump.to) >= SHORTEST
+            && !jumps.iter().enumerate().any(|(place, other)| place != slot && is_beside(other))
     }
 
     /// What is wrong with `jump` in place of `jumps[slot]`. A crossing counts 4.

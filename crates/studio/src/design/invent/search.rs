@@ -105,6 +105,13 @@ impl JumpSearch {
         is_free
     }
 
+    /// Tuning accepts any ugliness that meets the length, so it is kept from the worst outright.
+    fn allows(&self, slot: usize, jump: IndexJump) -> bool {
+        self.original
+            .as_ref()
+            .is_none_or(|original| original[slot] == jump || Looks::is_drawable(&self.jumps, slot, jump))
+    }
+
     fn cost(&self, slot: usize, jump: IndexJump) -> f64 {
         let ugliness = self.looks.ugliness(&self.jumps, slot, jump);
         let Some(was) = self.original.as_ref().map(|original| original[slot]) else { return ugliness };
@@ -142,7 +149,7 @@ impl JumpSearch {
             let (low, high) = (from.min(to), from.max(to));
             let jump =
                 if self.goes_up[slot] { IndexJump { from: low, to: high } } else { IndexJump { from: high, to: low } };
-            let fits = high < is_free.len() && is_free[low] && is_free[high] && jump != old;
+            let fits = high < is_free.len() && is_free[low] && is_free[high] && jump != old && self.allows(slot, jump);
             if !fits || !self.looks.reach(jump.from, self.goes_up[slot]).contains(&jump.to) {
                 continue;
             }
@@ -171,7 +178,7 @@ impl JumpSearch {
                 for (to, mean) in reach.filter(|&to| is_free[to]).filter_map(|to| Some((to, mean_to(to)?))) {
                     (has_shorter, has_longer) = (has_shorter | (mean <= aim), has_longer | (mean >= aim));
                     let miss = (mean - aim).abs();
-                    if miss > window && miss >= least_miss {
+                    if miss > window && miss >= least_miss || !self.allows(slot, IndexJump { from, to }) {
                         continue;
                     }
                     let change = JumpChange { slot, jump: IndexJump { from, to }, mean, cost: 0.0 };

@@ -1,80 +1,22 @@
-//! A board as SVG: its winding track, special squares and jumps.
+//! A board as SVG: its winding track or its routes, special squares and jumps.
 
 use askama::Template;
 use dicerace_core::rules::text::{counted, grouped};
 use dicerace_core::rules::{Game, Square};
 
-use super::lettering::{TextBlock, shortened};
+use super::course::{Course, Spot};
 use super::link::{Link, LinkEnds, LinkShape};
 use super::markup::markup;
 use super::sign::TileSign;
+use super::tile::Tile;
 use crate::design::layout::{Layout, Point, TILE};
-use crate::render::special::{SpecialSquare, is_safe};
+use crate::render::special::SpecialSquare;
 
 /// More jumps than this would hide the board. Their tiles still say where they lead.
 const MAX_LINKS: usize = 150;
 /// A board with more columns than this has numbers too small to read at a glance.
 const MAX_LEGIBLE_COLUMNS: u32 = 20;
 const PLAIN_CLASSES: [&str; 4] = ["plain-0", "plain-1", "plain-2", "plain-3"];
-
-#[derive(Debug)]
-pub(super) struct Tile {
-    pub first: Square,
-    pub centre: Point,
-    pub width: u32,
-    pub class: &'static str,
-    pub sign: Option<TileSign>,
-    /// The rule's own picture, which takes the place of the sign.
-    pub icon: Option<String>,
-    pub caption: String,
-    /// Shown when the pointer rests on it.
-    pub tip: String,
-}
-
-impl Tile {
-    fn left(&self) -> f64 {
-        self.centre.x - f64::from(self.width) / 2.0
-    }
-
-    fn top(&self) -> f64 {
-        self.centre.y - f64::from(TILE) / 2.0
-    }
-
-    fn number_size(&self) -> usize {
-        (116 / self.first.to_string().len()).min(29)
-    }
-
-    /// A caption too long for one line takes the middle of the tile, and sends the sign to a corner.
-    fn face(&self) -> Face {
-        let (width, Point { x, y }) = (f64::from(self.width) - 6.0, self.centre);
-        let line = TextBlock::line(&self.caption, width, if self.sign.is_some() { 20.0 } else { 27.0 });
-        let (caption, sign, sign_scale, bottom) = match self.sign {
-            None => (line, self.centre, 1.0, 32.0),
-            Some(_) if line.size >= 16.0 => (line, Point { x: x + 6.0, y: y + 3.0 }, 1.0, 41.0),
-            Some(_) => (
-                TextBlock::fitted(&self.caption, (width, 50.0), 9..=19),
-                Point { x: x + 27.0, y: y - 25.0 },
-                0.75,
-                41.0,
-            ),
-        };
-        Face { top: y + bottom - caption.height(), caption, sign, sign_scale }
-    }
-}
-
-/// Where a tile's caption and sign go.
-struct Face {
-    caption: TextBlock,
-    top: f64,
-    sign: Point,
-    sign_scale: f64,
-}
-
-impl Face {
-    fn lines(&self) -> impl Iterator<Item = (f64, &str)> {
-        self.caption.placed(self.top)
-    }
-}
 
 /// A large number in the margin, by which to find one's way on a crowded board.
 #[derive(Debug)]
@@ -88,6 +30,10 @@ struct Milestone {
 #[template(path = "board.svg")]
 pub struct BoardPicture {
     pub(super) layout: Layout,
+    /// It takes the place of the layout where each player has a route.
+    course: Option<Course>,
+    /// The classes that give it its look.
+    style: String,
     /// What a screen reader says of it.
     pub(super) label: String,
     pub(super) tiles: Vec<Tile>,
@@ -99,24 +45,74 @@ pub struct BoardPicture {
 }
 
 impl BoardPicture {
-    /// The board to play on.
+    /// The board to play on, for the file's number of players.
     pub fn new(game: &Game) -> Self {
-        let mut picture = Self::bare(game);
-        let jumps = if picture.layout.group() == 1 { picture.mark_squares(game) } else { listed_jumps(game) };
-        if picture.layout.group() > 1 && !(game.rules().is_empty() && game.safe_squares().is_empty()) {
+        Self::for_seats(game, game.players())
+    }
+
+    pub fn for_seats(game: &Game, seats: usize) -> Self {
+        let (board, looks, mut picture) = (game.board(), game.looks(), Self::bare(game));
+        picture.style = format!(" theme-{}", looks.theme.unwrap_or("plain"));
+        match Course::new(board, seats) {
+            Some(course) => picture.follow(game, course),
+            None if board.ring().is_some() || board.shared().is_some() => {
+                picture.notes.push("The players' routes are too long to draw apart.".to_owned());
+            }
+            None => {}
+        }
+        let is_grouped = picture.layout.group() > 1;
+        let jumps = if is_grouped { listed_jumps(game) } else { picture.mark_squares(game) };
+        if is_grouped && !(game.rules().is_empty() && game.safe_squares().is_empty()) {
             picture.notes.push("Special squares are not marked.".to_owned());
         }
         if jumps.len() > MAX_LINKS {
             picture.notes.push(format!("Its {} are too many to draw.", counted(jumps.len() as u64, "jump")));
         } else {
-            picture.draw_jumps(&jumps);
+            picture.draw_jumps(game, &jumps);
         }
-        let (start, goal) = (picture.layout.tile_of(game.board().start()), picture.layout.goal_tile());
-        for (tile, sign, caption) in [(start, TileSign::Start, "Start"), (goal, TileSign::Goal, "Goal")] {
-            let tile = &mut picture.tiles[tile as usize];
-            (tile.class, tile.sign, tile.icon, tile.caption) = (sign.class(), Some(sign), None, caption.to_owned());
+        for route in 0..picture.route_count() {
+            let [start, goal] = [board.start(), board.goal()].map(|square| picture.tile_of(game, route, square));
+            picture.tiles[start].mark_end(TileSign::Start, "Start");
+            picture.tiles[goal].mark_end(TileSign::Goal, "Goal");
         }
         picture
+    }
+
+    /// Lays the tiles out afresh. Each has the number that the first route to cross it gives it.
+    fn follow(&mut self, game: &Game, course: Course) {
+        let board = game.board();
+        let tile = |&Spot { centre, side, angle, owner }: &Spot| Tile {
+            width: side,
+            height: side,
+            angle,
+            owner,
+            ..Tile::plain(board.start(), centre, PLAIN_CLASSES[0])
+        };
+        self.tiles = course.spots.iter().map(tile).collect();
+        for route in course.routes.iter().rev() {
+            (0..).zip(route).for_each(|(index, &spot)| self.tiles[spot].first = board.square(index));
+        }
+        self.style += if board.ring().is_some() { " routes cross" } else { " routes" };
+        self.course = Some(course);
+    }
+
+    fn route_count(&self) -> usize {
+        self.routes().map_or(1, <[_]>::len)
+    }
+
+    fn tile_of(&self, game: &Game, route: usize, square: Square) -> usize {
+        let on_route = |routes: &[Vec<usize>]| routes[route][game.board().index(square) as usize];
+        self.routes().map_or_else(|| self.layout.tile_of(square) as usize, on_route)
+    }
+
+    /// For each route, if players have their own, the tile of every square from the lowest.
+    pub fn routes(&self) -> Option<&[Vec<usize>]> {
+        self.course.as_ref().map(|course| &course.routes[..])
+    }
+
+    /// How many tiles wide it is.
+    pub fn columns(&self) -> u32 {
+        self.course.as_ref().map_or(self.layout.columns(), Course::columns)
     }
 
     /// The numbered track and nothing else.
@@ -125,20 +121,17 @@ impl BoardPicture {
         let tile = |tile| {
             let (first, last) = layout.squares_of(tile).into_inner();
             Tile {
-                first,
-                centre: layout.centre(tile),
                 width: layout.tile_width(tile),
-                class: PLAIN_CLASSES[tile as usize % PLAIN_CLASSES.len()],
-                sign: None,
-                icon: None,
                 caption: if last > first { format!("to {last}") } else { String::new() },
-                tip: String::new(),
+                ..Tile::plain(first, layout.centre(tile), PLAIN_CLASSES[tile as usize % PLAIN_CLASSES.len()])
             }
         };
         let grouping =
             (layout.group() > 1).then(|| format!("Each tile stands for {} squares.", grouped(layout.group())));
         Self {
             layout,
+            course: None,
+            style: String::new(),
             label: format!("The board of {}: squares {} to {}", game.name(), board.lowest(), board.goal()),
             tiles: (0..layout.tiles()).map(tile).collect(),
             links: Vec::new(),
@@ -160,32 +153,36 @@ impl BoardPicture {
         self.notes.join(" ")
     }
 
-    /// Gives each special square its sign, and returns the jumps that leave them.
+    /// Gives each square its colour and sign, and returns the jumps that leave them.
     fn mark_squares(&mut self, game: &Game) -> Vec<DrawnJump> {
+        let (board, colours) = (game.board(), &game.looks().colours);
         let (mut jumps, mut has_conditional_rule) = (Vec::new(), false);
-        for tile in &mut self.tiles {
-            let Some(special) = SpecialSquare::on(game, tile.first) else { continue };
-            let SpecialSquare { rule, effect, to, always } = special;
-            let listed = rule.and_then(|rule| rule.jumps.as_ref());
-            let sign = TileSign::from(effect);
-            (tile.class, tile.sign, tile.icon) = (sign.class(), Some(sign), rule.and_then(|rule| rule.icon.clone()));
-            let (square, name) = (tile.first, shortened(special.name(), 80));
-            // Where one rule has many jumps, their drawings say what its name would.
-            let is_one_of_many = listed.is_some_and(|jumps| jumps.len() > 1);
-            (tile.caption, tile.tip) = match to {
-                Some(to) if is_one_of_many => (format!("to {to}"), format!("{square}: {name}, to {to}")),
-                Some(to) => (format!("{name} →{to}"), format!("{square}: {name}, to {to}")),
-                None => (name.clone(), format!("{square}: {name}")),
-            };
-            if !always {
+        // For each tile, how it is for each route that crosses it.
+        let mut effects = vec![Vec::new(); self.tiles.len()];
+        for square in board.squares().chain([board.goal()]) {
+            let special = SpecialSquare::on(game, square);
+            let past_start = square.number() - board.start().number();
+            let is_painted = past_start > 0 && square < board.goal() && !colours.is_empty();
+            for route in 0..self.route_count() {
+                let place = self.tile_of(game, route, square);
+                let tile = &mut self.tiles[place];
+                effects[place].push(special.map(|special| special.effect));
+                if is_painted && tile.first == square {
+                    tile.colour = Some(colours[(past_start - 1) as usize % colours.len()]);
+                }
+                let Some(special) = special.filter(|_| tile.sign.is_none() || tile.first == square) else { continue };
+                tile.mark(game, square, special);
+                has_conditional_rule |= !special.always;
+                let is_listed = special.rule.is_some_and(|rule| rule.jumps.is_some());
+                jumps.extend(special.to.map(|to| DrawnJump { route, from: square, to, is_listed }));
+            }
+        }
+        for (tile, effects) in self.tiles.iter_mut().zip(effects) {
+            if effects.iter().any(|effect| *effect != effects[0]) && !tile.caption.ends_with('?') {
                 tile.caption.push('?');
-                tile.tip += ", but not always";
+                tile.tip += ", but not for every player";
                 has_conditional_rule = true;
             }
-            if rule.is_some() && is_safe(game, square) {
-                tile.tip += "; safe";
-            }
-            jumps.extend(to.map(|to| DrawnJump { from: square, to, is_listed: listed.is_some() }));
         }
         self.notes.extend(
             has_conditional_rule.then(|| "A question mark shows a rule that does not always apply.".to_owned()),
@@ -193,18 +190,23 @@ impl BoardPicture {
         jumps
     }
 
-    fn draw_jumps(&mut self, jumps: &[DrawnJump]) {
-        let span = |&DrawnJump { from, to, is_listed }: &DrawnJump| {
-            let [start, end] = [from, to].map(|square| self.layout.centre(self.layout.tile_of(square)));
-            let shape = match (is_listed, to > from) {
-                (true, true) => LinkShape::Ladder,
-                (true, false) => LinkShape::Chute,
-                (false, _) => LinkShape::Arrow,
+    fn draw_jumps(&mut self, game: &Game, jumps: &[DrawnJump]) {
+        let span = |&DrawnJump { route, from, to, is_listed }: &DrawnJump| {
+            let [start, end] = [from, to].map(|square| self.tiles[self.tile_of(game, route, square)].centre);
+            let look = if to > from { game.looks().up.or(Some("ladder")) } else { game.looks().down.or(Some("chute")) };
+            let shape = match look.filter(|_| is_listed) {
+                Some("ladder") => LinkShape::Ladder,
+                Some("chute") => LinkShape::Chute,
+                Some("snake") => LinkShape::Snake,
+                _ => LinkShape::Arrow,
             };
             (start != end).then_some(LinkEnds { shape, from, to, start, end })
         };
-        let corner = Point { x: self.layout.width().into(), y: self.layout.height().into() };
-        self.links = Link::routed(&Vec::from_iter(jumps.iter().filter_map(span)), corner);
+        let mut spans = Vec::from_iter(jumps.iter().filter_map(span));
+        // A jump along a shared lane is on every route.
+        spans.dedup_by_key(|span| (span.start, span.end));
+        let corner = Point { x: self.inner_size().0.into(), y: self.inner_size().1.into() };
+        self.links = Link::routed(&spans, corner);
         // Ladders lie on top, since one can see through them.
         self.links.sort_by_key(|link| link.shape == LinkShape::Ladder);
     }
@@ -214,8 +216,22 @@ impl BoardPicture {
         self.layout.group() == 1 && (!self.links.is_empty() || listed_jumps(game).is_empty())
     }
 
+    /// The ground under the tiles, as a path.
+    fn road(&self) -> String {
+        let Some(course) = &self.course else { return self.layout.road() };
+        course.steps().iter().map(|[here, next]| format!("M{}L{}", here.centre, next.centre)).collect()
+    }
+
     /// An arrowhead between each tile and the next, as a path.
     fn way(&self) -> String {
+        if let Some(course) = &self.course {
+            let head = |[here, next]: &[Spot; 2]| {
+                let half = here.centre.distance(next.centre) / 2.0;
+                let corner = |forward, right| here.centre.towards(next.centre, half + forward, right);
+                format!("M{}L{}L{}z", corner(-7.0, 10.0), corner(8.0, 0.0), corner(-7.0, -10.0))
+            };
+            return course.steps().iter().filter(|[here, _]| here.side == TILE).map(head).collect();
+        }
         let head = |pair: &[Tile]| {
             let (here, next) = (pair[0].centre, pair[1].centre);
             match next.y < here.y {
@@ -228,7 +244,7 @@ impl BoardPicture {
     }
 
     pub(super) fn is_crowded(&self) -> bool {
-        self.layout.columns() > MAX_LEGIBLE_COLUMNS
+        self.course.is_none() && self.layout.columns() > MAX_LEGIBLE_COLUMNS
     }
 
     fn milestone_size(&self) -> u32 {
@@ -244,14 +260,21 @@ impl BoardPicture {
 
     /// The width and height of the whole drawing.
     pub(super) fn size(&self) -> (u32, u32) {
-        (self.layout.width() + self.gutter(), self.layout.height())
+        (self.inner_size().0 + self.gutter(), self.inner_size().1)
+    }
+
+    fn inner_size(&self) -> (u32, u32) {
+        self.course.as_ref().map_or((self.layout.width(), self.layout.height()), |course| course.size)
     }
 
     fn milestones(&self) -> Vec<Milestone> {
+        if !self.is_crowded() {
+            return Vec::new();
+        }
         let rows_apart = 2 * self.layout.rows().div_ceil(20);
         let is_milestone = |&(index, _): &(u32, &Tile)| {
             let (row, column) = self.layout.row_and_column(index);
-            self.is_crowded() && column == 0 && row % rows_apart == 1
+            column == 0 && row % rows_apart == 1
         };
         let milestone = |(_, tile): (u32, &Tile)| Milestone { square: tile.first, y: tile.centre.y };
         (0..).zip(&self.tiles).filter(is_milestone).map(milestone).collect()
@@ -260,6 +283,7 @@ impl BoardPicture {
 
 #[derive(Clone, Copy, Debug)]
 struct DrawnJump {
+    route: usize,
     from: Square,
     to: Square,
     /// Whether it stands in a `jumps` table, and is not the work of a formula.
@@ -269,5 +293,5 @@ struct DrawnJump {
 /// The jumps of a board too long to ask of every square.
 fn listed_jumps(game: &Game) -> Vec<DrawnJump> {
     let listed = game.rules().iter().filter(|rule| !rule.before).flat_map(|rule| rule.jumps.iter().flatten());
-    listed.map(|&(from, to)| DrawnJump { from, to, is_listed: true }).collect()
+    listed.map(|&(from, to)| DrawnJump { route: 0, from, to, is_listed: true }).collect()
 }

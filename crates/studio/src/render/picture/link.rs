@@ -1,10 +1,11 @@
-//! The ladders, chutes and arrows that join two tiles.
+//! The ladders, chutes, snakes and arrows that join two tiles.
 
 use std::fmt;
 
 use dicerace_core::rules::Square;
 
-use crate::design::layout::Point;
+use super::snake::Snake;
+use crate::design::layout::{Point, TILE};
 
 /// Half the distance between a ladder's rails.
 const RAIL: f64 = 13.0;
@@ -15,13 +16,13 @@ const SAMPLES: usize = 16;
 
 impl Point {
     /// The point `forward` units towards `target`, and then `right` units to the right of that line.
-    fn towards(self, target: Self, forward: f64, right: f64) -> Self {
+    pub(super) fn towards(self, target: Self, forward: f64, right: f64) -> Self {
         let length = self.distance(target);
         let (x, y) = ((target.x - self.x) / length, (target.y - self.y) / length);
         Self { x: self.x + x * forward - y * right, y: self.y + y * forward + x * right }
     }
 
-    fn distance(self, other: Self) -> f64 {
+    pub(super) fn distance(self, other: Self) -> f64 {
         // `hypot` would need a newer C library than anything else here does.
         ((other.x - self.x).powi(2) + (other.y - self.y).powi(2)).sqrt()
     }
@@ -35,11 +36,10 @@ impl fmt::Display for Point {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum LinkShape {
-    /// A listed jump forward.
     Ladder,
-    /// A listed jump back.
     Chute,
-    /// A jump that a formula gives. There tend to be many, so they are drawn lightly.
+    Snake,
+    /// Also any jump that a formula gives. There tend to be many, so they are drawn lightly.
     Arrow,
 }
 
@@ -50,8 +50,10 @@ pub(super) struct Link {
     pub shape: LinkShape,
     /// The middle line, which a token follows.
     pub route: String,
-    /// A ladder's rails, or the head that shows which way the others go.
+    /// A ladder's rails, a snake's body, or the head that shows which way the others go.
     pub outline: String,
+    /// The transform that places a snake's head.
+    pub head: String,
 }
 
 /// A link that has no route yet. `start` and `end` are the centres of two different tiles.
@@ -71,7 +73,7 @@ impl LinkEnds {
     /// The plainest first.
     fn bends(&self) -> &'static [Bend] {
         match self.shape {
-            LinkShape::Ladder => &[(0.0, 0.0), (0.4, 0.4), (-0.4, -0.4), (0.7, 0.7), (-0.7, -0.7)],
+            LinkShape::Ladder | LinkShape::Snake => &[(0.0, 0.0), (0.4, 0.4), (-0.4, -0.4), (0.7, 0.7), (-0.7, -0.7)],
             LinkShape::Chute => {
                 &[(1.0, -1.0), (-1.0, 1.0), (0.4, -0.4), (0.7, 0.7), (-0.7, -0.7), (1.2, 1.2), (-1.2, -1.2)]
             }
@@ -88,14 +90,16 @@ impl LinkEnds {
 
     fn samples(&self, bend: Bend) -> [Point; SAMPLES] {
         let curve = self.curve(bend);
-        std::array::from_fn(|sample| {
-            let (done, left) = (sample as f64 / (SAMPLES - 1) as f64, 1.0 - sample as f64 / (SAMPLES - 1) as f64);
-            let weights = [left * left * left, 3.0 * left * left * done, 3.0 * left * done * done, done * done * done];
-            let mean =
-                |part: fn(&Point) -> f64| curve.iter().zip(weights).map(|(point, weight)| part(point) * weight).sum();
-            Point { x: mean(|point| point.x), y: mean(|point| point.y) }
-        })
+        std::array::from_fn(|sample| on_curve(curve, sample as f64 / (SAMPLES - 1) as f64))
     }
+}
+
+/// The point that is a share of the way along a cubic curve.
+fn on_curve(curve: [Point; 4], done: f64) -> Point {
+    let left = 1.0 - done;
+    let weights = [left * left * left, 3.0 * left * left * done, 3.0 * left * done * done, done * done * done];
+    let mean = |part: fn(&Point) -> f64| curve.iter().zip(weights).map(|(point, weight)| part(point) * weight).sum();
+    Point { x: mean(|point| point.x), y: mean(|point| point.y) }
 }
 
 /// How much one route hides of another. Its ends matter most.
@@ -140,6 +144,10 @@ impl Link {
     fn new(span: &LinkEnds, bend: Bend) -> Self {
         let (LinkEnds { shape, from, to, .. }, [start, first, second, end]) = (*span, span.curve(bend));
         let (route, outline) = match shape {
+            LinkShape::Snake => {
+                let Snake { spine, body, head } = Snake::along(|share| on_curve([start, first, second, end], share));
+                return Self { from, to, shape, route: spine, outline: body, head };
+            }
             LinkShape::Ladder => {
                 let rail = |right: f64| {
                     let (foot, top) = (start.towards(first, -6.0, right), end.towards(second, -6.0, -right));
@@ -155,15 +163,21 @@ impl Link {
                 let neck = end.towards(second, 14.0, 0.0);
                 (format!("M{start}C{first} {second} {neck}"), head(neck, second, 22.0))
             }
+            LinkShape::Arrow if start.y == end.y => {
+                // Along a row it keeps to the gap above the tiles, clear of their lettering.
+                let (edge, aside) = (start.y - f64::from(TILE) / 2.0, 24f64.copysign(end.x - start.x));
+                let [tail, neck] = [start.x + aside, end.x].map(|x| Point { x, y: edge });
+                let route = format!("M{tail}v-10H{}v8", neck.x);
+                (route, head(Point { y: edge - 2.0, ..neck }, Point { y: edge - 10.0, ..neck }, 11.0))
+            }
             LinkShape::Arrow => {
-                // Along a row it sags a little, to pass between the numbers and the captions.
                 let sag = if start.x < end.x { 28.0 } else { -28.0 };
                 let bend = start.towards(end, start.distance(end) / 2.0, sag);
                 let (tail, neck) = (start.towards(bend, 24.0, 0.0), end.towards(bend, 22.0, 0.0));
                 (format!("M{tail}Q{bend} {neck}"), head(neck, bend, 11.0))
             }
         };
-        Self { from, to, shape, route, outline }
+        Self { from, to, shape, route, outline, head: String::new() }
     }
 }
 

@@ -99,6 +99,8 @@ pub struct Sheet<'a> {
     board: BoardPicture,
     board_height: f64,
     text: SheetText,
+    /// How many tokens each player needs.
+    each: usize,
     /// Left out for the page, which has the style already and forbids inline styles.
     has_style: bool,
 }
@@ -132,7 +134,7 @@ impl<'a> Sheet<'a> {
             .or_else(|| (0..rules.len()).rev().find_map(|kept| fitting(cut(kept), least_board)))
             .unwrap_or_else(|| cut(0));
         let board_height = full_height.min(room - text.height()).floor();
-        Self { name: game.name(), title, board, board_height, text, has_style: false }
+        Self { name: game.name(), title, board, board_height, text, each: game.board().tokens(), has_style: false }
     }
 
     /// For a page that has [`STYLE`].

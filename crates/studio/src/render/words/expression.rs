@@ -77,6 +77,23 @@ impl<'a> Phrases<'a> {
         }
     }
 
+    /// As [`Self::condition_of`], without what it also asks of a variable that players do not see.
+    pub fn shown_condition_of(self, condition: &Expr) -> Option<String> {
+        let is_hidden =
+            |node: &Node| matches!(node, &Node::Variable(place) if !self.game.variables()[place].is_shown());
+        let is_told =
+            |part: &&Node| self.truth(part).is_none() && !matches!(part, Node::Series(left, _) if is_hidden(left));
+        match condition.tree() {
+            Some(Node::Series(first, rest)) if rest[0].0 == Operator::And => {
+                match Vec::from_iter(operands(first, rest).filter(is_told))[..] {
+                    [only] => Some(self.condition(only, true)),
+                    _ => self.condition_of(condition),
+                }
+            }
+            _ => self.condition_of(condition),
+        }
+    }
+
     pub fn number_of(self, number: &Expr) -> String {
         number.tree().map_or_else(|| number.shown().to_owned(), |tree| self.number(tree))
     }
@@ -86,7 +103,7 @@ impl<'a> Phrases<'a> {
         to.tree().map_or_else(|| format!("go to {}", to.shown()), |tree| self.by_cases(tree, &|to| self.go(to)))
     }
 
-    /// "add 1 to your coins", for each variable that can change.
+    /// "add 1 to your coins", for each variable that players see and that can change.
     pub fn changes(self, set: &'a Assignments) -> impl Iterator<Item = String> {
         set.0.iter().filter_map(move |(place, value)| {
             let variable = &self.game.variables()[*place];
@@ -99,7 +116,7 @@ impl<'a> Phrases<'a> {
                 _ => format!("set your {} to {}", variable.name(), self.number(value)),
             };
             let unread = || format!("set your {} to {}", variable.name(), value.shown());
-            (variable.min() < variable.max())
+            (variable.is_shown() && variable.min() < variable.max())
                 .then(|| value.tree().map_or_else(unread, |tree| self.by_cases(tree, &change)))
         })
     }

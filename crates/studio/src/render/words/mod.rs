@@ -39,9 +39,10 @@ fn sentences(game: &Game, is_drawn: bool) -> Vec<String> {
         !is_nowhere && !rule.when.as_ref().is_some_and(|when| Phrases::new(game).never_holds(when))
     };
     let rules = Vec::from_iter(game.rules().iter().filter(is_on));
-    lines.extend(
-        rules.iter().map(|rule| format!("{}. {}", capitalised(rule.name()), rule_beside_board(game, rule, is_drawn))),
-    );
+    lines.extend(rules.iter().map(|rule| {
+        let stop = if rule.name().ends_with(['.', '!', '?', '…', ':']) { "" } else { "." };
+        format!("{}{stop} {}", capitalised(rule.name()), rule_beside_board(game, rule, is_drawn))
+    }));
     lines.extend(how_rules_combine(game, &rules, is_drawn));
     lines.extend(meeting_in_words(game));
     lines.extend(tokens::routes_and_tokens(game));
@@ -84,9 +85,9 @@ pub fn winning_in_words(game: &Game) -> String {
     winning + if board.finishes_round() { round } else { "" }
 }
 
-pub fn meeting_in_words(game: &Game) -> Option<String> {
+pub(super) fn landing_on_rivals(game: &Game) -> Option<String> {
     let (board, start) = (game.board(), game.board().start());
-    let meeting = match board.occupied() {
+    match board.occupied() {
         Occupied::Share => None,
         Occupied::Bump if game.has_several_tokens() => {
             Some(format!("If you end on rivals' tokens, they go back to {start}."))
@@ -97,11 +98,14 @@ pub fn meeting_in_words(game: &Game) -> Option<String> {
         Occupied::Block => {
             Some("If you would end on another player, go back to the square that you came from.".to_owned())
         }
-    };
+    }
+}
+
+pub fn meeting_in_words(game: &Game) -> Option<String> {
     let safe = game.safe_squares().iter().map(|square| square.number());
     let safe = (safe.len() > 0)
         .then(|| format!(" On {}, players are safe and share the square.", stretches(safe, MAX_LISTED)));
-    Some(meeting? + &safe.unwrap_or_default())
+    Some(landing_on_rivals(game)? + &safe.unwrap_or_default())
 }
 
 fn variable_in_words(game: &Game, variable: &Variable) -> String {
@@ -135,7 +139,13 @@ fn throw_in_words(dice: &Dice, labels: &Labels, is_deck: bool, as_numbers: bool)
             let cards = faces.iter().map(|&(total, copies)| format!("{} on {}", face(total), counted(copies, "card")));
             return format!("draw from a deck that shows {}", short_list(cards, "and"));
         } else if faces.iter().all(|&(_, weight)| weight == faces[0].1) {
-            return format!("throw a die that shows {}", short_list(faces.iter().map(|&(total, _)| face(total)), "or"));
+            let shown = short_list(faces.iter().map(|&(total, _)| face(total)), "or");
+            // Nobody has a die with five sides, or with seven.
+            let is_a_die = [2, 3, 4, 6, 8, 10, 12, 20].contains(&faces.len());
+            return format!(
+                "{} {shown}",
+                if is_a_die { "throw a die that shows" } else { "pick a card from a face-down set of" }
+            );
         }
         let sides = faces.iter().map(|&(total, weight)| format!("{} on {}", face(total), counted(weight, "side")));
         return format!("throw a die that shows {}", short_list(sides, "and"));
@@ -175,8 +185,10 @@ fn action_in_words(game: &Game, action: &Action) -> String {
     }
     // `again` reads the variables from before `set`, so it is told first.
     if let Some(again) = action.again.as_ref().filter(|again| !phrases.never_holds(again)) {
-        words +=
-            &format!("; move again{}", phrases.condition_of(again).map(|when| format!(" {when}")).unwrap_or_default());
+        words += &format!(
+            "; move again{}",
+            phrases.shown_condition_of(again).map(|when| format!(" {when}")).unwrap_or_default()
+        );
     }
     words.extend(phrases.changes(&action.set).map(|change| format!("; {change}")));
     words
