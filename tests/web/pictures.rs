@@ -1,6 +1,9 @@
 //! `show --svg`.
 
+use serde_json::json;
+
 use crate::common::{Folder, run};
+use crate::server::{Server, shown};
 use crate::{assert_markup_is_text, marked_up_rules};
 
 /// The value of each attribute with this name, in order.
@@ -147,8 +150,10 @@ fn looks_choose_the_theme_and_what_a_jump_is_drawn_as() {
 #[test]
 fn routes_have_tiles_of_their_own_and_share_the_rest() {
     // Ludo has a yard and six squares of lane for each arm, and Ur five squares before the lane and three after.
+    let server = Server::start();
     for (game, shared, own) in [("ludo", 52, 4 * 7), ("ur", 8, 2 * 8)] {
-        assert_eq!(squares(&board(game)).len(), shared + own, "{game}");
+        let described = server.ask("describe", json!({ "rules": shown(game) }));
+        assert_eq!(squares(described["game"]["board"]["svg"].as_str().unwrap()).len(), shared + own, "{game}");
     }
     let long = Folder::with_rules("[board]\ngoal = 50\nring = 1000000").run("show game.toml --svg").stdout;
     assert!(squares(&long).len() == 51 && words(&long).contains("too long to draw apart"));

@@ -15,7 +15,7 @@ import { Figures } from "./figures.js";
 import { invent } from "./inventor.js";
 import { offerKeyHelp } from "./key-help.js";
 import { clearPaper, drawSheetAhead } from "./paper.js";
-import { listProblems } from "./problems.js";
+import { listProblems, showWinnable } from "./problems.js";
 import { Questions } from "./questions.js";
 import { SquarePanel } from "./square-panel.js";
 import { offerBeginnings, offerOutputs } from "./tools.js";
@@ -295,10 +295,4 @@ export class Designer {
     // A starting version that does not load or solve simply gives nothing to compare with.
     await findOutlook(question, signal, (outlook) => this.#figures.compareWith(outlook)).catch(() => {});
   }
-}
-
-/** @param {boolean} isWinnable */
-function showWinnable(isWinnable) {
-  byId("unwinnable").hidden = isWinnable;
-  for (const id of ["play-draft", "page-of-draft"]) enable(byId(id), isWinnable);
 }

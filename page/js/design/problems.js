@@ -1,5 +1,5 @@
 /** @import { Place, Problem } from "../types.js" */
-import { html, onPress } from "../dom.js";
+import { byId, enable, html, onPress } from "../dom.js";
 import { capitalised } from "../format.js";
 
 /**
@@ -29,4 +29,10 @@ export function listProblems(list, problems, goTo) {
  */
 export function withCode(message) {
   return message.split(/`([^`]*)`/).map((part, index) => (index % 2 === 1 ? html("code", {}, part) : part));
+}
+
+/** @param {boolean} isWinnable */
+export function showWinnable(isWinnable) {
+  byId("unwinnable").hidden = isWinnable;
+  for (const id of ["play-draft", "page-of-draft"]) enable(byId(id), isWinnable);
 }

@@ -39,3 +39,11 @@ function gist({ from, to, captures }, { start, home }) {
   if (to >= home && from < home) return "home";
   return from === start ? "new" : `${from}→${to}`;
 }
+
+/**
+ * The same for as long as the same player chooses among the same things.
+ * @param {Race} race
+ */
+export function menuKey(race) {
+  return JSON.stringify([race.to_move, choicesOf(race)]);
+}

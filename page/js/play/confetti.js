@@ -1,3 +1,4 @@
+/** @import { Race } from "../types.js" */
 import { byId, html } from "../dom.js";
 import { wantsStillness } from "../motion.js";
 import { colourOf } from "./creatures.js";
@@ -15,4 +16,15 @@ export function throwConfetti() {
     return paper;
   };
   byId("confetti").replaceChildren(...Array.from({ length: PIECES }, piece));
+}
+
+/**
+ * Whether someone has just come first. Nobody cheers a bot, unless only bots play.
+ * @param {Race} before
+ * @param {Race} after
+ */
+export function isWorthCheering(before, { seats, winners }) {
+  const isFirst = (/** @type {number} */ seat) => winners.includes(seat + 1) || seats[seat]?.place === 1;
+  const isUnattended = seats.every(({ bot }) => bot);
+  return seats.some(({ bot }, seat) => isFirst(seat) && !before.seats[seat]?.place && (!bot || isUnattended));
 }

@@ -2,7 +2,7 @@
 /** @import { Beat, OpenGame, Race, Throw } from "../types.js" */
 /** @import { Review } from "./review.js" */
 import { counted } from "../format.js";
-import { creaturesFor } from "./creatures.js";
+import { creaturesFor, withRoles } from "./creatures.js";
 
 const MOVES_REMEMBERED = 200;
 
@@ -81,4 +81,14 @@ export function partyOf({ party }, { seats }) {
     creatures: creaturesFor(seats.map((_, seat) => party?.creatures[seat])),
     wins: seats.map((_, seat) => party?.wins?.[seat] ?? 0),
   };
+}
+
+/**
+ * The party as it is shown: a game may have creatures of its own for its seats.
+ * @param {Memory} memory
+ * @param {OpenGame} opened
+ */
+export function shownParty(memory, { game, race }) {
+  const party = partyOf(memory, race);
+  return { ...party, creatures: withRoles(party.creatures, game.looks.creatures) };
 }

@@ -9,12 +9,11 @@ import { announce, showError, dismissNotice } from "../notice.js";
 import { StoredList } from "../stored-list.js";
 import { actOut, tempo } from "./acting.js";
 import { advise, prepareDuel, stopAdvising } from "./advice.js";
-import { choicesOf, menuOf } from "./choices.js";
-import { throwConfetti } from "./confetti.js";
-import { withRoles } from "./creatures.js";
+import { menuKey, menuOf } from "./choices.js";
+import { isWorthCheering, throwConfetti } from "./confetti.js";
 import { actionOfDice, showDice } from "./dice.js";
 import { nextParty, showFinish } from "./finish.js";
-import { isInMidMove, isUnderWay, memoryOf, NO_GAME, partyOf, withBeats } from "./memory.js";
+import { isInMidMove, isUnderWay, memoryOf, NO_GAME, partyOf, shownParty, withBeats } from "./memory.js";
 import { isOn, onSwitch } from "./options.js";
 import * as panel from "./panel.js";
 import { Reviewer, showReview, withChoice } from "./review.js";
@@ -67,15 +66,6 @@ export class Table {
 
   get creatures() {
     return this.opened ? partyOf(this.games.value, this.opened.race).creatures : [];
-  }
-
-  /**
-   * The party as it is shown: a game may have creatures of its own for its seats.
-   * @param {OpenGame} opened
-   */
-  #shownParty({ game, race }) {
-    const party = partyOf(this.games.value, race);
-    return { ...party, creatures: withRoles(party.creatures, game.looks.creatures) };
   }
 
   /**
@@ -162,7 +152,7 @@ export class Table {
     const { game, race } = this.opened;
     const { lastThrow, lastBeats } = this.games.value;
     const welcome = { says: game.about || (game.words[0] ?? ""), because: null };
-    const [frame, { creatures }] = [byId("play-board"), this.#shownParty(this.opened)];
+    const [frame, { creatures }] = [byId("play-board"), shownParty(this.games.value, this.opened)];
     this.#tokens = game.looks.scores
       ? new ScoreBars(frame, game, race, creatures)
       : new Tokens(new BoardView(frame, game.board), race, creatures);
@@ -214,7 +204,7 @@ export class Table {
       panel.showChoices(menuOf(race, game.board), (choice) => this.#move(choice));
     }
     if (this.#awaitsPerson && this.#tokens instanceof Tokens) this.#tokens.offer(race, (choice) => this.#move(choice));
-    const party = this.#shownParty(this.opened);
+    const party = shownParty(this.games.value, this.opened);
     const standing = panel.showStanding(game.board, race, party);
     announce(standing);
     if (race.over || race.question || (this.#awaitsPerson && race.seats.length > 1)) readAloud(standing);
@@ -302,20 +292,4 @@ export class Table {
     }
     this.#settle();
   }
-}
-
-/** @param {Race} race */
-function menuKey(race) {
-  return JSON.stringify([race.to_move, choicesOf(race)]);
-}
-
-/**
- * Whether someone has just come first. Nobody cheers a bot, unless only bots play.
- * @param {Race} before
- * @param {Race} after
- */
-function isWorthCheering(before, { seats, winners }) {
-  const isFirst = (/** @type {number} */ seat) => winners.includes(seat + 1) || seats[seat]?.place === 1;
-  const isUnattended = seats.every(({ bot }) => bot);
-  return seats.some(({ bot }, seat) => isFirst(seat) && !before.seats[seat]?.place && (!bot || isUnattended));
 }

@@ -1,10 +1,12 @@
 /** @import { BoardView, Point } from "../board-view.js" */
 /** @import { Beat, Race } from "../types.js" */
+/** @import { Token } from "./piles.js" */
 import { centreOf } from "../board-view.js";
 import { svg } from "../dom.js";
 import { animate, wantsStillness } from "../motion.js";
 import { colourOf, creature } from "./creatures.js";
 import { moveMarks } from "./move-marks.js";
+import { isYard, pileSigns, pilesOn, put, stack } from "./piles.js";
 import { playSound } from "./sound.js";
 
 const STRIDE_MS = 190;
@@ -19,22 +21,7 @@ const GREATEST_SIZE = 1.6;
 const MAX_OVERLAPPING = 9;
 /** How far a crowd may stand over the side of the board. */
 const SPILL = 20;
-/** A tile taller than this is a yard, where tokens stand apart and may be this large. */
-const YARD = { height: 100, size: 2.3 };
-/** How far each token of a pile shows from under the one above it, and how many do. */
-const PILE = { step: 9, shown: 3 };
-
-/**
- * @typedef {object} Token
- * @property {SVGGElement} shape
- * @property {number} seat counted from 0
- * @property {number} route
- * @property {number} square
- * @property {Point} at
- * @property {number} size
- * @property {boolean} isOut
- * @property {boolean} isInWall
- */
+const YARD_SIZE = 2.3;
 
 /** The creatures on a board. */
 export class Tokens {
@@ -193,7 +180,7 @@ export class Tokens {
       const across = Math.min(crowd.length, Math.ceil(Math.sqrt((crowd.length * width) / height)));
       const [rows, fitted] = [Math.ceil(crowd.length / across), width / across / (isYard(tile) ? 75 : 50)];
       const size = Math.max(
-        Math.min(isYard(tile) ? YARD.size : FULL_SIZE, fitted),
+        Math.min(isYard(tile) ? YARD_SIZE : FULL_SIZE, fitted),
         crowd.length > MAX_OVERLAPPING ? 0 : leastSize,
       );
       const [gapX, gapY] = isYard(tile) ? [size * 64, size * 64] : [size * 52, size * 44];
@@ -255,58 +242,6 @@ export class Tokens {
  */
 export function squareShown({ seats, question, to_move: mover }, seat) {
   return (seat === mover - 1 ? question?.square : undefined) ?? seats[seat]?.square ?? 0;
-}
-
-/** @param {SVGRectElement} tile */
-function isYard(tile) {
-  return tile.height.baseVal.value > YARD.height;
-}
-
-/**
- * Each seat's tokens on a tile make one pile, except in a yard.
- * @param {SVGRectElement} tile
- * @param {Token[]} tokens
- */
-function pilesOn(tile, tokens) {
-  if (isYard(tile)) return tokens.map((token) => [token]);
-  return [...new Set(tokens.map(({ seat }) => seat))].map((seat) => tokens.filter((token) => token.seat === seat));
-}
-
-/**
- * @param {Token[]} pile from the bottom
- * @param {Point} at
- * @param {number} size
- */
-function stack(pile, { x, y }, size) {
-  pile.forEach((token, index) => {
-    put(token, { x, y: y + PILE.step * Math.min(pile.length - 1 - index, PILE.shown - 1) }, size);
-    token.shape.dataset.square = String(token.square);
-  });
-}
-
-/**
- * The count of a pile, and the bricks round it if it is a wall.
- * @param {Token[]} pile
- */
-function pileSigns(pile) {
-  const top = pile.at(-1);
-  if (!top || (pile.length === 1 && !top.isInWall)) return [];
-  const { x, y } = top.at;
-  const count = [svg("circle", { r: 25 }), svg("text", { dy: ".35em" }, String(pile.length))];
-  return [
-    ...(top.isInWall ? [svg("path", { class: "wall", d: `M${x - 48} ${y - 54}h96v100h-96z` })] : []),
-    svg("g", { class: "pile", transform: `translate(${x + 32} ${y + 28})` }, ...count),
-  ];
-}
-
-/**
- * @param {Token} token
- * @param {Point} at
- * @param {number} size
- */
-function put(token, at, size) {
-  Object.assign(token, { at, size });
-  token.shape.setAttribute("transform", `translate(${at.x} ${at.y}) scale(${size})`);
 }
 
 /**

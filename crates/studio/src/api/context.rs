@@ -11,7 +11,7 @@ use super::cache::{CacheKind, Caches, Loaded, Solved, lock};
 use super::error::ApiError;
 use super::input::{RulesText, check_fits, check_length};
 
-/// Beyond this many, no budget holds perfect play. The solver would take seconds to find that out.
+/// Beyond this many, no budget holds a solution. The solver can take half a minute to find that out.
 const MAX_PLACINGS: f64 = 1e8;
 
 /// All that a route may use besides its request.
@@ -81,8 +81,8 @@ impl Context<'_> {
     /// Perfect play for the seat to move. `None` if there is no rival, or never a choice.
     pub fn duel(&self, race: &Race) -> Result<Option<Solved>, ApiError> {
         let Some(lineup) = Lineup::in_play(race) else { return Ok(None) };
-        if race.game().has_several_tokens() && placings(race) > MAX_PLACINGS {
-            return Ok(Some(Err(AnalysisError::Unsuitable("this game has too many positions to work out"))));
+        if let Err(refusal) = check_placings(race) {
+            return Ok(Some(Err(refusal)));
         }
         if let Some(solved) = self.caches.duels.find(race, &lineup) {
             return Ok(Some(solved));
@@ -97,10 +97,13 @@ impl Context<'_> {
     }
 }
 
-/// The ways in which all the seats' tokens can stand.
-fn placings(race: &Race) -> f64 {
+/// Refuses a game of several tokens that can stand in too many ways.
+pub(super) fn check_placings(race: &Race) -> Result<(), AnalysisError> {
     let board = race.game().board();
     let of_seat: f64 =
         (1..=board.tokens()).map(|token| (f64::from(board.size()) + token as f64) / token as f64).product();
-    of_seat.powi(race.seats().len() as i32)
+    if board.tokens() > 1 && of_seat.powi(race.seats().len() as i32) > MAX_PLACINGS {
+        return Err(AnalysisError::Unsuitable("this game has too many positions to work out"));
+    }
+    Ok(())
 }

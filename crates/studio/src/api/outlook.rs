@@ -1,14 +1,14 @@
 //! How a game will go: solved, sampled, checked, or as a hint for one move.
 
 use dicerace_core::play::{Choice, PlayError, Race, Setup, Strategy};
-use dicerace_solve::analysis::{self, Finding, Hint, Options, Turns, optional};
+use dicerace_solve::analysis::{self, AnalysisError, Finding, Hint, Options, Turns, optional};
 use dicerace_solve::simulate::{self, Estimate, Sampling, quick_sample};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::budget::Budget;
 use super::cache::CacheKind;
-use super::context::Context;
+use super::context::{Context, check_placings};
 use super::error::{ApiError, ErrorCode};
 use super::input::{RulesRequest, RulesText, SaveRequest};
 use super::json::{Answer, written};
@@ -51,6 +51,7 @@ impl OutlookRequest {
 
 pub(super) fn analyze(request: OutlookRequest, context: &Context) -> Answer {
     let (race, assumes) = request.race(context)?;
+    check_placings(&race)?;
     let options = Options::new().brief(request.brief).memory(context.budget.joint_bytes);
     let solved = analysis::analyze(&race, &options, context.watch)?;
     let pictures = || {
@@ -120,6 +121,11 @@ pub(super) fn simulate(request: OutlookRequest, context: &Context) -> Answer {
     } else {
         quick_sample(&race, false, context.watch)?
     };
+
+    // A sample that is stopped gives the games so far, and of so few that would be a handful.
+    if games == Some(LOOKAHEAD_GAMES) && sample.games() < LOOKAHEAD_GAMES {
+        return Err(AnalysisError::Cancelled.into());
+    }
 
     let (wins, tie_chance) = (sample.wins(), sample.tie_chance().map(Estimate::value));
     let pictures = || {

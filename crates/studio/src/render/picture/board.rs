@@ -205,6 +205,9 @@ impl BoardPicture {
         let mut spans = Vec::from_iter(jumps.iter().filter_map(span));
         // A jump along a shared lane is on every route.
         spans.dedup_by_key(|span| (span.start, span.end));
+        for tile in &mut self.tiles {
+            tile.has_head = spans.iter().any(|span| span.shape == LinkShape::Snake && span.start == tile.centre);
+        }
         let corner = Point { x: self.inner_size().0.into(), y: self.inner_size().1.into() };
         self.links = Link::routed(&spans, corner);
         // Ladders lie on top, since one can see through them.

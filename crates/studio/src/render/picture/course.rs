@@ -135,12 +135,18 @@ impl Course {
             };
             add(x, -(row as f64), None);
         }
-        let last_row = (shared - 1) / columns;
+        let (last_row, along) = ((shared - 1) / columns, (shared - 1) % columns);
+        let last_column = match is_straight {
+            true => columns - 1,
+            false if last_row % 2 == 0 => along,
+            false => columns - 1 - along,
+        };
+        let (turns_left, last_column) = (last_column + 1 >= after, last_column as f64);
         let route = |seat: usize| {
             let beside = (1 + seat / 2) as f64 * if seat.is_multiple_of(2) { 1.0 } else { -1.0 };
             let (first, second) =
                 if is_straight { (beside, beside) } else { ((seat + 1) as f64, -((last_row + seat + 1) as f64)) };
-            let home = |step: usize| if last_row % 2 == 0 { (columns - 1) as f64 - step as f64 } else { step as f64 };
+            let home = |step: usize| if turns_left { last_column - step as f64 } else { last_column + step as f64 };
             let mut route = Vec::from_iter((0..before).rev().map(|column| add(column as f64, first, Some(seat))));
             route.extend(0..shared);
             route.extend((0..after).map(|step| add(home(step), second, Some(seat))));

@@ -24,6 +24,8 @@ pub(super) struct Tile {
     /// What `[looks]` paints it.
     pub colour: Option<&'static str>,
     pub sign: Option<TileSign>,
+    /// Whether a snake's head lies where the sign would be.
+    pub has_head: bool,
     /// The rule's own picture, which takes the place of the sign.
     pub icon: Option<String>,
     pub caption: String,
@@ -57,6 +59,7 @@ impl Tile {
             owner: None,
             colour: None,
             sign: None,
+            has_head: false,
             icon: None,
             caption: String::new(),
             tip: String::new(),
