@@ -33,8 +33,8 @@ test("a broken file is marked at its line, keeps its board, and can be mended", 
   await shows(page, "#method", "Solved");
   const broken = LADDERS.replace("goal = 100", "gaol = 100");
   await editor.fill(broken);
-  await shows(page, "#faults", /Error on line 8.*Did you mean goal/);
-  assert.equal(await page.locator("#rules-lines > :nth-child(8).faulty mark").textContent(), "gaol");
+  await shows(page, "#faults", /Error on line 11.*Did you mean goal/);
+  assert.equal(await page.locator("#rules-lines > :nth-child(11).faulty mark").textContent(), "gaol");
   assert.equal(await page.locator("#design-board [data-square]").count(), 101);
   assert.ok(await button(page, "Play it!").isDisabled());
 
@@ -42,7 +42,7 @@ test("a broken file is marked at its line, keeps its board, and can be mended", 
   await designSquare(page, 100).waitFor();
   assert.equal(await editor.inputValue(), broken);
 
-  await button(page, "Error on line 8").click();
+  await button(page, "Error on line 11").click();
   await page.keyboard.type("goal");
   await shows(page, "#method", "Solved");
   assert.equal(await editor.inputValue(), LADDERS);

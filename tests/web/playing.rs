@@ -159,7 +159,7 @@ fn a_restart_keeps_the_seats_and_nothing_else() {
     let race = server.ask("restart", json!({ "save": save }))["race"].take();
     let seat = |name| {
         json!({ "name": name, "bot": false, "strategy": "fastest", "square": 0, "skip": 0, "held": false, "out": false,
-                "variables": {} })
+                "variables": {}, "tokens": [0], "route": 0, "walls": [], "place": null, "pot": null })
     };
     assert_eq!(race["seats"], json!([seat("Player 1"), seat("Player 2")]));
     assert_eq!((&race["over"], &race["turns"], &race["to_move"]), (&json!(false), &json!(0), &json!(1)));

@@ -5,7 +5,7 @@ import { centreOf } from "../board-view.js";
 import { svg } from "../dom.js";
 import { letterOf } from "./choices.js";
 
-const RADIUS = 56;
+const RADIUS = 52;
 
 /**
  * A tap on either mark makes the move. The buttons beside the board do the same for a keyboard or a screen reader.

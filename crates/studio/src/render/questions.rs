@@ -95,7 +95,7 @@ pub fn fairness(wins: &[f64], tie_chance: Option<f64>) -> Option<String> {
 pub(crate) fn fairness_advice(wins: &[f64]) -> Option<&'static str> {
     let (most, least) = (wins.iter().copied().reduce(f64::max)?, wins.iter().copied().reduce(f64::min)?);
     (most > VERDICTS[1].0 * least).then_some(
-        "A longer game usually evens this out. So can a head start, which More questions works out where it can.",
+        "A longer game usually evens this out. So can a head start: see the questions below.",
     )
 }
 
