@@ -45,7 +45,7 @@ mod wording;
 
 pub use action::Action;
 pub use board::{Board, Occupied, Overshoot};
-pub use built_in::BUILT_INS;
+pub use built_in::{BUILT_INS, NOT_ON_PAGE};
 pub use chance::{Input, RuleNeed};
 pub use concern::Concern;
 pub use deck::{Cards, Deck};

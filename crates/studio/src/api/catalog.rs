@@ -1,12 +1,12 @@
 //! The games that the page offers.
 
-use dicerace_core::rules::{Game, Source};
+use dicerace_core::rules::{Game, NOT_ON_PAGE, Source};
 use serde::Serialize;
 
 use super::input::{RulesText, check_fits};
 use crate::design::invent::blank;
 
-/// The built-ins, and the game that the server was started with: before them, or in place of its namesake.
+/// The built-ins that suit it, and the game that the server was started with: before them, or in place of its namesake.
 #[derive(Clone, Debug, Serialize)]
 pub struct Catalog {
     games: Vec<RulesText>,
@@ -20,7 +20,11 @@ impl Catalog {
     /// Fails, saying why, if the page cannot take the featured game.
     pub fn new(featured: Option<&Game>) -> Result<Self, String> {
         let file = |source: Source| RulesText { name: source.name().to_owned(), text: source.text().to_owned() };
-        let mut games: Vec<_> = Game::built_in_names().filter_map(Source::built_in).map(file).collect();
+        let mut games: Vec<_> = Game::built_in_names()
+            .filter(|name| !NOT_ON_PAGE.contains(name))
+            .filter_map(Source::built_in)
+            .map(file)
+            .collect();
         let blank = file(blank());
         let Some(game) = featured else { return Ok(Self { games, featured: None, blank }) };
         check_fits(game).map_err(|error| error.message)?;

@@ -1,6 +1,6 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use dicerace_core::rules::Unwatched;
+use dicerace_core::rules::{NOT_ON_PAGE, Unwatched};
 use serde_json::{Value, json};
 
 use super::*;
@@ -46,8 +46,8 @@ fn a_game_is_loaded_once_and_solved_once() {
 }
 
 #[test]
-fn every_built_in_is_played_within_the_small_budget() {
-    for name in dicerace_core::rules::Game::built_in_names() {
+fn every_built_in_on_offer_is_played_within_the_small_budget() {
+    for name in dicerace_core::rules::Game::built_in_names().filter(|name| !NOT_ON_PAGE.contains(name)) {
         let (api, rules) =
             (api(), json!({ "rules": { "text": dicerace_core::rules::Source::built_in(name).unwrap().text() } }));
         let save = json!({ "save": ask(&api, Route::Start, &rules, &Budget::SMALL).expect(name)["race"]["save"] });

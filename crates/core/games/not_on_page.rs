@@ -1,0 +1,2 @@
+// Hog has too many moves to load with the rest of the lobby.
+["hog"]
