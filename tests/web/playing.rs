@@ -157,11 +157,11 @@ fn a_restart_keeps_the_seats_and_nothing_else() {
     let server = Server::start();
     let save = staged(&server, shown("goose"), &[31, 63], &[]);
     let race = server.ask("restart", json!({ "save": save }))["race"].take();
-    let seat = |name| {
+    let seat = |name, route| {
         json!({ "name": name, "bot": false, "strategy": "fastest", "square": 0, "skip": 0, "held": false, "out": false,
-                "variables": {}, "tokens": [0], "route": 0, "walls": [], "place": null, "pot": null })
+                "variables": {}, "tokens": [0], "route": route, "walls": [], "place": null, "pot": null })
     };
-    assert_eq!(race["seats"], json!([seat("Player 1"), seat("Player 2")]));
+    assert_eq!(race["seats"], json!([seat("Player 1", 0), seat("Player 2", 1)]));
     assert_eq!((&race["over"], &race["turns"], &race["to_move"]), (&json!(false), &json!(0), &json!(1)));
 }
 
