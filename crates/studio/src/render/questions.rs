@@ -94,9 +94,8 @@ pub fn fairness(wins: &[f64], tie_chance: Option<f64>) -> Option<String> {
 /// What to try if the game is unfair.
 pub(crate) fn fairness_advice(wins: &[f64]) -> Option<&'static str> {
     let (most, least) = (wins.iter().copied().reduce(f64::max)?, wins.iter().copied().reduce(f64::min)?);
-    (most > VERDICTS[1].0 * least).then_some(
-        "A longer game usually evens this out. So can a head start: see the questions below.",
-    )
+    (most > VERDICTS[1].0 * least)
+        .then_some("A longer game usually evens this out. So can a head start: see the questions below.")
 }
 
 pub(crate) fn head_start(game: &Game, HeadStart { squares, wins }: &HeadStart) -> String {
