@@ -1,11 +1,16 @@
 //! What must hold of any bytes that a reader is given. `fuzz/` runs these for long, and the tests below briefly.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use dicerace_core::play::{AtRandom, Race, SaveError, Setup};
 use dicerace_core::rules::{Game, Limits, LoadError, Source, Unwatched, decode};
+use dicerace_grade::assignment::Assignment;
+use dicerace_grade::handout;
 use dicerace_grade::render::text;
 use dicerace_grade::{Coverage, Keys, Report, Rubric, TableTask, Ungraded, Wording, grade_table, grade_transcript};
+use dicerace_shell::args::built_in;
+use dicerace_shell::failure::Failure;
 use dicerace_solve::analysis::check;
 use dicerace_studio::design::duration::{Duration, Pace};
 use dicerace_studio::render::dialogue::Speaker;
@@ -17,6 +22,7 @@ use crate::terminal::track;
 
 /// Larger games would only be slower.
 const LIMITS: Limits = Limits { moves: 20_000, steps: 500_000 };
+const SMALL: Limits = Limits { moves: 2_000, steps: 100_000 };
 /// One with a wording of its own, one with rivals, a plain one, and one whose seats differ.
 const GRADED: [&str; 4] = ["hundred", "goose", "shots-and-lattes", "tortoise-and-hare"];
 const MOVES_PLAYED: usize = 12;
@@ -49,6 +55,28 @@ pub fn save(bytes: &[u8]) {
         })
     });
     resumed.map_or_else(|error| assert_printable(&error.to_string()), play_on);
+}
+
+/// An assignment file loads, and then has a starter, in which it loads again; or it is refused with a reason.
+pub fn assignment(bytes: &[u8]) {
+    let open = |name: &Path| built_in(name).ok_or_else(|| Failure::new("there is no such game"));
+    let load = |rules, settings: &[_]| match Game::load_within(rules, settings, &SMALL, &Unwatched) {
+        Ok(game) => Ok(game),
+        Err(LoadError::Faulty(error)) => Err(error.into()),
+        Err(LoadError::OverLimits) => Err(Failure::new("the game is too large")),
+    };
+    let read = |file: Source| Assignment::read(&file, "lab.toml".as_ref(), &[], open, load);
+    match read(Source::from_bytes("lab.toml", bytes)) {
+        Ok((game, assignment)) => {
+            let files = handout::starter(&game, &assignment).unwrap_or_default();
+            for (_, text) in files.iter().filter(|(name, _)| name == "lab.toml") {
+                assert!(read(Source::new("lab.toml", text)).is_ok());
+            }
+        }
+        Err(Failure::Rules(error)) => assert_printable(&error.to_string()),
+        Err(Failure::Refused(reason)) => assert!(!reason.is_empty()),
+        Err(other) => panic!("{other:?}"),
+    }
 }
 
 /// A transcript is graded as several games, or refused with a reason.
@@ -163,6 +191,11 @@ mod tests {
     #[test]
     fn damaged_saves() {
         fuzz(super::save, "tests/fixtures/fuzz/save", 500);
+    }
+
+    #[test]
+    fn damaged_assignments() {
+        fuzz(super::assignment, "tests/fixtures/fuzz/assignment", 300);
     }
 
     #[test]

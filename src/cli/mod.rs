@@ -1,6 +1,7 @@
 //! The `dicerace` command: arguments, streams, files and child processes.
 
 mod analyze;
+mod assignment;
 mod check;
 mod games;
 mod handout;
@@ -53,7 +54,9 @@ enum Command {
     Simulate(simulate::Args),
     /// Print every move as CSV, for unit tests
     Table(table::Args),
-    /// Write the assignment for a game, with worked moves and sample games
+    /// Write an assignment file: what students must write for a game, and what each part is worth
+    Assignment(assignment::Args),
+    /// Write the handout for a game or an assignment, with worked moves, and a project to begin from
     Handout(handout::Args),
     /// Play someone's program and judge it by the rules
     Grade(Box<grade::Args>),
@@ -80,6 +83,7 @@ pub fn main() -> ExitCode {
         Some(Command::Sweep(args)) => sweep::run(&args),
         Some(Command::Simulate(args)) => simulate::run(&args),
         Some(Command::Table(args)) => table::run(&args),
+        Some(Command::Assignment(args)) => assignment::run(&args),
         Some(Command::Handout(args)) => handout::run(&args),
         Some(Command::Grade(args)) => grade::run(&args),
         Some(Command::Schema(args)) => games::schema(&args),

@@ -4,6 +4,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+mod assignments;
 #[cfg(target_os = "linux")]
 mod classes;
 #[cfg(target_os = "linux")]
@@ -14,6 +15,8 @@ mod downloads;
 mod gradescope;
 mod handouts;
 mod marks;
+#[cfg(target_os = "linux")]
+mod parts;
 #[cfg(unix)]
 mod programs;
 #[cfg(target_os = "linux")]
@@ -23,6 +26,8 @@ mod tables;
 #[cfg(unix)]
 mod toolchains;
 mod transcripts;
+#[cfg(target_os = "linux")]
+mod uploads;
 
 use common::Run;
 use serde_json::Value;

@@ -3,8 +3,11 @@
 //! `talking` runs a program and answers its prompts. Where we can choose its dice, `experiment` seeks rules that predict
 //! it. Otherwise `watching` plays it, `reading` turns its lines into a story by the game's [`Wording`], and `judging`
 //! follows that by the rules. Either way, the evidence is held against the [`Coverage`] in a [`Report`].
+//! An [`assignment`] adds parts, whose code `command/parts` calls directly.
 
+pub mod archive;
 mod assessment;
+pub mod assignment;
 mod checks;
 pub mod command;
 mod completeness;
@@ -18,6 +21,7 @@ mod fairness;
 mod findings;
 pub mod handout;
 mod judging;
+mod language;
 mod mutants;
 mod playing;
 mod positions;
@@ -38,6 +42,7 @@ pub(crate) use cover::worked_moves;
 pub use cover::{cover, table_moves};
 pub use coverage::{Coverage, check_lone_moves};
 pub(crate) use extras::{COLUMNS, Extra};
+pub use language::Language;
 pub(crate) use playing::grade_program;
 pub use program::{Draw, Ending, Exit, Heard, Process, Program, WORD};
 pub use reading::Wording;

@@ -43,6 +43,9 @@ pub struct Check {
     pub summary: String,
     /// What went wrong, simplest first. Later lines of an example are the program's own output.
     pub examples: Vec<String>,
+    /// What it asks of a part of an assignment, where its topic does not say.
+    #[serde(skip)]
+    pub requirement: String,
     /// Whether the check has a share in the score.
     pub scored: bool,
     pub weight: f64,
@@ -52,7 +55,18 @@ impl Check {
     pub fn new(game: &Game, topic: Topic, status: Status, summary: String, examples: Vec<String>) -> Self {
         let (name, heading) = (topic.name(game), topic.heading(game));
         let gap = (status == Status::Undecided).then_some(Gap::Unseen);
-        Self { topic, name, heading, status, gap, summary, examples, scored: true, weight: 1.0 }
+        Self {
+            topic,
+            name,
+            heading,
+            status,
+            gap,
+            summary,
+            examples,
+            requirement: String::new(),
+            scored: true,
+            weight: 1.0,
+        }
     }
 
     /// Of two findings on one topic, the worse stands. One that counts comes before one that does not.

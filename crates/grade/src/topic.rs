@@ -2,6 +2,8 @@
 
 use dicerace_core::rules::{Game, RuleId};
 
+use crate::assignment::Kind;
+
 /// The subject of one check, in the order of a report. Rules that share a name are one, under the first's id.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Topic {
@@ -20,6 +22,8 @@ pub enum Topic {
     Range,
     Fairness,
     Running,
+    /// Something that only a part of an assignment has. Its check brings its own name.
+    Part,
 }
 
 impl Topic {
@@ -52,6 +56,7 @@ impl Topic {
     /// Whether some game has a check of this name.
     pub fn is_name(text: &str) -> bool {
         text.starts_with("rule ")
+            || Kind::ALL.iter().any(|(key, _)| text.split(": ").next() == Some(key))
             || text.starts_with("overlap of ")
             || Self::COMMON.iter().any(|topic| topic.stem() == text)
     }
@@ -73,6 +78,7 @@ impl Topic {
             Self::Range => "dice range",
             Self::Fairness => "dice fairness",
             Self::Running => "running cleanly",
+            Self::Part => "part",
         }
     }
 
@@ -94,6 +100,7 @@ impl Topic {
             Self::Range => "the numbers on the dice",
             Self::Fairness => "fair dice",
             Self::Running => "running without a crash",
+            Self::Part => "this part",
         };
         heading.to_owned()
     }

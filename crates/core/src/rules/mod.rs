@@ -53,6 +53,7 @@ pub use dice::{Detail, Dice, MAX_WEIGHT, Throw, common_multiple};
 pub use expr::{BuiltIn, Expr, Function, List, Node, Operator, Values};
 pub use fault::{Fault, Place, RulesError};
 pub use file::keys;
+pub use file::other::Faults;
 pub use game::{Game, MAX_PLAYERS};
 pub use ids::{ActionId, RuleId, Seat, Square};
 pub use labels::{Labels, typed_numbers};

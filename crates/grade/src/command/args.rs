@@ -16,6 +16,7 @@ use super::build::Build;
 use super::confinement::{self, Confinement};
 use super::machine;
 use crate::OwnPattern;
+use crate::assignment::Assignment;
 
 /// A terminal drops the rest of a longer line.
 const MAX_TYPED_BYTES: usize = 4095;
@@ -42,7 +43,7 @@ pub struct Args {
     /// Ask of a table only the rows that `table --cover` prints, and not every move
     #[arg(long, requires = "table")]
     pub(super) cover: bool,
-    /// Grade a copy of this folder, zip or source file; without COMMAND, find how to build and start it
+    /// Grade a copy of this folder, zip, jar or source file; without COMMAND, find how to build and start it
     #[arg(long, value_name = "PATH", conflicts_with = "each")]
     pub(super) submission: Option<PathBuf>,
     /// With --table, also find and play the program of each submission
@@ -58,9 +59,9 @@ pub struct Args {
     /// Also write Gradescope's results.json to this file
     #[arg(long, value_name = "FILE", conflicts_with = "each", help_heading = "Results")]
     pub(super) gradescope: Option<PathBuf>,
-    /// The marks for passing every check
-    #[arg(long, value_name = "N", default_value = "100", value_parser = positive, help_heading = "Results")]
-    pub(super) points: f64,
+    /// The marks for passing every check [default: the gradebook's or the assignment's, or else 100]
+    #[arg(long, value_name = "N", value_parser = positive, help_heading = "Results")]
+    pub(super) points: Option<f64>,
     /// Count a check N times, as in winning=2; CHECK may be a rule's name, `rules`, `overlaps` or `dice` (repeatable)
     #[arg(long, value_name = "CHECK=N", help_heading = "Results")]
     pub(super) weight: Vec<String>,
@@ -79,6 +80,15 @@ pub struct Args {
     /// Write a file for each student in this folder
     #[arg(long, value_name = "DIR", requires = "each", help_heading = "A class")]
     pub(super) feedback: Option<PathBuf>,
+    /// Fill in the marks in a copy of Moodle's grading worksheet or Canvas's gradebook export, and zip the feedback
+    #[arg(long, value_name = "FILE", requires = "each", help_heading = "A class")]
+    pub(super) gradebook: Option<PathBuf>,
+    /// The heading of the gradebook's column for these marks, where that is in doubt
+    #[arg(long, value_name = "HEADING", requires = "gradebook", help_heading = "A class")]
+    pub(super) column: Option<String>,
+    /// The folder for that copy and that zip [default: upload]
+    #[arg(long, value_name = "DIR", requires = "gradebook", help_heading = "A class")]
+    upload: Option<PathBuf>,
     /// Submissions to grade at once [default: one for each core, if memory allows]
     #[arg(long, value_name = "N", requires = "each", help_heading = "A class")]
     pub(super) jobs: Option<NonZeroUsize>,
@@ -158,6 +168,20 @@ impl Args {
         self.memory.unwrap_or_else(machine::memory_mib)
     }
 
+    pub(super) fn points(&self, assignment: Option<&Assignment>) -> f64 {
+        self.points.or(assignment.map(Assignment::total)).unwrap_or(100.0)
+    }
+
+    pub(super) fn upload_folder(&self) -> &Path {
+        self.upload.as_deref().unwrap_or(Path::new("upload"))
+    }
+
+    /// The files and folders that hold a class's marks.
+    pub(super) fn records(&self) -> Vec<PathBuf> {
+        let upload = self.gradebook.iter().flat_map(|gradebook| [gradebook, self.upload_folder()]);
+        self.csv.iter().chain(&self.feedback).map(PathBuf::as_path).chain(upload).map(Path::to_owned).collect()
+    }
+
     /// Whether the program is to be found in the submission, as it is when nothing says what to run or read.
     pub(super) fn finds_programs(&self) -> bool {
         self.command.is_empty() && self.transcript.is_none() && (self.table.is_none() || self.find_program)
@@ -197,12 +221,16 @@ impl Args {
 
     /// The teacher's own files that a submission's result may depend on.
     pub(super) fn named_files(&self) -> Vec<PathBuf> {
-        confinement::named_paths(&self.words()).chain(self.allow_read.iter().cloned()).collect()
+        confinement::named_paths(&self.words())
+            .chain(self.allow_read.iter().cloned())
+            .chain(self.game.input())
+            .collect()
     }
 
     /// What submissions may reach, unless none is run or `--unconfined` is given.
     pub(super) fn confinement(&self) -> Result<Option<Confinement>, Failure> {
-        let outputs = self.csv.iter().chain(&self.feedback).chain(&self.gradescope);
+        let records = self.records();
+        let outputs = records.iter().chain(&self.gradescope);
         let private: Vec<&PathBuf> = self.each.iter().chain(&self.submission).chain(outputs).collect();
         let is_needed = self.has_submissions() && self.runs_commands() && !self.unconfined;
         is_needed.then(|| Confinement::new(&self.words(), &self.allow_read, &private)).transpose()
@@ -214,6 +242,6 @@ impl Args {
         let given = self.each.iter().chain(&self.submission);
         let folders = given.clone().map(PathBuf::as_path).chain([Path::new("")]);
         let files = folders.flat_map(|folder| named.clone().map(|file| folder.join(file)));
-        files.chain(given.cloned()).chain(self.game.input()).collect()
+        files.chain(given.chain(&self.gradebook).cloned()).chain(self.game.input()).collect()
     }
 }

@@ -11,6 +11,7 @@ use dicerace_core::rules::text::quoted;
 use glob::{MatchOptions, Pattern, glob_with};
 
 use super::invocation::{Invocation, WorkDir};
+use super::languages::{Project, RecipeStep, SourceFile};
 use super::process::Supervised;
 use crate::{Exit, Heard, Lines, Process, Ungraded, with_lines};
 
@@ -67,9 +68,25 @@ impl Build {
     }
 }
 
+/// Builds the program that starts at `main`, and gives the way to start it, or else the compiler's complaint.
+pub(super) fn program(
+    project: &Project,
+    main: &SourceFile,
+    work_dir: &WorkDir<'_>,
+    timeout: Duration,
+    watch: &dyn Watch,
+) -> Result<Result<RecipeStep, String>, Ungraded> {
+    let recipe = project.recipe(main).map_err(|error| Ungraded::Refused(error.to_string()))?;
+    let Some(step) = &recipe.build else { return Ok(Ok(recipe.run)) };
+    Ok(match run(&step.command, &work_dir.inside(&step.folder), timeout, watch)? {
+        Some(failure) => Err(format!("{} {failure}", quoted(&step.command[0].to_string_lossy()))),
+        None => Ok(recipe.run),
+    })
+}
+
 /// Runs one command of a build. If it fails, this says how, with its first lines. If it cannot be run at all, that
 /// is no fault of the submission's.
-pub(super) fn run(
+fn run(
     command: &[OsString],
     work_dir: &WorkDir<'_>,
     timeout: Duration,

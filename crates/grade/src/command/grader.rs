@@ -17,10 +17,10 @@ use crate::{
 };
 
 pub(super) struct Grader<'a> {
-    args: &'a Args,
-    coverage: &'a Coverage<'a>,
-    wording: Wording,
-    plan: Plan,
+    pub args: &'a Args,
+    pub coverage: &'a Coverage<'a>,
+    pub wording: Wording,
+    pub plan: Plan,
     rubric: Rubric,
 }
 

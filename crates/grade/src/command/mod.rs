@@ -9,6 +9,7 @@ pub mod in_memory;
 mod invocation;
 mod languages;
 mod machine;
+mod parts;
 #[cfg_attr(not(unix), path = "unsupported.rs")]
 mod process;
 mod scratch;
@@ -28,7 +29,7 @@ use self::grader::explain;
 use self::submission::Marker;
 use crate::render::gradescope::Results;
 use crate::render::text;
-use crate::{Coverage, Report, Ungraded};
+use crate::{Coverage, Report, Ungraded, assignment};
 
 const UNFINISHED: &str = "grading was stopped before it finished, perhaps for want of time or memory";
 
@@ -52,29 +53,30 @@ pub fn run(args: &Args) -> Result<Verdict, Failure> {
             let help = "help: give the name that it has in each submission, such as moves.csv";
             return Err(Failure::file("grade a class by", file, format!("it is the same file for everyone\n  {help}")));
         }
-        let game = args.game.load()?;
-        return class::grade(args, &game, &Marker::new(args, &game, &Coverage::new(&game, &Progress::new())?)?);
+        let (game, assignment) = assignment::load(&args.game)?;
+        let coverage = Coverage::new(&game, &Progress::new())?;
+        return class::grade(args, &game, &Marker::new(args, &coverage, assignment.as_ref())?);
     }
-    let (game, report) = match grade_one(args) {
-        Ok((_, Err(game))) => return output::print(&game),
-        Ok((game, Ok(report))) => (game, report),
+    let (game, points, report) = match grade_one(args) {
+        Ok((.., Err(game))) => return output::print(&game),
+        Ok((game, points, Ok(report))) => (game, points, report),
         Err(failure) => {
             let reason = match &failure {
                 Failure::Refused(reason) => reason.clone(),
-                Failure::Rules(error) => format!("the assignment's rules file does not load\n{error}"),
+                Failure::Rules(error) => format!("the assignment's file does not load\n{error}"),
                 _ => UNFINISHED.to_owned(),
             };
             return save(Results::ungraded(&reason)).and(Err(failure));
         }
     };
-    let saved = save(Results::of(&game, &report, args.points));
+    let saved = save(Results::of(&game, &report, points));
     let printed =
-        if args.json { output::print_json(&report) } else { output::print(&text::report(&report, args.points, WIDTH)) };
+        if args.json { output::print_json(&report) } else { output::print(&text::report(&report, points, WIDTH)) };
     Verdict::after(saved.and(printed), report.passed)
 }
 
-/// The report, or else the game that `--replay` asks for.
-fn grade_one(args: &Args) -> Result<(Game, Result<Report, String>), Failure> {
+/// The marks that the grade is out of, and the report, or else the game that `--replay` asks for.
+fn grade_one(args: &Args) -> Result<(Game, f64, Result<Report, String>), Failure> {
     if args.find_program && args.submission.is_none() {
         return Err(Failure::new("--find-program needs somewhere to look\n  help: give --submission or --each"));
     } else if args.finds_programs() && args.submission.is_none() {
@@ -83,9 +85,9 @@ fn grade_one(args: &Args) -> Result<(Game, Result<Report, String>), Failure> {
              --transcript or --table",
         ));
     }
-    let game = args.game.load()?;
+    let (game, assignment) = assignment::load(&args.game)?;
     let coverage = Coverage::new(&game, &Progress::new())?;
-    let marker = Marker::new(args, &game, &coverage)?;
+    let (marker, points) = (Marker::new(args, &coverage, assignment.as_ref())?, args.points(assignment.as_ref()));
     if args.runs_commands() || args.submission.is_some() {
         catch_interrupts();
     }
@@ -94,8 +96,8 @@ fn grade_one(args: &Args) -> Result<(Game, Result<Report, String>), Failure> {
         None => marker.grade_here(&Progress::new()),
     };
     match graded {
-        Err(Ungraded::Replayed(text)) => Ok((game, Err(text))),
-        graded => Ok((game, Ok(graded?))),
+        Err(Ungraded::Replayed(text)) => Ok((game, points, Err(text))),
+        graded => Ok((game, points, Ok(graded?))),
     }
 }
 

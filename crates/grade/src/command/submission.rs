@@ -9,15 +9,16 @@ use dicerace_shell::failure::Failure;
 use dicerace_shell::files::read_up_to;
 use dicerace_shell::text::read_text;
 
-use super::confinement::Confinement;
-use super::grader::{Grader, explain};
+use super::confinement::{self, Confinement};
+use super::grader::Grader;
 use super::invocation::WorkDir;
 use super::languages::{Candidate, Project, SourceFile};
 use super::scratch::Scratch;
 use super::shims::Shims;
 use super::unpack::{self, SubmissionPart, file_name, is_junk};
-use super::{Args, build};
-use crate::{Coverage, Report, Status, Topic, Ungraded};
+use super::{Args, build, parts};
+use crate::assignment::Assignment;
+use crate::{Coverage, Report, Status, Ungraded};
 
 const MAX_FILE_MIB: usize = 64;
 /// Of the programs in one submission, no more than this many are tried.
@@ -28,15 +29,29 @@ const MAX_STUB_BYTES: usize = 1000;
 pub(super) struct Marker<'a> {
     args: &'a Args,
     game: &'a Game,
+    /// Its parts are what is marked, if there is one.
+    pub assignment: Option<&'a Assignment>,
     grader: Grader<'a>,
     confinement: Option<Confinement>,
     shims: Shims,
 }
 
 impl<'a> Marker<'a> {
-    pub fn new(args: &'a Args, game: &'a Game, coverage: &'a Coverage<'a>) -> Result<Self, Failure> {
+    pub fn new(
+        args: &'a Args,
+        coverage: &'a Coverage<'a>,
+        assignment: Option<&'a Assignment>,
+    ) -> Result<Self, Failure> {
+        if assignment.is_some() && !args.weight.is_empty() {
+            return Err(Failure::new(
+                "an assignment has its own weights\n  help: change the `marks` in its file, and leave out --weight",
+            ));
+        }
+        // A table, a transcript or a single game has no parts to mark.
+        let is_whole = args.table.is_none() && args.transcript.is_none() && args.replay.is_none();
+        let (game, assignment) = (coverage.game, assignment.filter(|_| is_whole));
         let (grader, confinement) = (Grader::new(args, game, coverage)?, args.confinement()?);
-        Ok(Self { args, game, grader, confinement, shims: Shims::new()? })
+        Ok(Self { args, game, assignment, grader, confinement, shims: Shims::new()? })
     }
 
     /// Grades a copy of a folder, zip or file, so that what was handed in stays as it is.
@@ -52,7 +67,7 @@ impl<'a> Marker<'a> {
 
     /// Grades the user's own work, in the current folder.
     pub fn grade_here(&self, watch: &dyn Watch) -> Result<Report, Ungraded> {
-        if self.args.build.is_some() {
+        if self.args.build.is_some() || self.assignment.is_some() {
             return self.grade_path(Path::new("."), watch);
         }
         let unreadable = |error| Ungraded::Refused(format!("cannot read this folder: {error}"));
@@ -65,6 +80,9 @@ impl<'a> Marker<'a> {
             && let Some(finding) = build.run(work_dir, args.build_timeout, watch)?
         {
             return self.unless_set_up_wrongly(self.unless_confined(Report::unbuilt(self.game, finding))?, work_dir);
+        }
+        if let Some(assignment) = self.assignment {
+            return parts::grade(assignment, &self.grader, work_dir, watch);
         }
         let table = args.table.as_ref().map(|file| read(&work_dir.folder, file, |text| self.grader.table(text)));
         let table = table.transpose()?;
@@ -83,17 +101,8 @@ impl<'a> Marker<'a> {
         }
     }
 
-    /// A program that breaks down on being refused something may be right on the student's own machine.
     fn unless_confined(&self, report: Report) -> Result<Report, Ungraded> {
-        let breakdowns = report.checks.iter().filter(|check| matches!(check.topic, Topic::Building | Topic::Running));
-        let is_refusal = |example: &&String| self.confinement.as_ref().is_some_and(|it| it.may_explain(example));
-        match breakdowns.flat_map(|check| &check.examples).find(is_refusal) {
-            Some(example) => Err(Ungraded::Refused(format!(
-                "it was refused something outside its own folder, so there is no grade: {example}\n  \
-                 help: if it may read that, name it with --allow-read"
-            ))),
-            None => Ok(report),
-        }
+        confinement::unless_confined(self.confinement.as_ref(), report)
     }
 
     /// The teacher's own commands may fail through no fault of the student's: they name a file of hers that is not
@@ -169,21 +178,14 @@ impl<'a> Marker<'a> {
         watch: &dyn Watch,
     ) -> Result<Report, Ungraded> {
         let refusal = |cause: String| Ungraded::Refused(format!("cannot start {}: {cause}", main.shown()));
-        let recipe = project.recipe(main).map_err(|error| refusal(error.to_string()))?;
         let unstarted = |cause| {
             refusal(main.toolchain_warning().into_iter().fold(cause, |cause, warning| format!("{cause}\n  {warning}")))
         };
-        if let Some(step) = &recipe.build {
-            let failure =
-                match build::run(&step.command, &work_dir.inside(&step.folder), self.args.build_timeout, watch) {
-                    Err(Ungraded::Cancelled) => return Err(Ungraded::Cancelled),
-                    built => built.map_err(|ungraded| unstarted(explain(&ungraded)))?,
-                };
-            if let Some(failure) = failure {
-                return Err(unstarted(format!("{} {failure}", quoted(&step.command[0].to_string_lossy()))));
-            }
-        }
-        let report = self.grader.program(&recipe.run.command, &work_dir.inside(&recipe.run.folder), watch)?;
+        let step = match build::program(project, main, work_dir, self.args.build_timeout, watch) {
+            Err(Ungraded::Refused(cause)) => return Err(refusal(cause)),
+            built => built?.map_err(unstarted)?,
+        };
+        let report = self.grader.program(&step.command, &work_dir.inside(&step.folder), watch)?;
         let report = self.unless_confined(report)?;
         match report.checks.iter().find(|check| check.status == Status::Failed).filter(|_| report.moves == 0) {
             Some(check) => Err(unstarted(check.examples.first().unwrap_or(&check.summary).clone())),
@@ -197,7 +199,7 @@ fn is_stub(candidate: &Candidate<'_>, failure: &Ungraded) -> bool {
     matches!(failure, Ungraded::Unreadable(_)) && candidate.source.text.len() <= MAX_STUB_BYTES
 }
 
-fn which_of<'s>(programs: impl Iterator<Item = &'s SourceFile>) -> Ungraded {
+pub(super) fn which_of<'s>(programs: impl Iterator<Item = &'s SourceFile>) -> Ungraded {
     Ungraded::Refused(format!(
         "it does not show which program is meant: {}\n  help: grade that one alone, with --submission",
         list(programs.take(MAX_PROGRAMS + 1).map(SourceFile::shown), "or")

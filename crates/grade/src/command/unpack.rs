@@ -118,16 +118,28 @@ pub(super) fn gather(parts: &[SubmissionPart]) -> Result<Scratch, String> {
             Some(_) => {}
         }
         for zip in zips {
-            let mut folder = zip.with_extension("");
-            while folder.exists() || is_zip(&folder) {
-                folder.as_mut_os_string().push("_");
-            }
-            let members = members_of(&zip).map_err(|error| failure(&zip, error))?;
-            unzip(&zip, &members, &folder, &mut usage).map_err(|cause| failure(&zip, cause))?;
-            fs::remove_file(&zip).map_err(|error| failure(&zip, error))?;
+            replace_by_folder(&zip, &mut usage)?;
         }
     }
     Ok(scratch)
+}
+
+/// Opens each of these jars in a folder beside it, and gives those folders. The jars go, since a library of the same
+/// classes would stand in for any whose source is missing.
+pub(super) fn open_jars(root: &Path, jars: &[&PathBuf]) -> Result<Vec<PathBuf>, String> {
+    let mut usage = UnpackedSize::default();
+    jars.iter().map(|jar| replace_by_folder(&root.join(jar), &mut usage)).collect()
+}
+
+fn replace_by_folder(zip: &Path, usage: &mut UnpackedSize) -> Result<PathBuf, String> {
+    let mut folder = zip.with_extension("");
+    while folder.exists() || is_zip(&folder) {
+        folder.as_mut_os_string().push("_");
+    }
+    let members = members_of(zip).map_err(|error| failure(zip, error))?;
+    unzip(zip, &members, &folder, usage).map_err(|cause| failure(zip, cause))?;
+    fs::remove_file(zip).map_err(|error| failure(zip, error))?;
+    Ok(folder)
 }
 
 fn failure(path: &Path, cause: impl Display) -> String {
@@ -230,6 +242,10 @@ pub(super) fn entries_of(folder: &Path) -> io::Result<Vec<PathBuf>> {
 
 pub(super) fn is_zip(path: &Path) -> bool {
     path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("zip"))
+}
+
+pub(super) fn is_jar(path: &Path) -> bool {
+    path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("jar"))
 }
 
 pub(super) fn file_name(path: &Path) -> String {

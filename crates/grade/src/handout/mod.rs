@@ -1,8 +1,10 @@
 //! The assignment for a game: its rules, worked moves and sample games, as Markdown or HTML.
 
 mod markup;
+mod parts;
 mod requirement;
 mod samples;
+mod starter;
 mod worked;
 
 use std::sync::Arc;
@@ -13,8 +15,12 @@ use dicerace_studio::render::words::rules_in_words;
 
 pub use self::markup::html;
 use self::markup::{bullets, code_block, escaped, table};
-pub(crate) use self::requirement::requirement;
+pub(crate) use self::parts::part_requirement;
+use self::requirement::requirement;
+pub(crate) use self::requirement::rule_of;
 use self::samples::{SampleGame, TYPED};
+pub use self::starter::starter;
+use crate::assignment::{Assignment, Kind};
 use crate::{Coverage, Topic, Ungraded, worked_moves};
 
 /// A rule with more squares or jumps than this has them listed apart from its sentence.
@@ -22,21 +28,27 @@ const MAX_IN_A_SENTENCE: usize = 5;
 /// With more than this, the handout only refers to the rules file.
 const MAX_TABULATED: usize = 2000;
 
-pub fn markdown(game: &Arc<Game>, seed: u32, watch: &dyn Watch) -> Result<String, Ungraded> {
+pub fn markdown(
+    game: &Arc<Game>,
+    assignment: Option<&Assignment>,
+    seed: u32,
+    watch: &dyn Watch,
+) -> Result<String, Ungraded> {
     let coverage = Coverage::new(game, watch)?;
     let mut blocks = vec![format!("# {}", escaped(game.name())), escaped(game.about())];
     let players = if game.players() == 1 { "one player".to_owned() } else { counted(game.players() as u64, "player") };
-    blocks.push(format!("Write a program that plays this game, for {players}, in the terminal."));
+    let has_program = assignment.is_none_or(|assignment| assignment.part(Kind::Program).is_some());
+    blocks
+        .extend(has_program.then(|| format!("Write a program that plays this game, for {players}, in the terminal.")));
+    let [to_write, to_check] = assignment.map(|assignment| parts::sections(game, assignment)).unwrap_or_default();
 
     blocks.extend(["## The rules".to_owned(), bullets(rules_in_words(game))]);
     blocks.extend(game.rules().iter().filter_map(squares_of));
-    let constants: Vec<_> = game.constants().map(|(name, value)| vec![name.to_owned(), value.to_string()]).collect();
-    if !constants.is_empty() {
-        blocks.extend([
-            "These numbers are worth a name in your program:".to_owned(),
-            table(&["Name", "Value"], constants),
-        ]);
-    }
+    let constants = [("goal", game.board().goal().number())].into_iter().chain(game.constants());
+    blocks.extend([
+        "These numbers are worth a name in your program:".to_owned(),
+        table(&["Name", "Value"], constants.map(|(name, value)| vec![name.to_owned(), value.to_string()])),
+    ]);
 
     let rows = worked_moves(&coverage).into_iter().map(|(topic, moved)| worked::row(game, topic, &moved));
     blocks.extend(["## Worked moves".to_owned(), table(&worked::HEADINGS, rows)]);
@@ -47,6 +59,17 @@ pub fn markdown(game: &Arc<Game>, seed: u32, watch: &dyn Watch) -> Result<String
         ));
     }
 
+    blocks.extend(to_write);
+    if has_program {
+        blocks.extend(program_sections(game, seed, watch)?);
+    }
+    blocks.extend(to_check);
+    blocks.retain(|block| !block.is_empty());
+    Ok(blocks.join("\n\n") + "\n")
+}
+
+/// How a program must behave, and its sample games.
+fn program_sections(game: &Arc<Game>, seed: u32, watch: &dyn Watch) -> Result<Vec<String>, Ungraded> {
     let has_dice = game.actions().iter().any(|action| action.throws().len() > 1);
     let conduct = [
         (Topic::Distance, game.action_ids().any(|action| game.move_line(action).has(Field::Distance))),
@@ -57,7 +80,7 @@ pub fn markdown(game: &Arc<Game>, seed: u32, watch: &dyn Watch) -> Result<String
         (Topic::Running, true),
     ];
     let conduct = conduct.into_iter().filter(|(_, applies)| *applies).map(|(topic, _)| requirement(game, topic));
-    blocks.extend(["## Your program".to_owned(), bullets(conduct)]);
+    let mut blocks = vec!["## Your program".to_owned(), bullets(conduct)];
 
     blocks.push("## Sample games".to_owned());
     blocks.push(format!(
@@ -67,8 +90,7 @@ pub fn markdown(game: &Arc<Game>, seed: u32, watch: &dyn Watch) -> Result<String
     for (number, sample) in (1..).zip(samples::choose(game, seed, watch)?) {
         blocks.extend([format!("### Game {number}"), escaped(&introduction(&sample)), code_block(&sample.lines)]);
     }
-    blocks.retain(|block| !block.is_empty());
-    Ok(blocks.join("\n\n") + "\n")
+    Ok(blocks)
 }
 
 /// Every square that a rule lists, where its sentence is its author's own or would be long.

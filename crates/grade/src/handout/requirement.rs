@@ -4,9 +4,14 @@ use dicerace_core::rules::text::{capitalised, list};
 use dicerace_core::rules::{Game, RuleId};
 use dicerace_studio::render::words::{meeting_in_words, rule_in_words, winning_in_words};
 
-use crate::Topic;
+use crate::{Check, Topic};
 
-pub(crate) fn requirement(game: &Game, topic: Topic) -> String {
+/// What a check asks.
+pub(crate) fn rule_of(game: &Game, check: &Check) -> String {
+    requirement(game, check.topic) + &check.requirement
+}
+
+pub(super) fn requirement(game: &Game, topic: Topic) -> String {
     let name = |id: RuleId| game.rule(id).name();
     let rule = |id: RuleId| {
         let namesakes = game.rules().iter().filter(|rule| rule.name() == name(id));
@@ -45,6 +50,7 @@ pub(crate) fn requirement(game: &Game, topic: Topic) -> String {
         Topic::Fairness => {
             "Each die is thrown on its own, and each face comes up as often as it would on a real one.".to_owned()
         }
+        Topic::Part => String::new(),
         Topic::Running => "The program never crashes, hangs or prints without end.".to_owned(),
     }
 }

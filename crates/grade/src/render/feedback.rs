@@ -8,7 +8,7 @@ use dicerace_studio::render::lines::{WIDTH, wrap};
 
 use super::student::Student;
 use super::text::{check_lines, notes, verdict};
-use crate::handout::requirement;
+use crate::handout::rule_of;
 use crate::{Check, Report, Status};
 
 const TITLE: &str = "Feedback for ";
@@ -93,7 +93,7 @@ fn marks(game: &Game, report: &Report, points: f64) -> String {
 }
 
 fn fault(game: &Game, number: usize, check: &Check) -> String {
-    let rule = wrap(&format!("The rule: {}", requirement(game, check.topic)), WIDTH, 3);
+    let rule = wrap(&format!("The rule: {}", rule_of(game, check)), WIDTH, 3);
     let examples = check.examples.iter().map(|example| capitalised(example).replace('\n', "\n   "));
     let examples: String = examples.map(|example| format!("   {example}\n")).collect();
     format!("{number}. {}: {}\n   {rule}\n{examples}\n", capitalised(&check.heading), check.summary)

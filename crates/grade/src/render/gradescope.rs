@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::scaled;
 use super::text::{status_word, verdict};
-use crate::handout::requirement;
+use crate::handout::rule_of;
 use crate::{Check, Report, Status};
 
 /// Stated wherever a format can be, so that nothing a program printed is taken for HTML.
@@ -51,7 +51,7 @@ impl Results {
 
 impl Test {
     fn of(game: &Game, report: &Report, check: &Check, points: f64) -> Self {
-        let rule = (check.status == Status::Failed).then(|| format!("The rule: {}", requirement(game, check.topic)));
+        let rule = (check.status == Status::Failed).then(|| format!("The rule: {}", rule_of(game, check)));
         let summary = format!("{}: {}", capitalised(&check.heading), check.summary);
         let lines: Vec<String> = [summary].into_iter().chain(rule).chain(check.examples.clone()).collect();
         // Rounded no more than hides the error of floating point, so that the tests add up to the score.

@@ -9,6 +9,6 @@ pub mod table;
 pub mod text;
 
 /// A share of `points`, to two decimals.
-fn scaled(share: f64, points: f64) -> f64 {
+pub(crate) fn scaled(share: f64, points: f64) -> f64 {
     (share * points * 100.0).round() / 100.0
 }

@@ -18,6 +18,9 @@ pub enum Format {
     Markdown,
     Html,
     Svg,
+    Zip,
+    /// A file of a project, whose name is not the user's to choose.
+    Source,
 }
 
 impl Format {
@@ -26,6 +29,7 @@ impl Format {
         let endings: &[&str] = match self {
             // Only dicerace opens a save, so any name will do.
             Self::Save => return None,
+            Self::Source => return None,
             Self::Rules => &["toml"],
             Self::Json => &["json"],
             Self::Csv => &["csv"],
@@ -33,6 +37,7 @@ impl Format {
             Self::Markdown => &["md"],
             Self::Html => &["html", "htm"],
             Self::Svg => &["svg", "xml"],
+            Self::Zip => &["zip"],
         };
         let ending = path.extension()?.to_string_lossy().to_ascii_lowercase();
         (KNOWN_ENDINGS.contains(&ending.as_str()) && !endings.contains(&ending.as_str())).then(|| {

@@ -2,6 +2,7 @@
 
 mod entries;
 pub mod keys;
+pub mod other;
 mod punctuation;
 mod syntax;
 mod value;

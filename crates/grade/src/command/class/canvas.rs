@@ -25,7 +25,16 @@ fn with_id_at(words: &[&str], at: usize) -> Option<Named> {
     let (student, id) = (student.join("_"), words[at].to_owned());
     // Canvas writes a name in lower case, without its spaces.
     let is_name = !student.contains(|letter: char| letter.is_ascii_uppercase() || letter == ' ');
-    let named = Named { platform: Platform::Canvas, student, id, is_late: !marks.is_empty(), file, ..Named::default() };
+    let file_id = Some(words[at + 1].to_owned()).filter(|number| is_number(number));
+    let named = Named {
+        platform: Platform::Canvas,
+        student,
+        id,
+        is_late: !marks.is_empty(),
+        file,
+        file_id,
+        ..Named::default()
+    };
     (is_name && (is_number(words[at]) || words[at - 1] == "anon")).then_some(named)
 }
 

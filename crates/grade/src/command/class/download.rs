@@ -52,6 +52,7 @@ fn brightspace(name: &str, is_folder: bool) -> Option<Named> {
         student: fields[1..at].join(" - "),
         id: id.to_owned(),
         is_late: false,
+        file_id: None,
         assignment: assignment.to_owned(),
         attempt,
         file: if is_folder { String::new() } else { fields[at + 1..].join(" - ") },

@@ -3,16 +3,17 @@
 mod attempts;
 mod canvas;
 mod download;
+mod gradebook;
 mod journal;
 mod layout;
 mod listing;
 mod named;
 mod records;
 mod roster;
+mod upload;
 
 use std::io::{self, IsTerminal};
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, PoisonError};
 
@@ -29,6 +30,7 @@ use serde_json::json;
 use self::journal::Journal;
 use self::records::Records;
 use self::roster::Submission;
+use self::upload::Upload;
 use super::grader::explain;
 use super::submission::Marker;
 use super::{Args, machine, unpack};
@@ -40,15 +42,17 @@ pub(super) fn grade(args: &Args, game: &Game, marker: &Marker<'_>) -> Result<Ver
     let sheet = args.csv.as_ref().map(|path| Destination::to_update(path, Format::Csv, args.inputs())).transpose()?;
     // From here on, Ctrl-C leaves time to remove the scratch folders.
     catch_interrupts();
-    let outputs: Vec<&PathBuf> = args.csv.iter().chain(&args.feedback).collect();
-    let roster = roster::read(&args.each, args.finds_programs(), &outputs)?;
+    let roster = roster::read(&args.each, args.finds_programs(), &args.records())?;
+    let upload = args.gradebook.as_ref().map(|path| Upload::open(args, path, game, &roster)).transpose()?;
+    let points = args.points.or(upload.as_ref().map(|upload| upload.gradebook.maximum));
+    let points = points.unwrap_or_else(|| args.points(marker.assignment));
     let students: Vec<Student> = roster.iter().map(|entry| entry.student.clone()).collect();
     let records = Records::open(args, sheet, game, &students)?;
     let journal = Journal::open(game, &args.named_files());
     let journal =
         journal.inspect_err(|error| warn(&format!("warning: if this is stopped, it cannot carry on: {error}"))).ok();
     let progress = ClassProgress { progress: Progress::new(), done: AtomicUsize::new(0), size: students.len() };
-    let class = Class { args, game, marker, records, journal, progress, saved: Mutex::new(Ok(())) };
+    let class = Class { args, game, marker, points, records, journal, progress, saved: Mutex::new(Ok(())) };
 
     let jobs = args.jobs.map_or_else(|| machine::jobs(args.memory_mib()), NonZeroUsize::get);
     let pool = rayon::ThreadPoolBuilder::new().num_threads(jobs.min(students.len())).build().map_err(Failure::new)?;
@@ -56,7 +60,11 @@ pub(super) fn grade(args: &Args, game: &Game, marker: &Marker<'_>) -> Result<Ver
     let mut outcomes: Vec<(usize, StudentResult)> =
         pool.install(|| entries.filter_map(|(place, entry)| Some((place, class.grade(place, entry)?))).collect());
     outcomes.sort_by_key(|(place, _)| *place);
-    class.finish(&Vec::from_iter(outcomes.into_iter().map(|(_, outcome)| outcome)))
+    let outcomes = Vec::from_iter(outcomes.into_iter().map(|(_, outcome)| outcome));
+    // A class that was stopped halfway is not for uploading.
+    let upload = upload.filter(|_| outcomes.len() == roster.len());
+    let uploaded = upload.map_or(Ok(()), |upload| upload.write(&roster, &outcomes, &class.records));
+    class.finish(&outcomes, uploaded)
 }
 
 /// A class that is being graded.
@@ -64,6 +72,7 @@ struct Class<'c> {
     args: &'c Args,
     game: &'c Game,
     marker: &'c Marker<'c>,
+    points: f64,
     records: Records<'c>,
     journal: Option<Journal>,
     progress: ClassProgress,
@@ -85,7 +94,7 @@ impl Class<'_> {
             let graded = copy.map_err(Ungraded::Refused).and_then(|copy| self.marker.grade_copy(&copy, &self.progress));
             let is_stopped = self.progress.cancelled() || matches!(graded, Err(Ungraded::Cancelled));
             let graded = graded.map_err(|ungraded| explain(&ungraded));
-            (!is_stopped).then(|| StudentResult::new(self.game, &entry.student, &graded, self.args.points))
+            (!is_stopped).then(|| StudentResult::new(self.game, &entry.student, &graded, self.points))
         })?;
         let mut saved = self.saved.lock().unwrap_or_else(PoisonError::into_inner);
         // What has no grade is tried again, since the teacher may have stopped to install what it lacked.
@@ -101,8 +110,13 @@ impl Class<'_> {
         Some(outcome)
     }
 
-    fn finish(self, class: &[StudentResult]) -> Result<Verdict, Failure> {
-        let saved = self.saved.into_inner().unwrap_or_else(PoisonError::into_inner).and(self.records.finish(class));
+    fn finish(self, class: &[StudentResult], uploaded: Result<(), Failure>) -> Result<Verdict, Failure> {
+        let saved = self
+            .saved
+            .into_inner()
+            .unwrap_or_else(PoisonError::into_inner)
+            .and(self.records.finish(class))
+            .and(uploaded);
         if class.len() < self.progress.size {
             let (rows, size) = (class::rows(class), counted(self.progress.size as u64, "submission"));
             warn(&format!("{rows}Graded {} of {size}. The same command carries on from here.", class.len()));

@@ -23,4 +23,6 @@ pub(super) struct Named {
     pub attempt: AttemptDate,
     /// The name that the student gave the file. It is empty for a folder of their files, and for a receipt.
     pub file: String,
+    /// Canvas's number for the file.
+    pub file_id: Option<String>,
 }

@@ -69,6 +69,11 @@ impl<'r> Records<'r> {
         entered
     }
 
+    /// The text of the feedback file of the student in this place, if they have one.
+    pub fn feedback_of(&self, place: usize) -> Result<Option<String>, Failure> {
+        self.feedback.get(place).map(|file| self.feedback_in(file)).transpose()
+    }
+
     /// A sheet that goes to a stream can be written only once, at the end.
     pub fn finish(&self, class: &[StudentResult]) -> Result<(), Failure> {
         self.sheet.iter().filter(|sheet| !sheet.is_replaced()).try_for_each(|sheet| self.enter_rows(sheet, class))

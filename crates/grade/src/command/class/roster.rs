@@ -12,12 +12,15 @@ use super::layout::{class_in, is_download};
 use super::listing::Item;
 use super::named::{Named, Platform};
 use crate::command::languages::is_compiled;
-use crate::command::unpack::SubmissionPart;
+use crate::command::unpack::{SubmissionPart, is_jar};
 use crate::render::student::Student;
 
 pub(super) struct Submission {
     pub student: Student,
     pub parts: Vec<SubmissionPart>,
+    /// Where it was downloaded from, and Canvas's number for one of its files.
+    pub platform: Option<Platform>,
+    pub file_id: Option<String>,
 }
 
 /// A file or folder that belongs to one student.
@@ -31,7 +34,7 @@ struct Work<'p> {
 
 /// `is_finding` says whether programs are to be found, so that a lone source file may be a submission and a lone
 /// folder a class. The `outputs` are where results go, and so are no submissions.
-pub(super) fn read(paths: &[PathBuf], is_finding: bool, outputs: &[&PathBuf]) -> Result<Vec<Submission>, Failure> {
+pub(super) fn read(paths: &[PathBuf], is_finding: bool, outputs: &[PathBuf]) -> Result<Vec<Submission>, Failure> {
     let mut students: Vec<Vec<Work<'_>>> = Vec::new();
     let mut places = BTreeMap::new();
     for work in all_work(paths, is_finding, outputs)? {
@@ -70,7 +73,7 @@ fn identity(named: &Named) -> (String, String) {
     (if named.attempt.date.is_empty() { named.student.clone() } else { String::new() }, named.id.clone())
 }
 
-fn all_work<'p>(paths: &'p [PathBuf], is_finding: bool, outputs: &[&PathBuf]) -> Result<Vec<Work<'p>>, Failure> {
+fn all_work<'p>(paths: &'p [PathBuf], is_finding: bool, outputs: &[PathBuf]) -> Result<Vec<Work<'p>>, Failure> {
     let mut taken: BTreeSet<PathBuf> = outputs.iter().filter_map(|path| path.canonicalize().ok()).collect();
     let (items, mut works): (Vec<Item>, _) = (paths.iter().map(|path| Item::at(path)).collect(), Vec::new());
     is_download(&items).map_err(Failure::new)?;
@@ -107,7 +110,7 @@ fn all_work<'p>(paths: &'p [PathBuf], is_finding: bool, outputs: &[&PathBuf]) ->
 /// The student whose name is that of a folder, zip or source file.
 fn plain_entry(work: &Work<'_>, is_finding: bool) -> Option<Submission> {
     let (item, label) = (&work.item, work.label());
-    if !(item.holds_files() || (is_finding && item.is_source())) {
+    if !(item.holds_files() || is_jar(item.name.as_ref()) || (is_finding && item.is_source())) {
         if work.is_given || !label.starts_with('.') {
             warn(&format!("warning: {} is no student's folder, zip or program, so it is left out", printable(&label)));
         }
@@ -122,6 +125,8 @@ fn plain_entry(work: &Work<'_>, is_finding: bool) -> Option<Submission> {
     Some(Submission {
         student: Student { submission: label, name, id: String::new(), late: false },
         parts: vec![SubmissionPart { doubt, ..item.part.clone() }],
+        platform: None,
+        file_id: None,
     })
 }
 
@@ -157,7 +162,8 @@ fn download_entry(mut works: Vec<(&Work<'_>, &Named)>, is_finding: bool) -> Resu
     let mut parts = parts_of(&works, is_finding);
     parts.extend(doubt.map(|doubt| SubmissionPart { doubt: Some(doubt), ..work.item.part.clone() }));
     let late = works.iter().any(|(_, named)| named.is_late);
-    Ok(Submission { student: Student { submission, name, id, late }, parts })
+    let file_id = works.iter().find_map(|(_, named)| named.file_id.clone());
+    Ok(Submission { student: Student { submission, name, id, late }, parts, platform: Some(latest.platform), file_id })
 }
 
 /// A student's files, under the names that they gave them. A receipt has no such name, and is left out.

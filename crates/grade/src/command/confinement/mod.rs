@@ -14,6 +14,7 @@ use walkdir::WalkDir;
 pub(super) use self::kernel::confine_thread;
 pub(super) use self::toolchains::named_paths;
 use super::unpack::walk_error;
+use crate::{Report, Topic, Ungraded};
 
 /// How the runtimes of the usual languages say that the system refused them something.
 const REFUSALS: [&str; 4] = ["Permission denied", "permission denied", "AccessDeniedException", "EACCES"];
@@ -70,6 +71,23 @@ impl Confinement {
     pub fn may_explain(&self, output: &str) -> bool {
         REFUSALS.iter().any(|words| output.contains(words))
     }
+}
+
+/// A program that breaks down on being refused something may be right on the student's own machine.
+pub(super) fn unless_confined(confinement: Option<&Confinement>, report: Report) -> Result<Report, Ungraded> {
+    let breakdowns = report.checks.iter().filter(|check| matches!(check.topic, Topic::Building | Topic::Running));
+    let is_refusal = |example: &&String| confinement.is_some_and(|confinement| confinement.may_explain(example));
+    match breakdowns.flat_map(|check| &check.examples).find(is_refusal) {
+        Some(example) => Err(refusal(example)),
+        None => Ok(report),
+    }
+}
+
+pub(super) fn refusal(example: &str) -> Ungraded {
+    Ungraded::Refused(format!(
+        "it was refused something outside its own folder, so there is no grade: {example}\n  \
+         help: if it may read that, name it with --allow-read"
+    ))
 }
 
 /// A path without links, though it may not be there yet.

@@ -8,6 +8,7 @@ use super::project::{Project, Recipe, RecipeStep};
 use super::source::{SourceFile, ending};
 use super::toolchain::{Detector, Feature, JAVA};
 
+pub(super) const LAUNCHER: &str = "MainOfJar";
 const TYPE_WORDS: [&str; 4] = ["class", "interface", "enum", "record"];
 /// A game is started hundreds of times, so a quick start matters more than quick code.
 const JVM_OPTIONS: [&str; 4] =
@@ -113,6 +114,25 @@ pub(super) fn main_class(source: &SourceFile) -> Option<String> {
     let Outline { package, main, .. } = Outline::of(source);
     let class = main.map(|owner| if owner.is_empty() { "Main".to_owned() } else { owner.join("$") })?;
     Some([&package[..], &[&class]].concat().join("."))
+}
+
+pub(super) fn package(source: &SourceFile) -> Option<String> {
+    Some(Outline::of(source).package.join(".")).filter(|name| !name.is_empty())
+}
+
+/// Gives an opened jar that has no sources one which starts its `Main-Class`, if it has that.
+pub(super) fn add_launcher(folder: &Path) -> io::Result<()> {
+    let manifest = fs::read_to_string(folder.join("META-INF/MANIFEST.MF")).unwrap_or_default();
+    let Some(class) = manifest.lines().find_map(|line| line.strip_prefix("Main-Class:")) else { return Ok(()) };
+    let text = format!(
+        "public class {LAUNCHER} {{ public static void main(String[] args) throws Throwable {{
+            java.lang.reflect.Method main = Class.forName({:?}).getMethod(\"main\", String[].class);
+            main.setAccessible(true);
+            try {{ main.invoke(null, (Object) args); }}
+            catch (java.lang.reflect.InvocationTargetException error) {{ throw error.getCause(); }} }} }}",
+        class.trim()
+    );
+    fs::write(folder.join(format!("{LAUNCHER}.java")), text)
 }
 
 pub(super) fn recipe(project: &Project, main: &SourceFile, output: &Path) -> io::Result<Recipe> {

@@ -49,7 +49,10 @@ pub(super) fn recipe(project: &Project, main: &SourceFile) -> io::Result<Recipe>
     NODE.check(&project.imported(main, imports), &FEATURES)?;
     // Node 12 has `?.` and `??`, but only on request.
     let options = ["--harmony-optional-chaining", "--harmony-nullish"].into_iter().filter(|_| NODE.major() == Some(12));
-    let is_module = main.tokens.windows(2).any(|run| run[0] == "import" && run[1] != "(");
+    let is_module = main
+        .tokens
+        .windows(2)
+        .any(|run| matches!(&*run[0], "import" | "export") && !matches!(&*run[1], "(" | ":" | "="));
     let has_manifest = main.folder().ancestors().any(|folder| project.root.join(folder).join("package.json").exists());
     if !has_manifest && ending(&main.path) == "js" {
         // Before version 22, Node must be told that `.js` files use `import`.

@@ -18,11 +18,12 @@ use dicerace_core::rules::text::{list, quoted};
 use dicerace_core::rules::{Game, Line, Piece, decode};
 use dicerace_shell::files::read_up_to;
 
-pub(super) use self::project::Project;
 use self::project::Recipe;
-pub(super) use self::source::SourceFile;
-use self::source::{Language, ending, words_of};
-use super::unpack::{file_name, files_in};
+pub(super) use self::project::{Project, RecipeStep};
+use self::source::words_of;
+pub(super) use self::source::{SourceFile, ending};
+use super::unpack::{self, file_name, files_in};
+use crate::Language;
 
 /// A longer file is data, or made by a tool.
 pub(super) const MAX_SOURCE_BYTES: usize = 1 << 20;
@@ -41,13 +42,48 @@ pub(super) struct Candidate<'p> {
 }
 
 impl Project {
+    /// Jars are opened only where there is no source beside them, since otherwise they are libraries.
     pub fn read(root: &Path) -> io::Result<Self> {
+        let project = Self::list(root)?;
+        let jars: Vec<&PathBuf> = project.files.iter().filter(|file| unpack::is_jar(file)).collect();
+        if !project.sources.is_empty() || jars.is_empty() {
+            return Ok(project);
+        }
+        let opened = unpack::open_jars(root, &jars).map_err(io::Error::other)?;
+        let project = Self::list(root)?;
+        if !project.sources.is_empty() {
+            return Ok(project);
+        }
+        opened.iter().try_for_each(|folder| java::add_launcher(folder))?;
+        Self::list(root)
+    }
+
+    fn list(root: &Path) -> io::Result<Self> {
         let (files, mut sources) = (files_in(root)?, Vec::new());
         let is_foreign = |file: &&PathBuf| file.iter().any(|name| FOREIGN_FOLDERS.iter().any(|folder| name == *folder));
         for file in files.iter().filter(|file| !is_foreign(file)) {
             sources.extend(SourceFile::read(root, file)?);
         }
         Ok(Self { root: root.canonicalize()?, files, sources })
+    }
+
+    pub fn source(&self, path: &Path) -> Option<&SourceFile> {
+        self.sources.iter().find(|source| source.path == path)
+    }
+
+    pub fn sources_in(&self, language: Language) -> Vec<&SourceFile> {
+        self.sources.iter().filter(|source| source.language == language).collect()
+    }
+
+    /// The language that was `asked` for if it has any of that, or else the one that it has most of.
+    pub fn language(&self, asked: Language) -> Option<Language> {
+        let length = |language| self.sources_in(language).iter().map(|source| source.text.len()).sum::<usize>();
+        self.sources.iter().map(|source| source.language).max_by_key(|&own| (own == asked, length(own)))
+    }
+
+    /// Whether it is a runnable jar without its sources.
+    pub fn is_compiled_only(&self) -> bool {
+        self.sources.iter().all(|source| source.stem() == java::LAUNCHER)
     }
 
     /// The files at which a program starts, the likeliest to be this game first. Tests count only if they are alone.
@@ -136,6 +172,15 @@ impl SourceFile {
             Language::Rust => &toolchain::RUST,
         }
         .age_warning()
+    }
+
+    /// The name to give `java`, if a program starts here.
+    pub fn main_class(&self) -> Option<String> {
+        java::main_class(self)
+    }
+
+    pub fn java_package(&self) -> Option<String> {
+        java::package(self)
     }
 
     fn is_program(&self, all: &[Self]) -> bool {

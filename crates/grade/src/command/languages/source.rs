@@ -4,46 +4,27 @@ use std::path::{Path, PathBuf};
 
 use dicerace_core::rules::text::quoted;
 
+use crate::Language;
 use crate::command::unpack::file_name;
 
 /// Words in a file's or folder's name that mark it as a test or a leftover.
 const SIDE_WORDS: [&str; 9] = ["test", "tests", "tester", "spec", "harness", "setup", "old", "backup", "copy"];
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Language {
-    Java,
-    Python,
-    /// C and C++, which share their headers.
-    C,
-    JavaScript,
-    Rust,
-}
-
-impl Language {
-    pub(super) fn of(path: &Path) -> Option<Self> {
-        Some(match ending(path).as_str() {
-            "java" => Self::Java,
-            "py" => Self::Python,
-            "c" | "cc" | "cpp" | "cxx" | "c++" | "h" | "hh" | "hpp" => Self::C,
-            "js" | "mjs" | "cjs" => Self::JavaScript,
-            "rs" => Self::Rust,
-            _ => return None,
-        })
-    }
-}
-
 pub(in crate::command) struct SourceFile {
     /// Relative to the project.
     pub path: PathBuf,
-    pub(super) language: Language,
+    pub language: Language,
     pub text: String,
     /// Its words, marks and strings, without its comments.
-    pub(super) tokens: Vec<String>,
+    pub tokens: Vec<String>,
+    /// Where each begins in the text.
+    pub offsets: Vec<usize>,
 }
 
 impl SourceFile {
-    pub(super) fn new(path: &Path, language: Language, text: String) -> Self {
-        Self { path: path.to_owned(), language, tokens: tokenize(&text, language), text }
+    pub fn new(path: &Path, language: Language, text: String) -> Self {
+        let (offsets, tokens) = tokenize(&text, language).into_iter().unzip();
+        Self { path: path.to_owned(), language, tokens, offsets, text }
     }
 
     pub fn shown(&self) -> String {
@@ -51,19 +32,19 @@ impl SourceFile {
     }
 
     /// Whether its path marks it as a test or a leftover.
-    pub(super) fn is_side_file(&self) -> bool {
+    pub fn is_side_file(&self) -> bool {
         words_of(&self.path.to_string_lossy()).iter().any(|word| SIDE_WORDS.contains(&word.as_str()))
     }
 
-    pub(super) fn has(&self, tokens: &[&str]) -> bool {
+    pub fn has(&self, tokens: &[&str]) -> bool {
         self.tokens.windows(tokens.len()).any(|run| run == tokens)
     }
 
-    pub(super) fn folder(&self) -> &Path {
+    pub fn folder(&self) -> &Path {
         self.path.parent().unwrap_or(Path::new(""))
     }
 
-    pub(super) fn stem(&self) -> String {
+    pub fn stem(&self) -> String {
         file_name(&self.path.with_extension(""))
     }
 
@@ -74,7 +55,7 @@ impl SourceFile {
     }
 }
 
-pub(super) fn ending(path: &Path) -> String {
+pub(in crate::command) fn ending(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
@@ -88,8 +69,8 @@ pub(super) fn words_of(name: &str) -> Vec<String> {
     spaced.split(|letter: char| !letter.is_alphabetic()).map(str::to_owned).collect()
 }
 
-/// The tokens of `text`, without its comments. A string keeps its opening quote, so that it is never taken for a word.
-fn tokenize(text: &str, language: Language) -> Vec<String> {
+/// The tokens of `text` and their places, without its comments. A string keeps its opening quote, so that it is never taken for a word.
+fn tokenize(text: &str, language: Language) -> Vec<(usize, String)> {
     let (line_comment, quotes): (&str, &[&str]) = match language {
         Language::Python => ("#", &["\"\"\"", "'''", "\"", "'"]),
         Language::Java => ("//", &["\"\"\"", "\"", "'"]),
@@ -105,11 +86,11 @@ fn tokenize(text: &str, language: Language) -> Vec<String> {
             rest[2..].find("*/").map_or(rest.len(), |end| end + 4)
         } else if let Some(quote) = quotes.iter().find(|quote| rest.starts_with(**quote)) {
             let (inside, length) = string(&rest[quote.len()..], quote);
-            tokens.push(format!("\"{inside}"));
+            tokens.push((text.len() - rest.len(), format!("\"{inside}")));
             quote.len() + length
         } else {
             let word = rest.find(|letter| !is_in_word(letter)).unwrap_or(rest.len()).max(first.len_utf8());
-            tokens.push(rest[..word].to_owned());
+            tokens.push((text.len() - rest.len(), rest[..word].to_owned()));
             word
         };
         rest = rest[length..].trim_start();
@@ -137,6 +118,7 @@ mod tests {
 
     #[test]
     fn comments_go_and_strings_stay_whole() {
+        let tokenize = |text: &str, language| SourceFile::new("".as_ref(), language, text.to_owned()).tokens;
         let java = tokenize("/* class A { */ class É { // }\n s = \"a\\\"}//\" + '{'; /*/", Language::Java);
         assert_eq!(java, ["class", "É", "{", "s", "=", "\"a\\\"}//", "+", "\"{", ";"]);
         assert_eq!(tokenize("'''import a\n''' # b\nc // 2", Language::Python), ["\"import a\n", "c", "/", "/", "2"]);

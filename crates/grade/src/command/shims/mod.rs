@@ -11,10 +11,9 @@ use std::sync::OnceLock;
 use std::{env, fs, io};
 
 use walkdir::WalkDir;
-use zip::ZipWriter;
-use zip::write::SimpleFileOptions;
 
 use super::scratch::Scratch;
+use crate::archive::zipped;
 
 const SOURCES: [(&str, &str); 6] = [
     ("python/sitecustomize.py", include_str!("sitecustomize.py")),
@@ -76,16 +75,13 @@ impl Shims {
 
     fn compile_agent(&self) -> Result<PathBuf, Box<dyn Error>> {
         self.compile("javac", "-J-XX:TieredStopAtLevel=1 -source 8 -target 8 -d . Agent.java Dice.java")?;
-        let path = self.folder().join("agent.jar");
-        let (mut jar, options) = (ZipWriter::new(fs::File::create(&path)?), SimpleFileOptions::default());
-        jar.start_file("META-INF/MANIFEST.MF", options)?;
-        io::Write::write_all(&mut jar, b"Premain-Class: dicerace.Agent\n")?;
+        let mut files = vec![("META-INF/MANIFEST.MF".to_owned(), b"Premain-Class: dicerace.Agent\n".to_vec())];
         for class in fs::read_dir(self.folder().join("dicerace"))? {
             let class = class?;
-            jar.start_file(format!("dicerace/{}", class.file_name().display()), options)?;
-            io::copy(&mut fs::File::open(class.path())?, &mut jar)?;
+            files.push((format!("dicerace/{}", class.file_name().display()), fs::read(class.path())?));
         }
-        jar.finish()?;
+        let path = self.folder().join("agent.jar");
+        fs::write(&path, zipped(files)?)?;
         Ok(path)
     }
 

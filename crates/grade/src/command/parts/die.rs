@@ -1,0 +1,146 @@
+//! Whether a call throws one fair die.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use dicerace_core::rules::text::{counted, grouped, stretches};
+
+use super::caller::{Breakdown, Called, Caller};
+use super::scheme::Scheme;
+use crate::{Check, Ungraded};
+
+/// The first throws take their draws evenly from the whole range, so for each face so many show most dice to be fair.
+const EVEN_THROWS: usize = 100;
+/// Any other die is thrown at random, so many times for its least likely face.
+const RANDOM_THROWS: f64 = 1200.0;
+const MAX_THROWS: usize = 40_000;
+/// A face is unfair if it is off by this share, and by so many standard deviations, which chance does less than once
+/// in a million.
+const TOLERANCE: f64 = 0.1;
+const DEVIATIONS: f64 = 5.0;
+
+/// What is called, and how its results are spoken of.
+pub(super) struct Throwing<'t, 'c> {
+    /// Such as "`Utils.roll()`" and "gave".
+    pub call: String,
+    pub verb: &'static str,
+    /// The results that there should be, with their chances.
+    pub chances: BTreeMap<i64, f64>,
+    /// Makes one throw. It is to call its argument just before the call that throws.
+    pub throw: &'t dyn Fn(&mut Caller<'c>, &mut dyn FnMut(&mut Caller<'c>)) -> Called<Thrown>,
+}
+
+/// A result, and whether the generator was seeded for it.
+pub(super) type Thrown = (i64, bool);
+
+impl<'c> Throwing<'_, 'c> {
+    /// The results that it can have, or none if it breaks down.
+    pub fn results(&self, caller: &mut Caller<'c>) -> Result<BTreeSet<i64>, Ungraded> {
+        let thrown = self.even(caller, EVEN_THROWS / 5 * self.chances.len())?.unwrap_or_default();
+        Ok(thrown.into_iter().map(|(result, _)| result).collect())
+    }
+
+    /// Throws whose first draws are spread evenly, both by their size and by their remainders.
+    fn even(&self, caller: &mut Caller<'c>, throws: usize) -> Called<Vec<Thrown>> {
+        let spread = |index: u64| {
+            move |count: u32| {
+                let (count, all) = (u64::from(count), throws as u64);
+                let first = index * count / all;
+                (if count > 4 * all * all { first.next_multiple_of(all) + index } else { first }) as u32
+            }
+        };
+        self.sample(caller, throws, |caller, index| caller.first_draw = Some(Box::new(spread(index as u64))))
+    }
+
+    fn sample(
+        &self,
+        caller: &mut Caller<'c>,
+        throws: usize,
+        ready: impl Fn(&mut Caller<'c>, usize),
+    ) -> Called<Vec<Thrown>> {
+        let mut thrown = Vec::new();
+        for index in 0..throws {
+            match (self.throw)(caller, &mut |caller| ready(caller, index))? {
+                Ok(result) => thrown.push(result),
+                Err(breakdown) => return Ok(Err(breakdown)),
+            }
+        }
+        Ok(Ok(thrown))
+    }
+
+    pub fn judge(&self, caller: &mut Caller<'c>, scheme: Scheme<'_>) -> Result<Vec<Check>, Ungraded> {
+        let lost = |Breakdown { words, .. }| Ok(scheme.lost("it breaks down", format!("{} {words}", self.call)));
+        let mut thrown = match self.even(caller, EVEN_THROWS * self.chances.len())? {
+            Ok(thrown) => thrown,
+            Err(breakdown) => return lost(breakdown),
+        };
+        let is_stray = |(result, _): &Thrown| !self.chances.contains_key(result);
+        let is_in_doubt = self.worst(&thrown).1 > TOLERANCE || caller.used.draws == 0;
+        let mut unfairness = None;
+        if is_in_doubt && !thrown.iter().any(is_stray) {
+            let least = self.chances.values().copied().fold(1.0, f64::min);
+            thrown = match self.sample(caller, ((RANDOM_THROWS / least) as usize).min(MAX_THROWS), |_, _| {})? {
+                Ok(thrown) => thrown,
+                Err(breakdown) => return lost(breakdown),
+            };
+            unfairness = self.bias(&thrown).or_else(|| self.dependence(&thrown));
+        }
+        if thrown.iter().all(|(_, is_seeded)| *is_seeded) {
+            unfairness =
+                Some(format!("the generator should be seeded once; {} seeds it again for every throw", self.call));
+        }
+        let (seen, throws) = (Self::counts(&thrown), counted(thrown.len() as u64, "throw"));
+        let is_overdue = |(face, chance): (&i64, &f64)| !seen.contains_key(face) && chance * thrown.len() as f64 > 20.0;
+        let range = (thrown.iter().any(is_stray) || self.chances.iter().any(is_overdue)).then(|| {
+            let [right, own] = [Vec::from_iter(self.chances.keys()), Vec::from_iter(seen.keys())]
+                .map(|results| stretches(results.into_iter().copied(), 8));
+            format!("in {throws}, {} {} {own}, where it should be {right}", self.call, self.verb)
+        });
+        let fairness = match range {
+            Some(_) => scheme.hidden("fairness", 1.0, "the right numbers"),
+            None => scheme.check("fairness", 1.0, &format!("no bias in {throws}"), unfairness),
+        };
+        Ok(scheme.marked(vec![scheme.check("range", 1.0, "every face comes, and no other", range), fairness]))
+    }
+
+    fn counts(thrown: &[Thrown]) -> BTreeMap<i64, u64> {
+        let mut counts = BTreeMap::new();
+        thrown.iter().for_each(|(result, _)| *counts.entry(*result).or_default() += 1);
+        counts
+    }
+
+    /// The result that is furthest from its chance, and by what share.
+    fn worst(&self, thrown: &[Thrown]) -> (i64, f64) {
+        let counts = Self::counts(thrown);
+        let error = |(&face, chance): (&i64, &f64)| {
+            (face, (counts.get(&face).copied().unwrap_or(0) as f64 / thrown.len() as f64 / chance - 1.0).abs())
+        };
+        self.chances.iter().map(error).max_by(|one, other| one.1.total_cmp(&other.1)).unwrap_or_default()
+    }
+
+    fn bias(&self, thrown: &[Thrown]) -> Option<String> {
+        let face = self.worst(thrown).0;
+        let (times, due) =
+            is_off(Self::counts(thrown).get(&face).copied().unwrap_or(0), thrown.len(), self.chances[&face])?;
+        let throws = counted(thrown.len() as u64, "throw");
+        Some(format!("in {throws}, {} {} {face} {times}, where it should be about {due}", self.call, self.verb))
+    }
+
+    /// Code that counts up, and throws nothing, gives every face equally often.
+    fn dependence(&self, thrown: &[Thrown]) -> Option<String> {
+        let pairs = thrown.chunks_exact(2);
+        let repeats = pairs.clone().filter(|pair| pair[0].0 == pair[1].0).count() as u64;
+        let (times, due) = is_off(repeats, pairs.len(), self.chances.values().map(|chance| chance * chance).sum())?;
+        let pairs = counted(pairs.len() as u64, "pair");
+        Some(format!(
+            "in {pairs} of throws, {} {} the same twice {times}, where it should be about {due}",
+            self.call, self.verb
+        ))
+    }
+}
+
+/// The count and the one that was due, in words, if chance cannot explain the difference.
+fn is_off(count: u64, tries: usize, chance: f64) -> Option<(String, String)> {
+    let due = chance * tries as f64;
+    let allowed = f64::max(TOLERANCE * due, DEVIATIONS * (due * (1.0 - chance)).sqrt());
+    ((count as f64 - due).abs() > allowed).then(|| (counted(count, "time"), grouped(due.round() as u64)))
+}
