@@ -17,8 +17,7 @@ fn samples(handout: &str) -> Vec<(String, Vec<&str>)> {
 #[test]
 fn sample_games_are_what_play_prints_for_those_keys_and_throws() {
     let folder = Folder::with_rules(crate::tables::EVERY_MECHANIC.replace("goal = 12", "goal = 60"));
-    let is_graded = |name: &&str| dicerace::Game::built_in(name).unwrap().beyond_lone_moves().is_none();
-    for game in dicerace::Game::built_in_names().filter(is_graded).chain(["game.toml"]) {
+    for game in dicerace::Game::built_in_names().chain(["game.toml"]) {
         let handout = folder.run(&format!("handout {game}")).stdout;
         let samples = samples(&handout);
         assert_eq!(samples.len(), 2, "{handout}");
@@ -28,7 +27,8 @@ fn sample_games_are_what_play_prints_for_those_keys_and_throws() {
             let played = folder.run_with(&["play", game, "--plain", "--dice", throws], &keys);
             assert_eq!(played.stdout.lines().collect::<Vec<_>>(), printed, "{game}: {}", played.stderr);
         }
-        assert!(!samples[0].1.contains(&"> 0") && samples[1].1.contains(&"> 0"), "{handout}");
+        let is_long = dicerace::Game::built_in(game).is_some_and(|game| game.has_several_tokens());
+        assert!(samples[0].1.contains(&"> 0") == is_long && samples[1].1.contains(&"> 0"), "{handout}");
     }
 }
 
@@ -95,7 +95,7 @@ fn a_handout_replaces_only_another() {
 #[test]
 fn games_that_one_tokens_moves_do_not_describe_are_refused_by_their_key() {
     for (game, key) in [("ludo", "`tokens`"), ("hog", "`rival"), ("colour-trail", "`deck`")] {
-        for command in [format!("handout {game}"), format!("table {game}"), format!("grade {game} -- true")] {
+        for command in [format!("table {game}"), format!("grade {game} -- true")] {
             Folder::new().run(&command).assert_refused(&[key]);
         }
     }

@@ -156,9 +156,7 @@ impl<'g> Coverage<'g> {
 /// Refuses a game that a table of one token's moves does not describe.
 pub fn check_lone_moves(game: &Game) -> Result<(), String> {
     game.beyond_lone_moves().map_or(Ok(()), |key| {
-        Err(format!(
-            "this game uses `{key}`, and tables, handouts and grading take only games of one token's own moves"
-        ))
+        Err(format!("this game uses `{key}`, and tables and grading take only games of one token's own moves"))
     })
 }
 

@@ -5,7 +5,7 @@ mod file;
 mod part;
 mod ready;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use dicerace_core::rules::{Game, Setting, Source};
 use dicerace_shell::args::{GameArgs, rules_path, source};
@@ -27,8 +27,6 @@ pub struct Assignment {
     /// Its file's name without the folders, and a text of that file which needs no other.
     pub(crate) file_name: String,
     pub(crate) text: String,
-    /// The rules file that it names.
-    pub rules_path: Option<PathBuf>,
 }
 
 /// The game that the arguments name, and the assignment too if they name its file.
@@ -52,13 +50,13 @@ impl Assignment {
         load_game: impl Fn(Source, &[Setting]) -> Result<Game, Failure>,
     ) -> Result<(Game, Self), Failure> {
         let (written, mut faults) = AssignmentFile::read(file)?;
-        let (rules, rules_path) = match &written.game {
-            GameEntry::Held(rules) => (rules.clone(), None),
+        let (rules, is_in_a_file) = match &written.game {
+            GameEntry::Held(rules) => (rules.clone(), false),
             GameEntry::Named(name, span) => {
                 let beside = path.with_file_name("").join(name);
                 let named = if Source::built_in(name).is_some() && !beside.is_file() { name.into() } else { beside };
                 match open(&named) {
-                    Ok(rules) => (rules, rules_path(&named)),
+                    Ok(rules) => (rules, rules_path(&named).is_some()),
                     Err(Failure::Refused(reason)) => {
                         let (message, help) = reason.split_once("\n  help: ").unwrap_or((&reason, ""));
                         faults.add(span, message, help);
@@ -79,13 +77,12 @@ impl Assignment {
         if !faults.is_empty() {
             return Err(faults.into_error().into());
         }
-        let held = rules_path.as_ref().map(|_| game.source().text());
+        let held = is_in_a_file.then(|| game.source().text());
         let assignment = Self {
             language: written.language,
             parts: written.parts.into_iter().map(|(part, _)| part).collect(),
             file_name: path.file_name().unwrap_or_default().to_string_lossy().into_owned(),
             text: ready::edited(file.text(), held, overrides)?,
-            rules_path,
         };
         Ok((game, assignment))
     }

@@ -34,7 +34,6 @@ pub fn markdown(
     seed: u32,
     watch: &dyn Watch,
 ) -> Result<String, Ungraded> {
-    let coverage = Coverage::new(game, watch)?;
     let mut blocks = vec![format!("# {}", escaped(game.name())), escaped(game.about())];
     let players = if game.players() == 1 { "one player".to_owned() } else { counted(game.players() as u64, "player") };
     let has_program = assignment.is_none_or(|assignment| assignment.part(Kind::Program).is_some());
@@ -50,15 +49,10 @@ pub fn markdown(
         table(&["Name", "Value"], constants.map(|(name, value)| vec![name.to_owned(), value.to_string()])),
     ]);
 
-    let rows = worked_moves(&coverage).into_iter().map(|(topic, moved)| worked::row(game, topic, &moved));
-    blocks.extend(["## Worked moves".to_owned(), table(&worked::HEADINGS, rows)]);
-    if !game.board().states_lowest() && coverage.can_leave_board() {
-        let lowest = game.board().lowest();
-        blocks.push(format!(
-            "A few moves would end below {lowest}, where the rules stop them. Going below loses no marks."
-        ));
+    // Where a move depends on other tokens, a square and a throw do not make an example.
+    if game.beyond_lone_moves().is_none() {
+        blocks.extend(worked_section(&Coverage::new(game, watch)?));
     }
-
     blocks.extend(to_write);
     if has_program {
         blocks.extend(program_sections(game, seed, watch)?);
@@ -66,6 +60,18 @@ pub fn markdown(
     blocks.extend(to_check);
     blocks.retain(|block| !block.is_empty());
     Ok(blocks.join("\n\n") + "\n")
+}
+
+fn worked_section(coverage: &Coverage<'_>) -> Vec<String> {
+    let (game, lowest) = (coverage.game, coverage.game.board().lowest());
+    let rows = worked_moves(coverage).into_iter().map(|(topic, moved)| worked::row(game, topic, &moved));
+    let mut blocks = vec!["## Worked moves".to_owned(), table(&worked::HEADINGS, rows)];
+    if !game.board().states_lowest() && coverage.can_leave_board() {
+        blocks.push(format!(
+            "A few moves would end below {lowest}, where the rules stop them. Going below loses no marks."
+        ));
+    }
+    blocks
 }
 
 /// How a program must behave, and its sample games.

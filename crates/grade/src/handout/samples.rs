@@ -15,6 +15,8 @@ pub(super) const TYPED: &str = "> ";
 const GAMES_TRIED: u64 = 300;
 /// After this many moves for each player, the first game is quit if it is not over, and so is the second.
 const MAX_MOVES: [usize; 2] = [40, 6];
+/// A game of several tokens is too long to show to its end.
+const MAX_MOVES_OF_SEVERAL: [usize; 2] = [8, 4];
 /// A game may be this many moves longer for each further rule that it shows.
 const MOVES_PER_RULE: i64 = 4;
 
@@ -36,9 +38,10 @@ pub(super) fn choose(game: &Arc<Game>, seed: u32, watch: &dyn Watch) -> Result<[
     let mut bots = Bots::new();
     let is_solved = bots.prepare(&race(0)?, watch).is_ok();
     let (mut first, mut second) = (Vec::new(), Vec::new());
+    let limits = if game.has_several_tokens() { MAX_MOVES_OF_SEVERAL } else { MAX_MOVES };
+    let [long, short] = limits.map(|moves| moves * game.players().min(4));
     for number in 0..GAMES_TRIED {
         watch.check("choosing sample games", Some(number as f64 / GAMES_TRIED as f64))?;
-        let [long, short] = MAX_MOVES.map(|moves| moves * game.players().min(4));
         first.push(if is_solved {
             play(race(number)?, &mut bots, long)
         } else {
@@ -90,6 +93,14 @@ impl SampleGame {
                 Some(roll) => {
                     self.note_throw(race, &roll);
                     Given::Roll(roll)
+                }
+                None if race.needs() == Needs::Token => {
+                    let choice = chooser.choose(race);
+                    self.lines.extend(Speaker::of_mover(race).prompt());
+                    if let Choice::Token(place) = choice {
+                        self.lines.push(format!("{TYPED}{}", place + 1));
+                    }
+                    Given::Choice(choice)
                 }
                 None => Given::Choice(race.only_action().map_or_else(|| chooser.choose(race), Choice::Action)),
             };

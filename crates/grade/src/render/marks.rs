@@ -42,7 +42,10 @@ impl Marks {
         let rules: Vec<String> = game.rule_ids().map(|id| text_cell(&Topic::Rule(id).name(game))).collect();
         let is_check = |place: usize| marks.rows.iter().any(|row| STATUSES.contains(&&*row[place]));
         let is_foreign = |(place, heading): &(usize, &String)| {
-            heading.starts_with("rule ") && !rules.iter().any(|rule| rule == heading.trim()) && is_check(*place)
+            // An assignment's checks begin with their part.
+            let name = heading.split_once(": rule ").map_or(heading.to_string(), |(_, rule)| format!("rule {rule}"));
+            let is_known = rules.iter().any(|rule| rule == heading.trim() || rule == name.trim());
+            name.starts_with("rule ") && !is_known && is_check(*place)
         };
         match marks.headings.iter().enumerate().find(is_foreign) {
             Some((_, heading)) => Err(format!("it has the marks of another game, with {}", quoted(heading))),
