@@ -11,6 +11,8 @@ use super::report::{Check, Gap, Report, Status};
 use super::rubric::Checklist;
 use super::topic::Topic;
 
+/// Begins the note on how many of the moves were played.
+pub(crate) const MOVES_SEEN: &str = "Seen:";
 const MAX_EXAMPLES: usize = 3;
 /// Fewer wrong moves than this do not show that a program cannot move.
 const MIN_WRONG_MOVES: u64 = 3;
@@ -148,7 +150,11 @@ impl Evidence<'_> {
         // Moves are counted by their throws, which is too few where rules have dice or questions of their own.
         let is_countable = self.coverage.game.rules().iter().all(|rule| rule.is_certain() && rule.roll.is_none());
         if is_countable && (1..all).contains(&seen) {
-            notes.push(format!("Seen: {} of the {} different moves that play can reach.", grouped(seen), grouped(all)));
+            notes.push(format!(
+                "{MOVES_SEEN} {} of the {} different moves that play can reach.",
+                grouped(seen),
+                grouped(all)
+            ));
         }
         if self.went_below || self.stopped_on_lowest {
             let habit = if self.went_below { "lets it go there" } else { "stops it" };

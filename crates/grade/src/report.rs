@@ -1,5 +1,6 @@
 //! The result of grading, or the reason why there is none.
 
+use dicerace_core::rules::text::capitalised;
 use dicerace_core::rules::{Cancelled, Game};
 use serde::Serialize;
 
@@ -67,6 +68,12 @@ impl Check {
             scored: true,
             weight: 1.0,
         }
+    }
+
+    /// Its heading at the start of a line. A name from the program keeps its own letters.
+    pub(crate) fn title(&self) -> String {
+        let is_code = self.heading.split(' ').next().is_some_and(|word| word.contains(['(', '.']));
+        if is_code { self.heading.clone() } else { capitalised(&self.heading) }
     }
 
     /// Of two findings on one topic, the worse stands. One that counts comes before one that does not.

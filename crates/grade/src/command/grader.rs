@@ -34,6 +34,7 @@ impl<'a> Grader<'a> {
             time_limit: play.time_limit,
             max_moves: play.max_moves,
             starts_ahead: play.copies > 1,
+            seeks_every_move: true,
             replay: args.replay.clone(),
             replay_command: args.replay_command(),
         };

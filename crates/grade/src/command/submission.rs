@@ -17,7 +17,7 @@ use super::scratch::Scratch;
 use super::shims::Shims;
 use super::unpack::{self, SubmissionPart, file_name, is_junk};
 use super::{Args, build, parts};
-use crate::assignment::Assignment;
+use crate::assignment::{Assignment, Kind};
 use crate::{Coverage, Report, Status, Ungraded};
 
 const MAX_FILE_MIB: usize = 64;
@@ -50,7 +50,9 @@ impl<'a> Marker<'a> {
         // A table, a transcript or a single game has no parts to mark.
         let is_whole = args.table.is_none() && args.transcript.is_none() && args.replay.is_none();
         let (game, assignment) = (coverage.game, assignment.filter(|_| is_whole));
-        let (grader, confinement) = (Grader::new(args, game, coverage)?, args.confinement()?);
+        let (mut grader, confinement) = (Grader::new(args, game, coverage)?, args.confinement()?);
+        // Calls to a function try every move far more quickly.
+        grader.plan.seeks_every_move = assignment.is_none_or(|assignment| assignment.part(Kind::Move).is_none());
         Ok(Self { args, game, assignment, grader, confinement, shims: Shims::new()? })
     }
 

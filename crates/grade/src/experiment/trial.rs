@@ -94,7 +94,7 @@ impl Trial {
     pub fn run(&mut self, dealer: &mut Dealer<'_, '_>) -> Result<(), Ungraded> {
         while self.games < MAX_GAMES && !self.is_hopeless() && !dealer.runner.is_out_of_time() {
             let is_needed = self.streak < FRESH_GAMES.max(2 * self.theory().seats.min(4)) || self.unexplained > 0;
-            match self.next_game(is_needed) {
+            match self.next_game(is_needed, dealer.runner.plan.seeks_every_move) {
                 Some(script) => _ = self.play(dealer, &script)?,
                 // A theory in which no game can be won is no use for finding a better one.
                 None if is_needed && !self.theory().patches.is_empty() => {
@@ -214,7 +214,7 @@ impl Trial {
     }
 
     /// The game that would show the most. There is none if none would show anything, unless one `is_needed`.
-    fn next_game(&mut self, is_needed: bool) -> Option<Script> {
+    fn next_game(&mut self, is_needed: bool, seeks_every_move: bool) -> Option<Script> {
         // Until a theory has predicted something, its games are short, so that each has few faults in it.
         let is_young = self.streak < 2 || self.unexplained > 0;
         if self.rivals.is_none() && !is_young {
@@ -235,7 +235,8 @@ impl Trial {
             .collect();
         let hinted = if is_young && self.games.is_multiple_of(2) { self.search.suspects(theory) } else { Vec::new() };
         let is_contested = |step: &Step| Spot::of(&step.moved).iter().any(|spot| spots.contains(spot));
-        let [wants_landings, wants_moves] = [GAMES_FOR_LANDINGS, GAMES_FOR_MOVES].map(|games| self.streak < games);
+        let wants_landings = self.streak < GAMES_FOR_LANDINGS;
+        let wants_moves = self.streak < GAMES_FOR_MOVES && seeks_every_move;
         let is_untested = |step: &Step, kinds: usize| keys(step)[..kinds].iter().any(|key| !self.tested.contains(key));
         let mut best: Option<((usize, usize), Script)> = None;
         for attempt in 0..if is_young { 2 } else { 2 * PLANS } {

@@ -96,5 +96,5 @@ fn fault(game: &Game, number: usize, check: &Check) -> String {
     let rule = wrap(&format!("The rule: {}", rule_of(game, check)), WIDTH, 3);
     let examples = check.examples.iter().map(|example| capitalised(example).replace('\n', "\n   "));
     let examples: String = examples.map(|example| format!("   {example}\n")).collect();
-    format!("{number}. {}: {}\n   {rule}\n{examples}\n", capitalised(&check.heading), check.summary)
+    format!("{number}. {}: {}\n   {rule}\n{examples}\n", check.title(), check.summary)
 }

@@ -1,7 +1,7 @@
 //! Gradescope's `results.json`.
 
 use dicerace_core::rules::Game;
-use dicerace_core::rules::text::{capitalised, printable_lines};
+use dicerace_core::rules::text::printable_lines;
 use serde::Serialize;
 
 use super::scaled;
@@ -52,7 +52,7 @@ impl Results {
 impl Test {
     fn of(game: &Game, report: &Report, check: &Check, points: f64) -> Self {
         let rule = (check.status == Status::Failed).then(|| format!("The rule: {}", rule_of(game, check)));
-        let summary = format!("{}: {}", capitalised(&check.heading), check.summary);
+        let summary = format!("{}: {}", check.title(), check.summary);
         let lines: Vec<String> = [summary].into_iter().chain(rule).chain(check.examples.clone()).collect();
         // Rounded no more than hides the error of floating point, so that the tests add up to the score.
         let marks = |share: f64| (share * points * 1e6).round() / 1e6;

@@ -21,6 +21,8 @@ pub struct Plan {
     pub max_moves: u64,
     /// Whether the next run is started while one is played.
     pub starts_ahead: bool,
+    /// Whether games are added for the sake of single moves, beyond those that reach every square.
+    pub seeks_every_move: bool,
     /// The one game that is wanted in place of a grade.
     pub replay: Option<String>,
     /// What comes before and after `--replay THROWS` in a command.

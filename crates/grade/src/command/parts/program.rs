@@ -7,6 +7,7 @@ use super::dialogue::{MOVE, ROLL, Runs};
 use super::search::{files_found, home_of};
 use super::workshop::{Built, Workshop};
 use crate::assignment::{Kind, Part, snake_case};
+use crate::checks::MOVES_SEEN;
 use crate::command::confinement::unless_confined;
 use crate::command::languages::SourceFile;
 use crate::command::submission::which_of;
@@ -124,6 +125,9 @@ impl<'g> Grading<'g> {
                 let checks =
                     scheme.shared(report.checks.iter().map(|check| self.settled(check, &report)).collect(), moves);
                 self.played = Report { moves: self.played.moves + report.moves, ..report };
+                if self.is_used(Kind::Move) {
+                    self.played.notes.retain(|note| !note.starts_with(MOVES_SEEN));
+                }
                 checks
             }
             // Its own fault has kept it from being understood.
