@@ -155,6 +155,21 @@ fn a_crash_in_one_move_is_shown_with_the_throws_that_lead_to_it() {
 }
 
 #[test]
+fn a_program_that_asks_how_many_games_is_told_to_play_one() {
+    let series: Script = |console, mut game| {
+        for _ in 0..console.ask("How many games? ").parse().ok()? {
+            game.begin(2);
+            while game.plays() {
+                console.say(format!("On {}", game.roll().to));
+            }
+        }
+        Some(())
+    };
+    let graded = graded(&ladders(2, "", "move = 'd6'"), series, Fault::None);
+    assert!(graded.has_passed() && graded.reading() == ["--answer", "1"], "{graded}");
+}
+
+#[test]
 fn every_mechanic_is_tested() {
     let sixes = ladders(
         2,

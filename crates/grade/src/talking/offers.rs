@@ -17,6 +17,8 @@ const WORDS_BACK: usize = 6;
 /// How prompts in a few languages ask for the number of players, for a name, and for Enter alone.
 const ASKS_COUNT: &str =
     "how many|number of|no of|count|viele|anzahl|combien|nombre de joueurs|cuántos|cuantos|quantos|hoeveel";
+/// A count of these is not the number of players, and one of them is enough.
+const ASKS_GAMES: &str = "games|matches|races";
 const ASKS_NAME: &str = "name|names|nickname|who|nom|nombre|nome|naam";
 const ASKS_ENTER: &str = "press enter|hit enter|enter to|enter for|enter key|return|any key|intro|entrée|eingabetaste";
 
@@ -97,7 +99,8 @@ pub(super) fn offers(game: &Game, key: Option<Answer>, lines: &[&str]) -> Vec<An
     let (last, before) = lines.split_last().unwrap_or((&"", &[]));
     let words = format!(" {} ", words_in(last).collect::<Vec<_>>().join(" "));
     let asks = |phrases: &str| phrases.split('|').any(|phrase| words.contains(&format!(" {phrase} ")));
-    let (count, mut offered) = (Answer::Text(game.players().to_string()), marked_offers(&[last]));
+    let count = if asks(ASKS_GAMES) && !asks("players") { 1 } else { game.players() };
+    let (count, mut offered) = (Answer::Text(count.to_string()), marked_offers(&[last]));
     let menu =
         before.iter().rev().take_while(|line| is_menu_entry(line)).chain(Some(last).filter(|line| is_menu_entry(line)));
     let mut entries: Vec<&str> =

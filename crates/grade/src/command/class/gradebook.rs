@@ -46,8 +46,10 @@ impl Gradebook {
     pub fn read(text: &str, column: Option<&str>, title: &str) -> Result<Self, String> {
         let split = |delimiter: u8| {
             let mut reader = csv::ReaderBuilder::new();
-            let reader = reader.has_headers(false).delimiter(delimiter).from_reader(text.as_bytes());
-            let rows: Vec<Vec<String>> = reader.into_deserialize().collect::<Result<_, _>>().ok()?;
+            let reader = reader.has_headers(false).flexible(true).delimiter(delimiter).from_reader(text.as_bytes());
+            let mut rows: Vec<Vec<String>> = reader.into_deserialize().collect::<Result<_, _>>().ok()?;
+            rows.retain(|row| row.len() > 1 || !row.concat().trim().is_empty());
+            rows.iter().all(|row| row.len() == rows[0].len()).then_some(())?;
             let is_canvas =
                 |id: &usize| rows[0][*id].trim() == "ID" && rows[0].iter().any(|heading| heading.trim() == "Section");
             let canvas = (1..rows.first()?.len().min(3)).find(is_canvas).map(|id| (Platform::Canvas, id));
