@@ -17,10 +17,10 @@ use crate::{
 };
 
 pub(super) struct Grader<'a> {
-    args: &'a Args,
-    coverage: &'a Coverage<'a>,
-    wording: Wording,
-    plan: Plan,
+    pub args: &'a Args,
+    pub coverage: &'a Coverage<'a>,
+    pub wording: Wording,
+    pub plan: Plan,
     rubric: Rubric,
 }
 
@@ -34,6 +34,7 @@ impl<'a> Grader<'a> {
             time_limit: play.time_limit,
             max_moves: play.max_moves,
             starts_ahead: play.copies > 1,
+            seeks_every_move: true,
             replay: args.replay.clone(),
             replay_command: args.replay_command(),
         };

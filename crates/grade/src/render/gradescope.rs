@@ -1,12 +1,12 @@
 //! Gradescope's `results.json`.
 
 use dicerace_core::rules::Game;
-use dicerace_core::rules::text::{capitalised, printable_lines};
+use dicerace_core::rules::text::printable_lines;
 use serde::Serialize;
 
 use super::scaled;
 use super::text::{status_word, verdict};
-use crate::handout::requirement;
+use crate::handout::rule_of;
 use crate::{Check, Report, Status};
 
 /// Stated wherever a format can be, so that nothing a program printed is taken for HTML.
@@ -51,8 +51,8 @@ impl Results {
 
 impl Test {
     fn of(game: &Game, report: &Report, check: &Check, points: f64) -> Self {
-        let rule = (check.status == Status::Failed).then(|| format!("The rule: {}", requirement(game, check.topic)));
-        let summary = format!("{}: {}", capitalised(&check.heading), check.summary);
+        let rule = (check.status == Status::Failed).then(|| format!("The rule: {}", rule_of(game, check)));
+        let summary = format!("{}: {}", check.title(), check.summary);
         let lines: Vec<String> = [summary].into_iter().chain(rule).chain(check.examples.clone()).collect();
         // Rounded no more than hides the error of floating point, so that the tests add up to the score.
         let marks = |share: f64| (share * points * 1e6).round() / 1e6;

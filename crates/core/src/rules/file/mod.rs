@@ -4,6 +4,7 @@ mod entries;
 pub mod keys;
 mod looks;
 mod mending;
+pub mod other;
 mod punctuation;
 mod syntax;
 mod value;
