@@ -57,7 +57,13 @@ impl<'a> Entry<'a> {
 
     /// What is wrong with a value, and the one to write if that is clear.
     fn mended(&self, value: &str) -> (&'static str, Option<String>) {
-        let (shape, lower) = (self.shape.unwrap_or(Shape::Text), value.to_lowercase().replace(['−', '–'], "-"));
+        let lower = value.to_lowercase().replace(['−', '–'], "-");
+        // For a key that is not the format's, as in another kind of file, the value itself must tell.
+        let shape = self.shape.unwrap_or(match whole_number(&lower) {
+            Some(_) => Shape::Integer,
+            None if numbers(&lower).is_some() => Shape::List(&Shape::Integer),
+            None => Shape::Condition,
+        });
         let (listed, leading) = (numbers(&lower), lower.split_once(' ').filter(|(_, rest)| is_words(rest)));
         let number = whole_number(&lower).or_else(|| leading?.0.parse().ok());
         match shape {
