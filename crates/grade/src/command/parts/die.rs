@@ -25,9 +25,11 @@ pub(super) struct Throwing<'t, 'c> {
     pub verb: &'static str,
     /// The results that there should be, with their chances.
     pub chances: BTreeMap<i64, f64>,
-    /// Makes one throw. It is to call its argument just before the call that throws.
-    pub throw: &'t dyn Fn(&mut Caller<'c>, &mut dyn FnMut(&mut Caller<'c>)) -> Called<Thrown>,
+    pub throw: &'t Throw<'t, 'c>,
 }
+
+/// Makes one throw. It is to call its second argument just before the call that throws.
+type Throw<'t, 'c> = dyn Fn(&mut Caller<'c>, &mut dyn FnMut(&mut Caller<'c>)) -> Called<Thrown> + 't;
 
 /// A result, and whether the generator was seeded for it.
 pub(super) type Thrown = (i64, bool);
