@@ -6,7 +6,7 @@ use dicerace_core::play::{Choice, Chooser, Race, Strategy};
 use dicerace_core::rules::{Game, Unwatched, Watch};
 use rustc_hash::FxHashMap;
 
-use super::duel::{Duel, Lineup, STALLS};
+use super::duel::{Duel, Lineup, Purpose, STALLS};
 use super::error::AnalysisError;
 use super::hint::{FewestTurns, Hint, WinChance};
 use super::playbook::Playbook;
@@ -61,11 +61,11 @@ impl Bots {
         if self.duels.get(&lineup).is_none_or(is_stale) {
             let solved = Profile::without_duels(self.playbook(game), &lineup.strategies, watch).and_then(|profile| {
                 // From the opening it serves the whole game, and the next. A token may have been moved by hand since.
-                let whole = profile.duel(game, race.opening(), &lineup, memory, watch)?;
+                let whole = profile.duel(game, race.opening(), &lineup, Purpose::Play, memory, watch)?;
                 if whole.covers(race.position()) {
                     Ok(whole)
                 } else {
-                    profile.duel(game, race.position(), &lineup, memory, watch)
+                    profile.duel(game, race.position(), &lineup, Purpose::Play, memory, watch)
                 }
             });
             self.duels.insert(lineup.clone(), solved.map(Arc::new));

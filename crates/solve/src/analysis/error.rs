@@ -30,6 +30,14 @@ pub enum AnalysisError {
 
 impl AnalysisError {
     pub(crate) const ALREADY_WON: Self = Self::Unsuitable("this game has already been won");
+
+    /// Of two refusals for size, the one that names less memory. Any other error stands.
+    pub(crate) fn or_smaller(self, other: Self) -> Self {
+        match (&self, &other) {
+            (Self::TooLarge { bytes, .. }, Self::TooLarge { bytes: less, .. }) if less < bytes => other,
+            _ => self,
+        }
+    }
 }
 
 impl From<Cancelled> for AnalysisError {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use dicerace_core::play::{Race, Strategy};
 use dicerace_core::rules::{ActionId, Game, Offers, Outcome, Position, Seat, State, Watch};
 
-use super::duel::{Contest, Departures, Duel, Lineup};
+use super::duel::{Contest, Departures, Duel, Lineup, Odds, Purpose};
 use super::error::{AnalysisError, optional};
 use super::fastest::Fastest;
 use super::playbook::Playbook;
@@ -35,8 +35,8 @@ pub(super) fn place_in<T: PartialEq>(seen: &mut Vec<T>, item: T) -> usize {
 
 impl Profile {
     /// `memory` is what finding `duel`, or `fastest` for several tokens, may use.
-    pub(crate) fn new(race: &Race, memory: u64, watch: &dyn Watch) -> Result<Self, AnalysisError> {
-        Self::from_playbook(race, Playbook::new(race.game(), memory), memory, watch)
+    pub(crate) fn new(race: &Race, purpose: Purpose, memory: u64, watch: &dyn Watch) -> Result<Self, AnalysisError> {
+        Self::from_playbook(race, Playbook::new(race.game(), memory), purpose, memory, watch)
     }
 
     /// As [`Self::new`], but any game can be played by `fastest`, if only by a guess.
@@ -45,12 +45,13 @@ impl Profile {
         let is_wanted = race.players().iter().any(|player| player.strategy() == Strategy::Fastest);
         playbook.guesses_fastest =
             is_wanted && race.game().has_several_tokens() && optional(playbook.fastest_tokens(watch))?.is_none();
-        Self::from_playbook(race, playbook, memory, watch)
+        Self::from_playbook(race, playbook, Purpose::Sampling, memory, watch)
     }
 
     fn from_playbook(
         race: &Race,
         mut playbook: Playbook,
+        purpose: Purpose,
         memory: u64,
         watch: &dyn Watch,
     ) -> Result<Self, AnalysisError> {
@@ -66,7 +67,7 @@ impl Profile {
         let mut duels: Vec<Option<Arc<Duel>>> = Vec::new();
         for seat in race.seats() {
             let lineup = Lineup::new(strategies.clone(), seat);
-            let solve = || profile.duel(game, race.position(), &lineup, memory, watch).map(Arc::new);
+            let solve = || profile.duel(game, race.position(), &lineup, purpose, memory, watch).map(Arc::new);
             duels.push(match duels.first() {
                 Some(shared) if lineup.free.is_none() => shared.clone(),
                 _ => (strategies[seat.index()] == Strategy::Duel).then(solve).transpose()?,
@@ -113,13 +114,14 @@ impl Profile {
         game: &Game,
         opening: &Position,
         Lineup { strategies, free }: &Lineup,
+        purpose: Purpose,
         memory: u64,
         watch: &dyn Watch,
     ) -> Result<Duel, AnalysisError> {
         let may_deviate =
             |seat: Seat| strategies[seat.index()] == Strategy::Duel && free.is_some_and(|free| free != seat);
         let (policies, may_deviate) = opening.seats().map(|seat| (self.policy(seat), may_deviate(seat))).unzip();
-        Duel::solve(game, opening, &Contest { free: *free, policies, may_deviate }, memory, watch)
+        Duel::solve(game, opening, &Contest { free: *free, policies, may_deviate }, purpose, memory, watch)
     }
 
     /// Where its `duel` seats leave `fastest`, if it has any.
@@ -141,6 +143,11 @@ impl Profile {
         Some(profile)
     }
 
+    /// How the game goes, if finding perfect play for both seats has shown that.
+    pub(super) fn odds(&self) -> Option<Odds> {
+        self.duels.first()?.as_ref()?.odds()
+    }
+
     pub(crate) fn has_duels(&self) -> bool {
         !self.duels.is_empty()
     }
@@ -159,7 +166,7 @@ impl Profile {
     #[inline(always)]
     pub(crate) fn taken<'a>(&self, game: &Game, position: &Position, offers: Offers<'a>) -> Offers<'a> {
         match self.duels.get(position.mover.index()) {
-            Some(Some(duel)) => offers.only(duel.place(position)),
+            Some(Some(duel)) => offers.only(duel.place(game, position)),
             _ => self.policy(position.mover).taken_at(game, position, offers),
         }
     }

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use dicerace_core::rules::{Decision, Game, Occupied, Offer, Position, Seat};
 
-use super::Duel;
-use super::graph::OPENING;
+use super::listed::OPENING;
+use super::{Duel, Solved};
 use crate::analysis::fastest::Fastest;
 use crate::analysis::lone::lone_place;
 
@@ -56,6 +56,8 @@ pub struct Departures {
 
 impl Departures {
     pub(in crate::analysis) fn add(&mut self, game: &Game, duel: &Duel, fastest: &Fastest) {
+        // A full analysis of one token always has the list.
+        let Solved::Listed(duel) = &duel.0 else { return };
         let (mut position, policy) = (duel.encoding.blank(), fastest.policy());
         for node in (OPENING..duel.places.len()).filter(|&node| duel.chances_at(node).len() > 1) {
             self.choices += 1;

@@ -1,32 +1,31 @@
 //! The `duel` strategy: play that looks at the rivals.
 //!
 //! Two `duel` seats play a zero-sum game for the difference of their chances. With any other rivals, one seat maximises
-//! its own chance against fixed policies. Either way a position's value is bounded from both sides, and the choices
-//! that are taken are then shown to attain it.
+//! its own chance against fixed policies. `layered` solves most games of the first kind, and `listed` all the rest.
 
-mod bounds;
 mod departures;
-mod graph;
+mod layered;
+mod listed;
+#[cfg(test)]
+mod tests;
 
-use std::convert::Infallible;
+use std::borrow::Cow;
+use std::sync::Arc;
 
 pub use departures::{Departure, Departures, Manner};
 use dicerace_core::play::{Choice, Chooser, Race, Strategy};
 use dicerace_core::rules::{Game, Offer, Position, Seat, Watch};
-pub(super) use graph::Contest;
+pub(super) use layered::Odds;
+pub use layered::{SolutionStore, keep_solutions_in};
+pub(super) use listed::Contest;
 
-use self::bounds::{Bounds, components};
-use self::graph::{Graph, OPENING};
+use self::layered::{Cache, Layered};
+use self::listed::Listed;
 use super::error::AnalysisError;
 use super::hint::WinChance;
-use super::policy::Policy;
-use super::space::{Encoding, Nodes, Space};
 
 /// Choices within this of the best are tied.
 const TIE: f64 = 1e-12;
-/// Bounds further apart than this do not settle a position.
-const MAX_GAP: f64 = 2e-10;
-const MAX_REPAIRS: usize = 20;
 
 pub(super) const STALLS: AnalysisError = AnalysisError::TooHard(
     "perfect play cannot be proved in this game, because a player can stall it for ever or because it is too long",
@@ -57,17 +56,23 @@ impl Lineup {
     }
 }
 
+/// What perfect play is wanted for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Purpose {
+    BriefAnalysis,
+    FullAnalysis,
+    Sampling,
+    Play,
+}
+
 /// The choices of the free seats, in every position that can follow the opening.
 #[derive(Debug)]
-pub struct Duel {
-    encoding: Encoding,
-    nodes: Nodes,
-    /// By node: the place of the choice among those offered.
-    places: Vec<u32>,
-    /// By node, and one more: where its choices begin in `chances`.
-    first_choices: Vec<u32>,
-    /// A free seat's chance of winning by each choice. Not a number where the bounds leave it open.
-    chances: Vec<f64>,
+pub struct Duel(Solved);
+
+#[derive(Debug)]
+enum Solved {
+    Layered(Arc<Layered>),
+    Listed(Box<Listed>),
 }
 
 impl Duel {
@@ -75,139 +80,90 @@ impl Duel {
         game: &Game,
         opening: &Position,
         contest: &Contest<'_>,
+        purpose: Purpose,
         budget: u64,
         watch: &dyn Watch,
     ) -> Result<Self, AnalysisError> {
-        let outcomes = |state| Policy::Uniform.offers(game, state).outcomes();
-        let space = Space::new(game, opening, outcomes, contest.is_head_to_head());
-        let mut graph = Graph::explore(&space, contest, budget, watch)?;
-        let (min_value, everywhere) = (if contest.is_head_to_head() { -1.0 } else { 0.0 }, OPENING..graph.len());
-        let best = Bounds::new(&graph, &|node| graph.choices(node), everywhere.clone(), min_value, &space, watch)?;
-
-        let mut chosen = choose(&graph, &space, contest, &best);
-        let is_always_won = break_circles(&graph, &best, &mut chosen);
-        let only_chosen = |node: usize| chosen[node] as usize..chosen[node] as usize + 1;
-        let attained = Bounds::new(&graph, &only_chosen, OPENING..OPENING + 1, min_value, &space, watch)?;
-        let ([low, high], [attained_low, attained_high]) = (best.of[OPENING], attained.of[OPENING]);
-        if high.max(attained_high) - low.min(attained_low) > 2.0 * MAX_GAP {
-            return Err(STALLS);
-        }
-
-        let worths = |graph: &Graph, bounds: &Bounds| {
-            let settled =
-                |[low, high]: [f64; 2]| if high - low <= 2.0 * MAX_GAP { low.midpoint(high) } else { f64::NAN };
-            Vec::from_iter(
-                (0..graph.choices(graph.len() - 1).end).map(|choice| settled(graph.worth(choice, &bounds.of))),
-            )
-        };
-        let mut chances = worths(&graph, &best);
-        if contest.is_head_to_head() {
-            // The values are differences of the two chances, whose sum is the chance that someone wins.
-            let mut sums = Vec::new();
-            if !is_always_won {
-                graph.forget_sides();
-                sums = worths(&graph, &Bounds::new(&graph, &only_chosen, everywhere, 0.0, &space, watch)?);
+        // A list is quicker to read a choice from, and for one token it is cheap enough where very many are read.
+        let reads_many = matches!(purpose, Purpose::FullAnalysis | Purpose::Sampling);
+        let mut refusal = None;
+        if contest.is_head_to_head() && (game.has_several_tokens() || !reads_many) {
+            let wants_odds = matches!(purpose, Purpose::BriefAnalysis | Purpose::FullAnalysis);
+            let (cache, fastest) = (Cache::installed(), contest.policies[0]);
+            let kept = cache.filter(|_| !wants_odds).and_then(|cache| cache.find(game, fastest, watch));
+            if let Some(kept) = kept.filter(|kept| kept.covers(opening)) {
+                return Ok(Self(Solved::Layered(kept)));
             }
-            let sums = sums.into_iter().chain(std::iter::repeat(1.0));
-            chances.iter_mut().zip(sums).for_each(|(chance, sum)| *chance = chance.midpoint(sum));
+            match Layered::solve(game, opening, fastest, wants_odds, budget, watch) {
+                Ok(Some(layered)) => {
+                    cache.inspect(|cache| cache.keep(game, &layered));
+                    return Ok(Self(Solved::Layered(Arc::new(layered))));
+                }
+                Ok(None) => {}
+                // Play from this opening may reach so few positions that the list fits.
+                Err(error @ AnalysisError::TooLarge { .. }) => refusal = Some(error),
+                Err(error) => return Err(error),
+            }
         }
-        let places = chosen.iter().zip(&graph.first_choices).map(|(choice, first)| choice - first).collect();
-        Ok(Self { encoding: space.encoding, nodes: graph.nodes, places, first_choices: graph.first_choices, chances })
+        match Listed::solve(game, opening, contest, budget, watch) {
+            Ok(listed) => Ok(Self(Solved::Listed(Box::new(listed)))),
+            Err(error) => Err(refusal.into_iter().fold(error, AnalysisError::or_smaller)),
+        }
     }
 
-    /// The position must be one that can follow the opening.
+    /// The place of the mover's choice among its offers. The position must be one that can follow the opening.
     #[inline]
-    fn node(&self, position: &Position) -> usize {
-        self.nodes.find(self.encoding.key(position)).expect("every position that can follow was listed")
+    pub(super) fn place(&self, game: &Game, position: &Position) -> usize {
+        match &self.0 {
+            Solved::Layered(layered) => layered.place(game, position),
+            Solved::Listed(listed) => listed.place(position),
+        }
     }
 
-    /// The place of the mover's choice among its offers.
-    #[inline]
-    pub(super) fn place(&self, position: &Position) -> usize {
-        self.places[self.node(position)] as usize
-    }
-
-    fn chances_at(&self, node: usize) -> &[f64] {
-        &self.chances[self.first_choices[node] as usize..self.first_choices[node + 1] as usize]
+    /// How the game goes from its opening, where solving it has shown that too.
+    pub(super) fn odds(&self) -> Option<Odds> {
+        match &self.0 {
+            Solved::Layered(layered) => layered.odds,
+            Solved::Listed(_) => None,
+        }
     }
 
     /// What each choice gives the seat to move, which must be a free one. `None` if it has no move, or if somebody
     /// could stall the game after one of them.
     pub fn chances(&self, race: &Race) -> Option<Vec<WinChance>> {
-        let (offers, node) = (race.position().needs(race.game()).offers()?, self.node(race.position()));
-        let chances = self.chances_at(node);
-        let win_chance = |(place, (offer, chance)): (u32, (Offer<'_>, &f64))| WinChance {
+        let (game, position) = (race.game(), race.position());
+        let (offers, best) = (position.needs(game).offers()?, self.place(game, position));
+        let chances = match &self.0 {
+            Solved::Layered(layered) => Cow::Owned(layered.chances(game, position)),
+            Solved::Listed(listed) => Cow::Borrowed(listed.chances(position)),
+        };
+        let win_chance = |(place, (offer, chance)): (usize, (Offer<'_>, &f64))| WinChance {
             choice: offer.decision.into(),
             chance: chance.clamp(0.0, 1.0),
-            is_best: place == self.places[node],
+            is_best: place == best,
         };
         let is_known = chances.iter().all(|chance| !chance.is_nan());
-        is_known.then(|| (0..).zip(offers.zip(chances)).map(win_chance).collect())
+        is_known.then(|| offers.zip(chances.iter()).enumerate().map(win_chance).collect())
     }
 
     /// Whether a position can follow the opening.
     pub fn covers(&self, position: &Position) -> bool {
-        let (key, mut known) = (self.encoding.key(position), self.encoding.blank());
-        // A token that the encoding has no digit for can give another position's key.
-        self.nodes.find(key).is_some() && position.tokens.len() == known.tokens.len() && {
-            self.encoding.read_tokens(key, &mut known);
-            (0..known.tokens.len()).all(|turns| {
-                let (token, known) = (position[position.seat_after(turns)], known[known.seat_after(turns)]);
-                token == known || token.ending.is_some() && token.ending == known.ending
-            })
+        match &self.0 {
+            Solved::Layered(layered) => layered.covers(position),
+            Solved::Listed(listed) => listed.covers(position),
         }
     }
 
     pub fn bytes(&self) -> u64 {
-        (self.nodes.bytes() + 4 * (self.places.len() + self.first_choices.capacity()) + 8 * self.chances.len()) as u64
+        match &self.0 {
+            Solved::Layered(layered) => layered.bytes(),
+            Solved::Listed(listed) => listed.bytes(),
+        }
     }
 }
 
 impl Chooser for &Duel {
     fn choose(&mut self, race: &Race) -> Choice {
-        race.offers().at(self.place(race.position())).decision.into()
+        race.offers().at(self.place(race.game(), race.position())).decision.into()
     }
-}
-
-/// By node: `fastest`'s choice if it is tied with the best, and else the earliest that is.
-fn choose(graph: &Graph, space: &Space<'_>, contest: &Contest<'_>, best: &Bounds) -> Vec<u32> {
-    let mut cursor = space.cursor(space.opening);
-    let mut at_node = |node: usize| {
-        let choices = graph.choices(node);
-        (choices.len() > 1).then(|| cursor.go_to(graph.nodes.keys[node]))?;
-        let offers = cursor.position.needs(space.game).offers()?;
-        let fastest = || contest.policies[cursor.position.mover.index()].taken_at(space.game, &cursor.position, offers);
-        let [low, high] = best.of[node];
-        // Where the bounds stay apart, only the lower ones are known to be attainable.
-        let side = |[low_worth, high_worth]: [f64; 2]| {
-            if high - low > MAX_GAP { low_worth } else { (low_worth + high_worth) / 2.0 }
-        };
-        let worth = |choice| side(graph.worth(choice, &best.of));
-        let most = choices.clone().map(worth).fold(f64::NEG_INFINITY, f64::max);
-        let is_tied = |&choice: &usize| worth(choice) >= most - TIE;
-        let mut tied = choices.clone().filter(is_tied);
-        let (earliest, is_alone) = (tied.next(), tied.next().is_none());
-        if is_alone { earliest } else { Some(choices.start + fastest().places().start).filter(is_tied).or(earliest) }
-    };
-    (0..graph.len()).map(|node| at_node(node).unwrap_or(graph.choices(node).start) as u32).collect()
-}
-
-/// Tied choices may lead round for ever in positions that are worth something. Those are given ones that make progress.
-/// True if someone then wins from every position.
-fn break_circles(graph: &Graph, best: &Bounds, chosen: &mut [u32]) -> bool {
-    for _ in 0..MAX_REPAIRS {
-        let (mut circling, mut is_always_won) = (Vec::new(), true);
-        let only_chosen = |node: usize| chosen[node] as usize..chosen[node] as usize + 1;
-        let Ok(()) = components::<Infallible>(graph, &only_chosen, OPENING..graph.len(), |component, is_live| {
-            let is_wasted = |&node: &usize| !is_live && best.of[node][0] > TIE && chosen[node] != best.raised_by[node];
-            circling.extend(component.iter().map(|&node| node as usize).filter(is_wasted));
-            is_always_won &= is_live;
-            Ok(())
-        });
-        if circling.is_empty() {
-            return is_always_won;
-        }
-        circling.into_iter().for_each(|node| chosen[node] = best.raised_by[node]);
-    }
-    false
 }

@@ -21,8 +21,9 @@ impl AnalysisJob<'_> {
         let (game, seats, memory) = (self.race.game(), self.race.seats().len(), self.options.memory);
         let dense_bytes = Dense::bytes_needed(&space, profile, seats);
         let dense_fits = dense_bytes.is_some_and(|bytes| bytes <= memory.min(isize::MAX as u64) as f64);
-        // Only the list can count landings over just the games that someone wins.
-        let needs_list = !self.options.brief && game.may_go_unwon(seats);
+        // Only the list can count landings over just the games that someone wins. Such a game can also be slow to
+        // settle, and with two seats the dense solver has too little to gain by trying.
+        let needs_list = (!self.options.brief || seats == 2) && game.may_go_unwon(seats);
         let small = if needs_list { memory } else { memory.min(SMALL_BYTES) };
         if dense_fits && !size.fits(small) {
             // The size is an upper bound, and play may reach far fewer positions.

@@ -9,15 +9,18 @@ use dicerace_core::play::Race;
 use dicerace_core::rules::{Next, Watch};
 
 use self::job::AnalysisJob;
+use super::duel::{Odds, Purpose};
 use super::error::{AnalysisError, optional};
 use super::fastest::Fastest;
 use super::options::Options;
 use super::profile::Profile;
-use super::result::Analysis;
+use super::result::{Analysis, Method, Turns};
 
 const TOO_LONG: AnalysisError =
     AnalysisError::TooHard("this game is too long to follow turn by turn for several players");
 const NO_STRATEGY: &str = "Best play could not be found accurately, so it is left out.";
+const ONLY_ODDS: &str =
+    "Listing the positions would take too much memory, so all but the chances and the mean length is left out.";
 
 /// Solves a race from where it stands, with each seat playing by its strategy.
 ///
@@ -42,13 +45,17 @@ pub fn analyze(race: &Race, options: &Options, watch: &dyn Watch) -> Result<Anal
     if options.exact && seats > 1 {
         return Err(AnalysisError::Unsuitable("exact fractions are for one player only"));
     }
-    let mut profile = Profile::new(race, options.memory, watch).map_err(|error| for_all_seats(race, error))?;
+    let purpose = if options.brief { Purpose::BriefAnalysis } else { Purpose::FullAnalysis };
+    let mut profile = Profile::new(race, purpose, options.memory, watch).map_err(|error| for_all_seats(race, error))?;
     let job = AnalysisJob { race, options: *options, watch };
     let mut analysis = match seats {
         1 if game.needs_positions() || profile.needs_positions() => job.joint(&profile)?,
         1 => job.solo(&profile)?,
-        _ if profile.has_duels() && !options.brief => job.with_departures(&profile)?,
-        _ => job.several(&profile)?,
+        _ => match profile.odds() {
+            Some(odds) => job.with_odds(&profile, odds)?,
+            None if profile.has_duels() && !options.brief => job.with_departures(&profile)?,
+            None => job.several(&profile)?,
+        },
     };
     settle_certainty(&mut analysis.wins, analysis.finish_chance);
     if let Some((turns, fastest)) =
@@ -90,6 +97,20 @@ impl AnalysisJob<'_> {
                 other => other,
             }),
         }
+    }
+
+    /// A game whose brief analysis came with perfect play. A full one needs the list of positions as well.
+    fn with_odds(&self, profile: &Profile, odds: Odds) -> Result<Analysis, AnalysisError> {
+        let mut analysis = self.blank(Method::Joint, 1.0, self.by_seat(vec![odds.mover_wins, 1.0 - odds.mover_wins]));
+        analysis.positions = Some(odds.positions);
+        analysis.turns = Some(Turns { mean: odds.turns, error: odds.turns_error, shape: None });
+        if !self.options.brief {
+            match self.joint(profile) {
+                Err(AnalysisError::TooLarge { .. }) => analysis.notes.push(ONLY_ODDS),
+                full => return full,
+            }
+        }
+        Ok(analysis)
     }
 
     /// A game with `duel` seats, and what they gain over `fastest`.

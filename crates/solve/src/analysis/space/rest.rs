@@ -76,11 +76,15 @@ impl RestCode {
         let mut key = cards * self.throws + position.rest.thrown().map_or(0, |throw| u64::from(throw) + 1);
         for turns in 0..self.seats {
             let own = &position.rest.squares[position.seat_after(turns).index() * self.board.tokens()..];
-            let ranks =
-                self.below[1..].iter().zip(own).map(|(below, &square)| below[self.board.index(square) as usize]);
-            key = key * self.placings + ranks.sum::<u64>();
+            key = key * self.placings + self.rank(own);
         }
         key
+    }
+
+    /// The place of one seat's squares, least first, among its placings.
+    #[inline]
+    pub fn rank(&self, squares: &[Square]) -> u64 {
+        self.below[1..].iter().zip(squares).map(|(below, &square)| below[self.board.index(square) as usize]).sum()
     }
 
     /// A placing's squares, counted from the lowest and furthest first.

@@ -12,7 +12,7 @@ use crate::analysis::space::{Nodes, PROBE_EDGES, Space};
 /// The first two nodes are ends: a win that is worth 1, and one that is worth nothing.
 pub(super) const WIN: usize = 0;
 const RIVAL_WINS: usize = 1;
-pub(super) const OPENING: usize = 2;
+pub(in crate::analysis) const OPENING: usize = 2;
 
 /// Set in a target whose value is the rival's, and so counts against the mover.
 const FLIPS: u32 = 1 << 31;
@@ -30,7 +30,7 @@ pub(in crate::analysis) struct Contest<'a> {
 }
 
 impl Contest<'_> {
-    pub(super) fn is_head_to_head(&self) -> bool {
+    pub fn is_head_to_head(&self) -> bool {
         self.free.is_none()
     }
 
