@@ -8,7 +8,7 @@ use dicerace_core::rules::text::{quoted, suggestion};
 use dicerace_core::rules::{Game, Variable};
 use dicerace_shell::args::{MemoryArgs, RaceArgs};
 use dicerace_shell::failure::{Failure, Verdict};
-use dicerace_shell::files::{Destination, Force, Format};
+use dicerace_shell::files::{Destination, Force, Format, keep_solutions};
 use dicerace_shell::interrupt::catch_interrupts;
 use dicerace_shell::output::{print, print_json};
 use dicerace_shell::progress::Progress;
@@ -85,6 +85,7 @@ pub(super) fn run(args: &Args) -> Result<Verdict, Failure> {
         .transpose()?;
     let options = Options::new().brief(args.brief).exact(args.exact).memory(args.budget.memory);
     let variable = args.final_variable.as_deref().map(|name| variable_named(race.game(), name)).transpose()?;
+    keep_solutions();
     catch_interrupts();
     let answers = answer(args, &race, variable, &options).map_err(|error| refusal(args, &race, error))?;
     let (analysis, game) = (&answers.analysis, race.game());

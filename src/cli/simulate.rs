@@ -3,6 +3,7 @@
 use dicerace_core::play::DEFAULT_MAX_TURNS;
 use dicerace_shell::args::{RaceArgs, seed_or_fresh};
 use dicerace_shell::failure::{Failure, Verdict};
+use dicerace_shell::files::keep_solutions;
 use dicerace_shell::interrupt::catch_interrupts;
 use dicerace_shell::output::{print, print_json};
 use dicerace_shell::progress::Progress;
@@ -49,6 +50,7 @@ pub(super) fn run(args: &Args) -> Result<Verdict, Failure> {
     if let Some(threads) = args.threads {
         sampling = sampling.threads(threads.into());
     }
+    keep_solutions();
     catch_interrupts();
     let sample = simulate(&race, &sampling, &Progress::new())?;
     let printed = if args.json { print_json(&sample) } else { print(&terminal::sample::text(&race, &sample)) };

@@ -205,7 +205,7 @@ pub struct MemoryArgs {
     pub memory: u64,
 }
 
-fn bytes(text: &str) -> Result<u64, &'static str> {
+pub fn bytes(text: &str) -> Result<u64, &'static str> {
     let text = text.trim().to_lowercase();
     let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
     let power = ["k", "m", "g", "t"].iter().position(|&known| known == unit.trim_end_matches(['i', 'b']));

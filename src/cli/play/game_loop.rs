@@ -7,7 +7,7 @@ use dicerace_core::rules::text::{capitalised, printable};
 use dicerace_core::rules::{ActionId, Line, RuleId, RuleNeed};
 use dicerace_shell::failure::{Failure, warn};
 use dicerace_shell::progress::Progress;
-use dicerace_solve::analysis::Bots;
+use dicerace_solve::analysis::{AnalysisError, Bots};
 use dicerace_studio::render::dialogue::Speaker;
 use dicerace_studio::render::lines::wrap;
 use dicerace_studio::render::summary::squares;
@@ -17,6 +17,9 @@ use super::hint;
 use super::prompt::{self, Request};
 use super::screen::Screen;
 use super::store::Store;
+
+/// More memory than this is not worth suggesting.
+const LIKELY_MEMORY: f64 = (16u64 << 30) as f64;
 
 pub(super) struct GameLoop {
     /// The game as it stood after the last throw or answer, which is what gets saved.
@@ -47,13 +50,13 @@ impl<E: Into<Failure>> From<E> for Halt {
 }
 
 impl GameLoop {
-    pub fn new(race: Race, screen: Screen, store: Store, max_turns: u64) -> Self {
+    pub fn new(race: Race, bots: Bots, screen: Screen, store: Store, max_turns: u64) -> Self {
         Self {
             race,
             history: Vec::new(),
             choices: Vec::new(),
             screen,
-            bots: Bots::new(),
+            bots,
             store,
             max_turns,
             has_warned_of_stand_in: false,
@@ -158,6 +161,9 @@ impl GameLoop {
             let [stand_in, own] =
                 [stand_in, self.race.player(self.race.mover()).strategy()].map(|it| it.name(self.race.game()));
             warn(&format!("warning: bots play `{stand_in}` in place of `{own}`, since {refusal}"));
+            if matches!(refusal, AnalysisError::TooLarge { bytes, .. } if bytes <= LIKELY_MEMORY) {
+                warn("  help: raise --memory");
+            }
         }
         Ok(())
     }

@@ -11,9 +11,10 @@ use std::path::{Path, PathBuf};
 use dicerace_core::play::{DEFAULT_MAX_TURNS, DiceSource, Race, Roll};
 use dicerace_core::rules::Game;
 use dicerace_core::rules::text::same_word;
-use dicerace_shell::args::{DEFAULT_GAME, SeatArgs, SettingArgs, built_in, rules_path, seed_or_fresh};
+use dicerace_shell::args::{DEFAULT_GAME, SeatArgs, SettingArgs, built_in, bytes, rules_path, seed_or_fresh};
 use dicerace_shell::failure::{Failure, Verdict};
-use dicerace_shell::files::Force;
+use dicerace_shell::files::{Force, keep_solutions};
+use dicerace_solve::analysis::Bots;
 
 use self::game_loop::GameLoop;
 use self::screen::Screen;
@@ -43,6 +44,9 @@ pub(super) struct Args {
     /// Give up a game of bots after this many turns
     #[arg(long, value_name = "N", default_value_t = DEFAULT_MAX_TURNS)]
     max_turns: u64,
+    /// The memory that working out `duel` may use, as in 3G [default: 512M]
+    #[arg(long, value_name = "SIZE", value_parser = bytes)]
+    memory: Option<u64>,
     /// Save the game to this file after every move
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
@@ -77,7 +81,9 @@ pub(super) fn run(args: &Args) -> Result<Verdict, Failure> {
     if let Some(path) = &args.save {
         store.keep_saving(path, &race, args.resume.is_some())?;
     }
-    GameLoop::new(race, Screen::new(args.json, args.plain), store, args.max_turns).run()?;
+    keep_solutions();
+    let bots = args.memory.map_or_else(Bots::new, Bots::within);
+    GameLoop::new(race, bots, Screen::new(args.json, args.plain), store, args.max_turns).run()?;
     Ok(Verdict::Done)
 }
 

@@ -9,9 +9,13 @@ use etcetera::{BaseStrategy, choose_base_strategy};
 
 use super::format::Format;
 
+pub(super) fn cache_path(name: &str) -> io::Result<PathBuf> {
+    Ok(choose_base_strategy().map_err(io::Error::other)?.cache_dir().join("dicerace").join(name))
+}
+
 /// A folder of ours in the user's cache, which nobody else may read. It is made if need be.
 pub fn cache_folder(name: &str) -> io::Result<PathBuf> {
-    let folder = choose_base_strategy().map_err(io::Error::other)?.cache_dir().join("dicerace").join(name);
+    let folder = cache_path(name)?;
     let mut builder = fs::DirBuilder::new();
     #[cfg(unix)]
     std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
