@@ -17,7 +17,7 @@ const GAMES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/games");
 const SCRATCH: &str = env!("CARGO_TARGET_TMPDIR");
 
 type Group = fn() -> io::Result<()>;
-const GROUPS: [(&str, Group); 8] = [
+const GROUPS: [(&str, Group); 9] = [
     ("start", start),
     ("solve", solve),
     ("simulate", simulate),
@@ -25,18 +25,18 @@ const GROUPS: [(&str, Group); 8] = [
     ("duel", duel),
     ("mechanics", mechanics),
     ("invent", invent),
-    (ONLY_BY_NAME, five),
+    ("five", five),
+    ("seven", seven),
 ];
-/// It takes some minutes and 7 GiB.
-const ONLY_BY_NAME: &str = "five";
+/// These take some minutes and some GiB.
+const ONLY_BY_NAME: [&str; 2] = ["five", "seven"];
 
 fn main() {
     let wanted: Vec<String> = env::args().skip(1).filter(|arg| !arg.starts_with('-')).collect();
     println!("| Work | Measured | Target | Met |\n|---|---|---|---|");
-    for (name, group) in GROUPS
-        .into_iter()
-        .filter(|(name, _)| wanted.is_empty() && *name != ONLY_BY_NAME || wanted.iter().any(|wanted| wanted == name))
-    {
+    for (name, group) in GROUPS.into_iter().filter(|(name, _)| {
+        wanted.is_empty() && !ONLY_BY_NAME.contains(name) || wanted.iter().any(|wanted| wanted == name)
+    }) {
         if let Err(error) = group() {
             println!("| `{name}` | cut short: {error} | the baselines need cc, and python3 with SciPy | |");
         }
@@ -54,7 +54,9 @@ fn time_row(work: &str, run: &Measured, seconds: f64) {
 }
 
 fn dicerace(line: &str, runs: usize) -> io::Result<Measured> {
-    measure(Command::new(env!("CARGO_BIN_EXE_dicerace")).args(line.split_whitespace()).current_dir(SCRATCH), runs)
+    let mut command = Command::new(env!("CARGO_BIN_EXE_dicerace"));
+    // Long solutions are kept, and should not fill the user's own cache.
+    measure(command.args(line.split_whitespace()).current_dir(SCRATCH).env("XDG_CACHE_HOME", SCRATCH), runs)
 }
 
 fn baseline_in_c(name: &str, argument: &str, runs: usize) -> io::Result<Measured> {
@@ -166,6 +168,14 @@ fn rivals() -> io::Result<()> {
     let measured = format!("{ratio:.1} times C ({:.1} s to {:.1} s)", four.seconds, c.seconds);
     row("`analyze goose --players 4 --brief`", &measured, "at least 4", ratio >= 4.0);
     row("the same", &format!("{:.0} MiB", four.mebibytes), "under 400 MiB", four.mebibytes < 400.0);
+
+    fs::copy(Path::new(GAMES).join("long-goose.toml"), Path::new(SCRATCH).join("long-goose.toml"))?;
+    let brief = dicerace("analyze long-goose.toml --brief --json", 1)?;
+    let full = dicerace("analyze long-goose.toml --json", 1)?;
+    brief.assert_near("/wins/0", full.number("/wins/0"), 2e-9);
+    let ratio = brief.seconds / full.seconds;
+    let measured = format!("{ratio:.2} of the full analysis ({:.1} s to {:.1} s)", brief.seconds, full.seconds);
+    row("`analyze long-goose.toml --brief`", &measured, "at most 0.5", ratio <= 0.5);
     Ok(())
 }
 
@@ -186,11 +196,34 @@ fn duel() -> io::Result<()> {
     pig.assert_near("/wins/0", c.number("/wins/0"), 1e-9);
     let ratio = pig.seconds / c.seconds;
     let measured = format!("{ratio:.1} times C's time ({:.2} s to {:.2} s)", pig.seconds, c.seconds);
-    row("`analyze pig --strategy duel --brief`", &measured, "at most 15", ratio <= 15.0);
+    row("`analyze pig --strategy duel --brief`", &measured, "at most 3", ratio <= 3.0);
 
     let hundred = dicerace("analyze hundred --players 2 --strategy duel --json", 10)?;
     hundred.assert_near("/wins/0", 0.549_151_098_836, 1e-9);
     time_row("`analyze hundred --players 2 --strategy duel`", &hundred, 0.1);
+
+    let three = dicerace("analyze ur --set tokens=3 --strategy duel --brief --json", 3)?;
+    three.assert_near("/wins/0", 0.516_201_102_238, 1e-9);
+    time_row("`analyze ur --set tokens=3 --strategy duel --brief`", &three, 5.0);
+
+    let five = dicerace("analyze ur --set tokens=5 --strategy duel --brief --json", 2)?;
+    let c = baseline_in_c("solve_ur", "5", 1)?;
+    five.assert_near("/wins/0", c.number("/wins/0"), 1e-9);
+    let ratio = c.seconds / five.seconds;
+    let measured = format!("{ratio:.1} times C ({:.1} s to {:.1} s)", five.seconds, c.seconds);
+    row("`analyze ur --set tokens=5 --strategy duel --brief`", &measured, "at least 8", ratio >= 8.0);
+    Ok(())
+}
+
+/// The baseline would take a long time, so the published answer checks it.
+fn seven() -> io::Result<()> {
+    let ur = dicerace("analyze ur --strategy duel --brief --memory 3G --json", 1)?;
+    ur.assert_near("/wins/0", 0.515_404_732_509, 1e-9);
+    time_row("`analyze ur --strategy duel --brief --memory 3G`", &ur, 180.0);
+    row("the same", &format!("{:.0} MiB", ur.mebibytes), "under 3,072 MiB", ur.mebibytes < 3072.0);
+
+    let game = dicerace("play ur --auto --strategy duel --seed 1", 2)?;
+    time_row("a whole game by that solution, read from the cache", &game, 5.0);
     Ok(())
 }
 
