@@ -63,7 +63,7 @@ pub fn run(args: &Args) -> Result<Verdict, Failure> {
         Err(failure) => {
             let reason = match &failure {
                 Failure::Refused(reason) => reason.clone(),
-                Failure::Rules(error) => format!("the assignment's file does not load\n{error}"),
+                Failure::Rules(error) => format!("the assignment or its rules file does not load\n{error}"),
                 _ => UNFINISHED.to_owned(),
             };
             return save(Results::ungraded(&reason)).and(Err(failure));

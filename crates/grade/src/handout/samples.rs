@@ -64,7 +64,7 @@ fn play(mut race: Race, chooser: &mut impl Chooser, max_moves: usize) -> SampleG
         if let Ok(Some(missed)) = race.apply(Given::Pass) {
             sample.lines.extend(Speaker::narrate(&race, &missed));
         } else {
-            sample.lines.extend(Speaker::of_mover(&race).tell(Line::Position));
+            sample.lines.extend(Speaker::of_mover(&race).position());
             sample.lines.extend(Speaker::of_mover(&race).prompt());
             if sample.moves >= max_moves || sample.make_move(&mut race, chooser).is_err() {
                 sample.lines.push(format!("{TYPED}0"));
