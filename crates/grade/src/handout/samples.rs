@@ -95,12 +95,14 @@ impl SampleGame {
                     Given::Roll(roll)
                 }
                 None if race.needs() == Needs::Token => {
-                    let choice = chooser.choose(race);
+                    // A choice that is left to chance could not be shown as typed.
+                    let place = match chooser.choose(race) {
+                        Choice::Token(place) => place,
+                        _ => self.moves % race.token_moves().len(),
+                    };
                     self.lines.extend(Speaker::of_mover(race).prompt());
-                    if let Choice::Token(place) = choice {
-                        self.lines.push(format!("{TYPED}{}", place + 1));
-                    }
-                    Given::Choice(choice)
+                    self.lines.push(format!("{TYPED}{}", place + 1));
+                    Given::Choice(Choice::Token(place))
                 }
                 None => Given::Choice(race.only_action().map_or_else(|| chooser.choose(race), Choice::Action)),
             };

@@ -105,8 +105,11 @@ impl SourceFile {
     fn constant_at(&self, name: usize) -> Option<Constant<'_>> {
         let line_start = self.text[..self.offsets[name]].rfind('\n').map_or(0, |at| at + 1);
         let line_end = self.text[line_start..].find('\n').map_or(self.text.len(), |length| line_start + length);
-        let earlier = || self.tokens[..name].iter().rev().map(String::as_str);
-        let statement: Vec<&str> = earlier().take_while(|token| !matches!(*token, ";" | "{" | "}" | "(")).collect();
+        // JavaScript's statements need no semicolon.
+        let earlier =
+            (0..name).rev().take_while(|&at| self.language != Language::JavaScript || self.offsets[at] >= line_start);
+        let statement: Vec<&str> =
+            earlier.map(|at| self.token(at)).take_while(|token| !matches!(*token, ";" | "{" | "}" | "(")).collect();
         let says = |words: &[&str]| statement.iter().any(|word| words.contains(word));
         let is_defined = self.language == Language::C && statement.first() == Some(&"define");
         let is_annotated = self.language == Language::Python && self.token(name + 1) == ":";
