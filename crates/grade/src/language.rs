@@ -1,4 +1,4 @@
-//! The languages that students write in.
+//! The languages that students write in, and how they spell names.
 
 use std::path::Path;
 
@@ -16,7 +16,7 @@ pub enum Language {
 
 impl Language {
     pub(crate) fn of(path: &Path) -> Option<Self> {
-        Some(match path.extension()?.to_string_lossy().to_lowercase().as_str() {
+        Some(match ending(path).as_str() {
             "java" => Self::Java,
             "py" => Self::Python,
             "c" | "cc" | "cpp" | "cxx" | "c++" | "h" | "hh" | "hpp" => Self::C,
@@ -40,4 +40,18 @@ impl Language {
     pub(crate) fn has_classes(self) -> bool {
         matches!(self, Self::Java | Self::Python)
     }
+}
+
+pub(crate) fn ending(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+/// `getLocation` as `get_location`.
+pub(crate) fn snake_case(name: &str) -> String {
+    let mut snake = String::new();
+    for (before, letter) in [' '].into_iter().chain(name.chars()).zip(name.chars()) {
+        snake.extend((before.is_lowercase() && letter.is_uppercase()).then_some('_'));
+        snake.extend(letter.to_lowercase());
+    }
+    snake
 }

@@ -14,7 +14,7 @@ use dicerace_shell::progress::Progress;
 
 pub(crate) use self::amounts::{Amount, amounts};
 use self::file::{AssignmentFile, GameEntry};
-pub(crate) use self::part::{Kind, Part, die_of, move_of, snake_case, totals};
+pub(crate) use self::part::{Kind, Part, die_of, move_of, totals};
 pub use self::ready::ready_file;
 use crate::Language;
 

@@ -7,6 +7,7 @@ use dicerace_core::rules::{Detail, Game, Move, Occupied, Square, Throw};
 
 use super::amounts::amounts;
 use crate::Language;
+use crate::language::snake_case;
 use crate::positions::{changes_turns, swaps};
 
 /// Each move is a call, and each changed constant makes them all again.
@@ -216,14 +217,4 @@ impl Part {
 /// Names are checked to be plain, and a signature must not be cut short.
 fn quoted_whole(text: &str) -> String {
     format!("`{text}`")
-}
-
-/// `getLocation` as `get_location`.
-pub(crate) fn snake_case(name: &str) -> String {
-    let mut snake = String::new();
-    for (before, letter) in [' '].into_iter().chain(name.chars()).zip(name.chars()) {
-        snake.extend((before.is_lowercase() && letter.is_uppercase()).then_some('_'));
-        snake.extend(letter.to_lowercase());
-    }
-    snake
 }

@@ -7,9 +7,10 @@ use dicerace_core::rules::text::printable;
 use dicerace_studio::render::lines::wrap;
 
 use super::parts::{check_command, part_requirement};
-use crate::assignment::{Assignment, Kind, Part, die_of, move_of, snake_case, totals};
+use crate::assignment::{Assignment, Kind, Part, die_of, move_of, totals};
 use crate::coverage::is_home;
 use crate::findings::should_end;
+use crate::language::snake_case;
 use crate::{Language, cover};
 
 const WIDTH: usize = 100;

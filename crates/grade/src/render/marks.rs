@@ -12,8 +12,8 @@ use crate::Topic;
 
 /// What a check's cell may hold.
 const STATUSES: [&str; 3] = ["passed", "failed", "undecided"];
-/// What a spreadsheet may have saved it with.
-const DELIMITERS: [u8; 3] = *b",;\t";
+/// What a spreadsheet may have saved a CSV file with.
+pub(crate) const DELIMITERS: [u8; 3] = *b",;\t";
 
 pub(crate) struct Marks {
     delimiter: u8,

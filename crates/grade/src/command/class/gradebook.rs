@@ -6,10 +6,9 @@ use dicerace_core::rules::text::{list, quoted};
 
 use super::attempts::is_number;
 use super::named::Platform;
+use crate::render::marks::DELIMITERS;
 use crate::render::student::Student;
 
-/// What a spreadsheet may have saved it with.
-const DELIMITERS: [u8; 3] = *b",;\t";
 const CANVAS_MAXIMUMS: &str = "Points Possible";
 const MAX_LISTED: usize = 12;
 

@@ -5,9 +5,10 @@ use std::io;
 use std::path::Path;
 
 use super::project::{Project, Recipe, RecipeStep};
-use super::source::{SourceFile, ending};
+use super::source::SourceFile;
 use super::toolchain::{C, CPP, Detector, Feature};
 use crate::command::unpack::file_name;
+use crate::language::ending;
 
 /// C23's new words, as older C spells them. Asking for C23 itself would refuse programs that define their own.
 const NEW_WORDS: [(&str, &str); 4] = [("bool", "_Bool"), ("true", "1"), ("false", "0"), ("nullptr", "((void*)0)")];

@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
 use super::project::{Project, Recipe, RecipeStep};
-use super::source::{SourceFile, ending};
+use super::source::SourceFile;
 use super::toolchain::{Detector, Feature, JAVA};
+use crate::language::ending;
 
 pub(super) const LAUNCHER: &str = "MainOfJar";
 const TYPE_WORDS: [&str; 4] = ["class", "interface", "enum", "record"];

@@ -20,10 +20,11 @@ use dicerace_shell::files::read_up_to;
 
 use self::project::Recipe;
 pub(super) use self::project::{Project, RecipeStep};
+pub(super) use self::source::SourceFile;
 use self::source::words_of;
-pub(super) use self::source::{SourceFile, ending};
 use super::unpack::{self, file_name, files_in};
 use crate::Language;
+use crate::language::ending;
 
 /// A longer file is data, or made by a tool.
 pub(super) const MAX_SOURCE_BYTES: usize = 1 << 20;

@@ -6,6 +6,7 @@ use dicerace_core::rules::text::quoted;
 
 use crate::Language;
 use crate::command::unpack::file_name;
+use crate::language::snake_case;
 
 /// Words in a file's or folder's name that mark it as a test or a leftover.
 const SIDE_WORDS: [&str; 9] = ["test", "tests", "tester", "spec", "harness", "setup", "old", "backup", "copy"];
@@ -55,18 +56,9 @@ impl SourceFile {
     }
 }
 
-pub(in crate::command) fn ending(path: &Path) -> String {
-    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
-}
-
 /// The words of `UtilsTest.java` or `test_game.py`, in lower case.
 pub(super) fn words_of(name: &str) -> Vec<String> {
-    let mut spaced = String::new();
-    for (before, letter) in [' '].into_iter().chain(name.chars()).zip(name.chars()) {
-        spaced.extend((before.is_lowercase() && letter.is_uppercase()).then_some(' '));
-        spaced.extend(letter.to_lowercase());
-    }
-    spaced.split(|letter: char| !letter.is_alphabetic()).map(str::to_owned).collect()
+    snake_case(name).split(|letter: char| !letter.is_alphabetic()).map(str::to_owned).collect()
 }
 
 /// The tokens of `text` and their places, without its comments. A string keeps its opening quote, so that it is never taken for a word.

@@ -52,6 +52,22 @@ pub(super) struct Randomness {
 /// The outer error ends the grading, and the inner one is the student's.
 pub(super) type Called<T> = Result<Result<T, Breakdown>, Ungraded>;
 
+/// Ends a function that gives a [`Called`] at the first breakdown.
+macro_rules! attempt {
+    ($called:expr) => {
+        match $called? {
+            Ok(value) => value,
+            Err(breakdown) => return Ok(Err(breakdown)),
+        }
+    };
+}
+pub(super) use attempt;
+
+/// A breakdown with the call that it came in.
+pub(super) fn within<T>(call: impl FnOnce() -> String, called: Called<T>) -> Called<T> {
+    Ok(called?.map_err(|breakdown| Breakdown { words: format!("{} {}", call(), breakdown.words), ..breakdown }))
+}
+
 pub(super) struct Caller<'c> {
     built: Built<'c>,
     process: Option<Supervised>,

@@ -5,10 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use dicerace_core::rules::text::{counted, list};
 
 use super::Grading;
-use super::caller::{Called, Caller, HUNG, Member};
+use super::caller::{Called, Caller, HUNG, Member, attempt};
 use super::constants::{Behaviour, Experiment};
 use super::methods::Methods;
-use super::object::{Object, PLAYERS, attempt};
+use super::object::{Object, PLAYERS};
 use super::search::{files_found, home_of, likeliest_class, member_for, members_found};
 use super::tour::Tour;
 use crate::Ungraded;

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use dicerace_core::rules::text::{counted, grouped, stretches};
 
-use super::caller::{Breakdown, Called, Caller};
+use super::caller::{Breakdown, Called, Caller, attempt};
 use super::scheme::Scheme;
 use crate::{Check, Ungraded};
 
@@ -61,10 +61,7 @@ impl<'c> Throwing<'_, 'c> {
     ) -> Called<Vec<Thrown>> {
         let mut thrown = Vec::new();
         for index in 0..throws {
-            match (self.throw)(caller, &mut |caller| ready(caller, index))? {
-                Ok(result) => thrown.push(result),
-                Err(breakdown) => return Ok(Err(breakdown)),
-            }
+            thrown.push(attempt!((self.throw)(caller, &mut |caller| ready(caller, index))));
         }
         Ok(Ok(thrown))
     }

@@ -6,9 +6,9 @@ use dicerace_core::play::Generator;
 use dicerace_core::rules::Game;
 use dicerace_core::rules::text::{counted, list, stretches};
 
-use super::caller::{Breakdown, Called, Caller};
+use super::caller::{Breakdown, Called, Caller, attempt, within};
 use super::die::{Throwing, Thrown};
-use super::object::{Object, PLAYERS, attempt, within};
+use super::object::{Object, PLAYERS};
 use super::scheme::Scheme;
 use crate::assignment::{move_of, totals};
 use crate::coverage::{is_home, may_end_on};

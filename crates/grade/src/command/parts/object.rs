@@ -1,6 +1,6 @@
 //! A student's game as an object: making one, and seeing where its players stand.
 
-use super::caller::{Breakdown, Called, Caller, Member};
+use super::caller::{Breakdown, Called, Caller, Member, attempt, within};
 use super::search::{has_shape, is_named, member_for};
 use crate::Ungraded;
 use crate::assignment::{Assignment, Kind};
@@ -19,22 +19,6 @@ pub(super) struct Object {
     pub first: i64,
     /// How many play, where its constructor is not told.
     pub fixed_players: usize,
-}
-
-/// Ends a function that gives a [`Called`] at the first breakdown.
-macro_rules! attempt {
-    ($called:expr) => {
-        match $called? {
-            Ok(value) => value,
-            Err(breakdown) => return Ok(Err(breakdown)),
-        }
-    };
-}
-pub(super) use attempt;
-
-/// A breakdown with the call that it came in.
-pub(super) fn within<T>(call: impl FnOnce() -> String, called: Called<T>) -> Called<T> {
-    Ok(called?.map_err(|breakdown| Breakdown { words: format!("{} {}", call(), breakdown.words), ..breakdown }))
 }
 
 impl Object {

@@ -6,11 +6,12 @@ use super::Grading;
 use super::dialogue::{MOVE, ROLL, Runs};
 use super::search::{files_found, home_of};
 use super::workshop::{Built, Workshop};
-use crate::assignment::{Kind, Part, snake_case};
+use crate::assignment::{Kind, Part};
 use crate::checks::MOVES_SEEN;
 use crate::command::confinement::unless_confined;
 use crate::command::languages::SourceFile;
 use crate::command::submission::which_of;
+use crate::language::snake_case;
 use crate::report::Gap;
 use crate::{Check, Language, Report, Status, Topic, Ungraded};
 

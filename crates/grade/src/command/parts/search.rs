@@ -5,8 +5,9 @@ use std::cmp::Reverse;
 use dicerace_core::rules::text::{list, quoted};
 
 use super::caller::Member;
-use crate::assignment::{Kind, Part, snake_case};
+use crate::assignment::{Kind, Part};
 use crate::command::languages::SourceFile;
+use crate::language::snake_case;
 use crate::{Language, Ungraded};
 
 const MAX_LISTED: usize = 8;

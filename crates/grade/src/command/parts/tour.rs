@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
-use super::caller::{Called, Caller};
+use super::caller::{Called, Caller, attempt};
 use super::moves::Moves;
-use super::object::{Object, PLAYERS, attempt};
+use super::object::{Object, PLAYERS};
 use crate::assignment::totals;
 use crate::{Coverage, Ungraded};
 

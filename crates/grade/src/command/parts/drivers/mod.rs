@@ -5,10 +5,11 @@
 
 use std::path::PathBuf;
 
-use super::super::languages::{SourceFile, ending};
-use super::super::unpack::file_name;
 use crate::Language;
 use crate::assignment::Part;
+use crate::command::languages::SourceFile;
+use crate::command::unpack::file_name;
+use crate::language::ending;
 
 pub(super) const MARK: &str = "@dicerace@";
 
