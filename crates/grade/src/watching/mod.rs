@@ -46,6 +46,8 @@ pub(crate) fn grade(
 ) -> Result<Report, Ungraded> {
     let game = coverage.game;
     positions::check_followable(game)?;
+    // The runs that hung before the watching began are no part of its evidence.
+    let last_hang = runner.hangs + MAX_HANGS;
     let mut watcher = Watcher {
         coverage,
         typist: Typist::new(game, runner.plan),
@@ -85,7 +87,7 @@ pub(crate) fn grade(
         }
         // Moves that repeat earlier ones, or that come after a win, show nothing, so more are allowed.
         let allowance = if watcher.steering.is_repeating || assessment.judgement.plays_past_wins() { 10 } else { 1 };
-        let is_last = watcher.runner.hangs >= MAX_HANGS
+        let is_last = watcher.runner.hangs >= last_hang
             || breakdowns >= MAX_BREAKDOWNS
             || barren >= MAX_BARREN_RUNS
             || repeats >= MAX_REPEATS
