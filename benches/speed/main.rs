@@ -202,6 +202,11 @@ fn duel() -> io::Result<()> {
     hundred.assert_near("/wins/0", 0.549_151_098_836, 1e-9);
     time_row("`analyze hundred --players 2 --strategy duel`", &hundred, 0.1);
 
+    fs::copy(Path::new(GAMES).join("debt.toml"), Path::new(SCRATCH).join("debt.toml"))?;
+    let debt = dicerace("play debt.toml --players bot,Ann,Bob --strategy duel --seed 1 --plain", 3)?;
+    debt.assert_says("Bot throws");
+    time_row("a `duel` bot's first move in `debt.toml`, for three", &debt, 2.0);
+
     let three = dicerace("analyze ur --set tokens=3 --strategy duel --brief --json", 3)?;
     three.assert_near("/wins/0", 0.516_201_102_238, 1e-9);
     time_row("`analyze ur --set tokens=3 --strategy duel --brief`", &three, 5.0);

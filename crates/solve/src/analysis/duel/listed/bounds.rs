@@ -4,7 +4,9 @@ use std::ops::Range;
 
 use dicerace_core::rules::Watch;
 
-use super::graph::{Graph, OPENING, WIN};
+use super::choices::{Choices, FLIPS, worth_of};
+use super::components::{Allowed, components};
+use super::graph::{Graph, WIN};
 use crate::analysis::error::AnalysisError;
 use crate::analysis::space::Space;
 
@@ -14,58 +16,15 @@ const WORK_BETWEEN_REPORTS: u64 = 10_000_000;
 /// A sweep that narrows nothing by more than this ends the work on a component. The caller checks the bounds.
 const STALLED: f64 = 1e-14;
 
-/// The choices that are allowed at a node.
-pub(super) type Allowed<'a> = &'a dyn Fn(usize) -> Range<usize>;
+/// A component of so many nodes is scattered over more memory than a cache holds. Tests have small games.
+const SCATTERED: usize = if cfg!(test) { 2 } else { 20_000 };
+/// What a node or a choice takes in a copy of its component, at most, and what an edge does.
+const COPIED_BYTES: [usize; 2] = [64, 4 + 20];
 
-/// Tarjan's strongly connected components of all that `roots` lead to, each after those that it leads to.
-/// `visit` is also told whether a component can lead to a win that counts.
-pub(super) fn components<E>(
-    graph: &Graph,
-    allowed: Allowed<'_>,
-    roots: Range<usize>,
-    mut visit: impl FnMut(&mut [u32], bool) -> Result<(), E>,
-) -> Result<(), E> {
-    const UNSEEN: u32 = 0;
-    const DONE: u32 = u32::MAX;
-    // By node: the lowest depth on `open` that it is known to lead to, from 1.
-    let (mut lowest, mut is_live) = (vec![UNSEEN; graph.len()], vec![false; graph.len()]);
-    lowest[..OPENING].fill(DONE);
-    is_live[WIN] = true;
-    let (mut open, mut path) = (Vec::<u32>::new(), Vec::<(usize, usize, Range<usize>)>::new());
-    for root in roots {
-        let mut next = (lowest[root] == UNSEEN).then_some(root);
-        loop {
-            if let Some(node) = next.take() {
-                open.push(node as u32);
-                lowest[node] = open.len() as u32;
-                path.push((node, open.len(), graph.edges(allowed(node))));
-            }
-            let Some((node, depth, edges)) = path.last_mut() else { break };
-            while let Some(target) = edges.clone().next().map(|edge| graph.target(edge)) {
-                if lowest[target] == UNSEEN {
-                    // The edge is looked at again once its target has been.
-                    next = Some(target);
-                    break;
-                }
-                lowest[*node] = lowest[*node].min(lowest[target]);
-                is_live[*node] |= is_live[target];
-                edges.start += 1;
-            }
-            if next.is_some() {
-                continue;
-            }
-            if lowest[*node] as usize == *depth {
-                let (component, live) = (&mut open[*depth - 1..], is_live[*node]);
-                component.iter().for_each(|&node| (lowest[node as usize], is_live[node as usize]) = (DONE, live));
-                visit(component, live)?;
-                open.truncate(*depth - 1);
-            }
-            path.pop();
-        }
-    }
-    Ok(())
-}
+/// A node and its allowed choices.
+type Node = (usize, Range<usize>);
 
+#[derive(Default)]
 pub(super) struct Bounds {
     /// By node: the least and the most that it can be worth to its mover.
     pub of: Vec<[f64; 2]>,
@@ -98,30 +57,86 @@ impl Bounds {
                 std::cmp::Reverse((space.encoding.rank(key), key))
             });
             let nodes = Vec::from_iter(component.iter().map(|&node| (node as usize, allowed(node as usize))));
-            let edges: usize = nodes.iter().map(|(_, choices)| graph.edges(choices.clone()).len()).sum();
+            let edges: usize = nodes.iter().map(|(_, choices)| graph.choices.edges(choices.clone()).len()).sum();
             nodes.iter().for_each(|&(node, _)| bounds.of[node] = [min_value, 1.0]);
-            while bounds.sweep(graph, &nodes) > STALLED {
-                work += edges as u64 + 10;
-                if work > MAX_WORK {
-                    return Err(AnalysisError::TooHard("this game is too long to find perfect play for"));
-                } else if work >= next_report {
-                    next_report = work + WORK_BETWEEN_REPORTS;
-                    watch.check("Finding perfect play", Some((done - nodes.len()) as f64 / graph.len() as f64))?;
+            let mut settle = |bounds: &mut Self, choices: &Choices, own: &[Node]| {
+                while bounds.sweep(choices, own) > STALLED {
+                    work += edges as u64 + 10;
+                    if work > MAX_WORK {
+                        return Err(AnalysisError::TooHard("this game is too long to find perfect play for"));
+                    } else if work >= next_report {
+                        next_report = work + WORK_BETWEEN_REPORTS;
+                        watch.check("Finding perfect play", Some((done - nodes.len()) as f64 / graph.len() as f64))?;
+                    }
                 }
+                Ok(())
+            };
+            let bytes = COPIED_BYTES[0] * nodes.len() + COPIED_BYTES[1] * edges + 4 * graph.len();
+            if nodes.len() >= SCATTERED.max(graph.len() / 100) && bytes as u64 <= graph.spare {
+                bounds.settle_copy(&graph.choices, &nodes, &mut settle)
+            } else {
+                settle(&mut bounds, &graph.choices, &nodes)
             }
-            Ok(())
         })?;
         Ok(bounds)
     }
 
+    /// Settles a copy of a component that lies in the order of its sweeps. Nodes with one edge, such as missed turns,
+    /// are left out of it, and take the bounds of what they lead to.
+    fn settle_copy<E>(
+        &mut self,
+        all: &Choices,
+        nodes: &[Node],
+        settle: &mut impl FnMut(&mut Self, &Choices, &[Node]) -> Result<(), E>,
+    ) -> Result<(), E> {
+        const UNSEEN: u32 = u32::MAX;
+        // By node: its number in the copy, or else the target that it passes on to.
+        let (mut numbers, mut is_passed) = (vec![UNSEEN; self.of.len()], vec![false; self.of.len()]);
+        let (mut copy, mut kept, mut own) = (Self::default(), Vec::new(), Vec::<Node>::new());
+        for (node, choices) in nodes {
+            if let &[target] = &all.targets[all.edges(choices.clone())] {
+                (numbers[*node], is_passed[*node]) = (target, true);
+            } else {
+                let first = own.last().map_or(0, |(_, last)| last.end);
+                numbers[*node] = own.len() as u32;
+                own.push((own.len(), first..first + choices.len()));
+                kept.push((*node, choices.clone()));
+                copy.of.push(self.of[*node]);
+                copy.raised_by.push(first as u32);
+            }
+        }
+        // A circle of single edges would lead to no win, and so is never part of a component that is settled.
+        let mut renumbered = |mut target: u32| {
+            while is_passed[(target & !FLIPS) as usize] {
+                target = numbers[(target & !FLIPS) as usize] ^ (target & FLIPS);
+            }
+            let node = (target & !FLIPS) as usize;
+            if numbers[node] == UNSEEN {
+                numbers[node] = copy.of.len() as u32;
+                copy.of.push(self.of[node]);
+            }
+            numbers[node] | (target & FLIPS)
+        };
+        let choices = all.copied(kept.iter().flat_map(|(_, choices)| choices.clone()), &mut renumbered);
+        let passed = nodes.iter().filter(|(node, _)| is_passed[*node]);
+        let passed = Vec::from_iter(passed.map(|&(node, _)| (node, renumbered(node as u32))));
+        settle(&mut copy, &choices, &own)?;
+        passed.into_iter().for_each(|(node, target)| self.of[node] = worth_of(target, &copy.of));
+        for ((node, choices), (number, copied)) in kept.into_iter().zip(own) {
+            self.of[node] = copy.of[number];
+            self.raised_by[node] = (choices.start + copy.raised_by[number] as usize - copied.start) as u32;
+        }
+        Ok(())
+    }
+
     /// Narrows each node's bounds in turn, and gives the most that any moved.
-    fn sweep(&mut self, graph: &Graph, nodes: &[(usize, Range<usize>)]) -> f64 {
+    fn sweep(&mut self, all: &Choices, nodes: &[Node]) -> f64 {
         let mut moved = 0.0f64;
         for (node, choices) in nodes {
             let [old_low, old_high] = self.of[*node];
             let (mut low, mut high) = (old_low, f64::NEG_INFINITY);
             for choice in choices.clone() {
-                let worth = graph.worth(choice, &self.of);
+                let worth = all.worth(choice, &self.of);
                 if worth[0] > low {
                     (low, self.raised_by[*node]) = (worth[0], choice as u32);
                 }
@@ -139,4 +154,37 @@ impl Bounds {
 #[inline(always)]
 fn greater(a: f64, b: f64) -> f64 {
     if a > b { a } else { b }
+}
+
+#[cfg(test)]
+mod tests {
+    use dicerace_core::rules::{Game, Position, Seat, Source, Square, Unwatched};
+
+    use super::super::graph::{Contest, OPENING};
+    use super::*;
+    use crate::analysis::policy::Policy;
+
+    #[test]
+    fn a_copy_settles_on_the_bounds_of_its_original() {
+        let rules = "[board]\ngoal = 9\novershoot = 'bounce'\noccupied = 'bump'\n[[rules]]\nname = 'ferry'\n\
+                     on = [3, 6]\noptional = true\nto = 'square + 2'\nskip = 2";
+        let game = Game::load(Source::new("game.toml", rules), &[]).unwrap();
+        for (seats, free, min_value) in [(2, None, -1.0), (3, Some(Seat::FIRST), 0.0)] {
+            let contest = Contest { free, policies: vec![&Policy::Uniform; seats], may_deviate: vec![true; seats] };
+            let opening = Position::new(&game, vec![Square::new(0); seats]);
+            let space = Space::new(&game, &opening, |state| game.table().offers(state).outcomes(), free.is_none());
+            let mut graph = Graph::explore(&space, &contest, 1 << 30, &Unwatched).unwrap();
+            let [copied, plain] = [graph.spare, 0].map(|spare| {
+                graph.spare = spare;
+                let all = |node| graph.choices_of(node);
+                Bounds::new(&graph, &all, OPENING..graph.len(), min_value, &space, &Unwatched).unwrap()
+            });
+            assert_ne!(copied.of, plain.of, "no component was copied");
+            for node in OPENING..graph.len() {
+                let ([low, high], [plain_low, plain_high]) = (copied.of[node], plain.of[node]);
+                assert!(low <= plain_high && plain_low <= high && high - low < 1e-12, "{node}");
+                assert!(graph.choices.worth(copied.raised_by[node] as usize, &copied.of)[1] >= low, "{node}");
+            }
+        }
+    }
 }

@@ -5,6 +5,7 @@ use std::ops::Range;
 use dicerace_core::rules::{Offers, Outcome, Seat, Watch};
 use rustc_hash::FxHashMap;
 
+use super::choices::{Choices, FLIPS};
 use crate::analysis::error::AnalysisError;
 use crate::analysis::policy::{Policy, draws_at, draws_of};
 use crate::analysis::space::{Nodes, PROBE_EDGES, Space};
@@ -14,8 +15,6 @@ pub(super) const WIN: usize = 0;
 const RIVAL_WINS: usize = 1;
 pub(in crate::analysis) const OPENING: usize = 2;
 
-/// Set in a target whose value is the rival's, and so counts against the mover.
-const FLIPS: u32 = 1 << 31;
 /// What a position takes while it is solved, and what each of its choices does, beside 4 bytes an edge.
 const BYTES_PER_NODE: usize = 100;
 const BYTES_PER_CHOICE: usize = 8;
@@ -48,20 +47,13 @@ impl Contest<'_> {
     }
 }
 
-#[derive(Clone, Copy)]
-struct ChoiceEdges {
-    first_edge: u32,
-    /// Its place in [`Graph::chances`].
-    chances: u32,
-}
-
 pub(super) struct Graph {
     pub nodes: Nodes,
     /// By node, and one more. Where a seat's strategy is fixed, it has one choice.
     pub first_choices: Vec<u32>,
-    choices: Vec<ChoiceEdges>,
-    targets: Vec<u32>,
-    chances: Vec<Box<[f64]>>,
+    pub choices: Choices,
+    /// The bytes of the budget that are left.
+    pub spare: u64,
 }
 
 impl Graph {
@@ -82,9 +74,8 @@ impl Graph {
         let mut graph = Self {
             nodes: Nodes::new(&space.encoding, OPENING),
             first_choices: vec![0; OPENING + 1],
-            choices: Vec::new(),
-            targets: Vec::new(),
-            chances: Vec::new(),
+            choices: Choices::default(),
+            spare: budget,
         };
         graph.nodes.find_or_add(space.opening);
         let (mut known_weights, mut weights) = (FxHashMap::<Vec<(u64, usize)>, u32>::default(), Vec::new());
@@ -104,19 +95,19 @@ impl Graph {
                 }
             }
             let mut add_choice = |moves: &mut dyn Iterator<Item = (Option<Outcome>, u64)>| {
-                let (first_edge, mut total) = (graph.targets.len() as u32, 0);
+                let mut total = 0;
                 weights.clear();
                 for (outcome, weight) in moves {
                     let successor = cursor.successor(outcome);
                     let flips = if successor.turn_over && contest.is_head_to_head() { FLIPS } else { 0 };
                     match successor.key {
                         Ok(key) => {
-                            graph.targets.push(graph.nodes.find_or_add(key) | flips);
+                            graph.choices.targets.push(graph.nodes.find_or_add(key) | flips);
                             weights.push((weight, 1));
                         }
                         // A tie is worth as much as drawing lots among the winners.
                         Err(standings) => {
-                            graph.targets.extend(standings.winners().map(|winner| contest.end(mover, winner)));
+                            graph.choices.targets.extend(standings.winners().map(|winner| contest.end(mover, winner)));
                             weights.extend(standings.winners().map(|_| (weight, standings.count())));
                         }
                     }
@@ -124,10 +115,10 @@ impl Graph {
                 }
                 let chances = known_weights.get(&weights).copied().unwrap_or_else(|| {
                     let chance = |&(weight, lots): &(u64, usize)| weight as f64 / total as f64 / lots as f64;
-                    graph.chances.push(weights.iter().map(chance).collect());
-                    *known_weights.entry(weights.clone()).or_insert(graph.chances.len() as u32 - 1)
+                    graph.choices.chances.push(weights.iter().map(chance).collect());
+                    *known_weights.entry(weights.clone()).or_insert(graph.choices.chances.len() as u32 - 1)
                 });
-                graph.choices.push(ChoiceEdges { first_edge, chances });
+                graph.choices.end_choice(chances);
             };
             match (offers.clone(), taken) {
                 (None, _) => add_choice(&mut [(None, 1)].into_iter()),
@@ -151,11 +142,13 @@ impl Graph {
             }
             graph.first_choices.push(graph.choices.len() as u32);
 
-            let used = graph.len() * BYTES_PER_NODE + graph.choices.len() * BYTES_PER_CHOICE + graph.targets.len() * 4;
-            let is_past_probe = bytes > budget as f64 && graph.targets.len() > PROBE_EDGES;
-            if is_past_probe || used as u64 > budget || graph.targets.len() >= FLIPS as usize {
+            let used =
+                graph.len() * BYTES_PER_NODE + graph.choices.len() * BYTES_PER_CHOICE + graph.choices.targets.len() * 4;
+            let is_past_probe = bytes > budget as f64 && graph.choices.targets.len() > PROBE_EDGES;
+            if is_past_probe || used as u64 > budget || graph.choices.targets.len() >= FLIPS as usize {
                 return Err(too_large);
             }
+            graph.spare = budget - used as u64;
             if graph.first_choices.len().is_multiple_of(8192) {
                 watch.check("Listing positions", Some(graph.first_choices.len() as f64 / positions))?;
             }
@@ -168,40 +161,12 @@ impl Graph {
     }
 
     #[inline]
-    pub fn choices(&self, node: usize) -> Range<usize> {
+    pub fn choices_of(&self, node: usize) -> Range<usize> {
         self.first_choices[node] as usize..self.first_choices[node + 1] as usize
-    }
-
-    /// The edges of some choices of one node, which lie together.
-    pub fn edges(&self, choices: Range<usize>) -> Range<usize> {
-        let first_edge =
-            |choice| self.choices.get(choice).map_or(self.targets.len(), |at: &ChoiceEdges| at.first_edge as usize);
-        first_edge(choices.start)..first_edge(choices.end)
     }
 
     /// Makes every win worth 1 to every seat, so that a position's value is the chance that someone wins.
     pub fn forget_sides(&mut self) {
-        self.targets.iter_mut().for_each(|target| *target &= !FLIPS);
-    }
-
-    pub fn target(&self, edge: usize) -> usize {
-        (self.targets[edge] & !FLIPS) as usize
-    }
-
-    /// Bounds on what a choice is worth, from bounds on each node. They are widened by all that rounding could do.
-    #[inline(always)]
-    pub fn worth(&self, choice: usize, bounds: &[[f64; 2]]) -> [f64; 2] {
-        let ChoiceEdges { first_edge, chances } = self.choices[choice];
-        let chances = &self.chances[chances as usize];
-        let rounding = (chances.len() + 2) as f64 * f64::EPSILON / 2.0;
-        let (mut low, mut high) = (-rounding, rounding);
-        for (chance, &target) in chances.iter().zip(&self.targets[first_edge as usize..]) {
-            let [target_low, target_high] = bounds[(target & !FLIPS) as usize];
-            (low, high) = match target & FLIPS {
-                0 => (low + chance * target_low, high + chance * target_high),
-                _ => (low - chance * target_high, high - chance * target_low),
-            };
-        }
-        [low, high]
+        self.choices.targets.iter_mut().for_each(|target| *target &= !FLIPS);
     }
 }

@@ -4,6 +4,8 @@
 //! then shown to attain it.
 
 mod bounds;
+mod choices;
+mod components;
 mod graph;
 
 use std::convert::Infallible;
@@ -12,7 +14,8 @@ use dicerace_core::rules::{Game, Position, Watch};
 pub(in crate::analysis) use graph::Contest;
 pub(super) use graph::OPENING;
 
-use self::bounds::{Bounds, components};
+use self::bounds::Bounds;
+use self::components::components;
 use self::graph::Graph;
 use super::{STALLS, TIE};
 use crate::analysis::error::AnalysisError;
@@ -48,25 +51,26 @@ impl Listed {
         let space = Space::new(game, opening, outcomes, contest.is_head_to_head());
         let mut graph = Graph::explore(&space, contest, budget, watch)?;
         let (min_value, everywhere) = (if contest.is_head_to_head() { -1.0 } else { 0.0 }, OPENING..graph.len());
-        let best = Bounds::new(&graph, &|node| graph.choices(node), everywhere.clone(), min_value, &space, watch)?;
+        let best = Bounds::new(&graph, &|node| graph.choices_of(node), everywhere.clone(), min_value, &space, watch)?;
 
         let mut chosen = choose(&graph, &space, contest, &best);
         let is_always_won = break_circles(&graph, &best, &mut chosen);
         let only_chosen = |node: usize| chosen[node] as usize..chosen[node] as usize + 1;
-        let attained = Bounds::new(&graph, &only_chosen, OPENING..OPENING + 1, min_value, &space, watch)?;
-        let ([low, high], [attained_low, attained_high]) = (best.of[OPENING], attained.of[OPENING]);
-        if high.max(attained_high) - low.min(attained_low) > 2.0 * MAX_GAP {
-            return Err(STALLS);
-        }
-
         let worths = |graph: &Graph, bounds: &Bounds| {
             let settled =
                 |[low, high]: [f64; 2]| if high - low <= 2.0 * MAX_GAP { low.midpoint(high) } else { f64::NAN };
             Vec::from_iter(
-                (0..graph.choices(graph.len() - 1).end).map(|choice| settled(graph.worth(choice, &bounds.of))),
+                (0..graph.choices_of(graph.len() - 1).end)
+                    .map(|choice| settled(graph.choices.worth(choice, &bounds.of))),
             )
         };
-        let mut chances = worths(&graph, &best);
+        let attained = || Bounds::new(&graph, &only_chosen, OPENING..OPENING + 1, min_value, &space, watch);
+        let (attained, mut chances) = rayon::join(attained, || worths(&graph, &best));
+        let ([low, high], [attained_low, attained_high]) = (best.of[OPENING], attained?.of[OPENING]);
+        if high.max(attained_high) - low.min(attained_low) > 2.0 * MAX_GAP {
+            return Err(STALLS);
+        }
+
         if contest.is_head_to_head() {
             // The values are differences of the two chances, whose sum is the chance that someone wins.
             let mut sums = Vec::new();
@@ -124,7 +128,7 @@ impl Listed {
 fn choose(graph: &Graph, space: &Space<'_>, contest: &Contest<'_>, best: &Bounds) -> Vec<u32> {
     let mut cursor = space.cursor(space.opening);
     let mut at_node = |node: usize| {
-        let choices = graph.choices(node);
+        let choices = graph.choices_of(node);
         (choices.len() > 1).then(|| cursor.go_to(graph.nodes.keys[node]))?;
         let offers = cursor.position.needs(space.game).offers()?;
         let fastest = || contest.policies[cursor.position.mover.index()].taken_at(space.game, &cursor.position, offers);
@@ -133,14 +137,14 @@ fn choose(graph: &Graph, space: &Space<'_>, contest: &Contest<'_>, best: &Bounds
         let side = |[low_worth, high_worth]: [f64; 2]| {
             if high - low > MAX_GAP { low_worth } else { (low_worth + high_worth) / 2.0 }
         };
-        let worth = |choice| side(graph.worth(choice, &best.of));
+        let worth = |choice| side(graph.choices.worth(choice, &best.of));
         let most = choices.clone().map(worth).fold(f64::NEG_INFINITY, f64::max);
         let is_tied = |&choice: &usize| worth(choice) >= most - TIE;
         let mut tied = choices.clone().filter(is_tied);
         let (earliest, is_alone) = (tied.next(), tied.next().is_none());
         if is_alone { earliest } else { Some(choices.start + fastest().places().start).filter(is_tied).or(earliest) }
     };
-    (0..graph.len()).map(|node| at_node(node).unwrap_or(graph.choices(node).start) as u32).collect()
+    (0..graph.len()).map(|node| at_node(node).unwrap_or(graph.choices_of(node).start) as u32).collect()
 }
 
 /// Tied choices may lead round for ever in positions that are worth something. Those are given ones that make progress.
