@@ -22,6 +22,8 @@ use serde::Serialize;
 
 use crate::terminal;
 
+/// Few machines have more.
+const MAX_MEMORY: f64 = (1u64 << 40) as f64;
 const TRIAL_GAMES: u64 = 6;
 
 #[derive(Debug, clap::Args)]
@@ -134,6 +136,10 @@ fn refusal(args: &Args, race: &Race, error: AnalysisError) -> Failure {
         can_be_sampled(race).then(|| format!("estimate it by sampling:\n    {command}"))
     };
     let help = match error {
+        AnalysisError::TooLarge { bytes, .. } if bytes > MAX_MEMORY => {
+            let other_way = sample().unwrap_or_else(|| "shorten the board, or seat fewer players".to_owned());
+            format!("no --memory would do, so {other_way}")
+        }
         AnalysisError::TooLarge { .. } => {
             format!("raise --memory{}", sample().map(|sample| format!(", or {sample}")).unwrap_or_default())
         }

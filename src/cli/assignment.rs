@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use dicerace_grade::Language;
 use dicerace_grade::assignment::ready_file;
+use dicerace_grade::{Language, check_one_token};
 use dicerace_shell::args::GameArgs;
 use dicerace_shell::failure::{Failure, Verdict};
 use dicerace_shell::files::{Destination, Force, Format};
@@ -26,7 +26,9 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args) -> Result<Verdict, Failure> {
-    let text = harmless(&ready_file(&args.game.load()?, &args.game.game, args.language)?);
+    let game = args.game.load()?;
+    check_one_token(&game).map_err(Failure::new)?;
+    let text = harmless(&ready_file(&game, &args.game.game, args.language)?);
     let Some(path) = &args.output else { return output::print(&text) };
     Destination::new(path, Format::Rules, args.game.input(), args.force)?.write(text)?;
     Ok(Verdict::Done)

@@ -13,6 +13,7 @@ use dicerace_shell::output;
 use dicerace_shell::progress::Progress;
 
 #[derive(Debug, clap::Args)]
+#[command(mut_args(assignment::widen_help))]
 pub(super) struct Args {
     #[command(flatten)]
     game: GameArgs,

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use dicerace_core::rules::text::quoted;
 use dicerace_core::rules::{Game, Move};
 use dicerace_grade::render::table;
-use dicerace_grade::{check_lone_moves, cover, table_moves};
+use dicerace_grade::{check_one_token, cover, table_moves};
 use dicerace_shell::args::GameArgs;
 use dicerace_shell::failure::{Failure, Verdict, warn};
 use dicerace_shell::files::{Destination, Force, Format};
@@ -27,7 +27,7 @@ pub(super) struct Args {
 
 pub(super) fn run(args: &Args) -> Result<Verdict, Failure> {
     let game = args.game.load()?;
-    check_lone_moves(&game).map_err(Failure::new)?;
+    check_one_token(&game).map_err(Failure::new)?;
     let write = |out: &mut dyn Write| {
         if args.cover {
             table::write(&game, covering_moves(&game), out)

@@ -93,10 +93,15 @@ fn a_handout_replaces_only_another() {
 }
 
 #[test]
-fn games_that_one_tokens_moves_do_not_describe_are_refused_by_their_key() {
-    for (game, key) in [("ludo", "`tokens`"), ("hog", "`rival"), ("colour-trail", "`deck`")] {
-        for command in [format!("table {game}"), format!("grade {game} -- true")] {
-            Folder::new().run(&command).assert_refused(&[key]);
-        }
+fn several_tokens_are_refused_by_their_key() {
+    for command in ["table ludo", "grade ludo -- true", "assignment ludo"] {
+        Folder::new().run(command).assert_refused(&["`tokens`"]);
     }
+}
+
+#[test]
+fn worked_moves_show_the_rival() {
+    let handout = run("handout hog --set goal=20").stdout;
+    let swap = handout.lines().find(|line| line.contains("Swap takes it from")).expect(&handout);
+    assert!(swap.contains(" with rival = ") && swap.contains("The leading rival goes to "), "{swap}");
 }

@@ -108,7 +108,7 @@ fn further_columns_tell_rows_apart_only_where_a_game_needs_them() {
 #[test]
 fn tables_with_further_columns_are_read_back() {
     let folder = Folder::with_rules(EVERY_MECHANIC);
-    for game in ["game.toml", "pig --set goal=20", "tortoise-and-hare", "snakes-house-rules"] {
+    for game in ["game.toml", "pig --set goal=20", "tortoise-and-hare", "snakes-house-rules", "hog --set goal=9"] {
         let grade = |options, table: &str| folder.typed(&format!("grade {game} {options} --json --table -"), table);
         let (whole, cover) =
             (folder.run(&format!("table {game}")).stdout, folder.run(&format!("table {game} --cover")).stdout);
@@ -120,6 +120,13 @@ fn tables_with_further_columns_are_read_back() {
         let report = crate::assert_right_so_far(&grade("", &bare));
         assert!(report["notes"].to_string().contains("With no column for"), "{game}");
     }
+}
+
+#[test]
+fn a_deck_changes_nothing_in_a_table() {
+    let table = run("table colour-trail").stdout;
+    assert!(table.contains("\n0,draw,4,4,25,footbridge,"), "{table}");
+    crate::assert_passes(&Folder::new().typed("grade colour-trail --json --table -", &table));
 }
 
 #[test]
@@ -137,6 +144,10 @@ fn further_columns_are_judged() {
     let words = "from 10 with pot = 5, a move of 0 by hold should end on 15; the program went to 10";
     crate::assert_fails(&grade("pig", "from,move,to,pot\n10,0,10,5"), &["plain moves"], words);
     crate::assert_right_so_far(&grade("pig", "from,move,to,pot,new_pot\n10,0,15,5,5\n10,0,15,5,0"));
+    let words = "should give `8` for rival_to; the table has `4`";
+    let hog = "hog --set goal=20";
+    crate::assert_right_so_far(&grade(hog, "from,move,to,rival,rival_to\n3,5,4,4,8\n3,6,9,4,4\n3,0,12,12,6"));
+    crate::assert_fails(&grade(hog, "from,move,to,rival,rival_to\n3,5,4,4,4"), &["rule swap"], words);
     let words = "should give `0` for new_pot; the table has `6`";
     crate::assert_fails(&grade("pig", "from,move,to,pot,new_pot\n10,1,10,5,6"), &["plain moves"], words);
     crate::assert_fails(&grade("game.toml", "from,move,to,rolled\n0,3,4,5"), &["rule card"], "which threw 5");

@@ -2,10 +2,12 @@
 #![cfg(feature = "cli")]
 
 mod changes;
+mod decks;
 mod dialogues;
 mod experiments;
 mod fake;
 mod faults;
+mod rivals;
 mod student;
 mod trials;
 mod watching;

@@ -7,10 +7,11 @@ use super::recording::{End, Entry, Recording};
 use super::report::{Report, Ungraded, Unreadable};
 use super::rubric::Checklist;
 
-/// Of a program, and of a transcript.
-const NOT_WORDED: [&str; 2] = [
+/// Of a program, of a transcript, and of a program that draws cards.
+const NOT_WORDED: [&str; 3] = [
     "its dice cannot be chosen, and its moves are not told in the game's own wording",
     "its moves are not told in the game's own wording",
+    "cards must be read from what it prints, and its moves are not told in the game's own wording",
 ];
 const HELP: &str = "describe its own wording, as in --pattern 'position=Square {square}', or what to type, with --key";
 
@@ -58,7 +59,9 @@ impl Assessment<'_> {
     ) -> Result<Report, Ungraded> {
         let (reason, lines) = match self.judgement.doubt {
             _ if !self.is_understood => {
-                (NOT_WORDED[usize::from(self.manner.is_transcript)], sample.map(sample_lines).unwrap_or_default())
+                let has_decks = self.judgement.evidence.coverage.game.has_decks();
+                let kind = if self.manner.is_transcript { 1 } else { 2 * usize::from(has_decks) };
+                (NOT_WORDED[kind], sample.map(sample_lines).unwrap_or_default())
             }
             Some(Doubt { reason, lines }) => (reason, lines),
             None => return Ok(self.judgement.evidence.report(checklist)),

@@ -34,7 +34,7 @@ impl Evidence<'_> {
         match topic {
             Topic::Range | Topic::Fairness if self.has_wrong_range() => true,
             Topic::Range => self.dice.range().0 != Status::Undecided,
-            Topic::Fairness => self.dice.fairness().0 != Status::Undecided,
+            Topic::Fairness => self.has_fault(topic) || self.dice.fairness().0 != Status::Undecided,
             _ => self.has_evidence(topic) || self.tested_wrongly.contains(&topic),
         }
     }
@@ -136,7 +136,8 @@ impl Evidence<'_> {
             }
             Topic::Range if tally.wrong == 0 => self.dice.range(),
             Topic::Range => count(tally, "throw"),
-            Topic::Fairness => self.dice.fairness(),
+            Topic::Fairness if tally.wrong == 0 => self.dice.fairness(),
+            Topic::Fairness => count(tally, "card"),
             Topic::Quitting | Topic::Running => count(tally, "run"),
             _ => count(tally, "move"),
         }

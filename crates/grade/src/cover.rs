@@ -58,6 +58,10 @@ enum MoveFeature {
     Changes(usize, ActionId, Ordering),
     /// The variable in this place ends at its `max`.
     Fills(usize),
+    /// The action's own move would end elsewhere without the rival, in the lower or upper half of the board.
+    Heeds(ActionId, bool),
+    /// The rule applies while the rival is behind, level or ahead.
+    Facing(RuleId, Ordering),
 }
 
 fn features(game: &Game, moved: &Move) -> Vec<MoveFeature> {
@@ -94,6 +98,13 @@ fn features(game: &Game, moved: &Move) -> Vec<MoveFeature> {
                 (is(totals.first()) || is(totals.last())).then(|| MoveFeature::Rolled(rule, is(totals.last()))),
             );
         }
+    }
+    if game.reads_rival() {
+        let (rival, alone) = (game.rival_in(moved.state()), game.facing(moved.state(), board.start()));
+        let heeds = game.action(action).to.is_some()
+            && game.resolve_so_far(alone, action, moved.throw(), &[]).is_ok_and(|own| own.landed() != moved.landed());
+        features.extend(heeds.then_some(MoveFeature::Heeds(action, 2 * board.index(rival) >= board.size())));
+        features.extend(moved.rules().map(|rule| MoveFeature::Facing(rule, rival.cmp(&moved.landed()))));
     }
     let before = game.values_of(moved.state());
     for (place, (variable, after)) in game.variables().iter().zip(moved.variables()).enumerate() {

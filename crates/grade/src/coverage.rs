@@ -31,7 +31,7 @@ pub struct Coverage<'g> {
 
 impl<'g> Coverage<'g> {
     pub fn new(game: &'g Game, watch: &dyn Watch) -> Result<Self, Ungraded> {
-        check_lone_moves(game).map_err(Ungraded::Refused)?;
+        check_one_token(game).map_err(Ungraded::Refused)?;
         let size = game.table().len();
         if size > MAX_MOVES {
             let (size, limit) = (grouped(size as u64), grouped(MAX_MOVES as u64));
@@ -153,11 +153,10 @@ impl<'g> Coverage<'g> {
     }
 }
 
-/// Refuses a game that a table of one token's moves does not describe.
-pub fn check_lone_moves(game: &Game) -> Result<(), String> {
-    game.beyond_lone_moves().map_or(Ok(()), |key| {
-        Err(format!("this game uses `{key}`, and tables and grading take only games of one token's own moves"))
-    })
+/// Refuses a game whose moves are not one token's.
+pub fn check_one_token(game: &Game) -> Result<(), String> {
+    let refusal = "this game gives each player several `tokens`, and tables and grading take only games with one each";
+    if game.has_several_tokens() { Err(refusal.to_owned()) } else { Ok(()) }
 }
 
 /// An action's throws with this total, and where they begin among all its throws.
@@ -170,7 +169,8 @@ pub(crate) fn splits(game: &Game, action: ActionId, total: i64) -> (usize, &[Thr
 /// Whether a token on `square` has won, in a program that may leave its winner beyond the goal.
 pub(crate) fn is_home(game: &Game, square: i64) -> bool {
     let goal = game.board().goal().number();
-    square == goal || (square > goal && game.board().overshoot() == Overshoot::Win)
+    (game.board().home().number()..=goal).contains(&square)
+        || (square > goal && game.board().overshoot() == Overshoot::Win)
 }
 
 /// Whether a program may end this move on `end`.

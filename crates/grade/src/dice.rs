@@ -3,11 +3,13 @@
 //! Fair dice fail here less than once in 20,000 gradings: [`RISK`] for each of two counts, and [`MISSING_END`] for
 //! each end of the range, all shared among the actions.
 
+use dicerace_core::play::Generator;
 use dicerace_core::rules::text::{counted, grouped};
-use dicerace_core::rules::{ActionId, Dice, Game};
+use dicerace_core::rules::{ActionId, Deck, Detail, Dice, Game};
 use rustc_hash::FxHashMap;
 
 use super::coverage::{Coverage, splits};
+use super::decks::{Decks, Overdrawn};
 use super::fairness::{Bias, BinCounts, rounded_sum};
 use super::report::Status;
 
@@ -20,12 +22,21 @@ const MIN_THROWS_PER_BIN: u64 = 100;
 /// Two games that open with the same throws, against these odds, are taken for one game played twice.
 const COINCIDENCE: f64 = 1e-6;
 
+/// So many of an action's throws, all shown die by die, leave its fairness to the single dice of all actions.
+const MIN_SHOWN: u64 = 10;
+/// A deck is judged by the ranks of its cards, as faces of this die.
+const RANKS: Dice = Dice::Sum { count: 1, sides: 6, bonus: 0 };
+
 /// The status of a check, its summary and its examples.
 pub(crate) type CheckResult = (Status, String, Vec<String>);
 
-/// The throws of one action.
+/// The throws of one action, or the single dice of all.
 struct Die {
-    action: ActionId,
+    action: Option<ActionId>,
+    dice: Dice,
+    deck: Option<Deck>,
+    /// The throws whose single dice were counted too.
+    shown: u64,
     /// The least and greatest total of each bin.
     bins: Vec<(i64, i64)>,
     chances: Vec<f64>,
@@ -47,7 +58,12 @@ struct GameThrows {
 
 pub(crate) struct DiceLog<'g> {
     game: &'g Game,
+    /// Where several actions throw the same kind of die, that die comes last.
     dice: Vec<Die>,
+    decks: Decks<'g>,
+    /// Whether the last throw was one that no earlier game foretold.
+    is_fresh: bool,
+    random: Generator,
     /// The longest earlier game with each opening or part of one. A program seeded by the clock, or by a
     /// constant, repeats its throws when it is restarted, and counting those again would make it seem unfair.
     explored: FxHashMap<Vec<i64>, GameThrows>,
@@ -66,11 +82,26 @@ pub(crate) struct DiceLog<'g> {
 
 impl<'g> DiceLog<'g> {
     pub fn new(coverage: &Coverage<'g>) -> Self {
-        let dice: Vec<Die> = coverage.dice_actions().map(|action| Die::new(coverage.game, action)).collect();
+        let of_action = |id| {
+            let action = coverage.game.action(id);
+            Die { action: Some(id), deck: action.deck, ..Die::new(action.deck.map_or(&action.dice, |_| &RANKS)) }
+        };
+        let mut dice: Vec<Die> = coverage.dice_actions().map(of_action).collect();
+        let single = |die: &Die| match die.dice {
+            Dice::Sum { sides, .. } if die.deck.is_none() => Some(Dice::Sum { count: 1, sides, bonus: 0 }),
+            _ => None,
+        };
+        if let [first, _, ..] = &dice[..] {
+            let common = single(first).filter(|_| dice.iter().all(|die| single(die) == single(first)));
+            dice.extend(common.map(|common| Die::new(&common)));
+        }
         let same_twice: f64 = dice.first().map_or(0.0, |die| die.chances.iter().map(|chance| chance * chance).sum());
         Self {
             game: coverage.game,
             dice,
+            decks: Decks::new(coverage.game.cards()),
+            is_fresh: true,
+            random: Generator::new(0),
             opening_length: (COINCIDENCE.log(same_twice).ceil() as usize).clamp(4, 64),
             explored: FxHashMap::default(),
             current: GameThrows::default(),
@@ -91,17 +122,20 @@ impl<'g> DiceLog<'g> {
         self.explored.get(self.opening())?.throws.get(self.current.throws.len()).copied().filter(|_| !self.has_parted)
     }
 
-    /// Notes one move, whether it took a throw or not.
-    pub fn record(&mut self, action: ActionId, total: i64) {
-        if let Some(die) = self.dice.iter().position(|die| die.action == action) {
+    /// Notes one move, whether it took a throw or not. `faces` are its single dice, where they are shown.
+    pub fn record(&mut self, action: ActionId, total: i64, faces: &[i64]) {
+        if let Some(die) = self.dice.iter().position(|die| die.action == Some(action)) {
             let is_opening = self.current.throws.len() < self.opening_length;
             // This looks only at earlier throws, so the throws that it keeps are still a fair sample.
-            let is_fresh = self.explored.get(self.opening()).is_none_or(|earlier| {
+            self.is_fresh = self.explored.get(self.opening()).is_none_or(|earlier| {
                 // Throws part in a program that draws on its generator at every move, and then it is moves that count.
                 let is_beyond = !self.has_parted || self.current.moves >= earlier.moves;
                 !is_opening && is_beyond && self.current.throws.len() >= earlier.throws.len()
             });
-            self.dice[die].add(total, is_fresh);
+            if self.dice[die].deck.is_none() {
+                self.dice[die].add(total, self.is_fresh);
+                self.record_single_dice(die, total, faces);
+            }
             self.has_parted |= self.repeated_throw().is_some_and(|repeated| repeated != total);
             if is_opening {
                 self.explored.entry(self.opening().to_vec()).or_default();
@@ -111,7 +145,30 @@ impl<'g> DiceLog<'g> {
         self.current.moves += 1;
     }
 
+    fn record_single_dice(&mut self, die: usize, total: i64, faces: &[i64]) {
+        let mut faces = match self.dice[die].dice {
+            Dice::Sum { count: 1, bonus, .. } => vec![total - bonus],
+            _ => faces.to_vec(),
+        };
+        let [actions @ .., singles @ Die { action: None, .. }] = &mut self.dice[..] else { return };
+        actions[die].shown += u64::from(!faces.is_empty());
+        // A program may sort its dice before it shows them.
+        while !faces.is_empty() {
+            singles.add(faces.swap_remove(self.random.below(faces.len() as u64) as usize), self.is_fresh);
+        }
+    }
+
+    /// Notes a card of the last move, whose face may be unknown.
+    pub fn draw(&mut self, deck: Deck, face: Option<i64>) -> Result<(), Overdrawn> {
+        let rank = self.decks.draw(deck, face, RANKS.total_weight())?;
+        if let Some((die, rank)) = self.dice.iter_mut().find(|die| die.deck == Some(deck)).zip(rank) {
+            die.add(rank, self.is_fresh);
+        }
+        Ok(())
+    }
+
     pub fn end_game(&mut self) {
+        self.decks.end_game();
         let opening = self.opening().to_vec();
         let current = std::mem::take(&mut self.current);
         self.has_parted = false;
@@ -146,11 +203,13 @@ impl<'g> DiceLog<'g> {
 
     /// Whether more throws of this action would still sharpen the verdict much.
     pub fn wants_more(&self, action: ActionId) -> bool {
-        self.dice.iter().any(|die| die.action == action && self.sample(die).total() < 4 * die.needed())
+        let own = self.dice.iter().find(|die| die.action == Some(action));
+        let judged = own.filter(|die| !die.is_shown()).or(own.and(self.dice.last()));
+        judged.is_some_and(|die| self.sample(die).total() < 4 * die.needed())
     }
 
     pub fn is_satisfied(&self) -> bool {
-        !self.dice.iter().any(|die| self.wants_more(die.action))
+        !self.dice.iter().filter_map(|die| die.action).any(|action| self.wants_more(action))
     }
 
     /// Whether both ends of each range have come. Throws outside it are faults of their own.
@@ -159,17 +218,18 @@ impl<'g> DiceLog<'g> {
             return range.clone();
         }
         self.combined(|die| {
-            let action = self.game.action(die.action);
-            let (sample, throws) = (self.sample(die), action.throws());
+            if let Some((action, deck)) = die.action.zip(die.deck) {
+                return self.range_of_cards(action, deck, self.sample(die).total());
+            }
+            let (count, throws) = (self.sample(die).total(), die.dice.throws(Detail::Total));
             let ends = [throws[0], throws[throws.len() - 1]];
-            let count = sample.total();
             let is_overdue = |end: usize| {
-                let chance = ends[end].weight() as f64 / action.total_weight() as f64;
+                let chance = ends[end].weight() as f64 / die.dice.total_weight() as f64;
                 !die.ends[end] && count as f64 * (-chance).ln_1p() < (MISSING_END / self.dice.len() as f64).ln()
             };
             let (least, greatest, seen) = (ends[0].total(), ends[1].total(), counted(die.all.total(), "throw"));
             if let Some(end) = (0..2).find(|&end| is_overdue(end)) {
-                let (dice, missing) = (&action.dice, ends[end].total());
+                let (dice, missing) = (&die.dice, ends[end].total());
                 let example = format!("{dice} should give {least} to {greatest}; in {seen}, {missing} never came");
                 (Status::Failed, format!("{missing} never came"), vec![example])
             } else if count == 0 {
@@ -182,17 +242,40 @@ impl<'g> DiceLog<'g> {
         })
     }
 
+    /// Whether every kind of card has come. While one has not, its chance is no less than in a whole deck.
+    fn range_of_cards(&self, id: ActionId, deck: Deck, count: u64) -> CheckResult {
+        let (action, seen) = (self.game.action(id), counted(count, "card"));
+        let unseen = action.throws().iter().filter(|card| !self.decks.has_come(deck, card.total()));
+        let Some(card) = unseen.max_by_key(|card| card.weight()) else {
+            return (Status::Passed, format!("every kind in {seen}"), Vec::new());
+        };
+        let (chance, name) = (card.weight() as f64 / action.total_weight() as f64, action.labels.shown(card.total()));
+        let risk = MISSING_END / (self.dice.len() * action.throws().len()) as f64;
+        if count as f64 * (-chance).ln_1p() < risk.ln() {
+            let example =
+                format!("the deck should have {} of {name}; in {seen}, none came", counted(card.weight(), "card"));
+            (Status::Failed, format!("{name} never came"), vec![example])
+        } else if count >= MIN_THROWS_PER_BIN * MAX_BINS {
+            (Status::Passed, format!("{seen}, all of the deck"), Vec::new())
+        } else {
+            (Status::Undecided, format!("{name} has not come in {seen}"), Vec::new())
+        }
+    }
+
     pub fn fairness(&self) -> CheckResult {
         if let Some([_, fairness]) = &self.known {
             return fairness.clone();
         }
         self.combined(|die| {
             let counts = self.sample(die);
-            let seen = counted(counts.total(), "throw");
+            let seen = counted(counts.total(), if die.deck.is_some() { "card" } else { "throw" });
             match counts.bias(&die.chances, die.rounded.as_deref(), RISK / self.dice.len() as f64) {
-                Some(bias) => {
-                    (Status::Failed, format!("unfair in {seen}"), vec![die.describe(self.game, counts, bias)])
+                Some(_) if die.deck.is_some() => {
+                    let example =
+                        format!("the deck should be shuffled; {seen} came in an order that chance does not explain");
+                    (Status::Failed, format!("unfair in {seen}"), vec![example])
                 }
+                Some(bias) => (Status::Failed, format!("unfair in {seen}"), vec![die.describe(counts, bias)]),
                 None if counts.total() < die.needed() => {
                     (Status::Undecided, format!("{seen} of the {} needed", grouped(die.needed())), Vec::new())
                 }
@@ -206,7 +289,11 @@ impl<'g> DiceLog<'g> {
 
     /// The worst status of any action's dice, with the words of those that have it.
     fn combined(&self, judge: impl Fn(&Die) -> CheckResult) -> CheckResult {
-        let mut each: Vec<CheckResult> = self.dice.iter().map(judge).collect();
+        // Single dice and the throws that they make up can each fail, but only one of them need pass.
+        let has_shown = self.dice.iter().any(Die::is_shown);
+        let is_needed = |die: &Die| if die.action.is_some() { !die.is_shown() } else { has_shown };
+        let judged = |die| Some(judge(die)).filter(|(status, ..)| *status == Status::Failed || is_needed(die));
+        let mut each: Vec<CheckResult> = self.dice.iter().filter_map(judged).collect();
         let is_met = |status: &Status| each.iter().any(|(met, ..)| met == status);
         let worst = [Status::Failed, Status::Undecided].into_iter().find(is_met).unwrap_or(Status::Passed);
         each.retain(|(status, ..)| *status == worst);
@@ -216,13 +303,11 @@ impl<'g> DiceLog<'g> {
 }
 
 impl Die {
-    fn new(game: &Game, action: ActionId) -> Self {
-        let (throws, whole) = (game.action(action).throws(), game.action(action).total_weight());
-        let totals: Vec<_> = throws.chunk_by(|a, b| a.total() == b.total()).collect();
+    fn new(dice: &Dice) -> Self {
+        let (totals, whole) = (dice.throws(Detail::Total), dice.total_weight());
         let min_weight = if totals.len() as u64 > MAX_BINS { 2 * whole / MAX_BINS } else { 1 };
         let (mut bins, mut weights) = (Vec::<(i64, i64)>::new(), Vec::<u64>::new());
-        for same in &totals {
-            let (total, weight) = (same[0].total(), same.iter().map(|throw| throw.weight()).sum());
+        for (total, weight) in totals.iter().map(|throw| (throw.total(), throw.weight())) {
             match bins.last_mut().zip(weights.last_mut()) {
                 Some((bin, pooled)) if *pooled < min_weight => (bin.1, *pooled) = (total, *pooled + weight),
                 _ => {
@@ -233,13 +318,18 @@ impl Die {
         }
         let counts = BinCounts::new(bins.len());
         let chances = weights.iter().map(|&weight| weight as f64 / whole as f64).collect();
-        let rounded = match game.action(action).dice {
+        let rounded = match *dice {
             Dice::Sum { count, sides: sides @ 3.., .. } if totals.len() == bins.len() => {
                 Some(rounded_sum(count as usize, sides as usize))
             }
             _ => None,
         };
-        Self { action, bins, chances, rounded, ends: [false; 2], all: counts.clone(), fresh: counts }
+        let (dice, all, fresh) = (dice.clone(), counts.clone(), counts);
+        Self { action: None, dice, deck: None, shown: 0, bins, chances, rounded, ends: [false; 2], all, fresh }
+    }
+
+    fn is_shown(&self) -> bool {
+        self.shown >= MIN_SHOWN && self.shown == self.all.total()
     }
 
     fn needed(&self) -> u64 {
@@ -260,7 +350,7 @@ impl Die {
         }
     }
 
-    fn describe(&self, game: &Game, counts: &BinCounts, bias: Bias) -> String {
+    fn describe(&self, counts: &BinCounts, bias: Bias) -> String {
         let label = |bin: usize| match self.bins[bin] {
             (least, greatest) if least == greatest => least.to_string(),
             (least, greatest) => format!("{least} to {greatest}"),
@@ -274,7 +364,7 @@ impl Die {
                 grouped(fair)
             )
         };
-        let throws = format!("in {} of {}", counted(counts.total(), "throw"), game.action(self.action).dice);
+        let throws = format!("in {} of {}", counted(counts.total(), "throw"), self.dice);
         match bias {
             Bias::Sequence(first, second) => {
                 format!(

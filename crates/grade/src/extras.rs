@@ -9,6 +9,8 @@ pub const COLUMNS: [&str; 11] =
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Extra {
     Seat,
+    /// Where the leading rival is as the move begins.
+    Rival,
     /// The variable in this place, as the move begins.
     Before(usize),
     /// Whether each rule with a `chance` went on.
@@ -19,6 +21,8 @@ pub enum Extra {
     After(usize),
     /// The rival that the move would swap with.
     Swap,
+    /// Where a rule sends the leading rival.
+    RivalTo,
     Out,
 }
 
@@ -34,17 +38,20 @@ impl Extra {
                 .any(|rule| rule.roll.as_ref().is_some_and(|roll| !roll.dice.is_fixed()))
                 .then_some(Self::Rolled),
         ];
-        let before =
-            (game.seat_kinds() > 1).then_some(Self::Seat).into_iter().chain(variables.clone().map(Self::Before));
-        let effects =
-            [rules.iter().any(|rule| rule.swap.is_some()).then_some(Self::Swap), game.can_lose().then_some(Self::Out)];
+        let others = [(game.seat_kinds() > 1).then_some(Self::Seat), game.reads_rival().then_some(Self::Rival)];
+        let before = others.into_iter().flatten().chain(variables.clone().map(Self::Before));
+        let effects = [
+            rules.iter().any(|rule| rule.swap.is_some()).then_some(Self::Swap),
+            game.sends_rivals().then_some(Self::RivalTo),
+            game.can_lose().then_some(Self::Out),
+        ];
         let after = variables.map(Self::After).chain(effects.into_iter().flatten());
         before.chain(inputs.into_iter().flatten()).chain(after).collect()
     }
 
     /// Whether it says what comes of a move, and not which move it is.
     pub fn is_result(self) -> bool {
-        matches!(self, Self::After(_) | Self::Swap | Self::Out)
+        matches!(self, Self::After(_) | Self::Swap | Self::RivalTo | Self::Out)
     }
 
     /// Whether this column is needed to show what comes of a move.
@@ -52,6 +59,7 @@ impl Extra {
         match self {
             Self::After(place) => moved.variables()[place] != game.values_of(moved.state())[place],
             Self::Swap => moved.outcome().swap.is_some(),
+            Self::RivalTo => game.sends_to(moved.outcome()).is_some(),
             Self::Out => moved.lost(),
             _ => false,
         }
@@ -65,11 +73,14 @@ impl Extra {
             Self::Answer => "answer".to_owned(),
             Self::Rolled => "rolled".to_owned(),
             Self::Swap => "swap".to_owned(),
+            Self::Rival => "rival".to_owned(),
+            Self::RivalTo => "rival_to".to_owned(),
             Self::Out => "out".to_owned(),
             Self::After(place) => format!("new_{}", game.variables()[place].name()),
             Self::Before(place) => {
                 let name = game.variables()[place].name();
                 let is_taken = COLUMNS.iter().chain(&OTHERS).any(|column| column.eq_ignore_ascii_case(name))
+                    || (game.sends_rivals() && name.eq_ignore_ascii_case("rival_to"))
                     || name.starts_with("new_")
                     || name.starts_with("old_");
                 if is_taken { format!("old_{name}") } else { name.to_owned() }
@@ -83,6 +94,10 @@ impl Extra {
             || match self {
                 Self::After(place) if !moved.again() && game.variables()[place].each_turn.is_some() => {
                     moved.outcome().next.state().is_none_or(|next| game.values_of(next)[place].to_string() == cell)
+                }
+                // A harness may well print the rival's square whether or not it has changed.
+                Self::RivalTo if game.reads_rival() && game.sends_to(moved.outcome()).is_none() => {
+                    moved.won() || cell == Self::Rival.cell(game, moved)
                 }
                 _ => false,
             }
@@ -104,6 +119,8 @@ impl Extra {
                 Some(Swap::Last) => "last".to_owned(),
                 None => String::new(),
             },
+            Self::Rival => game.rival_in(moved.state()).to_string(),
+            Self::RivalTo => game.sends_to(moved.outcome()).map_or(String::new(), |square| square.to_string()),
             Self::Out => moved.lost().to_string(),
             Self::Chance | Self::Answer | Self::Rolled => {
                 moved.inputs().iter().filter_map(of_input).collect::<Vec<_>>().join(" then ")

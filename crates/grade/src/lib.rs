@@ -13,6 +13,7 @@ pub mod command;
 mod completeness;
 mod cover;
 mod coverage;
+mod decks;
 mod dice;
 mod evidence;
 mod experiment;
@@ -40,7 +41,7 @@ mod watching;
 
 pub(crate) use cover::worked_moves;
 pub use cover::{cover, table_moves};
-pub use coverage::{Coverage, check_lone_moves};
+pub use coverage::{Coverage, check_one_token};
 pub(crate) use extras::{COLUMNS, Extra};
 pub use language::Language;
 pub(crate) use playing::grade_program;

@@ -8,6 +8,8 @@ use super::coverage::may_end_on;
 /// The moves and bytes of rules that may be loaded in all. A huge game gets findings without causes.
 const BUDGET: usize = 2_000_000;
 const MAX_MUTANTS: usize = 300;
+/// The changed copies of a game with more moves than this are loaded without trying them all.
+const MAX_TRIED: usize = 100_000;
 /// Only this many rules are tried against each other.
 const MAX_REORDERED: usize = 12;
 
@@ -33,6 +35,7 @@ impl Mutant<'_> {
     fn replay(&self, moved: &Move) -> Option<Move> {
         let (seat, values) = (self.original.seat_of(moved.state()), self.original.values_of(moved.state()));
         let state = self.game.state_with(moved.from(), seat, &values)?;
+        let state = self.game.facing(state, self.original.rival_in(moved.state()));
         let own = self.game.resolve_so_far(state, moved.action(), moved.throw(), moved.inputs()).ok()?;
         own.need().is_none().then_some(own)
     }
@@ -82,14 +85,30 @@ pub(crate) fn playable_mutants(game: &Game) -> impl Iterator<Item = (Game, Strin
 
 /// How many changed copies of a game there is time to load.
 pub(crate) fn affordable(game: &Game) -> usize {
-    (BUDGET / (game.table().len() + game.source().text().len())).min(MAX_MUTANTS)
+    let work = if is_left_untried(game) { game.board().size() as usize } else { game.table().len() };
+    (BUDGET / (work + game.source().text().len())).min(MAX_MUTANTS)
+}
+
+fn is_left_untried(game: &Game) -> bool {
+    !(1..=MAX_TRIED).contains(&game.table().len()) && game.actions().iter().all(|action| action.when.is_none())
 }
 
 /// A game from another text, with `changed` on top of its own settings.
 pub(crate) fn reload(game: &Game, text: &str, changed: &[Setting]) -> Option<Game> {
+    Game::load(Source::new("mutant", text), &settings(game, changed)).ok()
+}
+
+/// As [`reload`], where single moves are all that is asked of the game. It may have no move table.
+pub(crate) fn reload_rules(game: &Game, text: &str, changed: &[Setting]) -> Option<Game> {
+    match is_left_untried(game) {
+        true => Game::load_untried(&Source::new("mutant", text), &settings(game, changed)),
+        false => reload(game, text, changed),
+    }
+}
+
+fn settings(game: &Game, changed: &[Setting]) -> Vec<Setting> {
     let is_kept = |setting: &&Setting| changed.iter().all(|other| other.name() != setting.name());
-    let settings: Vec<Setting> = game.settings().iter().filter(is_kept).chain(changed).cloned().collect();
-    Game::load(Source::new("mutant", text), &settings).ok()
+    game.settings().iter().filter(is_kept).chain(changed).cloned().collect()
 }
 
 /// A rules file, the settings that go on top of the game's own, and what they change.
@@ -98,7 +117,7 @@ type Mutation = (String, Vec<Setting>, RuleChange);
 /// The mutants that load, likeliest first.
 pub(crate) fn mutants(game: &Game) -> Vec<Mutant<'_>> {
     let load = |(text, changed, change): Mutation| {
-        Some(Mutant { original: game, game: reload(game, &text, &changed)?, change })
+        Some(Mutant { original: game, game: reload_rules(game, &text, &changed)?, change })
     };
     let file = Editable::of(game);
     let of_rules = file.iter().flat_map(|file| file.reordered().chain(file.altered()));

@@ -1,7 +1,9 @@
 //! All that reading and judging ask of the engine about moves and turns.
 
 use dicerace_core::rules::text::quoted;
-use dicerace_core::rules::{ActionId, Detail, Ending, Game, Meeting, Move, Position, Seat, Square, Status, Throw};
+use dicerace_core::rules::{
+    ActionId, Detail, Ending, Game, Input, Meeting, Move, Position, RuleId, Seat, Square, State, Status, Throw,
+};
 
 use super::coverage::{is_home, splits};
 use super::report::Ungraded;
@@ -13,6 +15,8 @@ pub(crate) struct Thrown {
     pub total: Option<i64>,
     /// The single dice, where they are shown.
     pub faces: Vec<i64>,
+    /// The cards that rules drew, where they are told.
+    pub cards: Vec<i64>,
 }
 
 /// How many dice an action throws, and what it adds to them. With no action given, it is the one with the most.
@@ -26,15 +30,16 @@ pub(crate) fn fixed_total(game: &Game, action: ActionId) -> Option<i64> {
     if let [only] = game.action(action).throws() { Some(only.total()) } else { None }
 }
 
-/// Refuses a game whose moves depend on more than the action and its throw, which is all that a program is read for.
+/// Refuses a game whose moves depend on more than the action, its throw and cards, which is all that a program is read for.
 pub(crate) fn check_followable(game: &Game) -> Result<(), Ungraded> {
     for rule in game.rules() {
-        let keys = [("chance", rule.chance.is_some()), ("roll", rule.roll.is_some()), ("optional", rule.optional)];
+        let has_dice = rule.roll.as_ref().is_some_and(|roll| roll.deck.is_none());
+        let keys = [("chance", rule.chance.is_some()), ("roll", has_dice), ("optional", rule.optional)];
         if let Some((key, _)) = keys.into_iter().find(|(_, is_used)| *is_used) {
             let name = quoted(rule.name());
-            return Err(Ungraded::Refused(format!(
-                "rule {name} has `{key}`, which can be graded only in a program whose dice dicerace supplies"
-            )));
+            let place =
+                if game.has_decks() { "a game without a `deck`" } else { "a program whose dice dicerace supplies" };
+            return Err(Ungraded::Refused(format!("rule {name} has `{key}`, which can be graded only in {place}")));
         }
     }
     Ok(())
@@ -119,15 +124,15 @@ pub(crate) fn pass_turn(position: &mut Position) {
 
 /// The mover's moves that agree with what is known of the throw. A throw that the dice cannot make is moved too.
 pub(crate) fn moves(game: &Game, position: &Position, thrown: &Thrown) -> Vec<Move> {
-    let state = position[position.mover].state;
+    let state = position.state_of(game, position.mover);
     let is_meant =
         |&action: &ActionId| thrown.action.map_or(game.offer_of(state, action).is_some(), |own| own == action);
     let actions = || game.action_ids().filter(is_meant);
     let mut throws: Vec<(ActionId, Throw)> = Vec::new();
     for action in actions() {
         let possible = thrown.total.map_or(game.action(action).throws(), |total| splits(game, action, total).1);
-        let shown = game.action(action).dice.throw_of(&thrown.faces).filter(|_| game.detail() != Detail::Total);
-        match shown.filter(|shown| Some(shown.total()) == thrown.total) {
+        let has_dice = game.detail() != Detail::Total && thrown.faces.len() == dice_thrown(game, Some(action)).0;
+        match thrown.total.filter(|_| has_dice).map(|total| Throw::showing(total, &thrown.faces)) {
             Some(shown) => throws.push((action, shown)),
             None => throws.extend(possible.iter().map(|&throw| (action, throw))),
         }
@@ -136,7 +141,19 @@ pub(crate) fn moves(game: &Game, position: &Position, thrown: &Thrown) -> Vec<Mo
         let action = actions().min_by_key(|&action| fixed_total(game, action).is_some());
         throws.extend(action.zip(thrown.total.map(Throw::of)));
     }
-    throws.into_iter().filter_map(|(action, throw)| game.resolve_from(state, action, throw).ok()).collect()
+    let ways = |(action, throw)| ways(game, state, action, throw, Vec::new(), &thrown.cards);
+    throws.into_iter().flat_map(ways).collect()
+}
+
+/// Each way in which a move can go on from `inputs`, with the `cards` that it is told to have drawn or else with any.
+fn ways(game: &Game, state: State, action: ActionId, throw: Throw, inputs: Vec<Input>, cards: &[i64]) -> Vec<Move> {
+    let Ok(moved) = game.resolve_so_far(state, action, throw, &inputs) else { return Vec::new() };
+    let Some(need) = moved.need() else { return vec![moved] };
+    let any = || need.inputs(game).into_iter().map(|(input, _)| input).filter(|_| need.deck(game).is_some()).collect();
+    let next: Vec<Input> = cards.get(inputs.len()).map_or_else(any, |&card| vec![Input::Rolled(card)]);
+    next.into_iter()
+        .flat_map(|input| ways(game, state, action, throw, [&inputs[..], &[input]].concat(), cards))
+        .collect()
 }
 
 pub fn play(game: &Game, position: &mut Position, moved: &Move) -> Option<Meeting> {
@@ -158,6 +175,11 @@ pub(crate) fn swaps(moved: &Move) -> bool {
     moved.outcome().swap.is_some()
 }
 
+/// The last rule of a move that has moved a rival, other than by meeting it.
+pub(crate) fn displacing_rule(game: &Game, moved: &Move) -> Option<RuleId> {
+    moved.rules().filter(|&id| game.rule(id).swap.is_some() || game.rule(id).rival_to.is_some()).last()
+}
+
 /// The squares that the token touches in a move.
 pub fn path(moved: &Move) -> impl Iterator<Item = i64> {
     moved.steps().iter().map(|step| step.reached()).chain([moved.landed()]).map(Square::number)
@@ -166,5 +188,5 @@ pub fn path(moved: &Move) -> impl Iterator<Item = i64> {
 /// The moves that the same action would have made with each of its throws.
 pub(crate) fn alternatives(game: &Game, moved: &Move) -> Vec<Move> {
     let throws = game.action(moved.action()).throws().iter();
-    throws.filter_map(|&throw| game.resolve_from(moved.state(), moved.action(), throw).ok()).collect()
+    throws.flat_map(|&throw| ways(game, moved.state(), moved.action(), throw, Vec::new(), &[])).collect()
 }

@@ -182,7 +182,7 @@ fn judge_die(evidence: &mut Evidence<'_>, faces: &mut Vec<i64>, face: i64) {
         Some(example) => evidence.fault(Topic::Range, "", (0, total.unsigned_abs()), || example),
         None => {
             evidence.credit(Topic::Range);
-            evidence.dice.record(action, total);
+            evidence.dice.record(action, total, shown);
         }
     }
     faces.clear();
@@ -216,23 +216,28 @@ fn readings(coverage: &Coverage<'_>, extras: &[Extra], row: &MoveRow) -> Result<
     Ok(Some(moves).filter(|moves| !moves.is_empty()))
 }
 
-/// The states on a row's square that agree with whatever it says of the seat and the variables.
+/// The states on a row's square that agree with whatever it says of the seat, the rival and the variables.
 fn states(game: &Game, extras: &[Extra], row: &MoveRow) -> Vec<State> {
     let (mut seat, mut values) = ((game.seat_kinds() == 1).then_some(Seat::FIRST), vec![None; game.variables().len()]);
+    let mut rival = (!game.reads_rival()).then(|| game.board().start());
     for (extra, cell) in given(extras, row) {
         match (extra, cell.parse::<i64>()) {
             (Extra::Seat, Ok(number @ 1..)) => seat = Some(Seat::new((number - 1) as usize % game.seat_kinds())),
             (Extra::Before(place), Ok(value)) => values[place] = Some(value),
-            (Extra::Seat | Extra::Before(_), _) => return Vec::new(),
+            (Extra::Rival, Ok(square)) if game.board().can_move_from(Square::new(square)) => {
+                rival = Some(Square::new(square))
+            }
+            (Extra::Seat | Extra::Before(_) | Extra::Rival, _) => return Vec::new(),
             _ => {}
         }
     }
     let square = Square::new(row.from);
-    if let Some((seat, values)) = seat.zip(values.iter().copied().collect::<Option<Vec<i64>>>()) {
-        return Vec::from_iter(game.state_with(square, seat, &values));
+    if let Some(((seat, rival), values)) = seat.zip(rival).zip(values.iter().copied().collect::<Option<Vec<i64>>>()) {
+        return Vec::from_iter(game.state_with(square, seat, &values).map(|state| game.facing(state, rival)));
     }
     let agrees = |&state: &State| {
         seat.is_none_or(|seat| seat == game.seat_of(state))
+            && rival.is_none_or(|rival| rival == game.rival_in(state))
             && values.iter().zip(game.values_of(state)).all(|(given, value)| given.is_none_or(|given| given == value))
     };
     game.states_on(square).filter(agrees).collect()

@@ -39,6 +39,13 @@ impl Throw {
         Self { total, low: total, high: total, doubles: false, weight: 1 }
     }
 
+    /// The throw that shows these single dice, whether or not any dice of the rules can.
+    #[doc(hidden)]
+    pub fn showing(total: i64, faces: &[i64]) -> Self {
+        let [low, high] = [faces.iter().min(), faces.iter().max()].map(|face| face.copied().unwrap_or(total));
+        Self::with_dice(total, low, high, faces.len() > 1 && low == high)
+    }
+
     pub(crate) const fn with_dice(total: i64, low: i64, high: i64, doubles: bool) -> Self {
         Self { total, low, high, doubles, weight: 1 }
     }

@@ -1,6 +1,6 @@
 //! What the mover sees of a position beyond its own token, and what a strategy of the file makes of that.
 
-use super::context::{Contexts, Counts};
+use super::context::Counts;
 use super::expr::{BuiltIn, Scope};
 use super::game::Game;
 use super::ids::{Seat, Square};
@@ -16,22 +16,19 @@ impl Position {
         self.furthest_rival(game, seat, Swap::Leader)
     }
 
-    fn rival_square(&self, game: &Game, seat: Seat) -> Square {
+    pub fn rival_square(&self, game: &Game, seat: Seat) -> Square {
         self.rival(game, seat).map_or(game.board.start, |(_, square)| square)
     }
 
     /// The state from which a seat's one token moves: its own, with the context that the rules read.
     pub fn state_of(&self, game: &Game, seat: Seat) -> State {
         let state = self[seat].state;
-        if !game.contexts.rival || game.question_of(state).is_some() {
-            return state;
-        }
-        game.with_context(state, Contexts::of_rival(&game.board, self.rival_square(game, seat)))
+        if game.contexts.rival { game.facing(state, self.rival_square(game, seat)) } else { state }
     }
 
     /// The rival that an outcome's `rival_to` moves, and where to.
     pub fn sent_by(&self, game: &Game, seat: Seat, outcome: Outcome) -> Option<(Seat, Square)> {
-        let square = game.board.square(outcome.extra.rival_to.get()?);
+        let square = game.sends_to(outcome)?;
         Some((self.rival(game, seat)?.0, square))
     }
 

@@ -8,6 +8,7 @@ use super::dice::Throw;
 use super::expr::{BuiltIn, Scope, Values};
 use super::game::Game;
 use super::ids::{ActionId, Seat, Square};
+use super::outcome::Outcome;
 use super::state::{Question, State};
 
 #[doc(hidden)]
@@ -85,6 +86,32 @@ impl Game {
     #[inline]
     pub(crate) fn with_context(&self, state: State, context: u32) -> State {
         State::new(state.index() - self.context_of(state) as usize + context as usize)
+    }
+
+    /// Whether a move depends on where the leading rival is.
+    pub fn reads_rival(&self) -> bool {
+        self.contexts.rival
+    }
+
+    /// The state from which a lone token moves while the leading rival is on this square.
+    #[inline]
+    pub fn facing(&self, state: State, rival: Square) -> State {
+        if !self.contexts.rival || self.question_of(state).is_some() {
+            return state;
+        }
+        let (lowest, last) = (self.board.lowest, Square(self.board.goal.0 - 1));
+        self.with_context(state, Contexts::of_rival(&self.board, rival.clamp(lowest, last)))
+    }
+
+    /// What the rules take for `rival` in a lone token's state.
+    pub fn rival_in(&self, state: State) -> Square {
+        Contexts::rival_in(&self.board, self.context_of(state))
+    }
+
+    /// Where an outcome's `rival_to` sends the leading rival.
+    #[inline]
+    pub fn sends_to(&self, outcome: Outcome) -> Option<Square> {
+        outcome.extra.rival_to.get().map(|index| self.board.square(index))
     }
 
     /// The state that a token would be in if its rival were on `start`. The same question may not come up there.

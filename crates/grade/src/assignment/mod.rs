@@ -18,6 +18,12 @@ pub(crate) use self::part::{Kind, Part, die_of, move_of, totals};
 pub use self::ready::ready_file;
 use crate::Language;
 
+/// For a command whose game may be an assignment.
+pub fn widen_help(arg: clap::Arg) -> clap::Arg {
+    let help = "A built-in game's name, or the path of a rules file or an assignment file";
+    if arg.get_id() == "game" { arg.help(help) } else { arg }
+}
+
 #[derive(Debug)]
 pub struct Assignment {
     /// The one that the handout and the starter are for.

@@ -28,6 +28,7 @@ const MAX_TYPED_BYTES: usize = 4095;
                   With --submission and --each, programs are confined to their own folders. Without, the program can \
                   do whatever you can."
 )]
+#[command(mut_args(crate::assignment::widen_help))]
 pub struct Args {
     #[command(flatten)]
     pub(super) game: GameArgs,

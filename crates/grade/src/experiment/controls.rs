@@ -1,5 +1,7 @@
 //! The ways in which a program may take its choices and throws, the likeliest first.
 
+use std::collections::BTreeSet;
+
 use dicerace_core::rules::{ActionId, Game};
 
 use super::cups::Cup;
@@ -50,7 +52,24 @@ pub(super) fn with_keys(game: &Game, given: &Keys, typist: &Typist<'_>) -> Vec<C
     ranked.sort();
     let mut all: Vec<Vec<String>> = Vec::new();
     ranked.into_iter().for_each(|(_, keys)| all.extend((!all.contains(&keys)).then_some(keys)));
-    all.into_iter().take(MAX_ARRANGEMENTS).map(|keys| Controls { keys, typed: None }).collect()
+    let listed = all.into_iter().take(MAX_ARRANGEMENTS).map(|keys| Controls { keys, ..Controls::default() });
+    by_number_of_dice(game, given).into_iter().chain(listed).collect()
+}
+
+/// Where the choice is how many dice to throw, a program asks for that number, and lists no keys.
+fn by_number_of_dice(game: &Game, given: &Keys) -> Option<Controls> {
+    let count = |action| match &game.action(action).dice {
+        dice if dice.is_fixed() => Some(0),
+        dice => dice.single_dice().map(|(sides, _)| sides.len()),
+    };
+    let counts: Vec<usize> = game.action_ids().map(count).collect::<Option<_>>()?;
+    let is_choice = counts.len() > 2 && BTreeSet::from_iter(&counts).len() == counts.len();
+    let key = |(action, count): (ActionId, usize)| given.given(action).map_or(count.to_string(), str::to_owned);
+    is_choice.then(|| Controls {
+        keys: game.action_ids().zip(counts).map(key).collect(),
+        are_unlisted: true,
+        typed: None,
+    })
 }
 
 /// How unlikely it is that a key means an action. `place` is its place among what the prompt offers.
@@ -81,6 +100,9 @@ pub(super) fn typed(game: &Game, main: ActionId, answer: &Answer) -> Vec<Control
     };
     forms
         .iter()
-        .map(|&(is_by_die, count)| Controls { keys: Vec::new(), typed: Some((Cup::typed(dice, is_by_die), count)) })
+        .map(|&(is_by_die, count)| Controls {
+            typed: Some((Cup::typed(dice, is_by_die), count)),
+            ..Controls::default()
+        })
         .collect()
 }

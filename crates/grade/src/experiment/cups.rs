@@ -91,6 +91,11 @@ impl Cup {
         Self { faults: usize::from(own.len() != right.len() || !right.iter().all(is_near)), ..cup }
     }
 
+    /// The sides of the first of the rules' dice, if they are single dice.
+    pub fn sides(&self) -> Option<i64> {
+        self.ruled.single_dice().map(|(sides, _)| sides[0])
+    }
+
     pub fn is_fair(&self) -> bool {
         self.faults == 0
     }
@@ -117,7 +122,9 @@ impl Cup {
 
     pub fn throw(&self, faces: &[i64], detail: Detail) -> Throw {
         let total = if self.multiplies { faces.iter().product() } else { faces.iter().sum::<i64>() + self.bonus() };
-        (detail != Detail::Total).then(|| self.ruled.throw_of(faces)).flatten().unwrap_or(Throw::of(total))
+        let has_dice =
+            detail != Detail::Total && self.ruled.single_dice().is_some_and(|(sides, _)| sides.len() == faces.len());
+        if has_dice { Throw::showing(total, faces) } else { Throw::of(total) }
     }
 
     /// The chance of each total.

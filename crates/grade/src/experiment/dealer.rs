@@ -33,6 +33,8 @@ const CRASH_WORDS: [&str; 4] = ["Traceback", "Exception", "Error", "panicked"];
 pub(super) struct Controls {
     /// By action, if there is a choice of them.
     pub keys: Vec<String>,
+    /// Whether its prompt need not show them.
+    pub are_unlisted: bool,
     /// If the user types the throws: their cup, and how many of its dice go on a line.
     pub typed: Option<(Cup, usize)>,
 }
@@ -192,7 +194,8 @@ impl<'d, 'r> Dealer<'d, 'r> {
         deal.is_sure =
             deal.first_throw.is_some_and(|first| deal.tape.ticks.len() > first + 2) && !self.typist.is_question(prompt);
         let keys: Vec<&str> = self.controls.keys.iter().map(String::as_str).collect();
-        let is_given = self.game.action_ids().all(|action| self.runner.plan.keys.given(action).is_some());
+        let is_given = self.controls.are_unlisted
+            || self.game.action_ids().all(|action| self.runner.plan.keys.given(action).is_some());
         let is_menu = !keys.is_empty()
             && match self.typist.takes(prompt, &keys) {
                 true => self.typist.recurs(prompt) || deal.first_throw.is_some(),

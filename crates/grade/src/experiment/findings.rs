@@ -13,7 +13,7 @@ use crate::coverage::{Coverage, Topic};
 use crate::evidence::Evidence;
 use crate::findings::{should_end, the_move};
 use crate::judging::{judge_run, quoted_lines};
-use crate::positions::changes_turns;
+use crate::positions::{changes_turns, displacing_rule};
 use crate::reading::{Story, with_lines};
 
 /// What a finding is shown by.
@@ -44,6 +44,7 @@ fn quoted_if_needed(throws: &str) -> String {
 pub(super) fn ruled_move(teachers: &Game, theory: &Theory, step: &Step) -> Option<Move> {
     let (game, own) = (theory.game(), &step.moved);
     let state = teachers.state_with(own.from(), game.seat_of(own.state()), &game.values_of(own.state()))?;
+    let state = teachers.facing(state, step.rival);
     let throw =
         if let Dice::Fixed(total) = teachers.action(own.action()).dice { Throw::of(total) } else { own.throw() };
     let mut moved = teachers.resolve_so_far(state, own.action(), throw, own.inputs()).ok()?;
@@ -170,6 +171,16 @@ impl Judge<'_, '_> {
                 };
                 (rule.unwrap_or(Topic::Plain), did.to_owned())
             }
+            // A rule that reads the rival would have applied, but the throw itself has gone astray.
+            _ if game.reads_rival() && rule.is_some() && moved.landed() != step.moved.landed() => {
+                let text = format!(
+                    "{} should land on {}; the program landed on {}",
+                    the_move(game, moved),
+                    moved.landed(),
+                    step.moved.landed()
+                );
+                return Some((Topic::Plain, text));
+            }
             _ if moved.to() != step.to => return None,
             _ if ruled.again != own.again => {
                 let by_rule = rule.filter(|_| {
@@ -226,6 +237,13 @@ impl Judge<'_, '_> {
         let is_over = [status(game, &ruled), theory.status(own)].map(|status| status.is_over());
         if let Some(other) = displaced {
             let [right, wrong] = squares(other);
+            if let Some(rule) = displacing_rule(game, moved).filter(|_| game.sends_to(moved.outcome()).is_some()) {
+                let text = format!(
+                    "{should}, and leave player {} on {right}; the program had them on {wrong}",
+                    other.number()
+                );
+                return Some((self.evidence.coverage.rule_topic(rule), text));
+            }
             let who = if other == seat { "the mover".to_owned() } else { format!("player {}", other.number()) };
             Some((
                 Topic::Meeting,

@@ -70,7 +70,10 @@ pub(crate) fn grade(
     let (mut ways, first) = find_controls(coverage, &mut dealer)?;
     let mut reader = Reader::new(wording, false);
     if !ways.is_empty() && has_choices(game) && has_own_menu(&mut reader, &first.recording, game.actions().len()) {
-        ways = vec![Controls { keys: game.action_ids().map(|action| plan.keys.of(action)).collect(), typed: None }];
+        ways = vec![Controls {
+            keys: game.action_ids().map(|action| plan.keys.of(action)).collect(),
+            ..Controls::default()
+        }];
     }
     let Some(teachers) = reload(game, game.source().text(), &[]).filter(|_| !ways.is_empty()) else {
         return Ok(Conclusion::MustBeWatched);

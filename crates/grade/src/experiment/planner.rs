@@ -17,6 +17,9 @@ const MAX_MOVES: usize = 1500;
 const MAX_TOURING: usize = 400;
 /// A tour seeks its later moves among so many states, since a game with variables has thousands.
 const NEARBY: usize = 250;
+/// Where rules read the rival, each square has a state for each of the rival's, and each is planned with so many of an
+/// action's throws.
+const SAMPLED_THROWS: usize = 8;
 
 /// The next thing to give a program.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -77,6 +80,8 @@ impl Style {
 
 pub(super) struct Planner {
     pub theory: Theory,
+    /// Whether the teacher's rules read the rival, so that no route holds for longer than a move.
+    heeds_rivals: bool,
     falls: Vec<(Source, Vec<(Throw, Part)>)>,
     ways: RefCell<FxHashMap<State, Rc<[Way]>>>,
 }
@@ -89,7 +94,7 @@ impl Planner {
             let detail = if matches!(source, Source::Action(_)) { theory.game().detail() } else { Detail::Total };
             (source.clone(), cup.falls(detail).into_iter().map(|(throw, ways)| (throw, part(ways))).collect())
         });
-        Self { falls: falls.collect(), theory, ways: RefCell::default() }
+        Self { falls: falls.collect(), heeds_rivals: theory.variant.heeds_rivals, theory, ways: RefCell::default() }
     }
 
     fn falls(&self, source: &Source) -> &[(Throw, Part)] {
@@ -97,10 +102,10 @@ impl Planner {
     }
 
     fn ways(&self, state: State) -> Rc<[Way]> {
-        self.ways.borrow_mut().entry(state).or_insert_with(|| self.list_ways(state).into()).clone()
+        self.ways.borrow_mut().entry(state).or_insert_with(|| self.list_ways(state, self.heeds_rivals).into()).clone()
     }
 
-    fn list_ways(&self, state: State) -> Vec<Way> {
+    fn list_ways(&self, state: State, is_sample: bool) -> Vec<Way> {
         let (theory, game) = (&self.theory, self.theory.game());
         let choice = |decision, is_only| -> Part { Rc::new([vec![Cue::Choice { decision, is_only }]]) };
         let is_only = theory.actions(state).count() == 1;
@@ -109,11 +114,15 @@ impl Planner {
             let chosen = choice(Decision::Action(action), is_only);
             match game.action(action).dice {
                 Dice::Fixed(total) => open.push((action, Throw::of(total), Vec::new(), vec![chosen])),
-                _ => open.extend(
-                    self.falls(&Source::Action(action))
-                        .iter()
-                        .map(|(throw, part)| (action, *throw, Vec::new(), vec![chosen.clone(), part.clone()])),
-                ),
+                _ => {
+                    let falls = self.falls(&Source::Action(action));
+                    let stride = if is_sample { falls.len().div_ceil(SAMPLED_THROWS).max(1) } else { 1 };
+                    let first = Generator::new(state.index() as u64).below(stride as u64) as usize;
+                    let falls = falls.iter().skip(first).step_by(stride);
+                    open.extend(
+                        falls.map(|(throw, part)| (action, *throw, Vec::new(), vec![chosen.clone(), part.clone()])),
+                    );
+                }
             }
         }
         let mut ways = Vec::new();
@@ -155,10 +164,9 @@ impl Planner {
     /// The state that a token can play on from after a move, with nobody's help.
     fn onward(&self, step: &Step) -> Option<State> {
         let is_stuck = step.effect == Some(Effect::BreaksDown) || self.theory.game().holds(step.to);
-        step.outcome
-            .next
-            .state()
-            .filter(|&state| !is_stuck && (self.theory.game().has_path(state) || !self.theory.patches.is_empty()))
+        let may_win = |&state: &State| self.theory.variant.may_have_path(state) || !self.theory.patches.is_empty();
+        let next = step.outcome.next.state().filter(|state| !is_stuck && may_win(state))?;
+        Some(self.theory.game().facing(next, step.rival))
     }
 
     /// One of the shortest routes to a wanted move, as states and places among their ways, the last first. The search
@@ -192,6 +200,17 @@ impl Planner {
         is_plain.then(|| self.route(from, false, reach, random, is_wanted))?
     }
 
+    /// A route to the square before the goal, and from there on to the goal exactly. A token that is a square too far on
+    /// then wins too soon, and one that is a square behind does not win.
+    fn narrow_win(&self, from: State, random: &mut Generator) -> Option<Vec<(State, usize)>> {
+        let (game, goal) = (self.theory.game(), self.theory.game().board().home().number());
+        let is_short = game.square_of(from).number() == goal - 1;
+        let square = if is_short { goal } else { goal - 1 };
+        self.route(from, true, NEARBY, random, &|step| {
+            step.moved.landed().number() == square && step.to.number() == square
+        })
+    }
+
     /// A game, unless none is found to end.
     pub fn plan(&self, style: Style, is_wanted: &dyn Fn(&Step) -> bool, random: &mut Generator) -> Option<Script> {
         let (theory, mut script, mut position) = (&self.theory, Script::default(), self.theory.opening());
@@ -200,7 +219,7 @@ impl Planner {
         let has_plain_win = style.is_plain
             && self.steps().iter().any(|step| step.outcome.next == Next::WON && step.moved.steps().is_empty());
         while !theory.status(&position).is_over() {
-            let (seat, state) = (position.mover, position[position.mover].state);
+            let (seat, state) = (position.mover, position.state_of(theory.game(), position.mover));
             let (ways, is_late) = (self.ways(state), script.steps.len() > MAX_TOURING);
             let is_new = |step: &Step| is_wanted(step) && !made.contains(&Rc::as_ptr(&step.moved));
             let is_sharing = theory.habit == Some(Habit::SharesDraws) && seat != Seat::FIRST;
@@ -214,7 +233,13 @@ impl Planner {
                 let is_met = |step: &Step| theory.game().holds(step.to) && theory.seats > 1;
                 let tour =
                     |step: &Step| is_new(step) && (style.stops_short || self.onward(step).is_some() || is_met(step));
-                let reach = if made.is_empty() { usize::MAX } else { NEARBY };
+                let reach = if self.heeds_rivals {
+                    1
+                } else if made.is_empty() {
+                    usize::MAX
+                } else {
+                    NEARBY
+                };
                 let toured = is_touring.then(|| self.route(state, style.is_plain, reach, random, &tour)).flatten();
                 visits = if toured.is_some() { visits } else { 0 };
                 let is_exact = |step: &Step| !style.is_plain || step.moved.steps().is_empty() || !has_plain_win;
@@ -222,6 +247,7 @@ impl Planner {
                 let last = || self.route(state, style.is_plain, reach, random, &|step| ends(step) && is_new(step));
                 *route = toured
                     .or_else(last)
+                    .or_else(|| self.heeds_rivals.then(|| self.narrow_win(state, random)).flatten())
                     .or_else(|| self.route(state, style.is_plain, usize::MAX, random, &wins))
                     .unwrap_or_default();
             }
@@ -243,7 +269,7 @@ impl Planner {
                     shared.clone_from(part);
                 }
             }
-            let step = Step { seat, ..way.step.clone() };
+            let step = Step { seat, rival: position.rival_square(theory.game(), seat), ..way.step.clone() };
             if seat == style.hero && is_new(&step) {
                 made.insert(Rc::as_ptr(&step.moved));
                 visits = visits.saturating_sub(1);
@@ -261,10 +287,12 @@ impl Planner {
     }
 
     fn meets(&self, position: &Position, step: &Step) -> bool {
+        let game = self.theory.game();
         let is_there = |seat: Seat| {
+            let view = game.board().view(position.mover, seat, self.theory.seats);
             seat != position.mover
                 && position[seat].ending.is_none()
-                && position[seat].square(self.theory.game()) == step.to
+                && view.of(position[seat].square(game)) == Some(step.to)
         };
         step.to != step.moved.from()
             && step.outcome.next.state().is_some()
@@ -282,10 +310,14 @@ impl Planner {
     ) -> Option<&'w Way> {
         let (game, hero) = (self.theory.game(), position[style.hero].square(self.theory.game()));
         let is_held = position.is_held(game, style.hero);
+        // Rules that read the rival must be tried with it on many squares.
+        let roams_to = self
+            .heeds_rivals
+            .then(|| game.board().square(random.below(u64::from(game.board().size()) * 3 / 4 + 1) as u32));
+        let near = roams_to.filter(|_| !is_held).or((style.meets || is_held).then_some(hero));
         ways.iter().min_by_key(|Way { step, parts }| {
             let chooses = parts.iter().any(|part| matches!(part[0][..], [Cue::Choice { is_only: false, .. }]));
-            let distance =
-                if style.meets || is_held { step.to.number().abs_diff(hero.number()) as i64 } else { step.to.number() };
+            let distance = near.map_or(step.to.number(), |near| step.to.number().abs_diff(near.number()) as i64);
             let is_rash = (
                 self.onward(step).is_none() && !(is_held && step.to == hero),
                 chooses && self.theory.computer == Some(position.mover),
@@ -304,7 +336,8 @@ impl Planner {
     pub fn recite<'w>(&self, mut words: &'w [&'w str]) -> Result<Script, &'w str> {
         let (mut script, mut position) = (Script::default(), self.theory.opening());
         while let Some(&next) = words.first() {
-            let (ways, seat) = (self.ways(position[position.mover].state), position.mover);
+            let (ways, seat) =
+                (self.list_ways(position.state_of(self.theory.game(), position.mover), false), position.mover);
             let spelt = ways.iter().map(|way| (way, spell(&self.theory, &way.step)));
             let mut fitting = spelt.filter(|(_, own)| {
                 own.len() <= words.len() && own.iter().zip(words).all(|(own, word)| own.eq_ignore_ascii_case(word))

@@ -109,12 +109,8 @@ impl Search {
             .flat_map(|theory| (0..game.seat_kinds()).map(|first| Theory { first, ..theory.clone() }))
             .collect();
         for (source, cups) in self.cups.iter().filter(|(source, _)| matches!(source, Source::Action(_))) {
-            let reduces_alike = |theory: &Theory, cup: &Cup| {
-                theory
-                    .cups
-                    .range(..source.clone())
-                    .all(|(_, other)| other.dice[0].by_remainder == cup.dice[0].by_remainder)
-            };
+            let reduces_alike =
+                |theory: &Theory, cup: &Cup| theory.cups.range(..source.clone()).all(|(_, other)| is_alike(cup, other));
             let all = cups.iter().flat_map(|cup| {
                 theories.iter().filter(|theory| reduces_alike(theory, cup)).map(|theory| with_cup(theory, source, cup))
             });
@@ -292,8 +288,9 @@ impl Search {
             Ordering::Less if has_stray_throws() => 50,
             Ordering::Less => 2,
         };
-        let faults =
-            reseatings + theory.variant.changes.len() + theory.cups.values().map(|cup| cup.faults).sum::<usize>();
+        let mut cups = Vec::from_iter(theory.cups.values());
+        cups.dedup_by(|cup, other| cup.faults == other.faults && cup.sides().is_some() && is_alike(cup, other));
+        let faults = reseatings + theory.variant.changes.len() + cups.iter().map(|cup| cup.faults).sum::<usize>();
         let patch = |(spot, effect): (&Spot, &Effect)| {
             (if *effect == Effect::BreaksDown { FAULT } else { PATCH })
                 + if matches!(spot, Spot::Move { .. }) { 10 } else { 0 }
@@ -330,6 +327,7 @@ impl Search {
                 sizes.filter_map(|(cells, by_remainder)| measured(theory, source, &followed, cells, by_remainder));
             let edited = theory.cups[source].neighbours().into_iter().chain(measured).map(Rc::new);
             with_cups.extend(cups.iter().cloned().chain(edited).map(|cup| with_cup(theory, source, &cup)));
+            with_cups.extend(cups.iter().filter_map(|cup| self.with_all_like(theory, cup)));
             // A rule's dice have a site of their own, which shows only once the rule is met.
             let own = cups.iter().filter(|cup| cup.is_fair() && !matches!(source, Source::Action(_)));
             with_cups.extend(own.flat_map(|cup| found.iter().map(|theory| with_cup(theory, source, cup))));
@@ -343,6 +341,17 @@ impl Search {
         let asks_at_the_end = self.tapes.iter().any(|tape| tape.horizon < usize::MAX);
         found.push(Theory { restarts: !theory.restarts && !asks_at_the_end, ..theory.clone() });
         found
+    }
+
+    /// A theory in which several sources throw the single die of this cup, if there are several that could.
+    fn with_all_like(&self, theory: &Theory, single: &Cup) -> Option<Theory> {
+        let is_like = |cup: &&Rc<Cup>| {
+            single.dice.len() == 1 && single.sides().is_some() && cup.sides() == single.sides() && is_alike(cup, single)
+        };
+        let like =
+            Vec::from_iter(self.cups.iter().filter_map(|(source, cups)| Some((source, cups.iter().find(is_like)?))));
+        (like.len() > 1)
+            .then(|| like.into_iter().fold(theory.clone(), |theory, (source, cup)| with_cup(&theory, source, cup)))
     }
 
     /// The theories with one fault fewer.
@@ -407,6 +416,8 @@ impl Search {
         let habits = habits
             .into_iter()
             .chain(sharing)
+            // Skipping a player after a swap of squares ends a game just as leaving out the swap does.
+            .filter(|habit| !(matches!(habit, Habit::SkipsNext(_)) && self.teachers.game.sends_rivals()))
             .filter(|&habit| theory.seats > 1 + usize::from(habit == Habit::PlaysOn { left: 1 }));
         let habits = habits.chain(
             (1..=5)
@@ -443,6 +454,14 @@ fn draws(tape: &Tape) -> impl Iterator<Item = (Site, u32)> {
     tape.ticks
         .iter()
         .filter_map(|tick| if let Given::Draw { site, count, .. } = tick.given { Some((site, count)) } else { None })
+}
+
+/// A program makes all its draws into faces in one way, and has one piece of code for dice of one kind.
+fn is_alike(cup: &Cup, other: &Cup) -> bool {
+    match cup.sides().is_some() && cup.sides() == other.sides() {
+        true => cup.dice[0] == other.dice[0],
+        false => cup.dice[0].by_remainder == other.dice[0].by_remainder,
+    }
 }
 
 fn with_cup(theory: &Theory, source: &Source, cup: &Rc<Cup>) -> Theory {

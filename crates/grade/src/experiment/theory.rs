@@ -111,6 +111,8 @@ pub(super) enum Habit {
 #[derive(Clone)]
 pub(super) struct Step {
     pub seat: Seat,
+    /// Where the leading rival was.
+    pub rival: Square,
     /// By the variant, before any patch.
     pub moved: Rc<Move>,
     pub effect: Option<Effect>,
@@ -182,7 +184,17 @@ impl Theory {
             Some(Effect::EndsGame) => outcome = Outcome::plain(Next::WON),
             _ => {}
         }
-        Step { seat, moved, effect, outcome, to, is_chosen, first_face: None, ticks: 0..0 }
+        Step {
+            seat,
+            rival: game.rival_in(moved.state()),
+            moved,
+            effect,
+            outcome,
+            to,
+            is_chosen,
+            first_face: None,
+            ticks: 0..0,
+        }
     }
 
     /// Plays a step, and any turns that must then be missed.
@@ -325,7 +337,8 @@ impl TapeReader<'_> {
     }
 
     fn step(&mut self, position: &Position) -> Result<Step, Verdict> {
-        let (theory, seat, state) = (self.theory, position.mover, position[position.mover].state);
+        let (theory, seat, state) =
+            (self.theory, position.mover, position.state_of(self.theory.game(), position.mover));
         let (game, begun) = (theory.game(), self.peek().map_or(self.at, |(at, _)| at));
         let (action, is_chosen) = self.action(seat, state)?;
         let (throw, first_face) = match game.action(action).dice {
@@ -352,6 +365,7 @@ impl TapeReader<'_> {
         };
         Ok(Step {
             first_face,
+            rival: position.rival_square(game, seat),
             ticks: begun.min(self.at.saturating_sub(1))..self.at,
             ..theory.step(seat, moved, is_chosen)
         })

@@ -265,6 +265,9 @@ impl Trial {
                     keys(step).iter().any(|key| suspects.contains(key)) && is_picked(step, 2)
                 }
                 true => is_picked(step, 24) || (is_contested(step) && is_picked(step, 3)),
+                false if theory.variant.heeds_rivals && attempt % 2 == 1 => {
+                    step.moved.rules().next().is_some() || theory.game().action(step.moved.action()).dice.is_fixed()
+                }
                 false => is_contested(step) || is_untested(step, kinds) || (attempt % 4 == 3 && is_picked(step, 8)),
             };
             let Some(script) = self.planner.plan(style, &is_wanted, &mut Generator::new(salt)) else { continue };

@@ -9,15 +9,26 @@ use dicerace_core::rules::{ActionId, Game, Input, Move, Setting, Square, State, 
 use rustc_hash::FxHashMap;
 use toml_edit::{ArrayOfTables, DocumentMut, Item, Table, value};
 
-use crate::mutants::{affordable, playable_mutants, reload};
+use crate::mutants::{affordable, playable_mutants, reload_rules};
 
 /// Slips in a comparison, the longer spellings first.
-const COMPARISONS: [(&str, &str); 6] = [(">=", ">"), ("<=", "<"), ("==", ">="), ("!=", "=="), (">", ">="), ("<", "<=")];
+const COMPARISONS: [(&str, &str); 8] = [
+    ("max(", "min("),
+    ("min(", "max("),
+    (">=", ">"),
+    ("<=", "<"),
+    ("==", ">="),
+    ("!=", "=="),
+    (">", ">="),
+    ("<", "<="),
+];
 
 pub(super) struct Variant {
     pub game: Game,
     /// How it differs from the teacher's, in words that follow "as if".
     pub changes: Vec<String>,
+    /// Whether the teacher's rules read the rival.
+    pub heeds_rivals: bool,
     /// The teacher's start and goal.
     ends: [Square; 2],
     moves: RefCell<FxHashMap<Attempt, Option<Rc<Move>>>>,
@@ -30,18 +41,24 @@ type Change = (String, Vec<Setting>, String);
 
 impl Variant {
     pub fn teachers(game: Game) -> Rc<Self> {
-        let ends = ends(&game);
-        Self::changed(game, Vec::new(), ends)
+        let (ends, heeds_rivals, (changes, moves, further)) = (ends(&game), game.reads_rival(), Default::default());
+        Rc::new(Self { game, changes, heeds_rivals, ends, moves, further })
     }
 
-    fn changed(game: Game, changes: Vec<String>, ends: [Square; 2]) -> Rc<Self> {
-        Rc::new(Self { game, changes, ends, moves: RefCell::default(), further: OnceCell::new() })
+    fn changed(&self, game: Game, words: String) -> Rc<Self> {
+        let (changes, (moves, further)) = ([&self.changes[..], &[words]].concat(), Default::default());
+        Rc::new(Self { game, changes, moves, further, ..*self })
     }
 
     /// A move as far as `inputs` take it, unless these rules cannot make it.
     pub fn resolve(&self, state: State, action: ActionId, throw: Throw, inputs: &[Input]) -> Option<Rc<Move>> {
         let resolve = || self.game.resolve_so_far(state, action, throw, inputs).ok().map(Rc::new);
         self.moves.borrow_mut().entry((state, action, throw, inputs.to_vec())).or_insert_with(resolve).clone()
+    }
+
+    /// Whether a token may still reach the goal. Without a table, that is not known.
+    pub fn may_have_path(&self, state: State) -> bool {
+        self.game.table().len() == 0 || self.game.has_path(state)
     }
 
     /// Those with one more change.
@@ -57,8 +74,9 @@ impl Variant {
                 .chain(of_tables(game).unwrap_or_default())
                 .filter(|(_, settings, _)| !is_open(settings))
                 .take(affordable(game));
-            let loaded = changes.filter_map(|(text, settings, words)| Some((reload(game, &text, &settings)?, words)));
-            let variant = |(game, words)| Self::changed(game, [&self.changes[..], &[words]].concat(), self.ends);
+            let loaded =
+                changes.filter_map(|(text, settings, words)| Some((reload_rules(game, &text, &settings)?, words)));
+            let variant = |(game, words)| self.changed(game, words);
             // A board that is moved along as a whole plays the same.
             let is_moved = |other: &Game| self.ends.iter().zip(ends(other)).all(|(own, other)| *own != other);
             loaded.chain(playable_mutants(game)).filter(|(other, _)| !is_moved(other)).map(variant).collect()
@@ -116,8 +134,20 @@ fn of_tables(game: &Game) -> Option<Vec<Change>> {
                 if list == "actions" { of_action(game, ActionId::new(place), table) } else { of_rule(game, table) };
             for (key, item, words) in own.into_iter().chain(of_expressions(table)) {
                 let mut changed = file.clone();
-                changed[list][place][key] = item;
+                changed[list][place][key] = item.clone();
                 changes.push((changed.to_string(), Vec::new(), words.replace('@', name)));
+                // A program has one piece of code for actions that differ only in their dice.
+                let written = |table: &Table| table.get(key).and_then(Item::as_str).map(str::to_owned);
+                let is_alike = |other: &usize| tables.get(*other).is_some_and(|other| written(other) == written(table));
+                let alike: Vec<usize> = (0..tables.len()).filter(is_alike).collect();
+                if list == "actions" && written(table).is_some() && alike.len() > 1 && alike[0] == place {
+                    alike.iter().for_each(|&other| changed[list][other][key] = item.clone());
+                    changes.push((
+                        changed.to_string(),
+                        Vec::new(),
+                        words.replace('@', &format!("{name} and its like")),
+                    ));
+                }
             }
         }
     }
@@ -159,6 +189,7 @@ fn of_action(game: &Game, id: ActionId, table: &Table) -> Vec<Edit> {
         ("again", value("doubles"), "doubles gave another move".to_owned()),
     ];
     edits.extend(ends.map(|end| ("again", value(format!("move == {end}")), format!("a {end} gave another move"))));
+    edits.extend(table.contains_key("to").then(|| ("to", Item::None, "@ moved by its throw alone".to_owned())));
     if let [Some(again), Some(to)] = ["again", "to"].map(|key| table.get(key)?.as_str()) {
         let banked = game.variables().iter().map(|variable| format!("from + {}", variable.name()));
         for end in banked.chain(["start".to_owned()]) {
@@ -181,11 +212,16 @@ fn of_rule(game: &Game, table: &Table) -> Vec<Edit> {
     edits.extend(
         skips.into_iter().map(|skip| ("skip", value(skip), format!("@ cost {}", counted(skip.unsigned_abs(), "turn")))),
     );
+    // Another move after a swap of squares ends a game just as leaving out the swap does, which is far likelier.
+    edits.retain(|_| is_again || skip.is_some() || !table.contains_key("rival_to"));
     if let Some(when) = table.get("when").and_then(Item::as_str).filter(|_| table.contains_key("before")) {
         let throws = game.actions().iter().flat_map(|action| action.throws()).map(|throw| throw.total()).take(12);
         edits.extend(throws.map(|total| {
             ("when", value(format!("({when}) and move != {total}")), format!("@ did not apply to a {total}"))
         }));
+    }
+    if let Some((one, other)) = table.get("when").and_then(Item::as_str).and_then(|when| when.split_once(" or ")) {
+        edits.extend([one, other].map(|half| ("when", value(half), format!("the `when` of @ were \"{half}\""))));
     }
     // "Ends in 5" is often taken for "is a multiple of 5".
     let remainder = table.get("when").and_then(Item::as_str).and_then(|when| when.split_once('%'));
@@ -193,21 +229,25 @@ fn of_rule(game: &Game, table: &Table) -> Vec<Edit> {
         let when = format!("{number}% {} == 0", digit.trim());
         edits.push(("when", value(&when), format!("the `when` of @ were \"{when}\"")));
     }
-    let keys = ["hold", "swap", "lose", "set", "to", "chance", "optional", "actions"]
+    let keys = ["hold", "swap", "lose", "set", "to", "rival_to", "chance", "optional", "actions"]
         .into_iter()
         .filter(|key| table.contains_key(key));
     edits.extend(keys.map(|key| (key, Item::None, format!("@ had no `{key}`"))));
     edits
 }
 
-/// Each number one off, and each comparison a little off.
+/// Each number one off, each comparison a little off, and the wrong token read.
 fn of_expressions(table: &Table) -> Vec<Edit> {
     let mut edits = Vec::new();
-    for key in ["when", "again", "to", "set"] {
+    for key in ["when", "again", "to", "rival_to", "set"] {
         let Some(text) = table.get(key).and_then(Item::as_value).map(|item| item.clone().decorated("", "").to_string())
         else {
             continue;
         };
+        let own = Some(text.replace("rival", "from")).filter(|own| *own != text && key == "to");
+        edits.extend(own.and_then(|own| {
+            Some((key, Item::Value(own.parse().ok()?), "@ read the mover's square for the rival's".to_owned()))
+        }));
         let mut at = 0;
         while let Some(rest) = text.get(at..).filter(|rest| !rest.is_empty()) {
             let digits = rest.len() - rest.trim_start_matches(|mark: char| mark.is_ascii_digit()).len();

@@ -101,7 +101,16 @@ fn names(tape: &Tape, steps: &[Step], seats: usize) -> Option<Vec<BTreeSet<Strin
         };
         (0..seats).map(own).collect()
     };
-    by(&told, USUAL).or_else(|| by(&before, 1.0))
+    // The line that opens a turn may give the square that the rival has just reached. It shows itself before the first move.
+    let is_own = |names: &Vec<BTreeSet<String>>| {
+        let opening = tape.recording.printed(0..tape.entries(steps[0].ticks.clone()).start).rev();
+        let named = |line| Vec::from_iter((0..seats).filter(|&seat| !names[seat].is_disjoint(&terms(line))));
+        let mut scores = opening.filter(|line| numbers_in(&without_labels(line)).next().is_some()).map(named);
+        // A list of all the players' squares opens nobody's turn.
+        let [last, earlier] = [(); 2].map(|()| scores.find(|named| !named.is_empty()));
+        last.is_none_or(|last| last.contains(&steps[0].seat.index()) || earlier.is_some_and(|earlier| earlier != last))
+    };
+    by(&told, USUAL).filter(is_own).or_else(|| by(&before, 1.0))
 }
 
 /// The words of a line, and its labels such as `player 2`.

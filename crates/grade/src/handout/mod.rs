@@ -49,8 +49,8 @@ pub fn markdown(
         table(&["Name", "Value"], constants.map(|(name, value)| vec![name.to_owned(), value.to_string()])),
     ]);
 
-    // Where a move depends on other tokens, a square and a throw do not make an example.
-    if game.beyond_lone_moves().is_none() {
+    // Among several tokens, a square and a throw do not make an example.
+    if !game.has_several_tokens() {
         blocks.extend(worked_section(&Coverage::new(game, watch)?));
     }
     blocks.extend(to_write);

@@ -66,6 +66,7 @@ fn why(game: &Game, moved: &Move) -> String {
                 Swap::Leader => "The player swaps with the leader, if anyone is ahead.".to_owned(),
                 Swap::Last => "The player swaps with the last, if anyone is behind.".to_owned(),
             }),
+            game.sends_to(moved.outcome()).map(|square| format!("The leading rival goes to {square}.")),
             moved.lost().then(|| "The player is out.".to_owned()),
             unused
                 .filter(|_| is_rest_on_rule)

@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
-use dicerace_core::rules::{Game, Move};
+use dicerace_core::rules::{Detail, Game, Move};
 
 use super::belief::Made;
 use crate::coverage::{Topic, may_end_on};
+use crate::dice::impossible;
 use crate::evidence::Size;
 use crate::reading::ToldMove;
 
@@ -37,6 +38,15 @@ impl Followed<'_> {
     pub fn is_diverted(&self) -> bool {
         self.end == Some(self.made.rests_on)
             && self.made.moves.first().is_some_and(|moved| moved.to().number() != self.made.rests_on)
+    }
+
+    /// Whether the rules read single dice, and these are none that they know. They then say nothing of the move.
+    pub fn has_impossible_dice(&self, game: &Game) -> bool {
+        let (thrown, moved) =
+            (&self.told.thrown, self.made.moves.first().filter(|_| game.detail() == Detail::Extremes));
+        moved
+            .zip(thrown.total)
+            .is_some_and(|(moved, total)| impossible(game, moved.action(), total, &thrown.faces).is_some())
     }
 
     pub fn is_wrong(&self, game: &Game) -> bool {

@@ -46,6 +46,8 @@ pub(super) struct Made {
     /// The moves that it may have been. There are none from off the board.
     pub moves: Vec<Move>,
     pub meeting: Option<Meeting>,
+    /// The rival that a rule has sent to another square.
+    pub sent: Option<Seat>,
     /// Where the token rests, once other tokens have had their effect.
     pub rests_on: i64,
     /// The turns that were missed before it.
@@ -148,7 +150,7 @@ impl<'g> Seating<'g> {
             if belief.is_lost(seat) && !is_found(&mut position, told.from.filter(|&from| !is_home(game, from))) {
                 after.set_lost(seat, !is_found(&mut position, told.to.or(rest)));
                 positions::pass_turn(&mut position);
-                let made = Made { seat, moves: Vec::new(), meeting: None, rests_on: from, missed };
+                let made = Made { seat, moves: Vec::new(), meeting: None, sent: None, rests_on: from, missed };
                 return Some((Belief { positions: vec![position], ..after }, made));
             } else if !belief.is_lost(seat) && told.from.is_some_and(|told| told != from) {
                 continue;
@@ -164,7 +166,8 @@ impl<'g> Seating<'g> {
                     // The rules file leaves it open whether such a token stops or goes on below the board.
                     let may_leave = moved.off_board().is_some() && !game.board().states_lowest();
                     after.set_lost(seat, may_leave && told.last_square() != Some(rests_on));
-                    Made { seat, moves: Vec::new(), meeting, rests_on, missed }
+                    let sent = position.sent_by(game, seat, moved.outcome()).map(|(rival, _)| rival);
+                    Made { seat, moves: Vec::new(), meeting, sent, rests_on, missed }
                 });
                 made.moves.extend((made.seat == seat).then_some(moved));
                 if !after.positions.contains(&next) && after.positions.len() < MOST_POSITIONS {

@@ -159,8 +159,11 @@ impl<'s> Follower<'s> {
 
     fn began_afresh(&mut self) -> Sequel {
         // A transcript may be made of excerpts.
-        if !self.manner.is_transcript {
-            self.ended_early(false);
+        match self.game().board().occupied() {
+            _ if self.manner.is_transcript => {}
+            // Tokens that have sent each other back look like those of a new game.
+            Occupied::Bump => self.mismatch(false),
+            _ => self.ended_early(false),
         }
         Sequel::NextGame
     }
@@ -209,8 +212,12 @@ impl<'s> Follower<'s> {
             }
             Cause::Displaced(rival) => first(rival).map(|moved| {
                 let (name, ruled) = (self.seating.name(seat), self.seating.square(&self.belief, seat));
-                let story =
-                    format!("{} ends on {}, which should send {name} to {ruled}", the_move(game, moved), moved.to());
+                let story = match game.sends_to(moved.outcome()) {
+                    Some(_) => format!("{}, and send {name} to {ruled}", should_end(game, moved)),
+                    None => {
+                        format!("{} ends on {}, which should send {name} to {ruled}", the_move(game, moved), moved.to())
+                    }
+                };
                 (size(moved), format!("{story}; the program has them on {square}"))
             }),
             Cause::Joined { own, rival }
@@ -225,19 +232,21 @@ impl<'s> Follower<'s> {
             Cause::Joined { own: None, .. } => None,
             Cause::OwnMove(own) | Cause::Joined { own: Some(own), .. } => return self.ended_on(own, square),
         };
-        let swap = match self.causes[seat.index()] {
-            Cause::Displaced(rival) => {
-                first(rival).filter(|moved| positions::swaps(moved)).and_then(|moved| moved.rules().last())
-            }
+        let rule = match self.causes[seat.index()] {
+            Cause::Displaced(rival) => first(rival).and_then(|moved| positions::displacing_rule(game, moved)),
             _ => None,
         };
         if let Some((size, text)) = meeting.filter(|_| self.is_sure() && self.seating.seats > 1) {
-            self.find(swap.map_or(Topic::Meeting, |rule| self.coverage.rule_topic(rule)), "", size, text);
+            self.find(rule.map_or(Topic::Meeting, |rule| self.coverage.rule_topic(rule)), "", size, text);
         }
     }
 
     fn ended_on(&mut self, place: usize, square: i64) {
         let (game, entry, is_sure) = (self.game(), self.entry(), self.is_sure());
+        let (board, has_waited) = (game.board(), place + 1 < self.account.moves.len());
+        let has_routes = board.shared().is_some() || board.ring().is_some();
+        let may_be_bumped =
+            has_routes && has_waited && board.occupied() == Occupied::Bump && square == board.start().number();
         let followed = &mut self.account.moves[place];
         let Some(moved) = followed.made.moves.first().cloned() else { return };
         let is_usual = may_end_on(game, &moved, square);
@@ -251,6 +260,12 @@ impl<'s> Follower<'s> {
             Some(_) if square == moved.from().number() && moved.steps().is_empty() => {
                 format!(
                     "{}, and stay there when it meets another token; the program put it on {square}",
+                    should_end(game, &moved)
+                )
+            }
+            _ if may_be_bumped && followed.told.last_square() == Some(moved.to().number()) => {
+                format!(
+                    "{}, where no rival has met it since; the program sent it to {square}",
                     should_end(game, &moved)
                 )
             }

@@ -152,7 +152,7 @@ impl<'s> Follower<'s> {
             told.via.last().copied().filter(|&last| made.moves.iter().all(|moved| moved.to().number() == last));
         let is_out = !made.moves.is_empty() && made.moves.iter().all(Move::lost);
         let end = if is_out { Some(made.rests_on) } else { told.to.or(stated.filter(|&last| last == made.rests_on)) };
-        for rival in made.meeting.iter().flat_map(|meeting| meeting.rivals()) {
+        for rival in made.meeting.iter().flat_map(|meeting| meeting.rivals()).chain(made.sent) {
             let own = self.own_move(rival);
             let is_moved = self.seating.square(&belief, rival) != self.seating.square(&self.belief, rival);
             self.causes[rival.index()] =
@@ -183,7 +183,9 @@ impl<'s> Follower<'s> {
     fn confirm(&mut self, seat: Seat, square: i64) {
         if let Some(own) = self.own_move(seat) {
             self.account.moves[own].end.get_or_insert(square);
-        } else if let Cause::Displaced(_) = self.causes[seat.index()] {
+        } else if let Cause::Displaced(rival) = self.causes[seat.index()]
+            && self.account.moves[rival].made.sent != Some(seat)
+        {
             self.account.credits.push(Topic::Meeting);
         }
     }

@@ -5,6 +5,7 @@ mod belief;
 mod departure;
 mod doubt;
 mod follower;
+mod knock_on;
 mod moves;
 mod runs;
 
@@ -65,6 +66,9 @@ pub(super) fn judge<'s>(coverage: &'s Coverage<'s>, told: &[(&Recording, Story)]
             .extend(follower::follow(coverage, story, manner).into_iter().map(|account| Played { recording, account }));
     }
     settle_early_ends(coverage, &mut games);
+    if coverage.game.reads_rival() || coverage.game.sends_rivals() {
+        games.iter_mut().for_each(|played| knock_on::keep_first_faults(coverage.game, &mut played.account));
+    }
     let moves = || told.iter().flat_map(|(_, story)| story.moves());
     let mut judgement = Judgement {
         evidence: Evidence::new(coverage),
@@ -90,7 +94,16 @@ pub(super) fn judge<'s>(coverage: &'s Coverage<'s>, told: &[(&Recording, Story)]
     judgement.evidence.out_of_sight = out_of_sight.map(|(_, topic, gap, reason)| (topic, (gap, reason))).collect();
     let mut sampler = Sampler::default();
     for game in &games {
-        judgement.enter(game, &mut sampler);
+        // Cards can be counted only where none can have been missed.
+        let start = coverage.game.board().start();
+        let has_start = game
+            .account
+            .moves
+            .first()
+            .and_then(|first| first.made.moves.first())
+            .is_some_and(|moved| moved.from() == start);
+        let is_whole = !manner.is_transcript || (has_start && game.account.findings.is_empty());
+        judgement.enter(game, &mut sampler, is_whole && game.account.mismatches.is_empty());
     }
     judgement.doubt = judgement.doubt(&games, manner);
     for (recording, story) in told.iter().filter(|_| !manner.is_transcript) {
@@ -124,12 +137,15 @@ impl Judgement<'_> {
         self.evidence.has_fault(Topic::Winning) && 2 * self.evidence.moves < self.told
     }
 
-    fn enter(&mut self, Played { recording, account }: &Played<'_>, sampler: &mut Sampler) {
+    fn enter(&mut self, Played { recording, account }: &Played<'_>, sampler: &mut Sampler, counts_cards: bool) {
         let evidence = &mut self.evidence;
         for followed in &account.moves {
             let lines =
                 || quoted_lines(recording, followed.entries.start.saturating_sub(1)..followed.entries.end, false);
             moves::enter_throw(evidence, sampler, followed, lines);
+            if counts_cards {
+                moves::enter_cards(evidence, followed, lines);
+            }
             moves::enter_move(evidence, followed, lines);
             let fitting = followed.made.moves.iter().find(|moved| Some(moved.to().number()) == followed.end);
             if let Some(moved) = fitting.or(followed.made.moves.first()).filter(|_| followed.end.is_some()) {

@@ -1,10 +1,12 @@
 //! Entering a followed move in the evidence: its throw, its end and the distance that was reported.
 
-use dicerace_core::rules::{ActionId, Game, Move, State};
+use dicerace_core::rules::text::counted;
+use dicerace_core::rules::{ActionId, Game, Move, State, Step};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::account::Followed;
 use crate::coverage::{Topic, is_home, may_end_on};
+use crate::decks::Overdrawn;
 use crate::dice::impossible;
 use crate::evidence::{Evidence, size};
 use crate::findings::the_move;
@@ -52,12 +54,45 @@ pub(super) fn enter_throw(
         // Which dice were thrown cannot be told from their total without favouring some totals.
         None if thrown.action.is_none()
             && !moves.first().map_or(coverage.dice_actions().count() == 1, has_the_only_dice) => {}
-        None if fixed_total(game, action).is_some() => evidence.dice.record(action, total),
+        None if fixed_total(game, action).is_some() => evidence.dice.record(action, total, &thrown.faces),
         None if thrown.total.is_some() || moves.first().is_some_and(is_fair) => {
             evidence.credit(Topic::Range);
-            evidence.dice.record(action, total);
+            evidence.dice.record(action, total, &thrown.faces);
         }
         None => {}
+    }
+}
+
+/// Takes a move's cards from their decks. A card that is told must be one that is left.
+pub(super) fn enter_cards(evidence: &mut Evidence<'_>, followed: &Followed<'_>, lines: impl Fn() -> Vec<String>) {
+    let (coverage, game, thrown) = (evidence.coverage, evidence.coverage.game, &followed.told.thrown);
+    let Some(first) = followed.made.moves.first() else { return };
+    let rule_cards = first.steps().iter().filter_map(|step| match *step {
+        Step::Rule { rule, .. } => Some((coverage.rule_topic(rule), game.rule(rule).roll.as_ref()?)),
+        _ => None,
+    });
+    let rule_cards = rule_cards
+        .enumerate()
+        .map(|(place, (topic, roll))| (topic, roll.deck, &roll.labels, thrown.cards.get(place).copied()));
+    let action = game.action(first.action());
+    for (topic, deck, labels, face) in
+        [(Topic::Fairness, action.deck, &action.labels, thrown.total)].into_iter().chain(rule_cards)
+    {
+        let Some(deck) = deck else { continue };
+        match (evidence.dice.draw(deck, face), face) {
+            (Err(Overdrawn { copies, drawn }), Some(face)) => evidence.fault(topic, "card", (drawn.into(), 0), || {
+                let text = format!(
+                    "the deck has {} of {}, and a card is not put back until all are drawn; the program drew {} in {}",
+                    counted(copies.into(), "card"),
+                    labels.shown(face),
+                    copies + 1,
+                    counted(drawn.into(), "card"),
+                );
+                with_lines(&text, &lines())
+            }),
+            (Ok(()), Some(_)) if topic == Topic::Fairness => evidence.credit(topic),
+            _ => {}
+        }
     }
 }
 
@@ -68,6 +103,9 @@ pub(super) fn enter_move(evidence: &mut Evidence<'_>, followed: &Followed<'_>, l
         evidence.off_board += 1;
         return;
     };
+    if followed.has_impossible_dice(game) {
+        return;
+    }
     let by_distance = distance.filter(|_| !evidence.has_fault(Topic::Distance));
     let Some(end) = followed.end.or(by_distance.map(|by| first.from().number().saturating_add(by))) else { return };
     if followed.is_diverted() {
@@ -75,6 +113,14 @@ pub(super) fn enter_move(evidence: &mut Evidence<'_>, followed: &Followed<'_>, l
             evidence.credit(Topic::Meeting);
         }
         evidence.judge(moves, first.to().number(), shown);
+    } else if let Some(rule) = first
+        .rules()
+        .next()
+        .filter(|_| followed.is_wrong(game) && moves.iter().any(|moved| moved.inputs() != first.inputs()))
+    {
+        let example =
+            || format!("{}: no card of {} leads to {end}{}", the_move(game, first), game.rule(rule).name(), shown());
+        evidence.fault(evidence.coverage.rule_topic(rule), "no card", size(first), example);
     } else if followed.is_wrong(game) && moves.iter().any(|moved| moved.throw().total() != first.throw().total()) {
         enter_wrong_end_of_unknown_throw(evidence, moves, end, &lines);
     } else {

@@ -61,6 +61,8 @@ pub(super) struct Said {
     pub from: Option<i64>,
     pub total: Option<i64>,
     pub faces: Vec<i64>,
+    /// What a rule threw or drew.
+    pub rolled: Option<i64>,
     /// Where the throw took the token. Rules may have taken it further.
     pub landed: Option<i64>,
     pub to: Option<i64>,

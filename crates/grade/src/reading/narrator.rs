@@ -120,10 +120,11 @@ impl<'g> Narrator<'g> {
             Kind::Move(action) => {
                 self.begin_or_join(action);
                 self.story.throws += 1;
-                let count = positions::dice_thrown(self.game, action).0;
+                let chosen = self.open().and_then(|open| open.thrown.action);
+                let count = positions::dice_thrown(self.game, action.or(chosen)).0;
                 if let Some(open) = self.open() {
                     (open.player, open.from) = (said.player.clone().or(open.player.take()), said.from.or(open.from));
-                    open.thrown.total = said.total;
+                    (open.thrown.total, open.landed) = (said.total, said.landed);
                     open.thrown.faces = said.faces.get(..count).filter(|_| count > 1).unwrap_or_default().to_vec();
                 }
                 self.progress(said, true);
@@ -131,6 +132,7 @@ impl<'g> Narrator<'g> {
             Kind::Jump => {
                 let is_other = |open: &mut ToldMove| open.player.is_some() && open.player != said.player;
                 if said.player.is_none() || !self.open().is_some_and(is_other) {
+                    self.open().into_iter().for_each(|open| open.thrown.cards.extend(said.rolled));
                     self.progress(said, false);
                 }
             }

@@ -165,6 +165,7 @@ impl Search<'_> {
             Field::Square => self.said.square = number,
             Field::From => self.said.from = number,
             Field::Move | Field::Throw => self.said.total = number,
+            Field::Rolled => self.said.rolled = number,
             Field::Landed => self.said.landed = number,
             Field::To => self.said.to = number,
             Field::Distance => self.said.distance = number,

@@ -9,6 +9,8 @@ pub(crate) struct ToldMove {
     pub player: Option<String>,
     pub thrown: Thrown,
     pub from: Option<i64>,
+    /// Where the throw itself took the token.
+    pub landed: Option<i64>,
     /// Squares that were named on the way. The last may be the end.
     pub via: Vec<i64>,
     pub to: Option<i64>,

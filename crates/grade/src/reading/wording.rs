@@ -77,7 +77,9 @@ impl Wording {
         let phrases: Vec<(Kind, Pattern)> = own.iter().map(|own| (own.0, own.1.clone())).collect();
         let is_neutral = |id: ActionId| game.action(id).says.is_none() && is_neutral(game, Line::Threw);
         let is_silent = |id: &ActionId| game.action(*id).dice.is_fixed() && game.move_line(*id).is_empty();
-        let labels = game.actions().iter().flat_map(|action| action.labels.iter());
+        let of_rules = game.rules().iter().filter_map(|rule| Some(&rule.roll.as_ref()?.labels));
+        let labels =
+            game.actions().iter().map(|action| &action.labels).chain(of_rules).flat_map(|labels| labels.iter());
         let mut labels: Vec<(String, i64)> = labels.map(|(total, label)| (label.to_lowercase(), total)).collect();
         labels.sort_by_key(|(label, _)| Reverse(label.len()));
         let mut wording = Self {
@@ -146,7 +148,7 @@ impl Wording {
         let labels = self.labels.iter().filter(|(label, _)| line_in_lower_case.contains(label));
         let mut numbered =
             labels.map(|(label, total)| self.find(&line_in_lower_case.replacen(label, &format!(" {total} "), 1)));
-        let has_throw = |all: &Vec<Said>| all.iter().any(|said| said.total.is_some());
+        let has_throw = |all: &Vec<Said>| all.iter().any(|said| said.total.or(said.rolled).is_some());
         numbered.find(has_throw).unwrap_or_else(|| self.find(line))
     }
 
@@ -191,7 +193,8 @@ fn kind_of(line: Line) -> Option<Kind> {
         Line::Position => Kind::Position,
         Line::Prompt => Kind::Menu,
         Line::MenuQuit => Kind::MenuQuit,
-        Line::RuleForward
+        Line::RuleThrew
+        | Line::RuleForward
         | Line::RuleBack
         | Line::RuleStay
         | Line::Bounce

@@ -48,8 +48,8 @@ impl Enough {
         let (range, fairness) = (dice.range().0, dice.fairness().0);
         let is_faulty = evidence.has_faults() || range == Status::Failed || fairness == Status::Failed;
         let has_dice = evidence.tallies.contains_key(&Topic::Fairness);
-        let is_decided =
-            !has_dice || range == Status::Failed || evidence.has_fault(Topic::Range) || fairness != Status::Undecided;
+        let has_wrong_throws = evidence.has_fault(Topic::Range) || evidence.has_fault(Topic::Fairness);
+        let is_decided = !has_dice || range == Status::Failed || has_wrong_throws || fairness != Status::Undecided;
         if is_faulty && evidence.moves >= MOVES_WHEN_FAULTY && is_decided {
             return true;
         }

@@ -265,6 +265,9 @@ impl<'w> Watcher<'w, '_> {
         }
         let (moves, seconds) = (counted(evidence.moves, "move"), counted(self.runner.elapsed().as_secs(), "second"));
         let help = match repeats || evidence.dice.repeats_itself() {
+            true if self.coverage.game.has_decks() => {
+                "its games repeat, so see that it shuffles, and with no fixed seed"
+            }
             true => "its games repeat, as with a fixed seed, so have that taken out",
             false => "raise --time-limit or --max-moves",
         };

@@ -156,7 +156,7 @@ impl<'s> Steering<'s> {
     pub fn choose(&mut self, tracker: &mut Tracker, keyed: &[ActionId], wanted: Option<ActionId>) -> ActionId {
         let game = self.coverage.game;
         let Some(position) = &tracker.position else { return keyed[self.random.below(keyed.len() as u64) as usize] };
-        let state = position[position.mover].state;
+        let state = position.state_of(game, position.mover);
         let open: Vec<ActionId> =
             keyed.iter().copied().filter(|&action| game.offer_of(state, action).is_some()).collect();
         let open = if open.is_empty() { keyed } else { &open };
@@ -262,7 +262,7 @@ fn can_play_on(game: &Game, position: &Position, action: ActionId, throws: &[i64
     positions::moves(game, position, &thrown).iter().all(|moved| {
         let mut next = position.clone();
         positions::play(game, &mut next, moved);
-        let is_open = |action| game.offer_of(next[next.mover].state, action).is_some();
+        let is_open = |action| game.offer_of(next.state_of(game, next.mover), action).is_some();
         let plays_on = |action| is_open(action) && can_play_on(game, &next, action, later, moves - 1);
         !moved.won() && (later.is_empty() || (moves > 1 && game.action_ids().any(plays_on)))
     })

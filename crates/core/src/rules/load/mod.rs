@@ -24,6 +24,7 @@ use std::sync::OnceLock;
 pub use limits::{Limits, LoadError};
 
 use self::checker::Checker;
+use self::tally::Tally;
 use super::board::Board;
 use super::context::Contexts;
 use super::deck::Cards;
@@ -72,6 +73,17 @@ impl Game {
         load(source, settings, None, limits, watch)
     }
 
+    /// A game of one token with no move table, for a caller that loads many large ones and resolves few moves of each.
+    /// Any of those may fail. `None` if it has another fault, or an action with a `when`, which only the table answers.
+    #[doc(hidden)]
+    pub fn load_untried(source: &Source, settings: &[Setting]) -> Option<Self> {
+        let mut problems = Problems::default();
+        let mut game = assemble(source, settings, None, &mut problems).filter(|_| problems.is_empty())?;
+        list_throws_and_states(&mut game);
+        trial::try_every_square(&mut game, &mut Tally::new(&Limits::FORMAT, &Unwatched)).ok()?;
+        Some(game).filter(|game| !game.has_several_tokens() && game.actions.iter().all(|action| action.when.is_none()))
+    }
+
     /// This game without one of its parts, if the rest is still sound.
     #[doc(hidden)]
     pub fn without(&self, part: Part, watch: &dyn Watch) -> Result<Self, RulesError> {
@@ -99,6 +111,17 @@ fn load(
 
 /// Makes every move of an assembled game, which checks the rest and fills its table.
 fn complete(game: &mut Game, limits: &Limits, watch: &dyn Watch) -> Result<(), LoadError<Problems>> {
+    let mut tally = Tally::new(limits, watch);
+    list_throws_and_states(game);
+    game.plain = plain_squares::plain_squares(game, limits);
+    trial::try_every_square(game, &mut tally)?;
+    trial::try_every_move(game, tally)?;
+    endless::endless_turn(game).map_or(Ok(()), |problem| Err(Problems::from(problem)))?;
+    prune::keep_playable_states(game);
+    Ok(())
+}
+
+fn list_throws_and_states(game: &mut Game) {
     game.actions.iter_mut().for_each(|action| action.throws = action.dice.throws(game.detail));
     for roll in game.rules.iter_mut().flat_map(|rule| &mut rule.roll) {
         roll.throws = roll.dice.throws(Detail::Total);
@@ -106,11 +129,6 @@ fn complete(game: &mut Game, limits: &Limits, watch: &dyn Watch) -> Result<(), L
     game.states.packing =
         Packing::new(&game.variables, size::seat_kinds(game), game.contexts.count(&game.board) as u32);
     game.states.before_move = game.board.size() as usize * game.states.packing.count() as usize;
-    game.plain = plain_squares::plain_squares(game, limits);
-    trial::try_every_move(game, limits, watch)?;
-    endless::endless_turn(game).map_or(Ok(()), |problem| Err(Problems::from(problem)))?;
-    prune::keep_playable_states(game);
-    Ok(())
 }
 
 /// The names of a file's constants, if its keys are sound and each of `settings` fits one. Values are not checked.

@@ -1,10 +1,10 @@
 //! Trying every move of a game, which both proves its rules sound and fills its table.
 
+use super::LoadError;
 use super::plain_rows::fill_plain_rows;
 use super::strategies::try_choices;
 use super::tally::{Abandoned, FaultKind, Tally};
 use super::token_moves::token_table;
-use super::{Limits, LoadError};
 use crate::rules::board::Occupied;
 use crate::rules::chance::{Input, RuleNeed};
 use crate::rules::deck::Deck;
@@ -20,19 +20,20 @@ use crate::rules::state::{Question, State};
 use crate::rules::table::{Decision, TableBuilder};
 use crate::rules::text::quoted;
 use crate::rules::variable::Packed;
-use crate::rules::watch::Watch;
 
 /// What one way through chance and choice costs beyond its rules, and the cells that it takes in memory until stored.
 const STEPS_FOR_A_BRANCH: u64 = 30;
 const CELLS_FOR_A_LEAF: usize = 12;
 
-pub(super) fn try_every_move(game: &mut Game, limits: &Limits, watch: &dyn Watch) -> Result<(), LoadError<Problems>> {
-    let mut tally = Tally::new(limits, watch);
+/// Works out what the rules say of single squares, which moves then read.
+pub(super) fn try_every_square(game: &mut Game, tally: &mut Tally<'_>) -> Result<(), LoadError<Problems>> {
     // The tally knows why, if any of this is abandoned.
-    game.states.each_turn = each_turn(game, &mut tally).unwrap_or_default();
-    let _ = find_squares(game, &mut tally);
-    tally.verdict(game)?;
+    game.states.each_turn = each_turn(game, tally).unwrap_or_default();
+    let _ = find_squares(game, tally);
+    tally.verdict(game)
+}
 
+pub(super) fn try_every_move(game: &mut Game, tally: Tally<'_>) -> Result<(), LoadError<Problems>> {
     let (rows, question_rows) = (TableBuilder::new(&game.actions), TableBuilder::new(&game.actions));
     let mut trial =
         Trial { game, tally, rows, question_rows, questions: Vec::new(), inputs: Vec::new(), leaves: Vec::new() };
