@@ -123,6 +123,25 @@ fn tuning_moves_as_few_jumps_as_will_do() {
 }
 
 #[test]
+fn tuning_keeps_a_board_that_a_person_would_draw() {
+    let rule = |name, jumps| format!("[[rules]]\nname = '{name}'\njumps = {{ {jumps} }}\n");
+    let (ladders, chutes) = (rule("ladder", "3 = 14, 8 = 19, 16 = 29"), rule("chute", "21 = 10, 27 = 12, 36 = 24"));
+    let folder = Folder::with_rules(format!("players = 2\n[board]\ngoal = 40\n{ladders}{chutes}"));
+    for seed in 1..=3 {
+        let Board { text, jumps, turns, .. } =
+            board(folder.run(&format!("invent game.toml --tune --target-turns 27 --seed {seed}")).stdout);
+        assert!((turns - 27.0).abs() <= 0.5 && jumps.len() == 6, "{text}");
+        for &(from, to) in &jumps {
+            let is_beside =
+                |&(other, end): &(i64, i64)| (1..3).contains(&(other - from)) && (end > other) == (to > from);
+            assert!((4..=28).contains(&from.abs_diff(to)) && !jumps.iter().any(is_beside), "{text}");
+        }
+    }
+    // Only chutes from the last squares to the first, side by side, would make it this long.
+    folder.run("invent game.toml --tune --target-turns 36 --seed 1").assert_refused(&["nearest length reached"]);
+}
+
+#[test]
 fn an_impossible_wish_is_refused_with_the_nearest_length() {
     let nearest = |jumps| {
         let refused = run(&format!("invent --players 1 {jumps} --target-turns 60 --seed 1"));

@@ -174,3 +174,13 @@ fn the_page_s_report_and_sheet_are_the_command_s() {
     assert!(drawing.ends_with(after_style) && !drawing.contains("<style"));
     assert_markup_is_text(drawing);
 }
+
+#[test]
+fn tuning_that_is_out_of_reach_says_what_would_help() {
+    let server = Server::start();
+    let board = rules("players = 2\n[board]\ngoal = 40\n[[rules]]\nname = 'jump'\njumps = { 3 = 14, 27 = 12 }");
+    for (minutes, advice) in [(30.0, "more squares, or a smaller die"), (0.5, "fewer squares, or a larger die")] {
+        let reply = server.post("invent", json!({ "rules": board, "minutes": minutes, "tune": true, "seed": 1 }));
+        reply.assert_refused(422, "refused", advice);
+    }
+}

@@ -5,6 +5,10 @@ use crate::design::layout::Layout;
 
 /// A shorter jump is no more than a throw would do.
 const SHORTEST: usize = 4;
+/// The share of the board that one may span. The longest on the usual board of 100 spans 63 squares.
+const LONGEST: f64 = 0.7;
+/// The least distance between the beginnings of two of a kind.
+const APART: usize = 3;
 
 /// In tiles.
 type TilePoint = (f64, f64);
@@ -47,11 +51,12 @@ impl Looks {
         if up { below(self.rows[from] + 1)..self.rows.len() } else { 0..below(self.rows[from]) }
     }
 
-    /// Whether a person might put `jump` in place of `jumps[slot]`: it is no stub, and begins beside none of its kind.
-    pub fn is_drawable(jumps: &[IndexJump], slot: usize, jump: IndexJump) -> bool {
-        let is_beside =
-            |other: &IndexJump| (other.to > other.from) == (jump.to > jump.from) && other.from.abs_diff(jump.from) == 1;
-        jump.from.abs_diff(jump.to) >= SHORTEST
+    /// Whether a person might put `jump` in place of `jumps[slot]`: neither short nor long, and clear of its kind.
+    pub fn is_drawable(&self, jumps: &[IndexJump], slot: usize, jump: IndexJump) -> bool {
+        let is_beside = |other: &IndexJump| {
+            (other.to > other.from) == (jump.to > jump.from) && other.from.abs_diff(jump.from) < APART
+        };
+        (SHORTEST..=(LONGEST * self.places.len() as f64) as usize).contains(&jump.from.abs_diff(jump.to))
             && !jumps.iter().enumerate().any(|(place, other)| place != slot && is_beside(other))
     }
 

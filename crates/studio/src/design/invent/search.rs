@@ -109,7 +109,7 @@ impl JumpSearch {
     fn allows(&self, slot: usize, jump: IndexJump) -> bool {
         self.original
             .as_ref()
-            .is_none_or(|original| original[slot] == jump || Looks::is_drawable(&self.jumps, slot, jump))
+            .is_none_or(|original| original[slot] == jump || self.looks.is_drawable(&self.jumps, slot, jump))
     }
 
     fn cost(&self, slot: usize, jump: IndexJump) -> f64 {
