@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use dicerace_core::play::{Race, Setup};
 use dicerace_core::rules::text::is_unprintable;
-use dicerace_core::rules::{Game, Source, introduction};
+use dicerace_core::rules::{Game, Introduction, Source, introduction};
 use dicerace_shell::args::{DEFAULT_GAME, GameArgs, pace};
 use dicerace_shell::failure::{Failure, Verdict};
 use dicerace_shell::files::{Destination, Force, Format};
@@ -57,14 +57,16 @@ pub(super) struct SchemaArgs {
     force: Force,
 }
 
-/// Each one's id, with its name, description and players.
-fn built_ins() -> impl Iterator<Item = (&'static str, (String, String, usize))> {
+/// Each one, with its id.
+fn built_ins() -> impl Iterator<Item = (&'static str, Introduction)> {
     Game::built_in_names().filter_map(|id| Some((id, introduction(&Source::built_in(id)?)?)))
 }
 
 fn listing() -> String {
     let column = Game::built_in_names().map(UnicodeWidthStr::width).max().unwrap_or(0) + 2;
-    let entry = |(id, (name, about, _))| format!("{id:column$}{}\n", wrap(&format!("{name}. {about}"), WIDTH, column));
+    let entry = |(id, Introduction { name, about, .. })| {
+        format!("{id:column$}{}\n", wrap(&format!("{name}. {about}"), WIDTH, column))
+    };
     built_ins().map(entry).collect()
 }
 
@@ -72,7 +74,7 @@ pub(super) fn list(args: &ListArgs) -> Result<Verdict, Failure> {
     if !args.json {
         return print(&listing());
     }
-    let entry = |(id, (name, about, players))| json!({ "id": id, "name": name, "about": about, "players": players });
+    let entry = |(id, Introduction { name, about, players, .. })| json!({ "id": id, "name": name, "about": about, "players": players });
     print_json(&json!({ "games": built_ins().map(entry).collect::<Vec<_>>() }))
 }
 

@@ -41,6 +41,8 @@ fn the_fix_for_a_slip_of_syntax_loads() {
     for (above, slip, fix) in [
         ("[board]\n", "goal = 40 squares", "goal = 40"),
         ("[board]\n", "goal: 40", "goal = 40"),
+        ("[board]\n", "goal 40", "goal = 40"),
+        ("[board]\ngoal = 40\n", "[looks", "[looks]"),
         ("[board]\n", "goal =", "goal = 40"),
         ("[board]\n", "goal = 26, 27", "goal = 40"),
         ("[board]\ngoal = 40\n", "overshoot: bounce", "overshoot = \"bounce\""),
@@ -48,11 +50,27 @@ fn the_fix_for_a_slip_of_syntax_loads() {
         (rule, "on = 26, 27", "on = [26, 27]"),
         (rule, "on = 26 and 27", "on = [26, 27]"),
         (rule, "8 -> 9", "jumps = { 8 = 9 }"),
+        (rule, "jumps = { 8 to 9 }", "jumps = { 8 = 9 }"),
         (rule, "jumps = { 8 -> 9 }", "jumps = { 8 = 9 }"),
     ] {
         let said = error(&format!("{above}{slip}")).to_string();
         assert!(said.contains(&format!("`{fix}`")) && !said.contains("not valid TOML"), "{said}");
         Game::load(Source::new("game.toml", &format!("{above}{fix}")), &[]).expect(fix);
+    }
+}
+
+#[test]
+fn a_fix_that_would_not_load_is_not_suggested() {
+    let rule = "goal = 40\n[[rules]]\nname = 'r'\nskip = 1\n";
+    for (slip, help) in [
+        ("goal = 40\novershoot = exact".to_owned(), "`bounce`"),
+        ("goal = 40\"".to_owned(), "remove the quotes"),
+        ("goal = 40\n[[actions]]\nname = 'a'\nmove = two dice".to_owned(), "is not dice"),
+        (format!("{rule}on = 26, 99"), "off the board"),
+        (format!("{rule}when = sqare == 3"), "did you mean `square`"),
+    ] {
+        let said = error(&format!("[board]\n{slip}")).to_string();
+        assert!(said.contains(help) && !said.contains("help: write"), "{said}");
     }
 }
 
@@ -78,7 +96,7 @@ fn each_fault_and_limit_is_named() {
         ("start = '3'".to_owned(), "remove the quotes"),
         ("occupied = 'bumb'".to_owned(), "did you mean `bump`"),
         ("players = 2".to_owned(), "top of the file"),
-        ("start = 1,000".to_owned(), "start = 1000"),
+        ("lowest = -1,000".to_owned(), "write `lowest = -1000`"),
         ("[constants]\nmove = 1".to_owned(), "reserved"),
         ("[constants]\n'a b' = 1".to_owned(), "no expression could use it"),
         ("[rules]\nname = 'r'".to_owned(), "[[rules]]"),
@@ -118,6 +136,10 @@ fn slips_of_punctuation_are_named_and_mended() {
         ("jumps = { 3 = 11\nskip = 1", "this `{` is never closed", "put `}`"),
         ("on = [3 5]", "a comma is missing after 3", "[3, 5, 8]"),
         ("on = [3, 5\nskip = 1\n[text]", "this `[` is never closed", "put `]`"),
+        ("actions = ['a' 'b']", "a comma is missing before this", "[3, 5, 8]"),
+        ("on = [3]\non = [4]", "`on` is given twice", "[[rules]]"),
+        ("jumps = { 3 = 11, 3 = 12 }", "`3` is given twice", "once"),
+        ("Ladders go here", "this line has no `=` between a key and its value", "`#`"),
         ("on = [3, 5", "this `[` is never closed", "put `]`"),
         ("when = \"square == 3\nskip = 1", "this text has no closing quote", "`when = \"square == 3\"`"),
         ("when = \"square == 3'", "this text has no closing quote", "`when = \"square == 3\"`"),
@@ -135,6 +157,7 @@ fn slips_of_punctuation_are_named_and_mended() {
 fn the_limit_on_nesting_is_the_one_stated() {
     let nested = |levels| error(&format!("a = {}{}", "[".repeat(levels), "]".repeat(levels))).to_string();
     assert!(!nested(80).contains("nested") && nested(81).contains("limit of 80 levels"));
+    assert!(error(&format!("{}a = 1", "a.".repeat(90))).to_string().contains("limit of 80 levels"));
 }
 
 #[test]

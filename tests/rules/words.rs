@@ -53,3 +53,12 @@ fn the_hares_die_is_printed_with_its_weights() {
     let sheet = sheet(&run("show tortoise-and-hare").stdout);
     assert!(sheet.contains("a nap (0) on 2 sides, a small hop (1) on 3 sides"), "{sheet}");
 }
+
+#[test]
+fn a_game_of_scores_is_told_without_squares_and_ludo_with_its_yards() {
+    for id in ["pig", "hog"] {
+        let sheet = sheet(&run(&format!("show {id}")).stdout);
+        assert!(sheet.contains("The first to score") && !sheet.contains("square"), "{sheet}");
+    }
+    assert!(sheet(&run("show ludo").stdout).contains("start in your yard"));
+}

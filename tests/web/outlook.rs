@@ -33,7 +33,7 @@ fn odds_and_hints_start_from_the_save() {
     let hints = server.ask("hint", json!({ "save": save }))["hints"].take();
     assert_eq!(
         hints[0],
-        json!({ "action": "step", "turns_left": 1.0, "fewest_turns": 1, "finish_chance": 1.0, "best": true })
+        json!({ "action": "step", "turns_left": 1.0, "fewest_turns": 1, "finish_chance": 1.0, "risk": null, "best": true })
     );
     assert_eq!(hints[1]["best"], false);
 }

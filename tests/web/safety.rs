@@ -111,7 +111,6 @@ fn the_named_game_is_featured_with_its_settings_and_without_its_path() {
 
     let catalog = Server::start_in(Folder::new(), &["goose"]).get("/api/v1/games").json();
     let games = catalog["games"].as_array().unwrap();
-    let listed = dicerace::Game::built_in_names().filter(|name| *name != "hog");
-    assert_eq!(games.len(), listed.count());
+    assert_eq!(games.len(), dicerace::Game::built_in_names().count());
     assert_eq!(games[catalog["featured"].as_u64().unwrap() as usize]["text"], shown("goose")["text"]);
 }

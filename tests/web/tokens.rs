@@ -63,7 +63,33 @@ fn a_throw_offers_the_tokens_and_one_is_chosen_by_its_squares() {
     refused.assert_refused(422, "refused", "`20 to 23` or `4 to 7`");
     let beats = server.ask("move", json!({ "save": race["save"], "action": "4 to 7" }))["beats"].take();
     assert_eq!([&beats[1]["seat"], &beats[1]["from"], &beats[1]["path"]], [&json!(2), &json!(33), &json!([0])]);
-    assert_eq!(beats[1]["because"], "If you end on rivals' tokens, they go back to 0.");
+    assert_eq!(beats[1]["because"], "If you end on rivals' tokens, they go back to their yard.");
+}
+
+#[test]
+fn a_move_is_told_by_what_it_does_and_what_it_risks() {
+    let server = Server::start();
+    let offered = |game, at, throw| server.ask("move", json!({ "save": set_up(game, at, throw) }))["race"].take();
+    for (game, at, throw, does) in [
+        ("ludo", "54+19+4+7,33", "3", json!([["home", "again"], ["safe"], [], ["capture", "again", "wall"]])),
+        ("ludo", "0+0+10+16,0", "6", json!([["safe"], ["wall"], ["new"]])),
+        ("ur", "6,0", "2", json!([["again", "safe"], ["new"]])),
+    ] {
+        assert_eq!(each(&offered(game, at, throw)["moves"], "does"), does, "{game} at {at}");
+    }
+
+    // The rival's 45 is the first player's 19, so one throw in six reaches 23, and none comes back to 7.
+    let race = offered("ludo", "4+20,45", "3");
+    let risks = each(&server.ask("hint", json!({ "save": race["save"] }))["hints"], "risk");
+    assert!((risks[0].as_f64().unwrap() - 1.0 / 6.0).abs() < 1e-12 && risks[1] == 0.0, "{risks}");
+
+    let missed = server.ask("hint", json!({ "save": race["save"], "action": "20 to 23" }));
+    assert_eq!(missed["missed"], "In round 1, Player 1 took a 17% risk of capture, where a good bot’s move had 0%.");
+
+    let save = offered("ludo", "4+20,33", "3")["save"].take();
+    let missed = |action| server.ask("hint", json!({ "save": save, "action": action }))["missed"].take();
+    let told = "In round 1, a good bot in Player 1’s place would have captured a token.";
+    assert_eq!([missed("20 to 23"), missed("4 to 7")], [json!(told), Value::Null]);
 }
 
 #[test]

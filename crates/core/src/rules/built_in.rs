@@ -5,8 +5,6 @@ use super::source::Source;
 
 /// The name and text of each file in `games/`. The first is played when no game is named.
 pub const BUILT_INS: &[(&str, &str)] = &include!("../../games/index.rs");
-/// Those that the page does not offer.
-pub const NOT_ON_PAGE: &[&str] = &include!("../../games/not_on_page.rs");
 const ALIASES: &[(&str, &str)] = &include!("../../games/aliases.rs");
 
 impl Game {

@@ -42,6 +42,11 @@ impl Cards {
         self.decks.chunk_by(|a, b| a == b).map(|alike| alike[0])
     }
 
+    /// The cards of a whole deck.
+    pub fn size(&self, deck: Deck) -> u32 {
+        self.copies[deck.kinds()].iter().sum()
+    }
+
     pub fn face(&self, kind: usize) -> i64 {
         self.faces[kind]
     }

@@ -6,7 +6,7 @@ use serde::Serialize;
 use unicode_width::UnicodeWidthStr;
 
 use super::source::{Source, Span};
-use super::text::{grouped, printable};
+use super::text::{grouped, printable, quoted};
 
 /// A place in a rules file. It displays as the file, the line and a caret beneath.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -145,6 +145,15 @@ pub(crate) struct Problem {
     pub span: Option<Span>,
     pub message: String,
     pub help: Option<String>,
+    /// What `help` says to write, where that is a guess at what was meant.
+    pub mending: Option<Box<Mending>>,
+}
+
+/// A line of the file, and a text to put in its place.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Mending {
+    pub line: Span,
+    pub text: String,
 }
 
 impl Problem {
@@ -153,11 +162,17 @@ impl Problem {
     }
 
     pub fn unplaced(message: impl Into<String>) -> Self {
-        Self { span: None, message: message.into(), help: None }
+        Self { span: None, message: message.into(), help: None, mending: None }
     }
 
     pub fn help(self, help: impl Into<String>) -> Self {
         Self { help: Some(help.into()), ..self }
+    }
+
+    /// Suggests writing `text` in place of a line.
+    pub fn mended(self, line: &Span, text: String) -> Self {
+        let help = Some(format!("write {}", quoted(&text)));
+        Self { help, mending: Some(Box::new(Mending { line: line.clone(), text })), ..self }
     }
 }
 
@@ -192,9 +207,24 @@ impl Problems {
         self.listed.len() >= Self::MAX_LISTED
     }
 
+    pub fn first_in(self, line: Span) -> Option<Problem> {
+        let is_within = |span: &Span| (line.start..=line.end).contains(&span.start) && *span != (0..0);
+        self.listed.into_iter().find(|problem| problem.span.as_ref().is_some_and(is_within))
+    }
+
+    /// Takes back each suggested line that has a fault of its own, and tells that fault instead.
+    pub fn check_mendings(&mut self, fault_after: impl Fn(&Mending) -> Option<Problem>) {
+        for problem in &mut self.listed {
+            if let Some(Problem { message, help, mending, .. }) = problem.mending.as_deref().and_then(&fault_after) {
+                let help = help.filter(|_| mending.is_none()).map_or(String::new(), |help| format!("; {help}"));
+                problem.help = Some(format!("with that mended, {message}{help}"));
+            }
+        }
+    }
+
     pub fn into_error(mut self, source: &Source) -> RulesError {
         self.listed.sort_by_key(|problem| problem.span.as_ref().map(|span| span.start));
-        let place = |Problem { span, message, help }| Fault {
+        let place = |Problem { span, message, help, .. }| Fault {
             message: printable(&message),
             help: help.map(|help| printable(&help)),
             place: span.map(|span| Place::new(source, &span)),

@@ -45,7 +45,7 @@ mod wording;
 
 pub use action::Action;
 pub use board::{Board, Occupied, Overshoot};
-pub use built_in::{BUILT_INS, NOT_ON_PAGE};
+pub use built_in::BUILT_INS;
 pub use chance::{Input, RuleNeed};
 pub use concern::Concern;
 pub use deck::{Cards, Deck};
@@ -57,7 +57,7 @@ pub use file::{Looks, keys};
 pub use game::{Game, MAX_PLAYERS};
 pub use ids::{ActionId, RuleId, Seat, Square};
 pub use labels::{Labels, typed_numbers};
-pub use load::{Limits, LoadError, constant_names, introduction};
+pub use load::{Introduction, Limits, LoadError, constant_names, introduction};
 pub use outcome::{Ending, Extra, Next, Outcome, Swap};
 pub use part::Part;
 pub use position::{Advance, Meeting, Miss, Position, PositionNeed, Rest, Token};

@@ -33,6 +33,13 @@ impl Position {
         &self.rest.moves
     }
 
+    /// The squares on which a seat's tokens stop its rivals.
+    pub fn walls<'a>(&'a self, game: &'a Game, seat: Seat) -> impl Iterator<Item = Square> + 'a {
+        let own = if game.has_several_tokens() { self.own(game, seat) } else { &[] };
+        let stacks = own.chunk_by(Square::eq).filter(|stack| game.is_wall(stack, stack.len() - 1, stack[0]));
+        stacks.map(|stack| stack[0]).filter(|&square| game.is_shared(square))
+    }
+
     /// The place of the mover's state and context among those of one square.
     #[inline]
     fn row(&self, game: &Game) -> usize {
@@ -113,15 +120,12 @@ impl Position {
     /// Counts each move's captures, and drops those that rivals stop.
     #[inline]
     fn meet_rivals(&self, game: &Game, moves: &mut Vec<TokenMove>) {
-        let (board, wall, mut met) = (&game.board, game.board.wall.unwrap_or(usize::MAX), 0);
+        let (board, mut met) = (&game.board, 0);
         for rival in self.seats().filter(|&seat| seat != self.mover && self[seat].ending.is_none()) {
             let (view, squares) = (board.view(self.mover, rival, self.tokens.len()), self.own(game, rival));
             for (place, &theirs) in squares.iter().enumerate() {
                 let Some(square) = view.of(theirs).filter(|_| board.is_meeting_square(theirs)) else { continue };
-                let is_wall = place + 1 >= wall
-                    && squares[place + 1 - wall] == theirs
-                    && board.is_meeting_square(square)
-                    && !game.is_safe(square);
+                let is_wall = game.is_wall(squares, place, square);
                 for moved in moves.iter_mut() {
                     moved.captures += u32::from(moved.to == square);
                     if is_wall && (moved.to == square || moved.from < square && square <= moved.landed) {
@@ -179,6 +183,26 @@ impl Position {
 }
 
 impl Game {
+    /// Whether the token at `place` among a seat's `squares` completes a wall, for a rival who calls its square `seen`.
+    #[inline]
+    fn is_wall(&self, squares: &[Square], place: usize, seen: Square) -> bool {
+        let wall = self.board.wall.unwrap_or(usize::MAX);
+        place + 1 >= wall
+            && squares[place + 1 - wall] == squares[place]
+            && self.board.is_meeting_square(seen)
+            && !self.is_safe(seen)
+    }
+
+    fn is_shared(&self, square: Square) -> bool {
+        self.board.shared.is_none_or(|(first, last)| (first..=last).contains(&square))
+    }
+
+    /// Whether a token on this square can ever be captured.
+    #[doc(hidden)]
+    pub fn is_exposed(&self, square: Square) -> bool {
+        self.is_shared(square) && self.board.is_meeting_square(square) && self.occupied_on(square) == Occupied::Bump
+    }
+
     /// Turns a seat's scope into the one in which `must` and `prefer` judge a move.
     #[inline]
     pub(super) fn scope_of_move<'a>(&self, scope: &'a mut Scope, moved: TokenMove) -> &'a Scope {

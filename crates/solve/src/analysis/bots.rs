@@ -9,9 +9,11 @@ use rustc_hash::FxHashMap;
 use super::duel::{Duel, Lineup, Purpose, STALLS};
 use super::error::AnalysisError;
 use super::hint::{FewestTurns, Hint, WinChance};
+use super::lookahead::Lookahead;
 use super::playbook::Playbook;
-use super::policy::Policy;
+use super::policy::{Policy, PositionPolicy};
 use super::profile::Profile;
+use super::space::RestCode;
 
 /// Chooses for each seat by its [`Strategy`]. It solves the game only when it first needs to.
 ///
@@ -115,6 +117,18 @@ impl Bots {
                 self.playbook(game).policy(strategy, &Unwatched).map_or(Choice::Unable, |policy| chosen(&policy, race))
             }
         }
+    }
+
+    /// What `lookahead` chooses for the seat to move, with no memory spent on solving the game.
+    #[doc(hidden)]
+    pub fn unsolved_choice(race: &Race) -> Choice {
+        race.offers().at(Lookahead::unsolved(race.game()).place(race.game(), race.position())).decision.into()
+    }
+
+    /// The ways in which seats with several tokens can stand and have thrown, counted at once. It is 1 for one token.
+    #[doc(hidden)]
+    pub fn token_positions(race: &Race) -> f64 {
+        RestCode::new(race.game(), race.seats().len(), false).count()
     }
 
     /// Each choice's chance of winning for the seat to move, in menu order. People are taken to play `duel`.

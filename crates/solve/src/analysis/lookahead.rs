@@ -1,7 +1,7 @@
 //! The `lookahead` strategy: try each choice, let the rivals answer it, and guess each one's chance from the turns that
 //! the players still need. Its work is counted and not timed, and it draws nothing at random.
 
-use dicerace_core::rules::{Ending, Game, Occupied, Offer, Position, PositionNeed, Seat, Square};
+use dicerace_core::rules::{Ending, Game, Offer, Position, PositionNeed, Seat};
 
 use super::fastest::Fastest;
 use super::policy::PositionPolicy;
@@ -15,6 +15,9 @@ const TIE: f64 = 1e-12;
 /// The turns of a seat that cannot finish alone.
 const NEVER: f64 = 1e6;
 
+/// The squares to a turn where nothing is solved: those of one die.
+const STRIDE: f64 = 3.5;
+
 /// For valuing one of several tokens: how often a move on to an open square ends in its capture, and the share of a turn
 /// that it costs if the token cannot use a throw, as another may. Both suit Ludo and Ur.
 const HAZARD: f64 = 0.03;
@@ -27,6 +30,7 @@ const MAX_SWEPT_MOVES: usize = 2_000_000;
 #[derive(Debug)]
 pub(super) struct Lookahead {
     /// The turns that a token needs and its chance of finishing: by state, or for several tokens by kind of seat and square.
+    /// Where there are none, a square is worth its distance.
     worths: Vec<(f64, f64)>,
     /// The most moves that one throw and its choices can lead to.
     width: f64,
@@ -38,6 +42,11 @@ impl Lookahead {
     pub fn new(game: &Game, fastest: &Fastest) -> Self {
         let worth = |(finish, turns): (f64, f64)| if finish > 0.0 { (turns, finish) } else { (NEVER, 1.0) };
         Self::with(game, game.states().map(|state| worth(fastest.worth(state.index()))).collect())
+    }
+
+    /// For any game, with nothing solved.
+    pub fn unsolved(game: &Game) -> Self {
+        if game.has_several_tokens() { Self::of_tokens(game) } else { Self::with(game, Vec::new()) }
     }
 
     pub fn of_tokens(game: &Game) -> Self {
@@ -65,6 +74,9 @@ impl Lookahead {
                 let kind = if game.seat_kinds() > 1 { game.seat_of(token.state).index() } else { 0 };
                 let worths = &self.worths[kind * (board.size() as usize + 1)..];
                 (position.own(game, seat).iter().map(|&square| worths[board.index(square) as usize].0).sum(), 1.0)
+            }
+            None if self.worths.is_empty() => {
+                (f64::from(board.size() - board.index(game.square_of(token.state))) / STRIDE, 1.0)
             }
             None => self.worths[token.state.index()],
         };
@@ -148,12 +160,6 @@ impl PositionPolicy for Lookahead {
 /// By square, the goal included: the turns that one of a seat's several tokens still needs, by value iteration.
 fn token_turns(game: &Game, seat: Seat) -> Vec<f64> {
     let (board, index) = (game.board(), |square| game.board().index(square) as usize);
-    let (first, last) = board.shared().unwrap_or((board.lowest(), board.goal()));
-    let is_open = |square: Square| {
-        (first..=last).contains(&square)
-            && board.is_meeting_square(square)
-            && game.occupied_on(square) == Occupied::Bump
-    };
     let (hazard, waste) = (HAZARD.min(MOST_CAPTURES / f64::from(board.size())), WASTE);
     let mut turns = vec![0.0; board.size() as usize + 1];
     for _ in 0..(MAX_SWEPT_MOVES * game.states_on(board.start()).count() / game.table().len()).clamp(1, MAX_SWEEPS) {
@@ -163,7 +169,7 @@ fn token_turns(game: &Game, seat: Seat) -> Vec<f64> {
                 for (weight, outcome) in offer.outcomes() {
                     let (weight, cost) = (weight as f64, f64::from(outcome.turns()));
                     let to = outcome.next.state().map_or(board.goal(), |state| game.square_of(state));
-                    let risk = if is_open(to) { hazard } else { 0.0 };
+                    let risk = if game.is_exposed(to) { hazard } else { 0.0 };
                     let later = (1.0 - risk) * turns[index(to)] + risk * turns[index(board.start())];
                     sum += weight * if to == from { waste * cost } else { cost + later };
                     moving += if to == from { 0.0 } else { weight };

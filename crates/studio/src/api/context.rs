@@ -12,7 +12,7 @@ use super::error::ApiError;
 use super::input::{RulesText, check_fits, check_length};
 
 /// Beyond this many, no budget holds a solution. The solver can take half a minute to find that out.
-const MAX_PLACINGS: f64 = 1e8;
+const MAX_TOKEN_POSITIONS: f64 = 2e8;
 
 /// All that a route may use besides its request.
 pub(super) struct Context<'a> {
@@ -70,10 +70,7 @@ impl Context<'_> {
         let mut bots = Bots::within(0);
         if loaded.bots.get().is_none() {
             self.budget.allow_solving(race.game())?;
-            // With several tokens they play `lookahead`, which needs no solution.
-            if !race.game().has_several_tokens() {
-                bots.hints(race, self.watch)?;
-            }
+            bots.hints(race, self.watch)?;
         }
         Ok(lock(loaded.bots.get_or_init(|| Mutex::new(bots))))
     }
@@ -81,7 +78,7 @@ impl Context<'_> {
     /// Perfect play for the seat to move. `None` if there is no rival, or never a choice.
     pub fn duel(&self, race: &Race) -> Result<Option<Solved>, ApiError> {
         let Some(lineup) = Lineup::in_play(race) else { return Ok(None) };
-        if let Err(refusal) = check_placings(race) {
+        if let Err(refusal) = check_positions(race) {
             return Ok(Some(Err(refusal)));
         }
         if let Some(solved) = self.caches.duels.find(race, &lineup) {
@@ -98,11 +95,8 @@ impl Context<'_> {
 }
 
 /// Refuses a game of several tokens that can stand in too many ways.
-pub(super) fn check_placings(race: &Race) -> Result<(), AnalysisError> {
-    let board = race.game().board();
-    let of_seat: f64 =
-        (1..=board.tokens()).map(|token| (f64::from(board.size()) + token as f64) / token as f64).product();
-    if board.tokens() > 1 && of_seat.powi(race.seats().len() as i32) > MAX_PLACINGS {
+pub(super) fn check_positions(race: &Race) -> Result<(), AnalysisError> {
+    if Bots::token_positions(race) > MAX_TOKEN_POSITIONS {
         return Err(AnalysisError::Unsuitable("this game has too many positions to work out"));
     }
     Ok(())

@@ -1,17 +1,26 @@
 //! Reading and editing a rules file.
 
-use dicerace_core::rules::{Action, Dice, Game, MAX_PLAYERS, OwnStrategy, Position, Ring, Square};
+use dicerace_core::rules::{Action, Dice, Game, Looks, MAX_PLAYERS, OwnStrategy, Position, Ring, Square};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::cache::CacheKind;
 use super::context::Context;
-use super::input::{RulesRequest, RulesText, SaveRequest, check_length};
+use super::input::{RulesText, SaveRequest, check_length};
 use super::json::{Answer, written};
+use crate::design::duration::{Duration, Pace};
 use crate::design::edit::{self, EditError, SquareDesign, TextKey};
-use crate::render::picture::BoardPicture;
+use crate::render::picture::{BoardPicture, Sheet};
 use crate::render::special::marking_rule;
 use crate::render::words::{rule_in_words, rules_in_words};
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct DescribeRequest {
+    rules: RulesText,
+    #[serde(default)]
+    sheet: bool,
+}
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -63,13 +72,14 @@ pub(super) struct SquareRequest {
     at: Square,
 }
 
-pub(super) fn describe(request: RulesRequest, context: &Context) -> Answer {
+pub(super) fn describe(request: DescribeRequest, context: &Context) -> Answer {
     context.budget.allow_parsing(&request.rules.text)?;
     let game = context.load(&request.rules, CacheKind::Design)?;
     let list = |(name, value)| json!({ "name": name, "value": value });
     let lists = Value::from_iter(edit::lists(&request.rules.text).into_iter().map(list));
     let texts = Value::from_iter(edit::text_of(&request.rules.text));
-    written(&json!({ "game": description(&game, game.players()), "lists": lists, "texts": texts }))
+    let sheet = request.sheet.then(|| Sheet::new(&game, Duration::Unknown, Pace::default()).drawing());
+    written(&json!({ "game": description(&game, game.players()), "lists": lists, "texts": texts, "sheet": sheet }))
 }
 
 pub(super) fn edit(EditRequest { rules, edit }: EditRequest, context: &Context) -> Answer {
@@ -120,7 +130,7 @@ pub(super) fn description(game: &Game, seats: usize) -> Value {
         "about": game.about(),
         "players": game.players(),
         "max_players": board.ring().map_or(MAX_PLAYERS, |ring| ring.arms as usize),
-        "looks": looks(game),
+        "looks": looks(game.looks(), Some(game)),
         "chains": edit::chains(game),
         "has_choices": game.has_choices(),
         "winnable": !Position::new(game, vec![board.start(); game.players()]).status(game).is_over(),
@@ -148,16 +158,16 @@ pub(super) fn description(game: &Game, seats: usize) -> Value {
     })
 }
 
-fn looks(game: &Game) -> Value {
-    let looks = game.looks();
+/// With no `game`, every switch is off.
+pub(super) fn looks(looks: &Looks, game: Option<&Game>) -> Value {
     let switch = |(name, label): &(String, String)| {
-        let is_on = game.constants().any(|(constant, value)| constant == name && value != 0);
+        let is_on = game.into_iter().flat_map(Game::constants).any(|(constant, value)| constant == name && value != 0);
         json!({ "name": name, "label": label, "on": is_on })
     };
     json!({
         "theme": looks.theme.unwrap_or("plain"),
         "creatures": looks.creatures,
-        "scores": looks.scores && !game.has_several_tokens(),
+        "scores": looks.scores && !game.is_some_and(Game::has_several_tokens),
         "pot": looks.pot.is_some(),
         "switches": Vec::from_iter(looks.switches.iter().map(switch)),
     })

@@ -10,6 +10,8 @@ mod context;
 mod design;
 mod duel;
 mod error;
+mod good_bot;
+mod hint;
 mod input;
 mod invent;
 mod json;
@@ -22,6 +24,7 @@ mod standing;
 pub use budget::Budget;
 pub use catalog::Catalog;
 use dicerace_core::rules::Watch;
+use dicerace_solve::analysis::AnalysisError;
 pub use error::{ApiError, ErrorCode};
 pub use json::Answer;
 use serde_json::json;
@@ -102,6 +105,10 @@ impl Route {
     pub fn takes_request(self) -> bool {
         !matches!(self, Self::Games | Self::Keys)
     }
+
+    fn may_sample(self) -> bool {
+        matches!(self, Self::Simulate | Self::Questions | Self::Invent | Self::Report | Self::Sheet)
+    }
 }
 
 /// What the host provides for one request.
@@ -135,8 +142,8 @@ impl Api {
     /// If the request is malformed, cannot be done with its game, is over the budget or is stopped.
     pub fn answer(&self, route: Route, request: &[u8], Resources { budget, watch, entropy }: Resources) -> Answer {
         let context = &Context { caches: &self.caches, budget, watch };
-        match route {
-            Route::Games => written(&self.catalog),
+        let answer = match route {
+            Route::Games => written(&self.catalog.to_json()),
             Route::Describe => design::describe(read(request)?, context),
             Route::Edit => design::edit(read(request)?, context),
             Route::Rules => design::rules(read(request)?, context),
@@ -144,7 +151,7 @@ impl Api {
             Route::Resume => play::resume(read(request)?, context),
             Route::Restart => play::restart(read(request)?, context),
             Route::Move => play::make_move(read(request)?, context),
-            Route::Hint => outlook::hint(read(request)?, context),
+            Route::Hint => hint::hint(read(request)?, context),
             Route::Duel => duel::chances(read(request)?, context),
             Route::Check => outlook::check(read(request)?, context),
             Route::Analyze => outlook::analyze(read(request)?, context),
@@ -155,7 +162,9 @@ impl Api {
             Route::Questions => outlook::questions(read(request)?, context),
             Route::Report => paper::report(read(request)?, context),
             Route::Sheet => paper::sheet(read(request)?, context),
-        }
+        };
+        // A sample that is stopped gives the games so far, which would pass for a whole answer.
+        if route.may_sample() && watch.cancelled() { Err(AnalysisError::Cancelled.into()) } else { answer }
     }
 }
 

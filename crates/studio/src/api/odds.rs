@@ -6,6 +6,8 @@ use dicerace_core::rules::text::list;
 use dicerace_solve::analysis::WinChance;
 use serde_json::{Value, json};
 
+use super::good_bot;
+
 /// Whether hints and perfect bots take this seat for a `duel` seat, as they do every person's.
 fn is_free(race: &Race, seat: Seat) -> bool {
     !race.player(seat).is_bot() || race.player(seat).strategy() == Strategy::Duel
@@ -19,7 +21,7 @@ pub(super) fn as_hinted(race: &Race, perfect: bool) -> (Race, Option<String>) {
     let next_person = in_turn.filter(|&seat| !race.is_out(seat)).find(|&seat| !race.player(seat).is_bot());
     // Among three or more, a person's hints take every other free seat for `fastest`.
     let is_perfect = |seat| perfect && seats > 1 && (seats == 2 || next_person.is_none_or(|person| person == seat));
-    let good = if !perfect && race.game().has_several_tokens() { Strategy::Lookahead } else { Strategy::Fastest };
+    let good = if perfect { Strategy::Fastest } else { good_bot::strategy(race.game()) };
     let strategy = |seat| match is_free(race, seat) {
         true if is_perfect(seat) => Strategy::Duel,
         true => good,

@@ -1,16 +1,16 @@
-//! How a game will go: solved, sampled, checked, or as a hint for one move.
+//! How a game will go: solved, sampled or checked.
 
-use dicerace_core::play::{Choice, PlayError, Race, Setup, Strategy};
-use dicerace_solve::analysis::{self, AnalysisError, Finding, Hint, Options, Turns, optional};
+use dicerace_core::play::{Race, Setup, Strategy};
+use dicerace_solve::analysis::{self, Finding, Options, Turns, optional};
 use dicerace_solve::simulate::{self, Estimate, Sampling, quick_sample};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::budget::Budget;
 use super::cache::CacheKind;
-use super::context::{Context, check_placings};
+use super::context::{Context, check_positions};
 use super::error::{ApiError, ErrorCode};
-use super::input::{RulesRequest, RulesText, SaveRequest};
+use super::input::{RulesRequest, RulesText};
 use super::json::{Answer, written};
 use super::odds::as_hinted;
 use crate::design::questions::Questions;
@@ -19,7 +19,7 @@ use crate::render::questions::{drama, fairness, fairness_advice, head_start, imp
 
 /// The size of a sample of perfect play, which is only ever worked out for short games.
 const PERFECT_GAMES: u64 = 10_000;
-/// And of one in which a seat looks ahead among several tokens, whose every move takes a search.
+/// And of one in which a seat looks ahead, whose every move takes a search.
 const LOOKAHEAD_GAMES: u64 = 200;
 
 #[derive(Deserialize)]
@@ -51,7 +51,7 @@ impl OutlookRequest {
 
 pub(super) fn analyze(request: OutlookRequest, context: &Context) -> Answer {
     let (race, assumes) = request.race(context)?;
-    check_placings(&race)?;
+    check_positions(&race)?;
     let options = Options::new().brief(request.brief).memory(context.budget.joint_bytes);
     let solved = analysis::analyze(&race, &options, context.watch)?;
     let pictures = || {
@@ -111,21 +111,13 @@ pub(super) fn questions(QuestionsRequest { rules, within }: QuestionsRequest, co
 pub(super) fn simulate(request: OutlookRequest, context: &Context) -> Answer {
     let (race, assumes) = request.race(context)?;
     let looks_ahead = race.players().iter().any(|player| player.strategy() == Strategy::Lookahead);
-    let games = match looks_ahead && race.game().has_several_tokens() {
-        true => Some(LOOKAHEAD_GAMES),
-        false => (request.perfect == Some(true)).then_some(PERFECT_GAMES),
-    };
+    let games = looks_ahead.then_some(LOOKAHEAD_GAMES).or((request.perfect == Some(true)).then_some(PERFECT_GAMES));
     let sample = if let Some(games) = games {
         let sampling = Sampling::new(games).threads(1).memory(context.budget.joint_bytes);
         simulate::simulate(&race, &sampling, context.watch)?
     } else {
         quick_sample(&race, false, context.watch)?
     };
-
-    // A sample that is stopped gives the games so far, and of so few that would be a handful.
-    if games == Some(LOOKAHEAD_GAMES) && sample.games() < LOOKAHEAD_GAMES {
-        return Err(AnalysisError::Cancelled.into());
-    }
 
     let (wins, tie_chance) = (sample.wins(), sample.tie_chance().map(Estimate::value));
     let pictures = || {
@@ -155,30 +147,4 @@ pub(super) fn check(request: RulesRequest, context: &Context) -> Answer {
     let game = context.load(&request.rules, CacheKind::Design)?;
     context.budget.allow_solving(&game)?;
     written(&Checked { findings: analysis::check(&game, context.watch)? })
-}
-
-pub(super) fn hint(request: SaveRequest, context: &Context) -> Answer {
-    let (race, loaded) = context.resume(&request.save)?;
-    if race.status().is_over() {
-        return Err(PlayError::Over.into());
-    }
-    if race.game().has_several_tokens() {
-        let best = context.solved_bots(&loaded, &race)?.choice_by(Strategy::Lookahead, &race);
-        let hint = |choice: Choice| {
-            let action = choice.name_in(&race);
-            json!({ "action": action, "turns_left": null, "fewest_turns": null, "finish_chance": null, "best": choice == best })
-        };
-        return written(&json!({ "hints": Value::from_iter(race.offers().map(|offer| hint(offer.decision.into()))) }));
-    }
-    let hint = |hint: Hint| {
-        json!({
-            "action": hint.choice().name(race.game()),
-            "turns_left": hint.turns(),
-            "fewest_turns": hint.fewest_turns(),
-            "finish_chance": hint.finish_chance(),
-            "best": hint.is_best(),
-        })
-    };
-    let hints = context.solved_bots(&loaded, &race)?.hints(&race, context.watch)?;
-    written(&json!({ "hints": Value::from_iter(hints.into_iter().map(hint)) }))
 }

@@ -11,6 +11,7 @@ use super::cache::{CacheKind, Loaded};
 use super::context::Context;
 use super::design::description;
 use super::error::ApiError;
+use super::good_bot;
 use super::input::{RulesText, SaveRequest};
 use super::json::{Answer, written};
 use super::standing::standing;
@@ -55,8 +56,10 @@ pub(super) fn start(request: StartRequest, entropy: u64, context: &Context) -> A
     let mut setup = Setup::new().seed(request.seed.unwrap_or(entropy >> 11));
     if let Some(seats) = request.seats {
         let player = |seat: &NewSeat| if seat.bot { Player::bot(&seat.name) } else { Player::person(&seat.name) };
-        let strategy =
-            |seat: &NewSeat| seat.strategy.as_ref().map_or(Ok(Strategy::Fastest), |name| Strategy::named(&game, name));
+        let strategy = |seat: &NewSeat| match &seat.strategy {
+            Some(name) => Strategy::named(&game, name),
+            None => Ok(if seat.bot { good_bot::strategy(&game) } else { Strategy::Fastest }),
+        };
         setup = setup
             .players(seats.iter().map(player))
             .strategies(seats.iter().map(strategy).collect::<Result<Vec<_>, _>>()?);
@@ -114,10 +117,7 @@ fn own_choice(race: &Race, loaded: &Loaded, context: &Context) -> Result<Choice,
     }
     match (strategy == Strategy::Duel).then(|| context.duel(race)).transpose()?.flatten() {
         Some(Ok(duel)) => Ok(duel.as_ref().choose(race)),
-        _ if race.game().has_several_tokens() => {
-            Ok(context.solved_bots(loaded, race)?.choice_by(Strategy::Lookahead, race))
-        }
-        _ => Ok(context.solved_bots(loaded, race)?.choose(race)),
+        _ => good_bot::choice(race, loaded, context),
     }
 }
 

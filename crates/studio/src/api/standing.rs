@@ -1,20 +1,22 @@
 //! How a game in progress stands, as the page shows it.
 
 use dicerace_core::play::{Choice, Race};
-use dicerace_core::rules::{Seat, Square, Standings, TokenMove};
+use dicerace_core::rules::{Seat, Standings, TokenMove};
 use serde_json::{Value, json};
 
 use crate::render::beats::ending;
 use crate::render::dialogue::Speaker;
 use crate::render::picture::route_of;
+use crate::render::prospect::Prospect;
 use crate::render::route::TokenRoute;
 
 /// That, and the save from which to go on.
 pub(super) fn standing(race: &Race) -> Value {
     let (status, game) = (race.status(), race.game());
     let token_move = |(place, moved): (usize, &TokenMove)| {
-        let action = Choice::Token(place).name_in(race);
-        json!({ "action": action, "from": moved.from(), "to": moved.to(), "captures": moved.captures() })
+        let (action, does) = (Choice::Token(place).name_in(race), Prospect::of(race, Choice::Token(place)));
+        let does = does.map(|prospect| prospect.feats());
+        json!({ "action": action, "from": moved.from(), "to": moved.to(), "captures": moved.captures(), "does": does })
     };
     json!({
         "seats": Vec::from_iter(race.seats().map(|seat| of_seat(race, seat))),
@@ -43,7 +45,7 @@ fn of_seat(race: &Race, seat: Seat) -> Value {
         "square": race.square(seat),
         "tokens": race.squares(seat),
         "route": route_of(game.board(), seat, race.seats().len()),
-        "walls": walls(race, seat),
+        "walls": Vec::from_iter(race.position().walls(game, seat)),
         "skip": race.position()[seat].skip,
         "held": race.position().is_held(game, seat),
         "out": race.is_out(seat),
@@ -51,15 +53,6 @@ fn of_seat(race: &Race, seat: Seat) -> Value {
         "pot": game.looks().pot.map(|place| values[place]),
         "variables": Value::from_iter(shown.map(|(variable, &value)| (variable.name(), value))),
     })
-}
-
-/// The squares on which a seat's tokens stop its rivals.
-fn walls(race: &Race, seat: Seat) -> Vec<Square> {
-    let (game, board, squares) = (race.game(), race.game().board(), race.squares(seat));
-    let is_shared = |square| board.view(seat, seat, race.seats().len()).of(square).is_some();
-    let stacks = squares.chunk_by(Square::eq).filter(|stack| board.wall().is_some_and(|wall| stack.len() >= wall));
-    let is_open = |&square: &Square| is_shared(square) && board.is_meeting_square(square) && !game.is_safe(square);
-    stacks.map(|stack| stack[0]).filter(is_open).collect()
 }
 
 /// The open question: its rule, its words, and the square to which the move has come.
@@ -74,9 +67,7 @@ fn question(race: &Race) -> Option<Value> {
 }
 
 fn decks(race: &Race) -> Vec<Value> {
-    let mut fresh = race.clone();
-    fresh.reset();
-    let count = |faces: Vec<(i64, u32)>| faces.into_iter().map(|(_, copies)| u64::from(copies)).sum::<u64>();
-    let deck = |((name, left), (_, all))| json!({ "name": name, "left": count(left), "cards": count(all) });
-    race.decks().zip(fresh.decks()).map(deck).collect()
+    let cards = race.game().cards();
+    let deck = |((name, faces), deck): ((_, Vec<(i64, u32)>), _)| json!({ "name": name, "left": faces.iter().map(|&(_, left)| left).sum::<u32>(), "cards": cards.size(deck) });
+    race.decks().zip(cards.decks()).map(deck).collect()
 }

@@ -1,6 +1,6 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use dicerace_core::rules::{NOT_ON_PAGE, Unwatched};
+use dicerace_core::rules::Unwatched;
 use serde_json::{Value, json};
 
 use super::*;
@@ -46,12 +46,19 @@ fn a_game_is_loaded_once_and_solved_once() {
 }
 
 #[test]
-fn every_built_in_on_offer_is_played_within_the_small_budget() {
-    for name in dicerace_core::rules::Game::built_in_names().filter(|name| !NOT_ON_PAGE.contains(name)) {
-        let (api, rules) =
-            (api(), json!({ "rules": { "text": dicerace_core::rules::Source::built_in(name).unwrap().text() } }));
-        let save = json!({ "save": ask(&api, Route::Start, &rules, &Budget::SMALL).expect(name)["race"]["save"] });
-        ask(&api, Route::Hint, &save, &Budget::SMALL).expect(name);
+fn every_built_in_is_opened_within_the_small_budget_or_has_a_true_cover() {
+    let catalog = ask(&api(), Route::Games, &Value::Null, &Budget::CACHED).unwrap();
+    assert_eq!(catalog["covers"]["hog.toml"]["name"], "Hog");
+    for rules in catalog["games"].as_array().unwrap() {
+        let (api, name) = (api(), rules["name"].as_str().unwrap());
+        let budget = if name == "hog.toml" { &Budget::FULL } else { &Budget::SMALL };
+        let opened = ask(&api, Route::Start, &json!({ "rules": rules }), budget).expect(name);
+        for (field, value) in catalog["covers"][name].as_object().into_iter().flatten() {
+            assert_eq!(*value, opened["game"][field], "{name}: {field}");
+        }
+        assert_eq!(opened["game"]["winnable"], true, "{name}");
+        let save = json!({ "save": opened["race"]["save"] });
+        ask(&api, Route::Hint, &save, budget).expect(name);
         ask(&api, Route::Move, &save, &Budget::CACHED).expect(name);
     }
 }
@@ -95,15 +102,35 @@ fn a_stopped_solve_is_not_remembered() {
 }
 
 #[test]
+fn a_sample_that_is_stopped_is_no_answer() {
+    /// Cancels once a sample has played some of its games.
+    struct Impatient(AtomicBool);
+    impl Watch for Impatient {
+        fn progress(&self, stage: &str, _: Option<f64>) {
+            self.0.fetch_or(stage == "Playing games", Ordering::Relaxed);
+        }
+        fn cancelled(&self) -> bool {
+            self.0.load(Ordering::Relaxed)
+        }
+    }
+    let rules = json!({ "rules": { "text": "players = 2\n[board]\ngoal = 20" } }).to_string();
+    let watch = Impatient(AtomicBool::new(false));
+    let resources = Resources { budget: &Budget::FULL, watch: &watch, entropy: 0 };
+    assert!(api().answer(Route::Simulate, rules.as_bytes(), resources).is_err() && watch.0.into_inner());
+}
+
+#[test]
 fn a_game_too_large_to_work_out_is_refused_and_can_still_be_played() {
     let api = api();
-    let rules = json!({ "rules": { "text": "[board]\ngoal = 3000000\n[[actions]]\nname = 'step'\nmove = 1" } });
+    let actions = "[[actions]]\nname = 'step'\nmove = 1\n[[actions]]\nname = 'leap'\nmove = 4";
+    let rules = json!({ "rules": { "text": format!("[board]\ngoal = 3000000\n{actions}") } });
     assert!(ask(&api, Route::Start, &rules, &Budget::SMALL).unwrap_err().is_over_budget());
     let save = started(&api, &rules);
-    assert_eq!(ask(&api, Route::Move, &save, &Budget::CACHED).unwrap()["event"]["to"], 1);
-    let questions = [(Route::Analyze, &rules), (Route::Simulate, &rules), (Route::Check, &rules), (Route::Hint, &save)];
-    for (route, request) in questions {
-        let error = ask(&api, route, request, &Budget::FULL).unwrap_err();
+    assert_eq!(ask(&api, Route::Move, &save, &Budget::CACHED).unwrap()["event"]["to"], 4);
+    let hint = ask(&api, Route::Hint, &save, &Budget::CACHED).unwrap()["hints"][1].take();
+    assert_eq!([&hint["best"], &hint["turns_left"]], [&json!(true), &Value::Null]);
+    for route in [Route::Analyze, Route::Simulate, Route::Check] {
+        let error = ask(&api, route, &rules, &Budget::FULL).unwrap_err();
         assert!(error.message.contains("over the page's limit of 640 MiB"), "{route:?}: {error:?}");
     }
 }

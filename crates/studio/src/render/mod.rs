@@ -9,6 +9,7 @@ pub mod lines;
 mod lost_throw;
 pub mod numbers;
 pub mod picture;
+pub(crate) mod prospect;
 pub mod questions;
 pub mod route;
 pub mod schema;

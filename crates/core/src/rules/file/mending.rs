@@ -14,20 +14,27 @@ const ARROWS: [&str; 3] = ["->", "=>", "→"];
 /// A key, and what the format says of it.
 pub(super) struct Entry<'a> {
     key: &'a str,
+    line: &'a Span,
     shape: Option<Shape>,
     example: Option<&'static str>,
 }
 
 impl<'a> Entry<'a> {
-    /// `above` is the file up to the key's line.
-    pub fn new(key: &'a str, above: &str) -> Self {
+    /// For the key on this line of `text`.
+    pub fn new(key: &'a str, text: &str, line: &'a Span) -> Self {
+        let above = &text[..line.start];
         let heading = above.rsplit('\n').take(MAX_LINES).find_map(|line| line.trim().strip_prefix('['));
         let heading = heading.and_then(|rest| rest.trim_start_matches('[').split([']', '.']).next()).unwrap_or("");
         let section = keys::SECTIONS.iter().find(|section| section.heading == heading.trim());
         let guide = section.and_then(|section| section.keys.iter().find(|known| known.name == key));
         let constant =
             (heading == "constants").then_some(Shape::Either(&Shape::Integer, &Shape::List(&Shape::Integer)));
-        Self { key, shape: guide.map(|key| key.guide.shape).or(constant), example: guide.map(|key| key.guide.example) }
+        Self {
+            key,
+            line,
+            shape: guide.map(|key| key.guide.shape).or(constant),
+            example: guide.map(|key| key.guide.example),
+        }
     }
 
     pub fn has_no_value(&self, span: &Span) -> Problem {
@@ -36,9 +43,22 @@ impl<'a> Entry<'a> {
 
     /// For `goal: 40`.
     pub fn has_colon(&self, span: &Span, value: &str) -> Problem {
+        self.with_value(Problem::at(span, "a key and its value are joined by `=`, not by a colon"), value)
+    }
+
+    /// For `goal 40`, or for words that are no key at all.
+    pub fn has_no_equals(&self, value: &str) -> Problem {
+        let problem = Problem::at(self.line, "this line has no `=` between a key and its value");
+        match self.example {
+            Some(_) => self.with_value(problem, value),
+            None => problem.help("if it is a note, begin it with `#`"),
+        }
+    }
+
+    fn with_value(&self, problem: Problem, value: &str) -> Problem {
         let is_sound = DeTable::parse(&format!("key = {value}")).is_ok();
         let fix = if is_sound { Some(value.to_owned()) } else { self.mended(value).1 };
-        self.with_fix(Problem::at(span, "a key and its value are joined by `=`, not by a colon"), fix)
+        self.with_fix(problem, fix.filter(|_| !value.is_empty()))
     }
 
     /// For a value that is none of TOML's.
@@ -49,7 +69,7 @@ impl<'a> Entry<'a> {
 
     fn with_fix(&self, problem: Problem, fix: Option<String>) -> Problem {
         match (fix, self.example) {
-            (Some(fix), _) => problem.help(format!("write {}", quoted(&format!("{} = {fix}", self.key)))),
+            (Some(fix), _) => problem.mended(self.line, format!("{} = {fix}", self.key)),
             (None, Some(example)) => problem.help(format!("write it as in {}", quoted(example))),
             (None, None) => problem,
         }
@@ -87,14 +107,16 @@ impl<'a> Entry<'a> {
     }
 }
 
-/// For a line with `8 -> 9` outside its quotes.
+/// For a line with `8 -> 9` or `8 to 9` outside its quotes.
 pub(super) fn jump_with_arrow(bare: &str, line: &Span) -> Option<Problem> {
-    let (before, after) = ARROWS.iter().find_map(|arrow| bare.split_once(arrow))?;
+    // Elsewhere, "8 to 9" may be part of a text that lacks its quotes.
+    let in_words = || bare.split_once(" to ").filter(|_| !bare.contains('=') || bare.trim_start().starts_with("jumps"));
+    let (before, after) = ARROWS.iter().find_map(|arrow| bare.split_once(arrow)).or_else(in_words)?;
     let is_apart = |character: char| !character.is_ascii_digit();
     let from: u64 = before.trim_end().rsplit(is_apart).next()?.parse().ok()?;
     let to: u64 = after.trim_start().split(is_apart).next()?.parse().ok()?;
     let help = format!("in a rule, write `jumps = {{ {from} = {to} }}`, with a comma between one jump and the next");
-    Some(Problem::at(line, "a jump is written with `=`, not with an arrow").help(help))
+    Some(Problem::at(line, "a jump is written with `=` between its squares").help(help))
 }
 
 fn takes_number(shape: Shape) -> bool {

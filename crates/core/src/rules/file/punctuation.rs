@@ -2,8 +2,9 @@
 
 use crate::rules::fault::Problem;
 use crate::rules::source::Span;
-use crate::rules::text::quoted;
 
+/// The parser's limit.
+const MAX_NESTING: usize = 80;
 /// How far from an error its bracket is looked for.
 const MAX_LINES: usize = 1000;
 
@@ -27,8 +28,22 @@ fn brackets(line: &str) -> impl Iterator<Item = (usize, char)> {
     unquoted_characters(line).filter(|(_, character)| "[]{}".contains(*character))
 }
 
-/// The cause of the parser's `message` about `span`, if that is inside a list or an inline table.
-pub(super) fn in_list(text: &str, span: &Span, message: &str) -> Option<Problem> {
+/// How many more brackets are open after this one.
+fn step((_, bracket): (usize, char)) -> isize {
+    if "[{".contains(bracket) { 1 } else { -1 }
+}
+
+/// Brackets that go too deep at `span`, or a key of too many parts, for which the parser gives no place.
+pub(super) fn too_deep(text: &str, span: &Span) -> Option<Problem> {
+    let depth: isize = text.get(..span.end)?.lines().flat_map(brackets).map(step).sum();
+    let dots = |line| unquoted_characters(line).take_while(|&(_, it)| it != '=').filter(|&(_, it)| it == '.').count();
+    let is_too_deep =
+        depth > MAX_NESTING as isize || span.end == 0 && text.lines().any(|line| dots(line) >= MAX_NESTING);
+    is_too_deep.then(|| Problem::at(span, format!("the file is nested past the limit of {MAX_NESTING} levels")))
+}
+
+/// The cause of an error at `span`, if that is inside a list or an inline table.
+pub(super) fn in_list(text: &str, span: &Span) -> Option<Problem> {
     let (before, found) = (&text[..span.start], text.get(span.clone())?);
     let last_bracket = |line: &str| {
         // A line is a part of `text`, so its address tells where it begins.
@@ -42,27 +57,35 @@ pub(super) fn in_list(text: &str, span: &Span, message: &str) -> Option<Problem>
     };
     let with_commas = |problem: Problem| problem.help(format!("put a comma after each item, as in {example}"));
 
-    if message.contains("missing comma") || message.contains("unclosed") {
-        let next = text[span.start..].split('\n').take(MAX_LINES).find_map(|line| brackets(line).next());
-        return Some(if next.is_some_and(|(_, bracket)| bracket == closing) {
-            with_commas(Problem::at(span, "a comma is missing before this"))
-        } else {
-            Problem::at(&(opened_at..opened_at + 1), format!("this `{opening}` is never closed"))
-                .help(format!("put `{closing}` after its last item"))
+    // A stray quote would hide the closing bracket, so the line of the error is searched whole.
+    let (after, mut depth) = (&text[span.start..], 1);
+    let is_closed = after.lines().next().is_some_and(|line| line.contains(closing))
+        || after.lines().take(MAX_LINES).flat_map(brackets).any(|bracket| {
+            depth += step(bracket);
+            depth == 0
         });
+    if !is_closed {
+        let problem = Problem::at(&(opened_at..opened_at + 1), format!("this `{opening}` is never closed"));
+        return Some(problem.help(format!("put `{closing}` after its last item")));
     }
-    if opening == '{' && text[span.start..].starts_with(':') {
+    if opening == '{' && after.starts_with(':') {
         return Some(Problem::at(span, "TOML pairs a key and its value with `=`").help(format!("write {example}")));
     }
-    let (first, _) = found.split_once([' ', '\t', ';']).filter(|(first, _)| first.parse::<i64>().is_ok())?;
-    Some(with_commas(Problem::at(span, format!("a comma is missing after {first}"))))
+    if let Some((first, _)) = found.split_once([' ', '\t', ';']).filter(|(first, _)| first.parse::<i64>().is_ok()) {
+        return Some(with_commas(Problem::at(span, format!("a comma is missing after {first}"))));
+    }
+    let is_item = |character: char| character.is_alphanumeric() || "\"'-".contains(character);
+    let mut items = before[opened_at..].rsplit('\n').map(|line| line.split('#').next().unwrap_or_default().trim_end());
+    let follows_item = before.ends_with(char::is_whitespace) && items.find(|line| !line.is_empty())?.ends_with(is_item);
+    (follows_item && after.starts_with(is_item))
+        .then(|| with_commas(Problem::at(span, "a comma is missing before this")))
 }
 
-/// A fault in the quotes of `value`, which begins at `start` and runs to the end of its line.
-pub(super) fn in_quotes(key: &str, value: &str, start: usize) -> Option<Problem> {
+/// A fault in the quotes of `value`, which begins at `start` and runs to the end of `line`.
+pub(super) fn in_quotes(key: &str, value: &str, start: usize, line: &Span) -> Option<Problem> {
     let problem = |span: Span, message: &str, quote: char, inside: &str| {
         Problem::at(&(start + span.start..start + span.end), message)
-            .help(format!("write {}", quoted(&format!("{key} = {quote}{inside}{quote}"))))
+            .mended(line, format!("{key} = {quote}{inside}{quote}"))
     };
     let quote = value.chars().next()?;
     let Some(inside) = value.strip_prefix(['"', '\'']) else {
@@ -82,13 +105,18 @@ pub(super) fn in_quotes(key: &str, value: &str, start: usize) -> Option<Problem>
     let other = if quote == '"' { '\'' } else { '"' };
     let rest = inside[end + 1..].trim_start();
     let whole = inside.strip_suffix(quote).filter(|_| end > 0 && !rest.is_empty() && !rest.starts_with('#'))?;
-    let problem = problem(end + 1..end + 2, "this quote ends the text too soon", other, whole);
-    Some(if whole.contains(other) { problem.help("put three quotes at each end, '''like these'''") } else { problem })
+    let (span, message) = (end + 1..end + 2, "this quote ends the text too soon");
+    Some(match whole.contains(other) {
+        true => Problem::at(&(start + span.start..start + span.end), message)
+            .help("put three quotes at each end, '''like these'''"),
+        false => problem(span, message, other, whole),
+    })
 }
 
 /// Text in triple quotes that runs on to the end of the file.
-pub(super) fn unclosed_triple_quotes(text: &str, span: &Span, message: &str) -> Option<Problem> {
-    let quotes = if message.contains("literal") { "'''" } else { "\"\"\"" };
-    let at = text.rfind(quotes).filter(|_| message.contains("multi-line") && span.start == text.len())?;
+pub(super) fn unclosed_triple_quotes(text: &str, span: &Span) -> Option<Problem> {
+    let last = |quotes| Some((text.rfind(quotes)?, quotes)).filter(|_| text.matches(quotes).count() % 2 == 1);
+    let mut unpaired = ["\"\"\"", "'''"].into_iter().filter(|_| span.start == text.len()).filter_map(last);
+    let (at, quotes) = unpaired.find(|&(at, _)| text[..at].trim_end().ends_with(['=', '[', ',']))?;
     Some(Problem::at(&(at..at + 3), "this text has no closing quotes").help(format!("end it with {quotes}")))
 }

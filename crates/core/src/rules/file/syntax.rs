@@ -40,31 +40,34 @@ pub(super) fn parse<'a>(text: &'a str, problems: &mut Problems) -> Option<Docume
         let start = text[..span.start].rfind('\n').map_or(0, |at| at + 1);
         let line = start..text[start..].find('\n').map_or(text.len(), |at| start + at);
         let bare = String::from_iter(unquoted_characters(&text[line.clone()]).map(|(_, character)| character));
-        let unclosed = || punctuation::unclosed_triple_quotes(text, &span, error.message());
-        let in_list = || punctuation::in_list(text, &span, error.message());
-        if let Some(problem) = jump_with_arrow(&bare, &line).or_else(in_list).or_else(unclosed) {
+        let unclosed = || punctuation::unclosed_triple_quotes(text, &span);
+        let in_brackets = || punctuation::too_deep(text, &span).or_else(|| punctuation::in_list(text, &span));
+        if let Some(problem) = jump_with_arrow(&bare, &line).or_else(unclosed).or_else(in_brackets) {
             // The parser has lost its place, so later errors may be none.
             problems.add(problem);
             return None;
         }
         let slip = known_slip(text, &line);
         shape_is_sound &= slip.is_some() && text[line.clone()].contains('=');
-        problems.add(slip.unwrap_or_else(|| explained(error.message(), &span)));
+        let unexplained = || Problem::at(&span, format!("this is not valid TOML: {}", error.message()));
+        problems.add(slip.or_else(|| repeated_key(text, &span)).unwrap_or_else(unexplained));
         broken.push(line);
     }
     table.filter(|_| shape_is_sound).map(|table| Document { table: table.into_inner(), broken })
 }
 
-fn explained(message: &str, span: &Span) -> Problem {
-    if message.contains("recurs") {
-        return Problem::at(span, "the file is nested past the limit of 80 levels");
-    }
-    let problem = Problem::at(span, format!("this is not valid TOML: {message}"));
-    if message.contains("duplicate key") {
-        problem.help("each key may be given once; every rule begins with its own `[[rules]]` line, in double brackets")
-    } else {
-        problem
-    }
+/// An error on a key that also stands earlier in the file.
+fn repeated_key(text: &str, span: &Span) -> Option<Problem> {
+    let key = text.get(span.clone()).filter(|key| !key.is_empty())?;
+    let is_key_at = |at: usize| {
+        text[..at].trim_end_matches([' ', '\t']).chars().next_back().is_none_or(|before| "\n[{,.".contains(before))
+            && text[at + key.len()..].trim_start_matches([' ', '\t']).starts_with(['=', ']', '.'])
+    };
+    let is_repeated = is_key_at(span.start) && text[..span.start].match_indices(key).any(|(at, _)| is_key_at(at));
+    is_repeated.then(|| {
+        Problem::at(span, format!("{} is given twice", quoted(key)))
+            .help("each key may be given once; every rule begins with its own `[[rules]]` line, in double brackets")
+    })
 }
 
 /// A fault confined to the value on this line whose cause can be named.
@@ -83,12 +86,14 @@ fn known_slip(text: &str, line: &Span) -> Option<Problem> {
         return Some(Problem::at(&mark(at, space), message).help("replace it with an ordinary space"));
     }
 
-    let &(equals, joint) = bare.iter().find(|(_, character)| "=:".contains(*character))?;
+    let Some(&(equals, joint)) = bare.iter().find(|(_, character)| "=:".contains(*character)) else {
+        return without_equals(text, line);
+    };
     let (key, rest) = (written[..equals].trim(), &written[equals + 1..]);
     let value = rest.split('#').next().unwrap_or_default().trim();
     let start = line.start + written.len() - rest.trim_start().len();
     let span = start..start + value.len();
-    let entry = Entry::new(key, &text[..line.start]);
+    let entry = Entry::new(key, text, line);
     if joint == ':' {
         return is_name(key).then(|| entry.has_colon(&mark(equals, joint), value));
     } else if value.is_empty() {
@@ -105,14 +110,29 @@ fn known_slip(text: &str, line: &Span) -> Option<Problem> {
             &(key_start..key_start + key.len()),
             "a key with accents or other special letters needs quotes",
         );
-        return Some(problem.help(format!("write {}", quoted(&format!("\"{key}\" = {value}")))));
+        return Some(problem.mended(line, format!("\"{key}\" = {value}")));
     }
-    if let Some(problem) = punctuation::in_quotes(key, rest.trim(), start) {
+    if let Some(problem) = punctuation::in_quotes(key, rest.trim(), start, line) {
         return Some(problem);
     }
     let is_value =
         value.parse::<f64>().is_ok() || value.parse::<bool>().is_ok() || value.starts_with(['"', '\'', '[', '{']);
     (!is_value).then(|| entry.has_bad_value(&span, value))
+}
+
+/// For `goal 40`, a heading that lacks a bracket, or a note with no `#`.
+fn without_equals(text: &str, line: &Span) -> Option<Problem> {
+    let written = text[line.clone()].split('#').next()?.trim();
+    let name = written.trim_matches(['[', ']', ' ']);
+    if name != written {
+        let is_uneven = is_name(name) && written.matches('[').count() != written.matches(']').count();
+        let heading =
+            if written.contains("[[") || written.contains("]]") { format!("[[{name}]]") } else { format!("[{name}]") };
+        return is_uneven
+            .then(|| Problem::at(line, "this heading lacks a bracket").help(format!("write {}", quoted(&heading))));
+    }
+    let (key, value) = written.split_once(' ').unwrap_or((written, ""));
+    is_name(&key.to_lowercase()).then(|| Entry::new(key, text, line).has_no_equals(value.trim()))
 }
 
 fn curly_quote(span: &Span, quote: char) -> Problem {

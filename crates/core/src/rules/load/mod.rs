@@ -29,8 +29,8 @@ use super::context::Contexts;
 use super::deck::Cards;
 use super::dice::Detail;
 use super::expr::{self, BuiltIn, Expr, ExprContext, List, Meaning, Names};
-use super::fault::{Problem, Problems, RulesError};
-use super::file::{Constant, RulesFile};
+use super::fault::{Mending, Problem, Problems, RulesError};
+use super::file::{Constant, Looks, RulesFile};
 use super::game::{Game, MAX_PLAYERS};
 use super::ids::RuleId;
 use super::part::Part;
@@ -44,6 +44,9 @@ use super::text::{printable, printable_lines, quoted};
 use super::token_table::TokenTable;
 use super::variable::Packing;
 use super::watch::{Unwatched, Watch};
+
+/// Trying a fix means reading the file again, for each of up to a hundred faults.
+const MAX_MENDED_BYTES: usize = 64 << 10;
 
 impl Game {
     /// Checks a rules file, with `settings` in place of its own values.
@@ -88,6 +91,9 @@ fn load(
 ) -> Result<Game, LoadError> {
     let mut problems = Problems::default();
     let Some(mut game) = assemble(&source, settings, left_out, &mut problems).filter(|_| problems.is_empty()) else {
+        if source.text().len() <= MAX_MENDED_BYTES {
+            problems.check_mendings(|mending| fault_after(&source, settings, mending));
+        }
         return Err(problems.into_error(&source).into());
     };
     if size::weighted_moves(&game) > limits.moves.into() && *limits != Limits::FORMAT {
@@ -121,9 +127,31 @@ pub fn constant_names(source: &Source, settings: &[Setting]) -> Result<Vec<Strin
     Ok(file.constants.into_iter().map(|(name, _)| name.value).collect())
 }
 
-/// A sound file's name, description and number of players, without the work of trying its moves.
-pub fn introduction(source: &Source) -> Option<(String, String, usize)> {
-    assemble(source, &[], None, &mut Problems::default()).map(|game| (game.name, game.about, game.players))
+/// What a list of games tells of one.
+pub struct Introduction {
+    pub name: String,
+    pub about: String,
+    pub players: usize,
+    pub looks: Looks,
+    pub actions: usize,
+    /// The names of the file's own.
+    pub strategies: Vec<String>,
+}
+
+/// That of a sound file, without the work of trying its moves.
+pub fn introduction(source: &Source) -> Option<Introduction> {
+    let Game { name, about, players, looks, actions, strategies, .. } =
+        assemble(source, &[], None, &mut Problems::default())?;
+    let strategies = strategies.iter().map(|strategy| strategy.name().to_owned()).collect();
+    Some(Introduction { name, about, players, looks, actions: actions.len(), strategies })
+}
+
+/// The first fault that a line would still have if it were mended so.
+fn fault_after(source: &Source, settings: &[Setting], Mending { line, text }: &Mending) -> Option<Problem> {
+    let (whole, mut problems) = (source.text(), Problems::default());
+    let mended = Source::new(source.name(), &[&whole[..line.start], text, &whole[line.end..]].concat());
+    assemble(&mended, settings, None, &mut problems);
+    problems.first_in(line.start..line.start + text.len())
 }
 
 /// The file with the settings written in, and the start that it had before.

@@ -15,6 +15,9 @@ fn names<'a>(rules: impl IntoIterator<Item = &'a &'a Rule>, conjunction: &str) -
 /// In which order rules are tried, and where none is.
 pub(super) fn how_rules_combine(game: &Game, rules: &[&Rule], is_drawn: bool) -> Vec<String> {
     let (before, landing): (Vec<&Rule>, Vec<&Rule>) = rules.iter().partition(|rule| rule.before);
+    if game.looks().scores && matches!(rules, [only] if !only.before && !only.chain) {
+        return vec![format!("Check {} once after each of your own moves, unless it wins.", names(rules, "and"))];
+    }
     let goal = game.board().goal();
     let can_stand = |action: &Action| action.to.is_some() || action.throws().iter().any(|throw| throw.total() == 0);
     let can_move_again =
@@ -96,9 +99,9 @@ pub(super) fn how_players_affect_each_other(game: &Game, rules: &[&Rule]) -> Vec
         (occupied == Occupied::Block || !game.protected_squares().is_empty()) && !game.has_several_tokens();
     let is_displacing = swaps || game.sends_rivals() || matches!(occupied, Occupied::Bump | Occupied::Swap);
     let lines = [
-        (has_rivals && occupied == Occupied::Share, "Players may share a square."),
+        (has_rivals && occupied == Occupied::Share && !game.looks().scores, "Players may share a square."),
         (
-            is_displacing && any(|rule| !rule.before),
+            is_displacing && any(|rule| !rule.before) && !game.has_several_tokens() && !game.looks().scores,
             "A player who is sent back or swapped ignores any rule on the new square.",
         ),
         (swaps && can_move_again, "Swapping places with the leader or the last player ends your turn."),

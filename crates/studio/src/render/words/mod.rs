@@ -26,13 +26,7 @@ fn sentences(game: &Game, is_drawn: bool) -> Vec<String> {
     let mut lines = vec![winning_in_words(game)];
     let variables = game.variables().iter().filter(|variable| variable.is_shown());
     lines.extend(variables.map(|variable| variable_in_words(game, variable)));
-    lines.push(match game.actions() {
-        [only] => format!("On your turn, {}.", action_in_words(game, only)),
-        several => {
-            let each = several.iter().map(|action| format!("{} ({})", action.name(), action_in_words(game, action)));
-            format!("On your turn{} {}.", if game.table().has_choices() { ", choose:" } else { "," }, list(each, "or"))
-        }
-    });
+    lines.extend(turn_in_words(game));
     // A rule that a constant has switched off, or that has lost its last square, is no part of the game.
     let is_on = |rule: &&Rule| {
         let is_nowhere = rule.jumps.as_ref().is_some_and(Vec::is_empty) || rule.on.as_ref().is_some_and(Vec::is_empty);
@@ -48,8 +42,39 @@ fn sentences(game: &Game, is_drawn: bool) -> Vec<String> {
     lines.extend(tokens::routes_and_tokens(game));
     lines.extend(game.has_decks().then(|| "A card is not put back. When a deck runs out, shuffle it all.".to_owned()));
     lines.extend(how_players_affect_each_other(game, &rules));
-    lines.extend((!is_drawn || could_go_back(game)).then(|| format!("Nobody goes below {}.", game.board().lowest())));
+    let (is_score, lowest) = (game.looks().scores, game.board().lowest());
+    let has_floor =
+        if is_score || game.has_several_tokens() { does_go_back(game) } else { !is_drawn || could_go_back(game) };
+    lines.extend(has_floor.then(|| format!("{} goes below {lowest}.", if is_score { "No score" } else { "Nobody" })));
     lines
+}
+
+/// One sentence, or a line for each action where that would be too long to follow.
+fn turn_in_words(game: &Game) -> Vec<String> {
+    const MAX_LENGTH: usize = 200;
+    if let [only] = game.actions() {
+        return vec![format!("On your turn, {}.", action_in_words(game, only))];
+    }
+    let each = Vec::from_iter(game.actions().iter().map(|action| (action.name(), action_in_words(game, action))));
+    let chooses = game.table().has_choices();
+    let joined = list(each.iter().map(|(name, words)| format!("{name} ({words})")), "or");
+    if joined.len() <= MAX_LENGTH {
+        return vec![format!("On your turn{} {joined}.", if chooses { ", choose:" } else { "," })];
+    }
+    let names = list(each.iter().map(|&(name, _)| name), "or");
+    let first = format!("On your turn, {}{names}.", if chooses { "choose " } else { "" });
+    [first]
+        .into_iter()
+        .chain(each.iter().map(|(name, words)| format!("{}. {}.", capitalised(name), capitalised(words))))
+        .collect()
+}
+
+/// Whether any move ends behind where it began.
+fn does_go_back(game: &Game) -> bool {
+    game.states().any(|state| {
+        let mut ends = game.table().offers(state).outcomes().filter_map(|outcome| outcome.next.state());
+        ends.any(|next| game.square_of(next) < game.square_of(state))
+    })
 }
 
 /// By some sum, which might run off the board.
@@ -71,6 +96,9 @@ pub fn winning_in_words(game: &Game) -> String {
         _ if board.home() < goal => {
             format!("Start on {start}. The first to end a move on {} to {goal} wins.", board.home())
         }
+        Overshoot::Win if game.looks().scores => {
+            format!("Everyone's score begins at {start}. The first to score {goal} or more wins.")
+        }
         Overshoot::Win => format!("Start on {start}. The first to reach {goal} or beyond wins."),
         Overshoot::Stay => {
             format!("Start on {start}. Land exactly on {goal} to win; if you would go past it, stay where you are.")
@@ -89,6 +117,9 @@ pub(super) fn landing_on_rivals(game: &Game) -> Option<String> {
     let (board, start) = (game.board(), game.board().start());
     match board.occupied() {
         Occupied::Share => None,
+        Occupied::Bump if tokens::has_yards(game) => {
+            Some("If you end on rivals' tokens, they go back to their yard.".to_owned())
+        }
         Occupied::Bump if game.has_several_tokens() => {
             Some(format!("If you end on rivals' tokens, they go back to {start}."))
         }

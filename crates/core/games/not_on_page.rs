@@ -1,2 +1,0 @@
-// Hog has too many moves to load with the rest of the lobby.
-["hog"]
