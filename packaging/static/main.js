@@ -12,7 +12,7 @@ const engine = new Engine(inFile?.engine ?? fetchBytes(byId("engine", HTMLLinkEl
 const send = (route, request, signal) => engine.send(route, request, signal);
 
 if (inFile) {
-  const catalog = async () => ({ ...(await send("games", undefined)), games: [inFile.rules], featured: 0 });
+  const catalog = async () => ({ ...(await send("games", undefined)), games: [inFile.rules], featured: 0, covers: {} });
   run({
     address: inFile.address,
     linkNote: "It opens on the site that this page came from.",

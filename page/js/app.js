@@ -38,7 +38,11 @@ async function open(host) {
       .filter(isNew)
       .reverse(),
   ];
-  const results = await Promise.allSettled(games.map(described));
+  const offered = (/** @type {RulesText} */ rules) => {
+    const cover = catalog.games.includes(rules) && catalog.covers[rules.name];
+    return cover ? { rules, game: cover } : described(rules);
+  };
+  const results = await Promise.allSettled(games.map(offered));
   const offers = results.flatMap((result) => (result.status === "fulfilled" ? result.value : []));
 
   // A server that was started with another game than last time should open on that game.

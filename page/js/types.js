@@ -1,14 +1,16 @@
 // The shapes of the JSON interface, for the type checker. The browser never loads this file.
 
 /** @typedef {{ name: string, text: string }} RulesText */
-/** @typedef {{ games: RulesText[], featured: number | null, blank: RulesText }} Catalog */
+/** @typedef {{ games: RulesText[], featured: number | null, blank: RulesText, covers: Covers }} Catalog */
+/** @typedef {Record<string, Cover | undefined>} Covers */
 /** @typedef {{ line: number, column: number, length: number }} Place */
 /** @typedef {{ message: string, place: Place | null, help?: string | null, level?: string, code?: string }} Problem */
 /** @typedef {{ name: string, notation: string, dice: number, sides: number | null, cards: Cards | null }} Action */
 /** @typedef {[face: number, copies: number][]} Cards */
 /** @typedef {{ from: number, to: number }} Jump */
 /** @typedef {{ name: string, value: string }} Constant */
-/** @typedef {{ game: Game, lists: Constant[], texts: Record<string, string | undefined> }} Described */
+/** @typedef {{ game: Game, lists: Constant[], texts: Texts, sheet: string | null }} Described */
+/** @typedef {Record<string, string | undefined>} Texts */
 
 /**
  * @typedef {object} Board
@@ -55,9 +57,15 @@
  * @property {Board} board
  */
 
+/**
+ * What the lobby needs of a game. A built-in game of scores has only this much until it is played.
+ * @typedef {Partial<Game> & Pick<Game, CoverField>} Cover
+ * @typedef {"name" | "about" | "players" | "max_players" | "looks" | "has_choices" | "strategies"} CoverField
+ */
+
 /** @typedef {{ name: string, bot: boolean, strategy?: string }} NewSeat */
 /** @typedef {NewSeat & Progress} Seat */
-/** @typedef {{ action: string, from: number, to: number, captures: number }} TokenMove */
+/** @typedef {{ action: string, from: number, to: number, captures: number, does: string[] }} TokenMove */
 /** @typedef {Record<string, number>} Variables */
 
 /**
@@ -114,6 +122,7 @@
  * @property {number | null} turns_left
  * @property {number | null} fewest_turns
  * @property {number | null} finish_chance
+ * @property {number | null} risk
  * @property {boolean} best
  */
 
@@ -179,7 +188,7 @@
  * Each route's request and answer.
  * @typedef {object} Routes
  * @property {[undefined, Catalog]} games
- * @property {[{ rules: RulesText }, Described]} describe
+ * @property {[{ rules: RulesText, sheet?: boolean }, Described]} describe
  * @property {[{ rules: RulesText }, { findings: Problem[] }]} check
  * @property {[{ rules: RulesText, edit: Edit }, { rules: RulesText }]} edit
  * @property {[{ save: string }, { rules: RulesText }]} rules
@@ -187,7 +196,7 @@
  * @property {[{ save: string }, OpenGame]} resume
  * @property {[{ save: string, rotate: boolean }, OpenGame]} restart
  * @property {[{ save: string, action?: string }, Played]} move
- * @property {[{ save: string }, { hints: Hint[] }]} hint
+ * @property {[{ save: string, action?: string }, { hints: Hint[], missed: string | null }]} hint
  * @property {[{ save: string, action?: string }, Duel]} duel
  * @property {[Question, Outlook]} analyze
  * @property {[Question, Outlook]} simulate

@@ -23,7 +23,9 @@ test("a teacher makes a named board of 40 on a phone, and plays it", async (t) =
   await button(page, "New board").click();
   await designSquare(page, 100).waitFor();
   await page.getByLabel("Name", { exact: true }).fill("Frog pond");
-  await page.getByLabel("Description").fill("Hop to {goal}!");
+  await page.waitForFunction(() => document.querySelector('[name="about"]').value === "The first to reach 100 wins.");
+  await page.getByLabel("Description").fill("Hop to 100!");
+  await written(page, "Hop to {goal}!");
   await page.getByRole("spinbutton", { name: "goal" }).fill("40");
   await page.getByRole("combobox", { name: "Dice" }).selectOption("Two dice");
   await page.getByRole("combobox", { name: "Finish" }).selectOption("bounce");

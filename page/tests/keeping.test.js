@@ -71,6 +71,15 @@ test("a run of taps does not take the next person's turn", async (t) => {
   assert.deepEqual(await tokenSquares(page), [1, 1]);
 });
 
+test("tapping that never stops holds up the next turn for under three seconds", async (t) => {
+  const page = await visit(t, { args: [stepping(20)], ...PHONE });
+  await button(page, "Add a player").click();
+  await start(page);
+  await stopClock(page);
+  await keepTapping(page, 12);
+  assert.deepEqual(await tokenSquares(page), [1, 1]);
+});
+
 test("every way to begin a game leaves a way back to the one in hand", async (t) => {
   const page = await visit(t, { args: [stepping(20)] });
   const save = scratchFile("other.json", "");

@@ -49,7 +49,7 @@ test("only the actions offered have buttons, and variables stand beside their pl
   assert.deepEqual(await choices(page), ["roll", "hold"]);
   await shows(page, "#actions :focus", "Roll");
   await takeTurn(page);
-  assert.deepEqual(await page.locator("#standings .aside").allTextContents(), ["On 5 · pot 0", "On 0 · pot 0"]);
+  assert.deepEqual(await page.locator("#standings .aside").allTextContents(), ["5 points", "0 points"]);
 });
 
 test("dice of two sizes are both shown", async (t) => {

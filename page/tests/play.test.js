@@ -18,8 +18,8 @@ import {
   visit,
 } from "./harness.js";
 
-/** Hog is not in the lobby, and `tokens.test.js` plays the other two. */
-const PLAYED_ELSEWHERE = ["hog", "ludo", "ur"];
+/** `tokens.test.js` plays these. */
+const PLAYED_ELSEWHERE = ["ludo", "ur"];
 const builtIns = JSON.parse(dicerace("games", "--json")).games;
 
 for (const { id, name } of builtIns.filter((game) => !PLAYED_ELSEWHERE.includes(game.id))) {

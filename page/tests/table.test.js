@@ -183,6 +183,19 @@ test("sounds and the device's own voice are heard only when switched on", async 
   ]);
 });
 
+test("where every voice is called the default, as in Safari, the one for the browser's language reads", async (t) => {
+  const page = await visit(t, { locale: "en-GB" });
+  await page.evaluate(() => {
+    window.SpeechSynthesisUtterance = function () {};
+    const voices = ["de-DE", "en-US", "en-GB"].map((lang) => ({ lang, localService: true, default: true }));
+    speechSynthesis.getVoices = () => voices;
+    speechSynthesis.speak = ({ voice, onend }) => ((window.spokenIn = voice.lang), onend());
+  });
+  await start(page);
+  await page.getByLabel("Read aloud").check();
+  assert.equal(await page.evaluate(() => window.spokenIn), "en-GB");
+});
+
 test("with nothing to choose there is no hint", async (t) => {
   const page = await visit(t, { args: ["goose"] });
   await start(page);

@@ -5,6 +5,7 @@ import {
   awaitTurn,
   button,
   dicerace,
+  hold,
   PHONE,
   savedGame,
   scratchFile,
@@ -12,6 +13,7 @@ import {
   stage,
   start,
   takeTurn,
+  upload,
   visit,
 } from "./harness.js";
 
@@ -33,12 +35,13 @@ test("a token is chosen by a tap on the board, captures, and is taken back", asy
   await takeTurn(page);
   await page.reload();
   await shows(page, "#turn", "Which token moves?");
-  assert.deepEqual(await page.locator("#actions button").allTextContents(), ["A 20→23", "B capture"]);
+  assert.deepEqual(await page.locator("#actions button").allTextContents(), ["A 34 to go", "B capture"]);
   const [landing, rival] = [page.locator(".mark.capture .halo"), page.locator('.token[data-square="33"]')];
   const [{ x, y, width, height }, victim] = [await landing.boundingBox(), await rival.boundingBox()];
   assert.ok(Math.hypot(x + width / 2 - victim.x - victim.width / 2, y + height / 2 - victim.y - victim.height / 2) < 8);
   await page.getByLabel("Hints").check();
-  await shows(page, "#actions .best", "capture");
+  await shows(page, "#actions .best", /capture★ Best: 0% risk/);
+  await shows(page, "#hints-note", "next throw could capture");
 
   await page.locator('.mark.movable[data-choice="4 to 7"]').tap();
   await shows(page, "#speech", "back to the yard");
@@ -56,7 +59,7 @@ test("a token is chosen by keyboard, and a wall is shown and explains a lost thr
   const page = await visit(t);
   await stage(page, "ludo", "30+33,5+57+57+57", "3,4");
   await button(page, "Roll").press("Enter");
-  await shows(page, "#actions :focus", "A 33→36");
+  await shows(page, "#actions :focus", "A 21 to go");
   await page.keyboard.press("Tab");
   await page.keyboard.press("Enter");
   await page.locator("#play-board .wall").waitFor();
@@ -80,6 +83,23 @@ test("Ur against the good bot goes as in the terminal, and is reviewed", async (
   assert.equal(await awaitTurn(page), false);
   assert.deepEqual(await drawnTokens(page), JSON.parse(moves.at(-1)).tokens);
   await shows(page, "#review", /^(\d+) of \1 choices matched/);
+});
+
+test("the review of a game too large to solve names a chance that was missed", async (t) => {
+  const path = scratchFile("missed.json", "");
+  const rules = scratchFile("near.toml", dicerace("show", "ludo").replace("tokens = 4", "tokens = 4\nhome = 7"));
+  dicerace("play", rules, "--players", "Ann,bot", "--at", "4+20+21+22,33", "--dice", "3,1,3", "--save", path);
+  const page = await visit(t);
+  await upload(page, "Open a saved game", path);
+  for (const choice of ["roll", "22 to 25", "roll", "4 to 7"]) await choose(page, choice);
+  await shows(page, "#review", "In round 1, a good bot in Ann’s place would have captured a token.");
+});
+
+test("Ur's dice show a mark or none", async (t) => {
+  const page = await visit(t);
+  await stage(page, "ur", "0,0", "2+1+2+2");
+  await takeTurn(page);
+  assert.deepEqual([await page.locator(".pyramid").count(), await page.locator(".pyramid circle").count()], [4, 3]);
 });
 
 test("house rules are switches in the lobby, and a ring limits the seats", async (t) => {
@@ -144,6 +164,7 @@ test("on a phone a setback is told whole, and the board can be enlarged", async 
 test("Design gives a board tokens, routes and a deck, and the browser's own Print gives its sheet", async (t) => {
   const page = await visit(t, { args: [scratchFile("lane.toml", "players = 2\n[board]\ngoal = 9")], hash: "#design" });
   await shows(page, "#method", "Solved");
+  await hold(page, "sheet");
   await page.getByText("Tokens, routes and cards").click();
   for (const [label, value] of [
     ["Tokens each", "2"],
@@ -154,10 +175,9 @@ test("Design gives a board tokens, routes and a deck, and the browser's own Prin
     await page.getByLabel(label).press("Tab");
   }
   await page.locator("#design-board .routes").waitFor();
-  await page.waitForFunction(() => {
-    dispatchEvent(new Event("beforeprint"));
-    return document.getElementById("paper").textContent.includes("deck");
-  });
+  await shows(page, "#dice-fields", "A deck of cards");
+  await page.evaluate(() => dispatchEvent(new Event("beforeprint")));
+  assert.match(await page.locator("#paper").textContent(), /deck/);
   assert.match(await page.getByLabel("Rules file").inputValue(), /tokens = 2\nshared = \[3, 7\][^]*deck = true/);
 });
 

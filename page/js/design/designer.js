@@ -14,7 +14,7 @@ import { Fields } from "./fields.js";
 import { Figures } from "./figures.js";
 import { invent } from "./inventor.js";
 import { offerKeyHelp } from "./key-help.js";
-import { clearPaper, drawSheetAhead } from "./paper.js";
+import { clearPaper, drawSheetAhead, keepSheet } from "./paper.js";
 import { listProblems, showWinnable } from "./problems.js";
 import { Questions } from "./questions.js";
 import { SquarePanel } from "./square-panel.js";
@@ -123,7 +123,6 @@ export class Designer {
   }
 
   #refresh() {
-    clearPaper();
     this.#questions.show(null);
     this.#editor.show(this.#draft.rules.text);
     byId("draft-name").textContent = this.#draft.rules.name;
@@ -137,7 +136,7 @@ export class Designer {
    * @param {AbortSignal} signal
    */
   async #study(rules, signal) {
-    const described = await ask("describe", { rules }, signal).catch((error) => {
+    const described = await ask("describe", { rules, sheet: true }, signal).catch((error) => {
       if (error instanceof Refusal) return error;
       throw error;
     });
@@ -203,7 +202,7 @@ export class Designer {
   async #recallLastGood(signal) {
     if (this.#game) return;
     const rules = { ...this.#draft.rules, text: this.#draft.lastGood };
-    const described = await ask("describe", { rules }, signal).catch(() => null);
+    const described = await ask("describe", { rules, sheet: true }, signal).catch(() => null);
     signal.throwIfAborted();
     if (described) this.#showGame(described, signal);
   }
@@ -218,6 +217,7 @@ export class Designer {
     byId("design").classList.remove("no-board");
     enable(byId("tune"), described.game.jumps.length > 0);
     this.#boardEditor.show(described.game);
+    keepSheet(described.sheet);
     // A field may hold keystrokes that are still on their way to the draft.
     await this.#draft.settled();
     if (signal.aborted) return;
@@ -234,6 +234,7 @@ export class Designer {
     byId("unwinnable").hidden = true;
     this.#square.pick(null);
     this.#boardEditor.clear();
+    clearPaper();
     this.#figures.showNone("");
   }
 

@@ -22,6 +22,8 @@ const MAX_DICE_FIELDS = 8;
 export class Fields {
   #draft;
   #routeFields;
+  /** The numbers that the description has by name, such as `{goal}`. The field shows their values. */
+  #named = /** @type {{ name: string, value: string }[]} */ ([]);
   #chain = byId("chain", HTMLInputElement);
   #inputs = [
     ...byId("texts").querySelectorAll("input"),
@@ -35,7 +37,8 @@ export class Fields {
     this.#chain.addEventListener("input", () => draft.edit({ chain: { value: this.#chain.checked } }));
     for (const input of this.#inputs) {
       input.addEventListener("input", () => {
-        const { name: key, value } = input;
+        const key = input.name;
+        const value = key === "about" ? this.#withNames(input.value) : input.value;
         draft.edit(
           { text: { key, value } },
           input instanceof HTMLInputElement ? `${key} ${value.split(/ \S/).length}` : "",
@@ -50,13 +53,15 @@ export class Fields {
    */
   show(described, overTyping) {
     for (const input of this.#inputs.filter((field) => overTyping || field !== document.activeElement)) {
-      const value = described.texts[input.name];
+      const value = input.name === "about" ? described.game.about : described.texts[input.name];
       if (input instanceof HTMLInputElement) input.value = value?.replace(/\s*\n\s*/g, " ") ?? "";
       else input.value = value?.trim().toLowerCase() ?? input.options[0]?.value ?? "";
     }
-    const { about, chains } = described.game;
-    const isFilledIn = described.texts.about?.includes("{");
-    byId("about-shown").textContent = isFilledIn ? `A name in braces is filled in, so players read: ${about}` : "";
+    const { board, constants, chains } = described.game;
+    const ends = Object.entries({ goal: board.goal, start: board.start, lowest: board.lowest });
+    const numbers = [...ends.map(([name, value]) => ({ name, value: String(value) })), ...constants];
+    const names = [...(described.texts.about ?? "").matchAll(/\{\s*(\w+)\s*\}/g)].map(([, name]) => name);
+    this.#named = names.flatMap((name) => numbers.find((number) => number.name === name) ?? []);
     byId("chain-field").hidden = chains === null;
     this.#chain.checked = chains === true;
     showNumbers(described, overTyping, this.#draft);
@@ -66,6 +71,15 @@ export class Fields {
     const focused = [...byId("dice-fields").querySelectorAll("select")].findIndex((menu) => menu.matches(":focus"));
     byId("dice-fields").replaceChildren(...thrown.map((action) => this.#diceField(action, thrown.length > 1)));
     byId("dice-fields").querySelectorAll("select")[focused]?.focus();
+  }
+
+  /**
+   * Puts the names back, so that the description still follows those numbers.
+   * @param {string} about
+   */
+  #withNames(about) {
+    const whole = (/** @type {string} */ value) => new RegExp(`(?<!\\w|\\d[.,])${value}(?!\\w|[.,]\\d)`);
+    return this.#named.reduce((text, { name, value }) => text.replace(whole(value), `{${name}}`), about);
   }
 
   /**

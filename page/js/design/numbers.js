@@ -41,5 +41,5 @@ function field(name, isList, draft) {
     const isWhole = input.value.split(",").every((item) => /^ *-?\d+ *$/.test(item));
     type(isWhole ? { set: { name, value: input.value } } : null, event instanceof InputEvent ? `number ${name}` : "");
   });
-  return html("label", isList ? { class: "wide" } : {}, name, input);
+  return html("label", isList ? { class: "wide" } : {}, name.replaceAll("_", " "), input);
 }

@@ -4,11 +4,17 @@ import { ask } from "../api.js";
 import { byId, drawing } from "../dom.js";
 import { wait } from "../motion.js";
 
-/** The sheet is drawn ahead once the draft has rested this long. */
+/** How long a game takes is added to the sheet once the draft has rested this long. */
 const REST_MS = 1000;
 
 /** The browser's own Print cannot wait for an answer, so this is kept ready. */
 let sheet = "";
+
+/** @param {string | null} drawn the sheet that comes with the board, and does not say how long a game takes */
+export function keepSheet(drawn) {
+  clearPaper();
+  sheet = drawn ?? "";
+}
 
 /**
  * @param {RulesText} rules

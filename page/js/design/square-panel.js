@@ -77,6 +77,8 @@ export class SquarePanel {
    */
   show(described, overTyping) {
     this.#described = described;
+    const hasSnakes = described.texts.down?.trim().toLowerCase() === "snake";
+    this.#buttons.get(KINDS.chute)?.replaceChildren(hasSnakes ? "Snake" : KINDS.chute.label);
     const { lowest, goal, group } = described.game.board;
     if (this.#square !== null && (this.#square < lowest || this.#square >= goal || group > 1)) this.pick(null);
     else if (!this.#awaitsEnd) this.#load(overTyping);

@@ -12,6 +12,8 @@ import { actionButtons } from "./panel.js";
 /** Chances nearer to 1 than this are certainties, as far as the solver promises. */
 const CERTAIN = 1 - 1e-9;
 
+const RISK_NOTE = "★ is a good bot’s move. Risk is the chance that a rival’s next throw could capture that token.";
+
 const asking = new Latest();
 const preparing = new Latest();
 /** The game whose duel is being solved, or has been. */
@@ -60,6 +62,7 @@ export function advise(opened, wanted) {
       ? ask("duel", { save: race.save }, signal).catch(() => null)
       : undefined;
   showHints([]);
+  if (!wanted.hints) byId("hints-note").textContent = "";
   showOdds(null);
   if (wanted.hints && choicesOf(race).length > 1) {
     showHints(choicesOf(race).map((action) => ({ action, best: false, words: "…" })));
@@ -90,6 +93,7 @@ async function findHints({ save }, asked, signal) {
   const duel = await asked;
   if (duel?.chances) return duel.chances.map((one) => ({ ...one, words: `${percent(one.win_chance, 1)} to win` }));
   const { hints } = await ask("hint", { save }, signal);
+  if (hints.some(({ risk }) => risk !== null)) byId("hints-note").textContent = RISK_NOTE;
   const tip = (/** @type {number | null} */ turns) => (turns ? `With the best of luck, ${counted(turns, "turn")}` : "");
   return hints.map((hint) => ({ ...hint, words: prospect(hint), tip: tip(hint.fewest_turns) }));
 }
@@ -134,8 +138,9 @@ function showHints(hints) {
 }
 
 /** @param {Hint} hint */
-function prospect({ turns_left: turns, finish_chance: chance }) {
-  // With several tokens, only the choice of a good bot is known.
+function prospect({ turns_left: turns, finish_chance: chance, risk }) {
+  if (risk !== null) return `${percent(risk)} risk`;
+  // In a game that is too large to solve, only the choice of a good bot is known.
   if (chance === null) return "";
   if (turns === null) return "cannot finish";
   return `${amount(turns)} turns left${chance < CERTAIN ? `, ${percent(1 - chance)} risk of never finishing` : ""}`;

@@ -31,13 +31,12 @@ export function menuOf(race, board) {
 }
 
 /**
+ * The best thing that a move does, or else how far its token would have left. A ring has no numbers to go by.
  * @param {TokenMove} move
  * @param {Board} board
  */
-function gist({ from, to, captures }, { start, home }) {
-  if (captures > 0) return "capture";
-  if (to >= home && from < home) return "home";
-  return from === start ? "new" : `${from}→${to}`;
+function gist({ to, does }, { home }) {
+  return does[0] ?? (to < home ? `${home - to} to go` : `to ${to}`);
 }
 
 /**

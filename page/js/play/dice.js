@@ -31,7 +31,8 @@ export function showDice({ actions }, last) {
     tray.replaceChildren(
       ...thrown(actions.find(({ name }) => name === last.action) ?? RULE_DICE, last.dice, last.move),
     );
-    tray.ariaLabel = `Last move: ${last.move}${last.dice.length > 1 ? `, from ${last.dice.join(" and ")}` : ""}`;
+    const isSum = last.dice.length > 1 && last.dice.reduce((sum, face) => sum + face) === last.move;
+    tray.ariaLabel = `Last move: ${last.move}${isSum ? `, from ${last.dice.join(" and ")}` : ""}`;
   } else {
     const count = Math.max(1, ...actions.map(({ dice }) => dice));
     tray.replaceChildren(...Array.from({ length: count }, () => die(numeral("?"))));
@@ -72,6 +73,11 @@ export function actionOfDice({ game, race: { offered } }) {
  */
 function thrown({ dice, sides }, faces, total) {
   if (dice === 0) return [die(numeral(total > 0 ? `+${total}` : String(total)), "footstep")];
+  // Two-sided dice that are counted from 0, as in Ur, each show a mark or none.
+  const marks = faces.filter((value) => value === 2).length;
+  if (sides === 2 && faces.length > 1 && total === marks) {
+    return [...faces.map((value) => pyramid(value === 2)), html("span", {}, `= ${total}`)];
+  }
   const hasPips = sides !== null && sides <= PIPS.length;
   const face = (/** @type {number} */ value) => {
     const pips = hasPips && PIPS[value - 1];
@@ -88,6 +94,13 @@ function thrown({ dice, sides }, faces, total) {
 function die(face, kind = "") {
   const body = svg("rect", { x: -45, y: -45, width: 90, height: 90, rx: 20 });
   return svg("svg", { class: `die ${kind}`, viewBox: "-50 -50 100 100" }, body, face);
+}
+
+/** @param {boolean} isMarked */
+function pyramid(isMarked) {
+  const body = svg("polygon", { points: "0,-44 48,40 -48,40" });
+  const tip = isMarked ? [svg("circle", { cy: 12, r: 15 })] : [];
+  return svg("svg", { class: "die pyramid", viewBox: "-50 -50 100 100" }, body, ...tip);
 }
 
 /** @param {string} text */

@@ -1,5 +1,5 @@
 // The end of a game: everyone's place, and their wins so far.
-/** @import { Board, Race, Seat } from "../types.js" */
+/** @import { Game, Race, Seat } from "../types.js" */
 /** @import { Party } from "./memory.js" */
 import { byId, html, onPress, svg } from "../dom.js";
 import { counted, ordinal } from "../format.js";
@@ -9,11 +9,11 @@ import { progressOf } from "./panel.js";
 const CROWN = "M-17-24l-4-19 12 8 9-14 9 14 12-8-4 19z";
 
 /**
- * @param {Board} board
+ * @param {Game} game
  * @param {Race} race
  * @param {Required<Party>} party
  */
-export function showFinish(board, race, party) {
+export function showFinish(game, race, party) {
   const { seats, over, winners } = race;
   byId("finish").hidden = !over;
   if (!over) return;
@@ -30,7 +30,7 @@ export function showFinish(board, race, party) {
     // In a game played for places, the turns went on after the win.
     const isTimed = hasWon(seat) && !player.place;
     const turns = counted(Math.ceil(race.turns / seats.length), "turn");
-    const where = isTimed ? `in ${turns}` : progressOf(board, player).toLowerCase();
+    const where = isTimed ? `in ${turns}` : progressOf(game, player).toLowerCase();
     const item = html(
       "li",
       {},

@@ -1,4 +1,4 @@
-/** @import { Game, RulesText, OpenGame } from "../types.js" */
+/** @import { Cover, RulesText, OpenGame } from "../types.js" */
 /** @import { Party } from "./memory.js" */
 import { ask, Latest } from "../api.js";
 import { byId, drawing, enable, html } from "../dom.js";
@@ -9,7 +9,7 @@ import { openSave } from "./save-file.js";
 import { barsPicture, potOf } from "./score-bars.js";
 import { Seats } from "./seats.js";
 
-/** @typedef {{ rules: RulesText, game: Game }} Offer */
+/** @typedef {{ rules: RulesText, game: Cover }} Offer */
 
 /** Choosing a game, and starting it. */
 export class Lobby {
@@ -36,7 +36,7 @@ export class Lobby {
 
     byId("lobby").addEventListener("submit", async (event) => {
       event.preventDefault();
-      if (!this.#chosen?.game.winnable) return;
+      if (!this.#chosen || this.#chosen.game.winnable === false) return;
       const { seats, creatures } = this.#seats.filled(this.#seats.count);
       const signal = this.#starting.begin();
       const places = seats.length > 2 && byId("for-places", HTMLInputElement).checked;
@@ -111,12 +111,12 @@ export class Lobby {
     this.#seats.show(this.#chosen?.game);
     this.#houseRules.show(this.#chosen);
     byId("chosen-about").textContent = this.#chosen?.game.about ?? "";
-    enable(byId("start"), this.#chosen?.game.winnable ?? false);
+    enable(byId("start"), this.#chosen !== undefined && this.#chosen.game.winnable !== false);
   }
 
   /** @param {Offer} offer */
   #card(offer) {
-    const { about, board, looks, winnable } = offer.game;
+    const { about, board, looks, winnable = true } = offer.game;
     const choice = html("input", { type: "radio", name: "game" });
     choice.checked = offer === this.#chosen;
     choice.addEventListener("change", () => {
@@ -124,7 +124,7 @@ export class Lobby {
       this.#chosenName.set(offer.rules.name);
       this.#showChosen();
     });
-    const picture = !looks.scores ? drawing(board.svg) : looks.pot ? potOf(23) : barsPicture();
+    const picture = board && !looks.scores ? drawing(board.svg) : looks.pot ? potOf(23) : barsPicture();
     picture.ariaHidden = "true";
     const words = [html("strong", {}, titleOf(offer, this.#offers)), html("span", { class: "aside" }, about)];
     if (!winnable) words.push(html("strong", {}, "Nobody can win this game."));

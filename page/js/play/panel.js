@@ -1,5 +1,5 @@
 // What stands beside the board: whose turn it is, their buttons, and how everyone is doing.
-/** @import { Beat, Board, Game, Race, Seat, Variables } from "../types.js" */
+/** @import { Beat, Game, Race, Seat, Variables } from "../types.js" */
 /** @import { Party } from "./memory.js" */
 import { byId, enable, html, onPress } from "../dom.js";
 import { capitalised, counted, ordinal } from "../format.js";
@@ -45,11 +45,11 @@ export function enableActions(enabled) {
 
 /**
  * Shows how the race stands, and returns that as a sentence.
- * @param {Board} board
+ * @param {Game} game
  * @param {Race} race
  * @param {Required<Party>} party
  */
-export function showStanding(board, race, { creatures, wins }) {
+export function showStanding(game, race, { creatures, wins }) {
   const faceOf = (/** @type {number} */ seat) => portrait(creatures[seat] ?? seat);
   const mover = race.seats[race.to_move - 1];
   const heading = race.ending ?? `${mover?.name}’s turn`;
@@ -69,7 +69,7 @@ export function showStanding(board, race, { creatures, wins }) {
       html(
         "span",
         { class: "aside" },
-        situation(board, { ...seat, square: squareShown(race, index) }, race.winners.includes(index + 1)),
+        situation(game, { ...seat, square: squareShown(race, index) }, race.winners.includes(index + 1)),
       ),
     );
     const row = html("li", {}, faceOf(index), who, html("span", { class: "odds" }));
@@ -81,8 +81,10 @@ export function showStanding(board, race, { creatures, wins }) {
   const [list, row] = [byId("standings"), rows[race.to_move - 1]];
   if (row) list.scrollTop = row.offsetTop + row.offsetHeight / 2 - list.clientHeight / 2;
   if (race.over) return heading;
-  if (board.tokens > 1) return prompt || `${heading}, with tokens on ${mover?.tokens.join(", ")}.`;
-  return `${heading}, on square ${squareShown(race, race.to_move - 1)}${values && `, ${values}`}. ${question}`.trim();
+  if (game.board.tokens > 1) return prompt || `${heading}, with tokens on ${mover?.tokens.join(", ")}.`;
+  const square = squareShown(race, race.to_move - 1);
+  const where = game.looks.scores ? `with ${counted(square, "point")}` : `on square ${square}`;
+  return `${heading}, ${where}${values && `, ${values}`}. ${question}`.trim();
 }
 
 /** @param {Race["decks"]} decks */
@@ -95,11 +97,12 @@ function showDecks(decks) {
 }
 
 /**
- * "On 12", or with several tokens, "1 of 4 home".
- * @param {Board} board
+ * "On 12", "12 points", or with several tokens, "1 of 4 home".
+ * @param {Game} game
  * @param {Seat} seat
  */
-export function progressOf({ home }, { square, tokens }) {
+export function progressOf({ board: { home }, looks }, { square, tokens }) {
+  if (looks.scores) return counted(square, "point");
   if (tokens.length === 1) return `On ${square}`;
   return `${tokens.filter((token) => token >= home).length} of ${tokens.length} home`;
 }
@@ -117,16 +120,17 @@ function inWords(variables) {
 }
 
 /**
- * @param {Board} board
+ * @param {Game} game
  * @param {Seat} seat
  * @param {boolean} hasWon
  */
-function situation(board, seat, hasWon) {
+function situation(game, seat, hasWon) {
   const { bot, held, skip, out, place, variables } = seat;
   if (out) return bot ? "Out · bot" : "Out";
   const facts = [
-    hasWon ? "Winner!" : place ? ordinal(place) : progressOf(board, seat),
-    inWords(variables),
+    hasWon ? "Winner!" : place ? ordinal(place) : progressOf(game, seat),
+    // A pot has its own picture.
+    !(game.looks.pot && Object.keys(variables).length === 1) && inWords(variables),
     held && "stuck",
     skip > 0 && `misses ${counted(skip, "turn")}`,
     bot && "bot",

@@ -16,7 +16,7 @@ const MAX_MISTAKES = 3;
  * @property {{ save: string, action: string }[]} unjudged
  * @property {Mistake[]} worst
  * @property {boolean} isRefused
- * @property {{ same: number, all: number }} [compared]
+ * @property {{ same: number, all: number, missed?: string[] }} [compared]
  */
 
 /** @type {Review} */
@@ -73,7 +73,7 @@ export class Reviewer {
       throw error;
     });
     const isCompared = refusal !== null && this.#games.value.review?.compared !== undefined;
-    const hints = isCompared ? (await ask("hint", { save: choice.save }, signal)).hints : [];
+    const { hints, missed } = isCompared ? await ask("hint", choice, signal) : { hints: [], missed: null };
     if (this.#games.catchUp()) return false;
     const { review } = this.#games.value;
     if (review?.unjudged[0] !== choice) return true;
@@ -81,7 +81,9 @@ export class Reviewer {
     const judged = { ...review, unjudged: review.unjudged.slice(1), worst: worst.slice(0, MAX_MISTAKES) };
     if (isCompared && review.compared) {
       const isSame = hints.some(({ action, best }) => best && action === choice.action);
-      judged.compared = { same: review.compared.same + Number(isSame), all: review.compared.all + 1 };
+      const { same, all, missed: earlier = [] } = review.compared;
+      const latest = [...earlier, ...(missed ? [missed] : [])].slice(-MAX_MISTAKES);
+      judged.compared = { same: same + Number(isSame), all: all + 1, missed: latest };
     }
     const isRefused = refusal !== null && !isCompared;
     this.#games.set({ ...this.#games.value, review: isRefused ? { ...NO_CHOICES, isRefused } : judged });
@@ -95,10 +97,16 @@ export function showReview({ review }) {
   if (!review || review.isRefused) return holder.replaceChildren();
   if (review.unjudged.length > 0) return holder.replaceChildren(html("p", {}, "Looking back at your choices…"));
   if (review.compared?.all) {
-    const { same, all } = review.compared;
-    return holder.replaceChildren(html("h3", {}, `${same} of ${counted(all, "choice")} matched a good bot’s.`));
+    const { same, all, missed = [] } = review.compared;
+    const heading = html("h3", {}, `${same} of ${counted(all, "choice")} matched a good bot’s.`);
+    return holder.replaceChildren(heading, listOf(missed));
   }
   if (review.worst.length === 0) return holder.replaceChildren(html("h3", {}, "Every choice was the best there was!"));
-  const list = html("ol", {}, ...review.worst.map(({ says }) => html("li", {}, says)));
-  return holder.replaceChildren(html("h3", {}, "The choices that cost most"), list);
+  const costliest = listOf(review.worst.map(({ says }) => says));
+  return holder.replaceChildren(html("h3", {}, "The choices that cost most"), costliest);
+}
+
+/** @param {string[]} lines */
+function listOf(lines) {
+  return lines.length > 0 ? html("ol", {}, ...lines.map((line) => html("li", {}, line))) : "";
 }

@@ -1,5 +1,5 @@
 // Who is playing: the seats of the lobby.
-/** @import { Game } from "../types.js" */
+/** @import { Cover } from "../types.js" */
 import { closer, showDialog } from "../dialog.js";
 import { byId, enable, html, onPress } from "../dom.js";
 import { Stored } from "../storage.js";
@@ -14,7 +14,7 @@ export class Seats {
   #own = new Stored("seats", /** @type {Wish[]} */ ([]));
   /** Until someone adds or removes a seat, each game brings its own number of them. */
   #ownCount = new Stored("seat-count", /** @type {number | null} */ (null));
-  /** @type {Game | undefined} */
+  /** @type {Cover | undefined} */
   #game;
 
   constructor() {
@@ -32,7 +32,7 @@ export class Seats {
     return this.#game?.max_players ?? 1;
   }
 
-  /** @param {Game} [game] */
+  /** @param {Cover} [game] */
   show(game = this.#game) {
     this.#game = game;
     const seats = this.#first(this.count);
@@ -53,7 +53,8 @@ export class Seats {
     const seats = wishes.map(({ name, bot, strategy }, seat) => ({
       name: name.trim() || (this.#hasRole(seat) ? "" : spare(creatureName(creatures[seat] ?? seat))),
       bot,
-      strategy: bot ? this.#played(strategy) : undefined,
+      // The engine knows what a good bot plays in each game.
+      strategy: bot && strategy !== "fastest" ? this.#offered(strategy) : undefined,
     }));
     return { seats, creatures };
   }
@@ -64,15 +65,6 @@ export class Seats {
    */
   #hasRole(seat) {
     return this.#game?.looks.creatures[seat] !== undefined;
-  }
-
-  /**
-   * With several tokens a game is too large to solve, so a good bot looks ahead.
-   * @param {string} [strategy]
-   */
-  #played(strategy) {
-    const offered = this.#offered(strategy) ?? "fastest";
-    return offered === "fastest" && (this.#game?.board.tokens ?? 1) > 1 ? "lookahead" : offered;
   }
 
   /**

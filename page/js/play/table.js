@@ -205,10 +205,10 @@ export class Table {
     }
     if (this.#awaitsPerson && this.#tokens instanceof Tokens) this.#tokens.offer(race, (choice) => this.#move(choice));
     const party = shownParty(this.games.value, this.opened);
-    const standing = panel.showStanding(game.board, race, party);
+    const standing = panel.showStanding(game, race, party);
     announce(standing);
     if (race.over || race.question || (this.#awaitsPerson && race.seats.length > 1)) readAloud(standing);
-    showFinish(game.board, race, party);
+    showFinish(game, race, party);
     showReview(this.games.value);
     panel.showStory(this.games.value.story);
     if (race.over) this.#guard.awaitPause(ENDING_MS, performance.now());

@@ -1,11 +1,13 @@
 // What only the page with no server does.
 import assert from "node:assert/strict";
 import { copyFileSync, cpSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import test from "node:test";
 import { pathToFileURL } from "node:url";
 import {
+  anotherTab,
   awaitTurn,
+  blankPage,
   button,
   dicerace,
   download,
@@ -111,6 +113,27 @@ test("a downloaded page plays its one game from disk, with the terminal's throws
     assert.deepEqual(await tokenSquares(page), JSON.parse(move).squares);
   }
   await shows(page, "#turn", "wins!");
+});
+
+test("downloaded pages that share one storage each keep their own games", async (t) => {
+  const designer = await visit(t, { hash: "#design" });
+  const host = await fileHost(t);
+  host.folder = dirname(scratchFile("Ants.html"));
+  for (const name of ["Ants", "Bees"]) {
+    await writeRules(designer, `name = "${name}"\n[board]\ngoal = 30\n`);
+    copyFileSync((await download(designer, "Download as a page")).path, scratchFile(`${name}.html`));
+  }
+
+  const ants = await blankPage(t, host.address);
+  await ants.goto(`${host.address}Ants.html`);
+  await start(ants);
+  await takeTurn(ants);
+  const save = await savedGame(ants);
+  const bees = await anotherTab(ants, `${host.address}Bees.html`);
+  assert.deepEqual(await bees.locator("#lobby:visible .game strong").allTextContents(), ["Bees"]);
+  assert.equal(await bees.locator("#carry-on:visible, #earlier-games:visible").count(), 0);
+  await start(bees);
+  assert.deepEqual(await savedGame(await anotherTab(ants, `${host.address}Ants.html`)), save);
 });
 
 test("a long solve holds up no move, and its worker is ended once it is stale", async (t) => {
