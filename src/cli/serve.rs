@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use dicerace_shell::args::SettingArgs;
 use dicerace_shell::failure::{Failure, Verdict, warn};
+use dicerace_shell::files::read_solutions;
 use dicerace_shell::output::print;
 use dicerace_studio::api::Catalog;
 
@@ -49,6 +50,7 @@ pub(super) fn run(args: &Args) -> Result<Verdict, Failure> {
         time_limit: Duration::from_secs(args.time_limit.into()),
     };
     drop(game);
+    read_solutions();
 
     let listener = listen(SocketAddr::new(args.host, args.port))?;
     let mut address = listener.local_addr()?;

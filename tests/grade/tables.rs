@@ -144,10 +144,10 @@ fn further_columns_are_judged() {
     let words = "from 10 with pot = 5, a move of 0 by hold should end on 15; the program went to 10";
     crate::assert_fails(&grade("pig", "from,move,to,pot\n10,0,10,5"), &["plain moves"], words);
     crate::assert_right_so_far(&grade("pig", "from,move,to,pot,new_pot\n10,0,15,5,5\n10,0,15,5,0"));
-    let words = "should give `8` for rival_to; the table has `4`";
+    let words = "should give `8` for rival_to; the table has `16`";
     let hog = "hog --set goal=20";
-    crate::assert_right_so_far(&grade(hog, "from,move,to,rival,rival_to\n3,5,4,4,8\n3,6,9,4,4\n3,0,12,12,6"));
-    crate::assert_fails(&grade(hog, "from,move,to,rival,rival_to\n3,5,4,4,4"), &["rule swap"], words);
+    crate::assert_right_so_far(&grade(hog, "from,move,to,rival,rival_to\n3,5,16,16,8\n3,6,9,4,4\n3,0,12,12,6"));
+    crate::assert_fails(&grade(hog, "from,move,to,rival,rival_to\n3,5,16,16,16"), &["rule swap"], words);
     let words = "should give `0` for new_pot; the table has `6`";
     crate::assert_fails(&grade("pig", "from,move,to,pot,new_pot\n10,1,10,5,6"), &["plain moves"], words);
     crate::assert_fails(&grade("game.toml", "from,move,to,rolled\n0,3,4,5"), &["rule card"], "which threw 5");

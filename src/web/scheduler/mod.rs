@@ -8,6 +8,7 @@ use std::sync::{Arc, Weak};
 use std::time::Duration;
 
 use dicerace_core::rules::Watch;
+use dicerace_solve::analysis::kept_bytes;
 use dicerace_studio::api::{Answer, ApiError, Budget, ErrorCode};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio::time::{Instant, timeout};
@@ -66,7 +67,10 @@ impl Scheduler {
             ],
             full_slot: Arc::new(Semaphore::new(1)),
             moves_waiting: Arc::default(),
-            resident_bytes: || memory_stats::memory_stats().map_or(0, |memory| memory.physical_mem),
+            // A kept solution is one that the server's owner has chosen to make, and is held only once.
+            resident_bytes: || {
+                memory_stats::memory_stats().map_or(0, |memory| memory.physical_mem.saturating_sub(kept_bytes()))
+            },
         }
     }
 

@@ -14,7 +14,7 @@ use same_file::Handle;
 
 pub use self::format::Format;
 pub use self::record::{cache_folder, hash_file, recall, remember};
-pub use self::solutions::keep_solutions;
+pub use self::solutions::{keep_solutions, read_solutions};
 use super::failure::Failure;
 
 /// The file's bytes, or one more than `limit` of them if it is longer.

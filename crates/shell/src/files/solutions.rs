@@ -20,13 +20,23 @@ const MAX_BYTES: u64 = 4 << 30;
 
 /// Lets this process play by the solutions in the cache, and add its own.
 pub fn keep_solutions() {
+    install(true);
+}
+
+/// For a server, whose visitors should not fill the disk.
+pub fn read_solutions() {
+    install(false);
+}
+
+fn install(saves: bool) {
     if let Ok(folder) = cache_path(FOLDER) {
-        keep_solutions_in(UserCache { files: SolutionFiles { folder, max_bytes: MAX_BYTES } });
+        keep_solutions_in(UserCache { files: SolutionFiles { folder, max_bytes: MAX_BYTES }, saves });
     }
 }
 
 struct UserCache {
     files: SolutionFiles,
+    saves: bool,
 }
 
 impl SolutionStore for UserCache {
@@ -39,10 +49,12 @@ impl SolutionStore for UserCache {
     }
 
     fn save(&self, key: &str, write: &dyn Fn(&mut dyn Write) -> io::Result<()>) {
-        let folder = self.files.folder.display();
-        match cache_folder(FOLDER).and_then(|_| self.files.save(key, write)) {
-            Ok(()) => warn(&format!("Perfect play is kept for later games, in {folder}")),
-            Err(error) => warn(&format!("warning: perfect play cannot be kept in {folder}: {error}")),
+        if self.saves {
+            let folder = self.files.folder.display();
+            match cache_folder(FOLDER).and_then(|_| self.files.save(key, write)) {
+                Ok(()) => warn(&format!("Perfect play is kept for later games, in {folder}")),
+                Err(error) => warn(&format!("warning: perfect play cannot be kept in {folder}: {error}")),
+            }
         }
     }
 }

@@ -35,7 +35,7 @@ mod usage;
 mod visits;
 
 pub use bots::Bots;
-pub use duel::{Departure, Duel, Lineup, Manner, SolutionStore, keep_solutions_in};
+pub use duel::{Departure, Duel, Lineup, Manner, SolutionStore, has_kept_solution, keep_solutions_in, kept_bytes};
 pub use error::{AnalysisError, optional};
 pub use findings::{Finding, Level, check, unchained_jumps};
 pub use hint::{Hint, WinChance};

@@ -80,7 +80,9 @@ pub fn quick_sample(race: &Race, drama: bool, watch: &dyn Watch) -> Result<Sampl
     const TURN_BUDGET: f64 = 2e7;
     let trial = trial_sample(race, drama, watch)?;
     let turns_per_game = if trial.cut_off() > 0 { trial.max_turns() as f64 } else { trial.mean().unwrap_or(1.0) };
-    let games = ((TURN_BUDGET / turns_per_game) as u64).min(MAX_GAMES).max(trial.games());
+    // A turn among several tokens takes some ten times as long.
+    let turns = if race.game().has_several_tokens() { TURN_BUDGET / 10.0 } else { TURN_BUDGET };
+    let games = ((turns / turns_per_game) as u64).min(MAX_GAMES).max(trial.games());
     simulate(race, &Sampling::new(games).threads(1).memory(0).drama(drama), watch)
 }
 

@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex, MutexGuard};
 
 use dicerace_core::play::{Race, SaveError};
 use dicerace_core::rules::{Game, LoadError, RulesError, Setting, Source, Watch};
-use dicerace_solve::analysis::{AnalysisError, Bots, Lineup};
+use dicerace_solve::analysis::{AnalysisError, Bots, Lineup, has_kept_solution};
 
 use super::budget::Budget;
 use super::cache::{CacheKind, Caches, Loaded, Solved, lock};
@@ -78,7 +78,9 @@ impl Context<'_> {
     /// Perfect play for the seat to move. `None` if there is no rival, or never a choice.
     pub fn duel(&self, race: &Race) -> Result<Option<Solved>, ApiError> {
         let Some(lineup) = Lineup::in_play(race) else { return Ok(None) };
-        if let Err(refusal) = check_positions(race) {
+        if let Err(refusal) = check_positions(race)
+            && !(race.seats().len() == 2 && has_kept_solution(race.game()))
+        {
             return Ok(Some(Err(refusal)));
         }
         if let Some(solved) = self.caches.duels.find(race, &lineup) {

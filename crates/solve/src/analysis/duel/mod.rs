@@ -16,7 +16,7 @@ pub use departures::{Departure, Departures, Manner};
 use dicerace_core::play::{Choice, Chooser, Race, Strategy};
 use dicerace_core::rules::{Game, Offer, Position, Seat, Watch};
 pub(super) use layered::Odds;
-pub use layered::{SolutionStore, keep_solutions_in};
+pub use layered::{SolutionStore, has_kept_solution, keep_solutions_in, kept_bytes};
 pub(super) use listed::Contest;
 
 use self::layered::{Cache, Layered};

@@ -189,6 +189,9 @@ fn a_kept_solution_serves_its_own_rules_and_no_others() {
     let kept = find(&game).unwrap();
     assert_eq!(kept.chances(&game, opening.position()), solved.chances(&game, opening.position()));
     assert!(Arc::ptr_eq(&kept, &find(&game).unwrap()));
+    assert!(kept_bytes() > 0 && kept.bytes() == 0);
+    drop(kept);
+    assert_eq!(kept_bytes(), 0);
 
     // This game has the very same positions.
     let other = load(&game.source().text().replace("tokens = 7", "tokens = 2").replace("4d2-4", "3d2-3"));

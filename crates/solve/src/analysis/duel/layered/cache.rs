@@ -1,6 +1,7 @@
 //! Keeping a solution that took long, wherever the host has room for it.
 
 use std::io::{self, Read, Write};
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError, Weak};
 
 use dicerace_core::rules::{Game, Watch};
@@ -33,10 +34,39 @@ pub trait SolutionStore: Send + Sync {
 }
 
 static INSTALLED: OnceLock<Cache> = OnceLock::new();
+static KEPT_BYTES: AtomicUsize = AtomicUsize::new(0);
 
 /// From now on, this process keeps long solutions of `duel` in `store`, and plays by those that it finds there.
 pub fn keep_solutions_in(store: impl SolutionStore + 'static) {
     INSTALLED.get_or_init(|| Cache::new(Box::new(store), MIN_POSITIONS));
+}
+
+/// Whether a solution of this game may be there to read.
+pub fn has_kept_solution(game: &Game) -> bool {
+    Cache::installed().is_some_and(|cache| cache.store.has(&key(game)))
+}
+
+/// The memory of the kept solutions that are in use or being read. No budget counts it.
+pub fn kept_bytes() -> usize {
+    KEPT_BYTES.load(Ordering::Relaxed)
+}
+
+/// A solution's part of [`kept_bytes`].
+#[derive(Debug)]
+pub(super) struct Held(usize);
+
+impl Held {
+    fn new(layout: &Layout) -> Self {
+        let bytes = layout.parts.values().map(|part| part.chunks * size_of::<Chunk>()).sum();
+        KEPT_BYTES.fetch_add(bytes, Ordering::Relaxed);
+        Self(bytes)
+    }
+}
+
+impl Drop for Held {
+    fn drop(&mut self) {
+        KEPT_BYTES.fetch_sub(self.0, Ordering::Relaxed);
+    }
 }
 
 pub(in crate::analysis::duel) struct Cache {
@@ -79,8 +109,8 @@ impl Cache {
             let sides = Sides::new(game, u64::MAX).map_err(io::Error::other)?;
             let layers = layers(&sides, [0, 0]);
             let layout = Layout::new(sides, layers);
-            let values = read_values(&layout, file, watch)?;
-            found = Some(Layered { layout, values, fastest: fastest.clone(), odds: None, is_shared: true });
+            let (held, values) = (Some(Held::new(&layout)), read_values(&layout, file, watch)?);
+            found = Some(Layered { layout, values, fastest: fastest.clone(), odds: None, held });
             Ok(())
         });
         let layered = Arc::new(found.filter(|layered| is_whole && obeys_rules(game, layered))?);

@@ -23,7 +23,8 @@ use dicerace_core::rules::{Game, Position, Watch};
 
 use self::branches::{Ends, Walker};
 pub(super) use self::cache::Cache;
-pub use self::cache::{SolutionStore, keep_solutions_in};
+use self::cache::Held;
+pub use self::cache::{SolutionStore, has_kept_solution, keep_solutions_in, kept_bytes};
 use self::chain::{Ties, favourite};
 use self::layer::{Errors, Failure, Layer};
 use self::layout::{Layout, Values, exits_of, layers, leads_to, parts_of};
@@ -52,8 +53,8 @@ pub(super) struct Layered {
     /// It settles ties.
     fastest: Policy,
     pub odds: Option<Odds>,
-    /// Whether it came from the cache, and so is held once for all who use it.
-    is_shared: bool,
+    /// If it came from the cache, and so is held once for all who use it.
+    held: Option<Held>,
 }
 
 impl Layered {
@@ -75,8 +76,7 @@ impl Layered {
         let layers = layers(&sides, classes);
         size::check(game, &sides, &layers, wants_odds, budget)?;
         let layout = Layout::new(sides, layers);
-        let mut layered =
-            Self { layout, values: Values::new(), fastest: fastest.clone(), odds: None, is_shared: false };
+        let mut layered = Self { layout, values: Values::new(), fastest: fastest.clone(), odds: None, held: None };
         // From inside the pool, handing out a batch wakes no thread.
         match rayon::scope(|_| layered.solve_layers(game, wants_odds.then_some(opening), watch)) {
             Ok(()) => Ok(Some(layered)),
@@ -167,7 +167,7 @@ impl Layered {
 
     /// What keeping it costs its holder.
     pub fn bytes(&self) -> u64 {
-        if self.is_shared {
+        if self.held.is_some() {
             return 0;
         }
         let values: usize = self.values.values().map(|chunks| size_of_val(&chunks[..])).sum();
