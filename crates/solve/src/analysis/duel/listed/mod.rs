@@ -9,10 +9,12 @@ mod components;
 mod graph;
 
 use std::convert::Infallible;
+use std::ops::Range;
 
 use dicerace_core::rules::{Game, Position, Watch};
 pub(in crate::analysis) use graph::Contest;
 pub(super) use graph::OPENING;
+use rayon::prelude::*;
 
 use self::bounds::Bounds;
 use self::components::components;
@@ -20,7 +22,7 @@ use self::graph::Graph;
 use super::{STALLS, TIE};
 use crate::analysis::error::AnalysisError;
 use crate::analysis::policy::Policy;
-use crate::analysis::space::{Encoding, Nodes, Space};
+use crate::analysis::space::{Cursor, Encoding, Nodes, Space};
 
 /// Bounds further apart than this do not settle a position.
 const MAX_GAP: f64 = 2e-10;
@@ -53,19 +55,24 @@ impl Listed {
         let (min_value, everywhere) = (if contest.is_head_to_head() { -1.0 } else { 0.0 }, OPENING..graph.len());
         let best = Bounds::new(&graph, &|node| graph.choices_of(node), everywhere.clone(), min_value, &space, watch)?;
 
-        let mut chosen = choose(&graph, &space, contest, &best);
-        let is_always_won = break_circles(&graph, &best, &mut chosen);
-        let only_chosen = |node: usize| chosen[node] as usize..chosen[node] as usize + 1;
         let worths = |graph: &Graph, bounds: &Bounds| {
             let settled =
                 |[low, high]: [f64; 2]| if high - low <= 2.0 * MAX_GAP { low.midpoint(high) } else { f64::NAN };
-            Vec::from_iter(
-                (0..graph.choices_of(graph.len() - 1).end)
-                    .map(|choice| settled(graph.choices.worth(choice, &bounds.of))),
-            )
+            Vec::from_iter((0..graph.choices.len()).map(|choice| settled(graph.choices.worth(choice, &bounds.of))))
         };
-        let attained = || Bounds::new(&graph, &only_chosen, OPENING..OPENING + 1, min_value, &space, watch);
-        let (attained, mut chances) = rayon::join(attained, || worths(&graph, &best));
+        let attained_by = |graph: &Graph, chosen: &[u32], roots, min_value| {
+            Bounds::new(graph, &|node| only(chosen[node]), roots, min_value, &space, watch)
+        };
+        // Circles are rare, so the choices are evaluated while those are sought.
+        let first_chosen = choose(&graph, &space, contest, &best);
+        let mut chosen = first_chosen.clone();
+        let (mut attained, (is_always_won, mut chances)) = rayon::join(
+            || attained_by(&graph, &first_chosen, OPENING..OPENING + 1, min_value),
+            || (break_circles(&graph, &best, &mut chosen), worths(&graph, &best)),
+        );
+        if chosen != first_chosen {
+            attained = attained_by(&graph, &chosen, OPENING..OPENING + 1, min_value);
+        }
         let ([low, high], [attained_low, attained_high]) = (best.of[OPENING], attained?.of[OPENING]);
         if high.max(attained_high) - low.min(attained_low) > 2.0 * MAX_GAP {
             return Err(STALLS);
@@ -76,7 +83,7 @@ impl Listed {
             let mut sums = Vec::new();
             if !is_always_won {
                 graph.forget_sides();
-                sums = worths(&graph, &Bounds::new(&graph, &only_chosen, everywhere, 0.0, &space, watch)?);
+                sums = worths(&graph, &attained_by(&graph, &chosen, everywhere, 0.0)?);
             }
             let sums = sums.into_iter().chain(std::iter::repeat(1.0));
             chances.iter_mut().zip(sums).for_each(|(chance, sum)| *chance = chance.midpoint(sum));
@@ -124,10 +131,13 @@ impl Listed {
     }
 }
 
+fn only(choice: u32) -> Range<usize> {
+    choice as usize..choice as usize + 1
+}
+
 /// By node: `fastest`'s choice if it is tied with the best, and else the earliest that is.
 fn choose(graph: &Graph, space: &Space<'_>, contest: &Contest<'_>, best: &Bounds) -> Vec<u32> {
-    let mut cursor = space.cursor(space.opening);
-    let mut at_node = |node: usize| {
+    let at_node = |cursor: &mut Cursor<'_>, node: usize| {
         let choices = graph.choices_of(node);
         (choices.len() > 1).then(|| cursor.go_to(graph.nodes.keys[node]))?;
         let offers = cursor.position.needs(space.game).offers()?;
@@ -144,7 +154,8 @@ fn choose(graph: &Graph, space: &Space<'_>, contest: &Contest<'_>, best: &Bounds
         let (earliest, is_alone) = (tied.next(), tied.next().is_none());
         if is_alone { earliest } else { Some(choices.start + fastest().places().start).filter(is_tied).or(earliest) }
     };
-    (0..graph.len()).map(|node| at_node(node).unwrap_or(graph.choices_of(node).start) as u32).collect()
+    let choice = |cursor: &mut Cursor<'_>, node| at_node(cursor, node).unwrap_or(graph.choices_of(node).start) as u32;
+    (0..graph.len()).into_par_iter().with_min_len(4096).map_init(|| space.cursor(space.opening), choice).collect()
 }
 
 /// Tied choices may lead round for ever in positions that are worth something. Those are given ones that make progress.
@@ -152,7 +163,7 @@ fn choose(graph: &Graph, space: &Space<'_>, contest: &Contest<'_>, best: &Bounds
 fn break_circles(graph: &Graph, best: &Bounds, chosen: &mut [u32]) -> bool {
     for _ in 0..MAX_REPAIRS {
         let (mut circling, mut is_always_won) = (Vec::new(), true);
-        let only_chosen = |node: usize| chosen[node] as usize..chosen[node] as usize + 1;
+        let only_chosen = |node: usize| only(chosen[node]);
         let Ok(()) = components::<Infallible>(graph, &only_chosen, OPENING..graph.len(), |component, is_live| {
             let is_wasted = |&node: &usize| !is_live && best.of[node][0] > TIE && chosen[node] != best.raised_by[node];
             circling.extend(component.iter().map(|&node| node as usize).filter(is_wasted));
