@@ -130,6 +130,15 @@ impl<'g> Narrator<'g> {
                 self.progress(said, true);
             }
             Kind::Jump => {
+                // The player whose turn was announced is moving, so a throw has gone unread.
+                if said.player.is_some()
+                    && said.player == self.coming.player
+                    && self.coming.from.is_some()
+                    && said.to.is_some()
+                    && self.open().is_none_or(|open| open.player != said.player)
+                {
+                    self.begin();
+                }
                 let is_other = |open: &mut ToldMove| open.player.is_some() && open.player != said.player;
                 if said.player.is_none() || !self.open().is_some_and(is_other) {
                     self.open().into_iter().for_each(|open| open.thrown.cards.extend(said.rolled));

@@ -20,6 +20,9 @@ const OWN_KINDS: [(&str, Kind, &[Field]); 5] = [
     ("won", Kind::Won, &[Field::Player]),
 ];
 
+/// A label is tried for the throw in so many places of a line.
+const MAX_MENTIONS: usize = 3;
+
 /// A line in a program's own wording, written `KIND=TEXT`.
 #[derive(Clone, Debug)]
 pub struct OwnPattern(Kind, Pattern);
@@ -145,9 +148,16 @@ impl Wording {
     /// What a line says, in order.
     pub(super) fn read(&self, line: &str) -> Vec<Said> {
         let line_in_lower_case = if self.labels.is_empty() { String::new() } else { line.to_lowercase() };
-        let labels = self.labels.iter().filter(|(label, _)| line_in_lower_case.contains(label));
-        let mut numbered =
-            labels.map(|(label, total)| self.find(&line_in_lower_case.replacen(label, &format!(" {total} "), 1)));
+        // A player may be called by a label too, such as a colour.
+        let places = self.labels.iter().flat_map(|(label, total)| {
+            line_in_lower_case
+                .rmatch_indices(label.as_str())
+                .take(MAX_MENTIONS)
+                .map(move |(at, _)| (at..at + label.len(), total))
+        });
+        let mut numbered = places.map(|(place, total)| {
+            self.find(&format!("{} {total} {}", &line_in_lower_case[..place.start], &line_in_lower_case[place.end..]))
+        });
         let has_throw = |all: &Vec<Said>| all.iter().any(|said| said.total.or(said.rolled).is_some());
         numbered.find(has_throw).unwrap_or_else(|| self.find(line))
     }
@@ -273,6 +283,19 @@ mod tests {
             read(&[], "Well done, you won! Bye").iter().map(|said| said.kind).collect::<Vec<_>>(),
             [Kind::Won, Kind::Bye]
         );
+    }
+
+    #[test]
+    fn a_label_may_be_in_a_name_too() {
+        let wording = Wording::new(&Game::built_in("colour-trail").unwrap(), &[]);
+        for (line, name, card) in [
+            ("Red draws red.", "red", 1),
+            ("Purple draws double red.", "purple", 7),
+            ("Yellow draws red.", "yellow", 1),
+        ] {
+            let said = &wording.read(line)[0];
+            assert_eq!((said.player.as_deref(), said.total), (Some(name), Some(card)), "{line}");
+        }
     }
 
     #[test]
