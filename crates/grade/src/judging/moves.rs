@@ -113,6 +113,8 @@ pub(super) fn enter_move(evidence: &mut Evidence<'_>, followed: &Followed<'_>, l
             evidence.credit(Topic::Meeting);
         }
         evidence.judge(moves, first.to().number(), shown);
+    } else if followed.is_wrong(game) && moves.iter().any(|moved| moved.throw().total() != first.throw().total()) {
+        enter_wrong_end_of_unknown_throw(evidence, moves, end, &lines);
     } else if let Some(rule) = first
         .rules()
         .next()
@@ -121,8 +123,6 @@ pub(super) fn enter_move(evidence: &mut Evidence<'_>, followed: &Followed<'_>, l
         let example =
             || format!("{}: no card of {} leads to {end}{}", the_move(game, first), game.rule(rule).name(), shown());
         evidence.fault(evidence.coverage.rule_topic(rule), "no card", size(first), example);
-    } else if followed.is_wrong(game) && moves.iter().any(|moved| moved.throw().total() != first.throw().total()) {
-        enter_wrong_end_of_unknown_throw(evidence, moves, end, &lines);
     } else {
         // A refusal looks like a throw of 0 where throws are not printed. Were it not made, that would show.
         let refused = moves.iter().find(|moved| positions::is_refused(moved) && moved.to().number() == end);
