@@ -49,7 +49,9 @@ pub fn run(args: &Args) -> Result<Verdict, Failure> {
         save(Results::ungraded(UNFINISHED))?;
     }
     if !args.each.is_empty() {
-        if let Some(file) = args.table.iter().chain(&args.transcript).find(|file| file.is_absolute() || *file == "-") {
+        if let Some(file) =
+            args.table.iter().chain(&args.transcript).find(|file| file.is_absolute() || file.as_os_str() == "-")
+        {
             let help = "help: give the name that it has in each submission, such as moves.csv";
             return Err(Failure::file("grade a class by", file, format!("it is the same file for everyone\n  {help}")));
         }

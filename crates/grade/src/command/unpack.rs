@@ -35,6 +35,7 @@ impl UnpackedSize {
         }
     }
 
+    #[cfg_attr(not(unix), expect(unused_variables, reason = "only Unix marks a file as a program"))]
     fn write(&mut self, contents: impl Read, path: &Path, is_executable: bool) -> io::Result<()> {
         self.check(0, 1)?;
         if let Some(clash) =
