@@ -38,7 +38,7 @@ impl<'g> Decks<'g> {
     pub fn draw(&mut self, deck: Deck, face: Option<i64>, sides: u64) -> Result<Option<i64>, Overdrawn> {
         let (kinds, first) = (deck.kinds(), deck.kinds().start);
         let count = |cards: &[u32]| u64::from(cards.iter().sum::<u32>());
-        let (size, left) = (count(&self.cards.copies[kinds.clone()]), count(&self.left[kinds.clone()]));
+        let (size, left) = (u64::from(self.cards.size(deck)), count(&self.left[kinds]));
         let is_known = left + u64::from(self.drawn[first]) == size;
         let kind = face.and_then(|face| self.cards.kind_of(deck, face));
         kind.inspect(|&kind| self.has_come[kind] = true);

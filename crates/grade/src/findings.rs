@@ -167,6 +167,11 @@ pub(crate) fn the_move(game: &Game, moved: &Move) -> String {
     format!("from {from}{}, a {noun} of {}{label}{dice}{by}", game.beyond_square(moved.state()), throw.total())
 }
 
+/// The finding on a throw that went astray before any rule.
+pub(crate) fn landed_wrongly(game: &Game, moved: &Move, landed: i64) -> String {
+    format!("{} should land on {}; the program landed on {landed}", the_move(game, moved), moved.landed())
+}
+
 /// "from 94, a throw of 10 should end on 4 (wrap)".
 pub(crate) fn should_end(game: &Game, moved: &Move) -> String {
     let reason = |step: &Step| match *step {

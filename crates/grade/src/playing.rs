@@ -25,8 +25,9 @@ pub fn grade_program(
         rubric.for_play(coverage, PlayChecks { distance: wording.tells_distance(), quitting, running: true });
     let mut runner = Runner::new(program, plan, watch);
     // A deck is shuffled before the game, so no draw marks a move, and nothing shows on which one a game ends.
-    let has_dice = !coverage.game.has_decks();
-    let conclusion = has_dice.then(|| experiment::grade(coverage, wording, &checklist, &mut runner)).transpose()?;
+    let can_be_predicted = !coverage.game.has_decks();
+    let conclusion =
+        can_be_predicted.then(|| experiment::grade(coverage, wording, &checklist, &mut runner)).transpose()?;
     match conclusion.unwrap_or(Conclusion::MustBeWatched) {
         Conclusion::Graded(report) => Ok(report),
         Conclusion::MustBeWatched if plan.replay.is_some() => {

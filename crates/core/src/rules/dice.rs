@@ -132,11 +132,10 @@ impl Dice {
         let ((mut sides, bonus), mut faces) = (self.single_dice()?, faces.to_vec());
         sides.sort_unstable();
         faces.sort_unstable();
-        let (&low, &high) = faces.first().zip(faces.last())?;
+        let low = *faces.first()?;
         let fits =
             faces.len() == sides.len() && low >= 1 && faces.iter().zip(sides).all(|(&face, sides)| face <= sides);
-        let doubles = faces.len() > 1 && low == high;
-        fits.then(|| Throw { total: faces.iter().sum::<i64>() + bonus, low, high, doubles, weight: 1 })
+        fits.then(|| Throw::showing(faces.iter().sum::<i64>() + bonus, &faces))
     }
 
     /// Whether some fall gives this total.

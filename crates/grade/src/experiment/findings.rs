@@ -11,7 +11,7 @@ use super::theory::{Effect, Followed, Habit, Step, Theory, Verdict, pass_misses,
 use super::trial::observed;
 use crate::coverage::{Coverage, Topic};
 use crate::evidence::Evidence;
-use crate::findings::{should_end, the_move};
+use crate::findings::{landed_wrongly, should_end, the_move};
 use crate::judging::{judge_run, quoted_lines};
 use crate::positions::{changes_turns, displacing_rule};
 use crate::reading::{Story, with_lines};
@@ -173,13 +173,7 @@ impl Judge<'_, '_> {
             }
             // A rule that reads the rival would have applied, but the throw itself has gone astray.
             _ if game.reads_rival() && rule.is_some() && moved.landed() != step.moved.landed() => {
-                let text = format!(
-                    "{} should land on {}; the program landed on {}",
-                    the_move(game, moved),
-                    moved.landed(),
-                    step.moved.landed()
-                );
-                return Some((Topic::Plain, text));
+                return Some((Topic::Plain, landed_wrongly(game, moved, step.moved.landed().number())));
             }
             _ if moved.to() != step.to => return None,
             _ if ruled.again != own.again => {

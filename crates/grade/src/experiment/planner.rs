@@ -80,8 +80,6 @@ impl Style {
 
 pub(super) struct Planner {
     pub theory: Theory,
-    /// Whether the teacher's rules read the rival, so that no route holds for longer than a move.
-    heeds_rivals: bool,
     falls: Vec<(Source, Vec<(Throw, Part)>)>,
     ways: RefCell<FxHashMap<State, Rc<[Way]>>>,
 }
@@ -94,7 +92,7 @@ impl Planner {
             let detail = if matches!(source, Source::Action(_)) { theory.game().detail() } else { Detail::Total };
             (source.clone(), cup.falls(detail).into_iter().map(|(throw, ways)| (throw, part(ways))).collect())
         });
-        Self { falls: falls.collect(), heeds_rivals: theory.variant.heeds_rivals, theory, ways: RefCell::default() }
+        Self { falls: falls.collect(), theory, ways: RefCell::default() }
     }
 
     fn falls(&self, source: &Source) -> &[(Throw, Part)] {
@@ -102,7 +100,11 @@ impl Planner {
     }
 
     fn ways(&self, state: State) -> Rc<[Way]> {
-        self.ways.borrow_mut().entry(state).or_insert_with(|| self.list_ways(state, self.heeds_rivals).into()).clone()
+        self.ways
+            .borrow_mut()
+            .entry(state)
+            .or_insert_with(|| self.list_ways(state, self.theory.variant.heeds_rivals).into())
+            .clone()
     }
 
     fn list_ways(&self, state: State, is_sample: bool) -> Vec<Way> {
@@ -233,7 +235,7 @@ impl Planner {
                 let is_met = |step: &Step| theory.game().holds(step.to) && theory.seats > 1;
                 let tour =
                     |step: &Step| is_new(step) && (style.stops_short || self.onward(step).is_some() || is_met(step));
-                let reach = if self.heeds_rivals {
+                let reach = if self.theory.variant.heeds_rivals {
                     1
                 } else if made.is_empty() {
                     usize::MAX
@@ -247,7 +249,7 @@ impl Planner {
                 let last = || self.route(state, style.is_plain, reach, random, &|step| ends(step) && is_new(step));
                 *route = toured
                     .or_else(last)
-                    .or_else(|| self.heeds_rivals.then(|| self.narrow_win(state, random)).flatten())
+                    .or_else(|| self.theory.variant.heeds_rivals.then(|| self.narrow_win(state, random)).flatten())
                     .or_else(|| self.route(state, style.is_plain, usize::MAX, random, &wins))
                     .unwrap_or_default();
             }
@@ -312,6 +314,8 @@ impl Planner {
         let is_held = position.is_held(game, style.hero);
         // Rules that read the rival must be tried with it on many squares.
         let roams_to = self
+            .theory
+            .variant
             .heeds_rivals
             .then(|| game.board().square(random.below(u64::from(game.board().size()) * 3 / 4 + 1) as u32));
         let near = roams_to.filter(|_| !is_held).or((style.meets || is_held).then_some(hero));

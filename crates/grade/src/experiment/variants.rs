@@ -11,7 +11,7 @@ use toml_edit::{ArrayOfTables, DocumentMut, Item, Table, value};
 
 use crate::mutants::{affordable, playable_mutants, reload_rules};
 
-/// Slips in a comparison, the longer spellings first.
+/// Slips in a comparison, or in taking the greater of two, the longer spellings first.
 const COMPARISONS: [(&str, &str); 8] = [
     ("max(", "min("),
     ("min(", "max("),
@@ -27,7 +27,7 @@ pub(super) struct Variant {
     pub game: Game,
     /// How it differs from the teacher's, in words that follow "as if".
     pub changes: Vec<String>,
-    /// Whether the teacher's rules read the rival.
+    /// Whether the teacher's rules read the rival, so that no route holds for longer than a move.
     pub heeds_rivals: bool,
     /// The teacher's start and goal.
     ends: [Square; 2],

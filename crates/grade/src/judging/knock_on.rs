@@ -5,7 +5,7 @@ use dicerace_core::rules::Game;
 use super::account::{Account, Finding, Followed};
 use crate::coverage::{Topic, is_home};
 use crate::evidence::size;
-use crate::findings::the_move;
+use crate::findings::landed_wrongly;
 
 /// Leaves only the faults that follow two rounds without any, and blames a wrong landing on no rule.
 pub(super) fn keep_first_faults(game: &Game, account: &mut Account<'_>) {
@@ -33,7 +33,7 @@ fn wrong_landing(game: &Game, followed: &Followed<'_>) -> Option<Finding> {
     let (said, moves) = (followed.told.landed?, &followed.made.moves);
     let is_right = |landed: i64| landed == said || (is_home(game, landed) && is_home(game, said));
     let moved = moves.first().filter(|moved| moved.rules().next().is_some())?;
-    let text = format!("{} should land on {}; the program landed on {said}", the_move(game, moved), moved.landed());
+    let text = landed_wrongly(game, moved, said);
     let (size, entries) = (size(moved), followed.entries.start..followed.entries.start + 2);
     let finding = Finding { topic: Topic::Plain, kind: "landing", size, text, entries, despite: None };
     Some(finding).filter(|_| !moves.iter().any(|moved| is_right(moved.landed().number())))

@@ -2,23 +2,16 @@
 
 use dicerace_core::play::PlayError;
 use dicerace_solve::analysis::WinChance;
-use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::context::Context;
+use super::input::ChoiceRequest;
 use super::json::{Answer, written};
 use super::odds;
 use super::play::choice_named;
 use crate::render::duel::Mistake;
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(super) struct DuelRequest {
-    save: String,
-    action: Option<String>,
-}
-
-pub(super) fn chances(request: DuelRequest, context: &Context) -> Answer {
+pub(super) fn chances(request: ChoiceRequest, context: &Context) -> Answer {
     let (race, _) = context.resume(&request.save)?;
     if race.status().is_over() {
         return Err(PlayError::Over.into());

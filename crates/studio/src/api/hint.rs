@@ -2,23 +2,16 @@
 
 use dicerace_core::play::{Choice, PlayError, Strategy};
 use dicerace_solve::analysis::Hint;
-use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::context::Context;
 use super::good_bot;
+use super::input::ChoiceRequest;
 use super::json::{Answer, written};
 use super::play::choice_named;
 use crate::render::prospect::{Prospect, missed_chance};
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(super) struct HintRequest {
-    save: String,
-    action: Option<String>,
-}
-
-pub(super) fn hint(request: HintRequest, context: &Context) -> Answer {
+pub(super) fn hint(request: ChoiceRequest, context: &Context) -> Answer {
     let (race, loaded) = context.resume(&request.save)?;
     if race.status().is_over() {
         return Err(PlayError::Over.into());

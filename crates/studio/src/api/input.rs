@@ -40,6 +40,14 @@ pub(super) struct RulesRequest {
     pub rules: RulesText,
 }
 
+/// A game in progress, and perhaps a choice in it.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct ChoiceRequest {
+    pub save: String,
+    pub action: Option<String>,
+}
+
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct SaveRequest {

@@ -12,7 +12,7 @@ use super::context::Context;
 use super::design::description;
 use super::error::ApiError;
 use super::good_bot;
-use super::input::{RulesText, SaveRequest};
+use super::input::{ChoiceRequest, RulesText, SaveRequest};
 use super::json::{Answer, written};
 use super::standing::standing;
 use crate::render::beats::beats_since;
@@ -41,13 +41,6 @@ pub(super) struct RestartRequest {
     save: String,
     #[serde(default)]
     rotate: bool,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(super) struct MoveRequest {
-    save: String,
-    action: Option<String>,
 }
 
 pub(super) fn start(request: StartRequest, entropy: u64, context: &Context) -> Answer {
@@ -84,7 +77,7 @@ pub(super) fn restart(request: RestartRequest, context: &Context) -> Answer {
     game_and_standing(&race)
 }
 
-pub(super) fn make_move(request: MoveRequest, context: &Context) -> Answer {
+pub(super) fn make_move(request: ChoiceRequest, context: &Context) -> Answer {
     let (mut race, loaded) = context.resume(&request.save)?;
     let earlier = race.clone();
     let event = go_on(&mut race, &loaded, request.action.as_deref(), context)?;
