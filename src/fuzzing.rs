@@ -12,7 +12,7 @@ use dicerace_grade::{Coverage, Keys, Report, Rubric, TableTask, Ungraded, Wordin
 use dicerace_shell::args::built_in;
 use dicerace_shell::failure::Failure;
 use dicerace_solve::analysis::check;
-use dicerace_studio::design::duration::{Duration, Pace};
+use dicerace_studio::design::duration::{Pace, PlayingTime};
 use dicerace_studio::render::dialogue::Speaker;
 use dicerace_studio::render::lines::WIDTH;
 use dicerace_studio::render::picture::Sheet;
@@ -33,7 +33,7 @@ pub fn rules(bytes: &[u8]) {
         Ok(game) => {
             assert_printable(&rules_in_words(&game).join("\n"));
             if game.board().size() < 100 {
-                assert!(Sheet::new(&game, Duration::Unknown, Pace::default()).file().trim_end().ends_with("</svg>"));
+                assert!(Sheet::new(&game, PlayingTime::Unknown, Pace::default()).file().trim_end().ends_with("</svg>"));
             }
             // With rivals, `check` may rightly search for seconds.
             if game.players() == 1 {

@@ -7,14 +7,14 @@ use std::sync::{LazyLock, Mutex, MutexGuard};
 use std::{mem, panic};
 
 use dicerace_core::rules::Unwatched;
-use dicerace_studio::api::{Answer, Api, ApiError, Budget, Catalog, ErrorCode, Resources, Route};
+use dicerace_studio::api::{Api, ApiError, Budget, ErrorCode, Route};
 
 static BUFFER: Mutex<Vec<u8>> = Mutex::new(Vec::new());
 
 static API: LazyLock<Api> = LazyLock::new(|| {
     // A panic traps, and so does a failed allocation. Only the panic leaves an error in the buffer.
     panic::set_hook(Box::new(|panic| *buffer() = ApiError::new(ErrorCode::Internal, panic).to_json().into()));
-    Api::new(Catalog::new(None).expect("the built-ins fit the page"))
+    Api::new(None).expect("the built-ins fit the page")
 });
 
 fn buffer() -> MutexGuard<'static, Vec<u8>> {
@@ -41,16 +41,12 @@ extern "C" fn length() -> usize {
 extern "C" fn answer(entropy: u64, is_quick: bool) -> bool {
     let message = mem::take(&mut *buffer());
     let budget = if is_quick { &Budget::SMALL } else { &Budget::FULL };
-    let answer = respond(&message, Resources { budget, watch: &Unwatched, entropy });
-    let is_over_budget = answer.as_ref().is_err_and(ApiError::is_over_budget);
+    let split = |route: Route| Some((route, message.strip_prefix(route.name.as_bytes())?.strip_prefix(b"\n")?));
+    let answer = match Route::ALL.into_iter().find_map(split) {
+        Some((route, request)) => API.answer(route, request, budget, &Unwatched, entropy),
+        None => Err(ApiError::new(ErrorCode::NotFound, "there is no such route")),
+    };
+    let is_over_budget = answer.as_ref().is_err_and(|error| error.is_over_budget);
     *buffer() = answer.unwrap_or_else(|error| error.to_json()).into();
     is_over_budget
-}
-
-fn respond(message: &[u8], resources: Resources) -> Answer {
-    let split =
-        |(name, route): (&str, Route)| Some((route, message.strip_prefix(name.as_bytes())?.strip_prefix(b"\n")?));
-    let unknown = || ApiError::new(ErrorCode::NotFound, "there is no such route");
-    let (route, request) = Route::ALL.into_iter().find_map(split).ok_or_else(unknown)?;
-    API.answer(route, request, resources)
 }

@@ -27,7 +27,7 @@ const MAX_MEMORY: f64 = (1u64 << 40) as f64;
 const TRIAL_GAMES: u64 = 6;
 
 #[derive(Debug, clap::Args)]
-pub(super) struct Args {
+pub(super) struct AnalyzeArgs {
     #[command(flatten)]
     race: RaceArgs,
     /// Compute only the chances of winning and the mean length
@@ -64,34 +64,24 @@ struct Answers {
     analysis: Analysis,
     #[serde(flatten)]
     impact: Option<Impact>,
-    #[serde(flatten)]
-    within: Option<Within>,
+    /// Null if it was asked for and is not known.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    within: Option<Option<f64>>,
     #[serde(rename = "final", skip_serializing_if = "Option::is_none")]
     final_values: Option<BTreeMap<i64, f64>>,
 }
 
-#[derive(Clone, Copy, Serialize)]
-struct Within {
-    #[serde(skip)]
-    turns: u64,
-    #[serde(rename = "within")]
-    chance: Option<f64>,
-}
-
-pub(super) fn run(args: &Args) -> Result<Verdict, Failure> {
+pub(super) fn run(args: &AnalyzeArgs) -> Result<Verdict, Failure> {
     let race = args.race.race(args.exact)?;
-    let report = args
-        .report
-        .as_ref()
-        .map(|path| Destination::new(path, Format::Html, args.race.input(), args.force))
-        .transpose()?;
+    let destination = |path| Destination::new(path, Format::Html, args.race.input(), args.force);
+    let report = args.report.as_deref().map(destination).transpose()?;
     let options = Options::new().brief(args.brief).exact(args.exact).memory(args.budget.memory);
     let variable = args.final_variable.as_deref().map(|name| variable_named(race.game(), name)).transpose()?;
     keep_solutions();
     catch_interrupts();
     let answers = answer(args, &race, variable, &options).map_err(|error| refusal(args, &race, error))?;
     let (analysis, game) = (&answers.analysis, race.game());
-    let within = answers.within.map(|Within { turns, chance }| (turns, chance));
+    let within = args.within.zip(answers.within);
     if let Some(report) = report {
         let findings = check(game, &Progress::new())?;
         let questions = Questions::answer(&race, analysis, answers.impact.clone(), &options, &Progress::new())?;
@@ -100,15 +90,12 @@ pub(super) fn run(args: &Args) -> Result<Verdict, Failure> {
     if args.json {
         return print_json(&answers);
     }
-    let more = [
-        within.map(|(turns, chance)| paragraph(&won_within(turns, chance))),
-        answers.impact.as_ref().map(|impact| terminal::impact::text(game, impact)),
-        args.final_variable
-            .as_ref()
-            .zip(answers.final_values.as_ref())
-            .map(|(name, values)| terminal::analysis::final_values(name, values)),
-    ];
-    print(&(terminal::analysis::text(&race, analysis) + &String::from_iter(more.into_iter().flatten())))
+    let mut text = terminal::analysis::text(&race, analysis);
+    text.extend(within.map(|(turns, chance)| paragraph(&won_within(turns, chance))));
+    text.extend(answers.impact.as_ref().map(|impact| terminal::impact::text(game, impact)));
+    let final_values = args.final_variable.as_ref().zip(answers.final_values.as_ref());
+    text.extend(final_values.map(|(name, values)| terminal::analysis::final_values(name, values)));
+    print(&text)
 }
 
 fn variable_named(game: &Game, name: &str) -> Result<usize, Failure> {
@@ -119,18 +106,23 @@ fn variable_named(game: &Game, name: &str) -> Result<usize, Failure> {
     })
 }
 
-fn answer(args: &Args, race: &Race, variable: Option<usize>, options: &Options) -> Result<Answers, AnalysisError> {
+fn answer(
+    args: &AnalyzeArgs,
+    race: &Race,
+    variable: Option<usize>,
+    options: &Options,
+) -> Result<Answers, AnalysisError> {
     let final_values = variable.map(|variable| final_values(race, variable, &Progress::new())).transpose()?;
     let impact = args.impact.then(|| impact(race, options, &Progress::new())).transpose()?;
     let analysis = analyze(race, options, &Progress::new())?;
     // A brief analysis has no distribution to read it from.
     let full = (args.brief && args.within.is_some()).then(|| analyze(race, &options.brief(false), &Progress::new()));
     let full = full.transpose()?;
-    let within = args.within.map(|turns| Within { turns, chance: full.as_ref().unwrap_or(&analysis).within(turns) });
+    let within = args.within.map(|turns| full.as_ref().unwrap_or(&analysis).within(turns));
     Ok(Answers { analysis, impact, within, final_values: final_values.map(BTreeMap::from_iter) })
 }
 
-fn refusal(args: &Args, race: &Race, error: AnalysisError) -> Failure {
+fn refusal(args: &AnalyzeArgs, race: &Race, error: AnalysisError) -> Failure {
     let sample = || {
         let command = format!("dicerace simulate {} --games 1000000", args.race.repeat());
         can_be_sampled(race).then(|| format!("estimate it by sampling:\n    {command}"))

@@ -1,35 +1,28 @@
 //! `assignment`.
 
-use std::path::PathBuf;
-
 use dicerace_grade::assignment::ready_file;
 use dicerace_grade::{Language, check_one_token};
 use dicerace_shell::args::GameArgs;
 use dicerace_shell::failure::{Failure, Verdict};
-use dicerace_shell::files::{Destination, Force, Format};
-use dicerace_shell::output;
+use dicerace_shell::files::Format;
+use dicerace_shell::output::{OutputArgs, write_or_print};
 
-use super::games::harmless;
+use super::games::escape_controls;
 
 #[derive(Debug, clap::Args)]
-pub(super) struct Args {
+pub(super) struct AssignmentArgs {
     #[command(flatten)]
     game: GameArgs,
     /// The language that the handout and the starter are for
     #[arg(long, value_name = "NAME", default_value = "java", ignore_case = true)]
     language: Language,
-    /// Write to this file, as UTF-8 whatever the shell
-    #[arg(long, short, value_name = "FILE")]
-    output: Option<PathBuf>,
     #[command(flatten)]
-    force: Force,
+    to: OutputArgs,
 }
 
-pub(super) fn run(args: &Args) -> Result<Verdict, Failure> {
+pub(super) fn run(args: &AssignmentArgs) -> Result<Verdict, Failure> {
     let game = args.game.load()?;
     check_one_token(&game).map_err(Failure::new)?;
-    let text = harmless(&ready_file(&game, &args.game.game, args.language)?);
-    let Some(path) = &args.output else { return output::print(&text) };
-    Destination::new(path, Format::Rules, args.game.input(), args.force)?.write(text)?;
-    Ok(Verdict::Done)
+    let text = escape_controls(&ready_file(&game, &args.game.game, args.language)?);
+    write_or_print(args.to.file(Format::Rules, args.game.input())?, &text)
 }

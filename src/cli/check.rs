@@ -10,7 +10,7 @@ use dicerace_solve::analysis::{Level, check};
 use serde_json::json;
 
 #[derive(Debug, clap::Args)]
-pub(super) struct Args {
+pub(super) struct CheckArgs {
     #[command(flatten)]
     game: GameArgs,
     /// Print the findings as JSON
@@ -18,7 +18,7 @@ pub(super) struct Args {
     json: bool,
 }
 
-pub(super) fn run(args: &Args) -> Result<Verdict, Failure> {
+pub(super) fn run(args: &CheckArgs) -> Result<Verdict, Failure> {
     let game = args.game.load()?;
     catch_interrupts();
     let findings = check(&game, &Progress::new())?;

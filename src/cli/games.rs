@@ -1,7 +1,6 @@
 //! `games`, `show` and `schema`, and what is said when no command is given.
 
 use std::fs;
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use dicerace_core::play::{Race, Setup};
@@ -9,10 +8,10 @@ use dicerace_core::rules::text::is_unprintable;
 use dicerace_core::rules::{Game, Introduction, Source, introduction};
 use dicerace_shell::args::{DEFAULT_GAME, GameArgs, pace};
 use dicerace_shell::failure::{Failure, Verdict};
-use dicerace_shell::files::{Destination, Force, Format};
-use dicerace_shell::output::{WIDTH, print, print_json};
+use dicerace_shell::files::Format;
+use dicerace_shell::output::{OutputArgs, WIDTH, print, print_json, write_or_print};
 use dicerace_shell::progress::Progress;
-use dicerace_studio::design::duration::{Duration, Pace};
+use dicerace_studio::design::duration::{Pace, PlayingTime};
 use dicerace_studio::design::edit;
 use dicerace_studio::render;
 use dicerace_studio::render::lines::wrap;
@@ -22,7 +21,7 @@ use serde_json::json;
 use unicode_width::UnicodeWidthStr;
 
 #[derive(Debug, clap::Args)]
-pub(super) struct ListArgs {
+pub(super) struct GamesArgs {
     /// Print the list as JSON
     #[arg(long)]
     json: bool,
@@ -41,20 +40,8 @@ pub(super) struct ShowArgs {
     /// Print the file and its rules in words as JSON
     #[arg(long)]
     json: bool,
-    /// Write to this file, as UTF-8 whatever the shell
-    #[arg(long, short, value_name = "FILE")]
-    output: Option<PathBuf>,
     #[command(flatten)]
-    force: Force,
-}
-
-#[derive(Debug, clap::Args)]
-pub(super) struct SchemaArgs {
-    /// Write to this file, as UTF-8 whatever the shell
-    #[arg(long, short, value_name = "FILE")]
-    output: Option<PathBuf>,
-    #[command(flatten)]
-    force: Force,
+    to: OutputArgs,
 }
 
 /// Each one, with its id.
@@ -70,12 +57,13 @@ fn listing() -> String {
     built_ins().map(entry).collect()
 }
 
-pub(super) fn list(args: &ListArgs) -> Result<Verdict, Failure> {
+pub(super) fn list(args: &GamesArgs) -> Result<Verdict, Failure> {
     if !args.json {
         return print(&listing());
     }
-    let entry = |(id, Introduction { name, about, players, .. })| json!({ "id": id, "name": name, "about": about, "players": players });
-    print_json(&json!({ "games": built_ins().map(entry).collect::<Vec<_>>() }))
+    let games = built_ins()
+        .map(|(id, game)| json!({ "id": id, "name": game.name, "about": game.about, "players": game.players }));
+    print_json(&json!({ "games": Vec::from_iter(games) }))
 }
 
 pub(super) fn welcome() -> Result<Verdict, Failure> {
@@ -93,7 +81,7 @@ pub(super) fn welcome() -> Result<Verdict, Failure> {
 pub(super) fn show(args: &ShowArgs) -> Result<Verdict, Failure> {
     let game = Arc::new(args.game.load()?);
     let (format, text) = if args.svg {
-        let duration = Duration::of(&Race::new(Arc::clone(&game), &Setup::new())?, &Progress::new())?;
+        let duration = PlayingTime::of(&Race::new(Arc::clone(&game), &Setup::new())?, &Progress::new())?;
         (Format::Svg, Sheet::new(&game, duration, args.pace.unwrap_or_default()).file())
     } else if args.json {
         let (words, text) = (rules_in_words(&game), rules_file(&game));
@@ -102,29 +90,24 @@ pub(super) fn show(args: &ShowArgs) -> Result<Verdict, Failure> {
     } else {
         (Format::Rules, rules_file(&game))
     };
-    let Some(path) = &args.output else { return print(&text) };
     // Replacing a rules file needs --force, but a script that is run twice should not fail for that.
-    let is_written = fs::metadata(path).is_ok_and(|file| file.is_file() && file.len() == text.len() as u64)
-        && fs::read(path).is_ok_and(|bytes| bytes == text.as_bytes());
-    if !is_written {
-        Destination::new(path, format, args.game.input(), args.force)?.write(text)?;
-    }
-    Ok(Verdict::Done)
+    let is_written = args.to.output.as_ref().is_some_and(|path| {
+        fs::metadata(path).is_ok_and(|file| file.is_file() && file.len() == text.len() as u64)
+            && fs::read(path).is_ok_and(|bytes| bytes == text.as_bytes())
+    });
+    if is_written { Ok(Verdict::Done) } else { write_or_print(args.to.file(format, args.game.input())?, &text) }
 }
 
-pub(super) fn schema(args: &SchemaArgs) -> Result<Verdict, Failure> {
-    let text = format!("{:#}\n", render::schema::schema());
-    let Some(path) = &args.output else { return print(&text) };
-    Destination::new(path, Format::Json, None, args.force)?.write(text)?;
-    Ok(Verdict::Done)
+pub(super) fn schema(to: &OutputArgs) -> Result<Verdict, Failure> {
+    write_or_print(to.file(Format::Json, None)?, &format!("{:#}\n", render::schema::schema()))
 }
 
 fn rules_file(game: &Game) -> String {
-    harmless(&edit::with_settings(game))
+    escape_controls(&edit::with_settings(game))
 }
 
 /// A rules file that is safe to print.
-pub(super) fn harmless(text: &str) -> String {
+pub(super) fn escape_controls(text: &str) -> String {
     // TOML allows a few control characters unescaped; as escapes they mean the same and stay harmless.
     let escaped = |character: char| match character {
         '\n' | '\t' => character.to_string(),

@@ -9,12 +9,12 @@ use dicerace_grade::{assignment, handout};
 use dicerace_shell::args::GameArgs;
 use dicerace_shell::failure::{Failure, Verdict};
 use dicerace_shell::files::{Destination, Force, Format};
-use dicerace_shell::output;
+use dicerace_shell::output::write_or_print;
 use dicerace_shell::progress::Progress;
 
 #[derive(Debug, clap::Args)]
 #[command(mut_args(assignment::widen_help))]
-pub(super) struct Args {
+pub(super) struct HandoutArgs {
     #[command(flatten)]
     game: GameArgs,
     /// Write HTML instead of Markdown, as --output does for a name that ends in .html
@@ -33,7 +33,7 @@ pub(super) struct Args {
     seed: u32,
 }
 
-pub(super) fn run(args: &Args) -> Result<Verdict, Failure> {
+pub(super) fn run(args: &HandoutArgs) -> Result<Verdict, Failure> {
     let ending = args.output.as_ref().and_then(|path| path.extension()).unwrap_or_default().to_ascii_lowercase();
     if args.html && ending == "md" {
         return Err(Failure::new("--html writes HTML, so give --output a name that ends in .html"));
@@ -51,22 +51,20 @@ pub(super) fn run(args: &Args) -> Result<Verdict, Failure> {
         write_starter(args, path, files)?;
     }
     let text = if format == Format::Html { handout::html(&game, &markdown) } else { markdown };
-    match file {
-        Some(file) => file.write(text).map(|()| Verdict::Done).map_err(Failure::from),
-        None => output::print(&text),
-    }
+    write_or_print(file, &text)
 }
 
-fn write_starter(args: &Args, path: &Path, files: Vec<(String, String)>) -> Result<(), Failure> {
+fn write_starter(args: &HandoutArgs, path: &Path, files: Vec<(String, String)>) -> Result<(), Failure> {
     if path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("jar") || ending.eq_ignore_ascii_case("zip")) {
         return Ok(Destination::new(path, Format::Zip, args.game.input(), args.force)?.write(zipped(files)?)?);
     }
     fs::create_dir_all(path).map_err(|error| Failure::file("make the folder", path, error))?;
+    // Every file is checked before any is written.
     let mut writes = Vec::new();
-    for (name, text) in
-        files.iter().filter(|(name, text)| fs::read(path.join(name)).ok().as_deref() != Some(text.as_bytes()))
-    {
-        writes.push((Destination::new(&path.join(name), Format::Source, args.game.input(), args.force)?, text));
+    for (name, text) in &files {
+        if !fs::read(path.join(name)).is_ok_and(|bytes| bytes == text.as_bytes()) {
+            writes.push((Destination::new(&path.join(name), Format::Source, args.game.input(), args.force)?, text));
+        }
     }
     Ok(writes.into_iter().try_for_each(|(file, text)| file.write(text))?)
 }

@@ -6,20 +6,20 @@ use std::sync::Arc;
 use dicerace_core::rules::Game;
 use dicerace_shell::args::{MemoryArgs, SettingArgs, pace, rules_path, seed_or_fresh, source};
 use dicerace_shell::failure::{Failure, Verdict, warn};
-use dicerace_shell::files::{Destination, Force, Format};
+use dicerace_shell::files::Format;
 use dicerace_shell::interrupt::catch_interrupts;
-use dicerace_shell::output::print;
+use dicerace_shell::output::{OutputArgs, write_or_print};
 use dicerace_shell::progress::Progress;
 use dicerace_solve::analysis::AnalysisError;
 use dicerace_studio::design::duration::Pace;
-use dicerace_studio::design::invent::{InventError, Target, Task, blank, invent, prepare};
-use dicerace_studio::render::invention::{granted, refused};
+use dicerace_studio::design::invent::{InventError, InventTask, Target, blank, invent, prepare};
+use dicerace_studio::render::invention::{failure_in_words, success_in_words};
 
-use super::games::harmless;
+use super::games::escape_controls;
 
 #[derive(Debug, clap::Args)]
 #[command(group = clap::ArgGroup::new("length").required(true).args(["target_turns", "minutes"]))]
-pub(super) struct Args {
+pub(super) struct InventArgs {
     /// The game whose jumps are replaced [default: a plain board of 100 with one die]
     #[arg(value_name = "GAME")]
     game: Option<PathBuf>,
@@ -54,25 +54,24 @@ pub(super) struct Args {
     seed: Option<u64>,
     #[command(flatten)]
     budget: MemoryArgs,
-    /// Write to this file, as UTF-8 whatever the shell
-    #[arg(long, short, value_name = "FILE")]
-    output: Option<PathBuf>,
     #[command(flatten)]
-    force: Force,
+    to: OutputArgs,
 }
 
 fn positive(text: &str) -> Result<f64, &'static str> {
     text.trim().parse().ok().filter(|number| (1e-15..=1e9).contains(number)).ok_or("give a number above 0, up to 1e9")
 }
 
-pub(super) fn run(args: &Args) -> Result<Verdict, Failure> {
+pub(super) fn run(args: &InventArgs) -> Result<Verdict, Failure> {
     let source = args.game.as_deref().map_or_else(|| Ok(blank()), source)?;
-    let input = args.game.as_deref().and_then(rules_path);
-    let output =
-        args.output.as_ref().map(|path| Destination::new(path, Format::Rules, input, args.force)).transpose()?;
+    let file = args.to.file(Format::Rules, args.game.as_deref().and_then(rules_path))?;
     let pace = args.pace.or(args.minutes.map(|_| Pace::default()));
     let target = Target {
-        task: if args.tune { Task::Tune } else { Task::Place { ladders: args.ladders, chutes: args.chutes } },
+        task: if args.tune {
+            InventTask::Tune
+        } else {
+            InventTask::Place { ladders: args.ladders, chutes: args.chutes }
+        },
         turns: args.target_turns.unwrap_or_else(|| pace.unwrap_or_default().turns(args.minutes.unwrap_or_default())),
         tolerance: args.tolerance,
         seed: seed_or_fresh(args.seed)?,
@@ -88,15 +87,11 @@ pub(super) fn run(args: &Args) -> Result<Verdict, Failure> {
         InventError::Analysis(error) => error.into(),
         InventError::Impossible(nearest) => {
             let help = "change the ladders, the chutes or the goal (--set goal=N), or raise --tolerance";
-            Failure::new(format!("{}\n  help: {help}", refused(nearest, &target, pace)))
+            Failure::new(format!("{}\n  help: {help}", failure_in_words(nearest, &target, pace)))
         }
         other => Failure::new(other),
     })?;
-    let text = harmless(&invention.text);
-    match output {
-        Some(output) => output.write(text)?,
-        None => drop(print(&text)?),
-    }
-    warn(&format!("{} The seed is {}.", granted(&invention, &target, pace), target.seed));
+    write_or_print(file, &escape_controls(&invention.text))?;
+    warn(&format!("{} The seed is {}.", success_in_words(&invention, &target, pace), target.seed));
     Ok(Verdict::Done)
 }

@@ -29,39 +29,39 @@ use dicerace_shell::output;
 )]
 struct Cli {
     #[command(subcommand)]
-    command: Option<Command>,
+    command: Option<CliCommand>,
 }
 
 #[derive(Debug, Subcommand)]
-enum Command {
+enum CliCommand {
     /// Play a game in the terminal
-    Play(play::Args),
+    Play(play::PlayGameArgs),
     /// Play and design games in a browser
-    Serve(serve::Args),
+    Serve(serve::ServeArgs),
     /// List the built-in games
-    Games(games::ListArgs),
+    Games(games::GamesArgs),
     /// Print a rules file to copy and edit, or draw its board
     Show(games::ShowArgs),
     /// Make a board of ladders and chutes that takes as long as you want
-    Invent(invent::Args),
+    Invent(invent::InventArgs),
     /// Find faults of design in a game
-    Check(check::Args),
+    Check(check::CheckArgs),
     /// Solve a game: its length, fairness and best play
-    Analyze(analyze::Args),
+    Analyze(analyze::AnalyzeArgs),
     /// Solve a game for each value of some settings
-    Sweep(sweep::Args),
+    Sweep(sweep::SweepArgs),
     /// Estimate a game's length and fairness by playing it many times
-    Simulate(simulate::Args),
+    Simulate(simulate::SimulateArgs),
     /// Print every move as CSV, for unit tests
-    Table(table::Args),
+    Table(table::TableArgs),
     /// Write an assignment file: what students must write for a game, and what each part is worth
-    Assignment(assignment::Args),
+    Assignment(assignment::AssignmentArgs),
     /// Write the handout for a game or an assignment, with worked moves, and a project to begin from
-    Handout(handout::Args),
+    Handout(handout::HandoutArgs),
     /// Play someone's program and judge it by the rules
     Grade(Box<grade::Args>),
     /// Print a JSON Schema of the rules file, for editors
-    Schema(games::SchemaArgs),
+    Schema(output::OutputArgs),
     /// Print a completion script for a shell
     Completions {
         /// The shell that will read the script
@@ -71,25 +71,27 @@ enum Command {
 
 /// Runs the command that this process was started with.
 pub fn main() -> ExitCode {
-    let result = match Cli::parse().command {
-        None => games::welcome(),
-        Some(Command::Play(args)) => play::run(&args),
-        Some(Command::Serve(args)) => serve::run(&args),
-        Some(Command::Games(args)) => games::list(&args),
-        Some(Command::Show(args)) => games::show(&args),
-        Some(Command::Invent(args)) => invent::run(&args),
-        Some(Command::Check(args)) => check::run(&args),
-        Some(Command::Analyze(args)) => analyze::run(&args),
-        Some(Command::Sweep(args)) => sweep::run(&args),
-        Some(Command::Simulate(args)) => simulate::run(&args),
-        Some(Command::Table(args)) => table::run(&args),
-        Some(Command::Assignment(args)) => assignment::run(&args),
-        Some(Command::Handout(args)) => handout::run(&args),
-        Some(Command::Grade(args)) => grade::run(&args),
-        Some(Command::Schema(args)) => games::schema(&args),
-        Some(Command::Completions { shell }) => completions(shell),
-    };
-    result.map_or_else(Failure::report, ExitCode::from)
+    Cli::parse().command.map_or_else(games::welcome, run).map_or_else(Failure::report, ExitCode::from)
+}
+
+fn run(command: CliCommand) -> Result<Verdict, Failure> {
+    match command {
+        CliCommand::Play(args) => play::run(&args),
+        CliCommand::Serve(args) => serve::run(&args),
+        CliCommand::Games(args) => games::list(&args),
+        CliCommand::Show(args) => games::show(&args),
+        CliCommand::Invent(args) => invent::run(&args),
+        CliCommand::Check(args) => check::run(&args),
+        CliCommand::Analyze(args) => analyze::run(&args),
+        CliCommand::Sweep(args) => sweep::run(&args),
+        CliCommand::Simulate(args) => simulate::run(&args),
+        CliCommand::Table(args) => table::run(&args),
+        CliCommand::Assignment(args) => assignment::run(&args),
+        CliCommand::Handout(args) => handout::run(&args),
+        CliCommand::Grade(args) => grade::run(&args),
+        CliCommand::Schema(args) => games::schema(&args),
+        CliCommand::Completions { shell } => completions(shell),
+    }
 }
 
 fn completions(shell: clap_complete::Shell) -> Result<Verdict, Failure> {

@@ -9,12 +9,12 @@ use dicerace_shell::args::SettingArgs;
 use dicerace_shell::failure::{Failure, Verdict, warn};
 use dicerace_shell::files::read_solutions;
 use dicerace_shell::output::print;
-use dicerace_studio::api::Catalog;
+use dicerace_studio::api::Api;
 
-use crate::web::{self, AllowedHost, Hosts, ServerOptions};
+use crate::web::{self, AllowedHost, Hosts};
 
 #[derive(Debug, clap::Args)]
-pub(super) struct Args {
+pub(super) struct ServeArgs {
     /// The game to offer first: a built-in game's name, or the path of a rules file
     #[arg(value_name = "GAME")]
     game: Option<PathBuf>,
@@ -39,16 +39,12 @@ fn ip_address(text: &str) -> Result<IpAddr, &'static str> {
     text.parse().map_err(|_| "give an IP address, such as 127.0.0.1 or 0.0.0.0")
 }
 
-pub(super) fn run(args: &Args) -> Result<Verdict, Failure> {
+pub(super) fn run(args: &ServeArgs) -> Result<Verdict, Failure> {
     if args.game.is_none() && !args.settings.set.is_empty() {
         return Err(Failure::new("--set needs a GAME to change"));
     }
     let game = args.game.as_deref().map(|game| args.settings.load(game)).transpose()?;
-    let options = ServerOptions {
-        catalog: Catalog::new(game.as_ref()).map_err(Failure::new)?,
-        hosts: Hosts::new(args.host, args.allow_host.clone()),
-        time_limit: Duration::from_secs(args.time_limit.into()),
-    };
+    let api = Api::new(game.as_ref()).map_err(Failure::new)?;
     drop(game);
     read_solutions();
 
@@ -62,7 +58,8 @@ pub(super) fn run(args: &Args) -> Result<Verdict, Failure> {
         warn(&format!("warning: anyone who can reach port {} of this computer can use the page", address.port()));
     }
     warn("Open that address in a browser. Press Ctrl-C to stop.");
-    web::serve(listener, options)?;
+    let hosts = Hosts::new(args.host, args.allow_host.clone());
+    web::serve(listener, api, hosts, Duration::from_secs(args.time_limit.into()))?;
     Ok(Verdict::Done)
 }
 

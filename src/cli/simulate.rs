@@ -12,7 +12,7 @@ use dicerace_solve::simulate::{Sampling, simulate};
 use crate::terminal;
 
 #[derive(Debug, clap::Args)]
-pub(super) struct Args {
+pub(super) struct SimulateArgs {
     #[command(flatten)]
     race: RaceArgs,
     /// How many games to play
@@ -43,7 +43,7 @@ fn count(text: &str) -> Result<u64, &'static str> {
     digits.parse().ok().or_else(scientific).filter(|&count| count > 0).ok_or("give a whole number, 1 or more")
 }
 
-pub(super) fn run(args: &Args) -> Result<Verdict, Failure> {
+pub(super) fn run(args: &SimulateArgs) -> Result<Verdict, Failure> {
     let race = args.race.race(false)?;
     let mut sampling =
         Sampling::new(args.games).seed(seed_or_fresh(args.seed)?).max_turns(args.max_turns).drama(args.drama);

@@ -11,7 +11,7 @@ use serde_json::json;
 use crate::terminal;
 
 #[derive(Debug, clap::Args)]
-pub(super) struct Args {
+pub(super) struct SweepArgs {
     #[command(flatten)]
     game: GameArgs,
     /// A constant, a board key, `players`, or a seat's `at.N` or `strategy.N`, over a range 2..100 or a list a,b (repeatable)
@@ -42,7 +42,7 @@ fn length(text: &str) -> Result<f64, &'static str> {
     text.trim().parse().ok().filter(|turns: &f64| turns.is_finite() && *turns >= 0.0).ok_or("give a number of turns")
 }
 
-pub(super) fn run(args: &Args) -> Result<Verdict, Failure> {
+pub(super) fn run(args: &SweepArgs) -> Result<Verdict, Failure> {
     let sweep = Sweep {
         source: source(&args.game.game)?,
         settings: &args.game.settings.set,

@@ -1,7 +1,6 @@
 //! `table`.
 
 use std::io::{self, Write};
-use std::path::PathBuf;
 
 use dicerace_core::rules::text::quoted;
 use dicerace_core::rules::{Game, Move};
@@ -9,23 +8,22 @@ use dicerace_grade::render::table;
 use dicerace_grade::{check_one_token, cover, table_moves};
 use dicerace_shell::args::GameArgs;
 use dicerace_shell::failure::{Failure, Verdict, warn};
-use dicerace_shell::files::{Destination, Force, Format};
+use dicerace_shell::files::Format;
+use dicerace_shell::output::OutputArgs;
 
 #[derive(Debug, clap::Args)]
-pub(super) struct Args {
+#[command(mut_arg("output", |arg| arg.help("Write the table to this file, as UTF-8 whatever the shell")))]
+pub(super) struct TableArgs {
     #[command(flatten)]
     game: GameArgs,
     /// Keep only a few rows, which reach each rule, overlap and edge without leaving the board
     #[arg(long)]
     cover: bool,
-    /// Write the table to this file, as UTF-8 whatever the shell
-    #[arg(long, short, value_name = "FILE")]
-    output: Option<PathBuf>,
     #[command(flatten)]
-    force: Force,
+    to: OutputArgs,
 }
 
-pub(super) fn run(args: &Args) -> Result<Verdict, Failure> {
+pub(super) fn run(args: &TableArgs) -> Result<Verdict, Failure> {
     let game = args.game.load()?;
     check_one_token(&game).map_err(Failure::new)?;
     let write = |out: &mut dyn Write| {
@@ -35,8 +33,8 @@ pub(super) fn run(args: &Args) -> Result<Verdict, Failure> {
             table::write(&game, table_moves(&game), out)
         }
     };
-    match &args.output {
-        Some(path) => Destination::new(path, Format::Csv, args.game.input(), args.force)?.write_with(write)?,
+    match args.to.file(Format::Csv, args.game.input())? {
+        Some(file) => file.write_with(write)?,
         None => write(&mut io::stdout().lock())?,
     }
     Ok(Verdict::Done)

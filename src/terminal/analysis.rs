@@ -1,10 +1,11 @@
 //! An analysis as plain sentences that fit one screen.
 
 use std::collections::BTreeMap;
+use std::fmt::Display;
 
 use dicerace_core::play::Race;
 use dicerace_core::rules::text::{counted, grouped, list};
-use dicerace_core::rules::{Game, Move, Square};
+use dicerace_core::rules::{Game, Move};
 use dicerace_solve::analysis::{Analysis, Method, Turns};
 use dicerace_studio::render::lines::paragraph;
 use dicerace_studio::render::numbers::{bound, decimals, percent, within, without_rounding};
@@ -86,11 +87,8 @@ fn length(race: &Race, analysis: &Analysis, turns: &Turns) -> String {
     let together = if analysis.wins().len() > 1 { ", counting every player's" } else { "" };
     let spread =
         turns.sd().map(|sd| format!("standard deviation {}, ", within(sd, turns.error(), 2))).unwrap_or_default();
-    let mut text = format!(
-        "A game lasts {} turns on average{together} ({spread}error under {}).",
-        within(turns.mean(), turns.error(), 4),
-        bound(turns.error())
-    );
+    let (mean, error) = (within(turns.mean(), turns.error(), 4), bound(turns.error()));
+    let mut text = format!("A game lasts {mean} turns on average{together} ({spread}error under {error}).");
     if let Some((lengths, mode)) = turns.lengths().zip(turns.mode()) {
         text += &format!(" {} The likeliest length is {}.", quantiles(lengths), grouped(mode));
     }
@@ -100,16 +98,12 @@ fn length(race: &Race, analysis: &Analysis, turns: &Turns) -> String {
                 && race.player(seat).strategy() == race.player(race.mover()).strategy()
         };
         let who = if race.seats().all(alike) { "A player" } else { race.player(race.mover()).name() };
-        text += &match alone.turns() {
+        text += &match alone.turns().map(|turns| within(turns.mean(), turns.error(), 2)) {
             None => format!(" {who} alone could not finish."),
-            Some(turns) if alone.finish_chance() >= 1.0 => {
-                format!(" {who} alone takes {} turns.", within(turns.mean(), turns.error(), 2))
+            Some(turns) if alone.finish_chance() >= 1.0 => format!(" {who} alone takes {turns} turns."),
+            Some(turns) => {
+                format!(" {who} alone finishes {} of games, in {turns} turns.", percent(alone.finish_chance(), 1))
             }
-            Some(turns) => format!(
-                " {who} alone finishes {} of games, in {} turns.",
-                percent(alone.finish_chance(), 1),
-                within(turns.mean(), turns.error(), 2)
-            ),
         };
     }
     text
@@ -138,21 +132,23 @@ fn shortest(race: &Race, turns: &Turns) -> Option<String> {
 }
 
 fn counts(game: &Game, analysis: &Analysis) -> Option<String> {
-    const MAX_RULES: usize = 5;
-    let mut landings: Vec<(Square, f64)> =
-        analysis.landings()?.filter(|&(square, mean)| mean > 0.0 && game.board().can_move_from(square)).collect();
-    landings.sort_by(|a, b| b.1.total_cmp(&a.1));
-    let mut by_name: Vec<(&str, f64)> =
-        analysis.rule_counts()?.map(|(rule, mean)| (game.rule(rule).name(), mean)).collect();
-    by_name.sort_by_key(|&(name, _)| name);
-    let mut rules: Vec<(&str, f64)> =
-        by_name.chunk_by(|a, b| a.0 == b.0).map(|same| (same[0].0, same.iter().map(|(_, mean)| mean).sum())).collect();
-    rules.sort_by(|a, b| b.1.total_cmp(&a.1));
+    let landings = analysis.landings()?.filter(|&(square, mean)| mean > 0.0 && game.board().can_move_from(square));
+    let mut by_name = BTreeMap::new();
+    analysis.rule_counts()?.for_each(|(rule, mean)| *by_name.entry(game.rule(rule).name()).or_default() += mean);
 
-    let busiest =
-        list(landings.iter().take(3).map(|(square, mean)| format!("{square} ({})", decimals(*mean, 2))), "and");
-    let applied =
-        list(rules.iter().take(MAX_RULES).map(|(name, mean)| format!("{name} ({})", decimals(*mean, 2))), "and");
-    let applied = if rules.is_empty() { applied } else { format!(" Rules applied most: {applied}.") };
-    (!landings.is_empty()).then(|| format!("Landed on most, in times a game: {busiest}.{applied}"))
+    let busiest = greatest(landings, 3, |mean| decimals(mean, 2));
+    let applied = greatest(by_name, 5, |mean| decimals(mean, 2));
+    let applied = if applied.is_empty() { applied } else { format!(" Rules applied most: {applied}.") };
+    (!busiest.is_empty()).then(|| format!("Landed on most, in times a game: {busiest}.{applied}"))
+}
+
+/// The few with the greatest figures, as in "4 (0.51) and 9 (0.33)".
+pub(super) fn greatest(
+    all: impl IntoIterator<Item = (impl Display, f64)>,
+    few: usize,
+    shown: fn(f64) -> String,
+) -> String {
+    let mut all = Vec::from_iter(all);
+    all.sort_by(|a, b| b.1.total_cmp(&a.1));
+    list(all.iter().take(few).map(|(name, figure)| format!("{name} ({})", shown(*figure))), "and")
 }

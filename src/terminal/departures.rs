@@ -53,10 +53,6 @@ pub(super) fn perfect_play(race: &Race, analysis: &Analysis) -> Option<String> {
         let (name, change) = (race.player(seat).name(), if gain > 0.0 { "less" } else { "more" });
         format!("{name} would win {} ({} points {change})", percent(chance, 2), decimals(100.0 * gain.abs(), 2))
     });
-    text.extend(
-        Some(list(gains, "and"))
-            .filter(|gains| !gains.is_empty())
-            .map(|gains| format!(" By switching to `fastest`, {gains}.")),
-    );
-    Some(text)
+    let gains = list(gains, "and");
+    Some(if gains.is_empty() { text } else { format!("{text} By switching to `fastest`, {gains}.") })
 }

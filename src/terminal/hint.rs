@@ -13,16 +13,11 @@ use super::analysis::seat_list;
 pub(crate) fn choices(race: &Race, hints: &[Hint], chances: &[WinChance]) -> Vec<String> {
     let alone = if race.seats().len() > 1 { " on your own" } else { "" };
     let line = |(place, hint): (usize, &Hint)| {
-        let worth = match hint.turns() {
+        let finish = percent(hint.finish_chance(), 1);
+        let worth = match hint.turns().map(|turns| decimals(turns, 2)) {
             None => format!("you could never finish{alone}"),
-            Some(turns) if hint.finish_chance() >= 1.0 => {
-                format!("{} turns to go{alone}, on average", decimals(turns, 2))
-            }
-            Some(turns) => format!(
-                "a {} chance of finishing{alone}, in {} turns on average",
-                percent(hint.finish_chance(), 1),
-                decimals(turns, 2)
-            ),
+            Some(turns) if hint.finish_chance() >= 1.0 => format!("{turns} turns to go{alone}, on average"),
+            Some(turns) => format!("a {finish} chance of finishing{alone}, in {turns} turns on average"),
         };
         let is_best = chances.get(place).map_or(hint.is_best(), WinChance::is_best);
         let best = if is_best && hints.len() > 1 { " (best)" } else { "" };

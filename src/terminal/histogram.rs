@@ -29,10 +29,8 @@ pub(super) fn bars(lengths: &Lengths) -> String {
     let tallest = bars.iter().map(|&(_, share)| share).fold(0.0, f64::max);
     let line = |(label, share): &(String, f64)| {
         let shown = percent(if count == 1 { 1.0 } else { *share }, 1);
-        format!("  {label:>margin$} {shown:>6} {}", "█".repeat((MAX_BAR_WIDTH * share / tallest).round() as usize))
-            .trim_end()
-            .to_owned()
-            + "\n"
+        let bar = "█".repeat((MAX_BAR_WIDTH * share / tallest).round() as usize);
+        format!("  {label:>margin$} {shown:>6} {bar}").trim_end().to_owned() + "\n"
     };
     bars.iter().map(line).collect()
 }

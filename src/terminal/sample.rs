@@ -13,12 +13,8 @@ use super::histogram;
 
 pub(crate) fn text(race: &Race, sample: &Sample) -> String {
     let stopped = if sample.was_interrupted() { ", stopped early" } else { "" };
-    let mut text = paragraph(&format!(
-        "{}: a sample of {}{stopped}, with seed {}.",
-        heading(race),
-        counted(sample.games(), "game"),
-        sample.seed()
-    ));
+    let (game, games, seed) = (heading(race), counted(sample.games(), "game"), sample.seed());
+    let mut text = paragraph(&format!("{game}: a sample of {games}{stopped}, with seed {seed}."));
     text.extend(sample.note().map(paragraph));
     if sample.games() == 0 {
         return text;
@@ -34,15 +30,11 @@ pub(crate) fn text(race: &Race, sample: &Sample) -> String {
         text += &paragraph(&format!("Shares of games won, with 95% intervals: {shares}.{ties}"));
     }
     let cut_off = format!("were cut off at {}", counted(sample.max_turns(), "turn"));
-    for (games, fate) in [(sample.no_winner(), "had no winner"), (sample.cut_off(), &cut_off)]
-        .into_iter()
-        .filter(|&(games, _)| games > 0)
-    {
-        text += &paragraph(&format!(
-            "{} ({}) {fate}; no length below counts them.",
-            grouped(games),
-            percent(games as f64 / sample.games() as f64, 2)
-        ));
+    for (games, fate) in [(sample.no_winner(), "had no winner"), (sample.cut_off(), &cut_off)] {
+        if games > 0 {
+            let share = percent(games as f64 / sample.games() as f64, 2);
+            text += &paragraph(&format!("{} ({share}) {fate}; no length below counts them.", grouped(games)));
+        }
     }
     let Some((mean, lengths)) = sample.mean().zip(sample.lengths()) else { return text + "No game was won.\n" };
 
@@ -53,11 +45,8 @@ pub(crate) fn text(race: &Race, sample: &Sample) -> String {
     let error = error.map(|error| format!(" (standard error {})", decimals(error, places))).unwrap_or_default();
     let range =
         format!("The shortest took {} and the longest {}.", grouped(lengths.shortest()), grouped(lengths.longest()));
-    text += &paragraph(&format!(
-        "A game lasted {} turns on average{together}{error}. {} {range}",
-        decimals(mean, places),
-        quantiles(&lengths)
-    ));
+    let (mean, quantiles) = (decimals(mean, places), quantiles(&lengths));
+    text += &paragraph(&format!("A game lasted {mean} turns on average{together}{error}. {quantiles} {range}"));
     text += &histogram::bars(&lengths);
     text.extend(sample.drama().map(|drama| paragraph(&questions::drama(drama))));
     text

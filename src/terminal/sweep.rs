@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use comfy_table::{CellAlignment, Table, presets};
+use dicerace_core::rules::Setting;
 use dicerace_core::rules::text::{counted, list};
 use dicerace_solve::analysis::Turns;
 use dicerace_studio::design::sweep::{Ranking, SweepRow};
@@ -10,20 +11,26 @@ use dicerace_studio::render::lines::text_cell;
 use dicerace_studio::render::numbers::{percent, within, without_rounding};
 use serde_json::Value;
 
-fn max_seats(rows: &[SweepRow]) -> usize {
-    rows.iter().filter_map(|row| row.result.as_ref().ok()).map(|figures| figures.wins.len()).max().unwrap_or(1)
+/// Each number of seats that some row has.
+fn seat_counts(rows: &[SweepRow]) -> BTreeSet<usize> {
+    rows.iter().flat_map(|row| &row.figures).map(|figures| figures.wins.len()).collect()
+}
+
+fn varied_names(rows: &[SweepRow]) -> impl Iterator<Item = &str> {
+    rows.iter().take(1).flat_map(|row| &row.set).map(Setting::name)
 }
 
 /// `ranking` is the order that the rows are in, if any.
 pub(crate) fn table(rows: &[SweepRow], ranking: Option<Ranking>) -> String {
-    let has_rivals = max_seats(rows) > 1;
+    let seats = seat_counts(rows);
+    let has_rivals = seats.last() > Some(&1);
     let rivalry = ["first seat", "last seat", "gap"].into_iter().filter(|_| has_rivals);
-    let titles = ["turns", "finish"].into_iter().chain(rivalry).chain(["method"]).map(str::to_owned);
+    let titles = ["turns", "finish"].into_iter().chain(rivalry).chain(["method"]);
     let mut table = Table::new();
-    table.load_preset(presets::NOTHING).add_row(rows.iter().take(1).flat_map(SweepRow::names).chain(titles));
+    table.load_preset(presets::NOTHING).add_row(varied_names(rows).chain(titles));
     for row in rows {
-        let mut cells: Vec<String> = row.values().collect();
-        if let Ok((figures, turns)) = row.winnable() {
+        let mut cells = Vec::from_iter(row.set.iter().map(|setting| setting.value().to_owned()));
+        if let Some((figures, turns)) = row.winnable() {
             let finish = without_rounding(figures.finish_chance);
             let rivalry = [figures.wins[0], figures.wins[figures.wins.len() - 1], row.gap().unwrap_or(0.0)];
             cells.extend([within(turns.mean(), turns.error(), 4), percent(finish, 2)]);
@@ -36,11 +43,9 @@ pub(crate) fn table(rows: &[SweepRow], ranking: Option<Ranking>) -> String {
         column.set_padding((0, 2)).set_cell_alignment(CellAlignment::Right);
     }
     // The reason for having no figures takes the place of them all.
-    let reasons = [""].into_iter().chain(rows.iter().map(|row| row.winnable().err().unwrap_or_default()));
+    let reasons = [""].into_iter().chain(rows.iter().map(|row| row.error.as_deref().unwrap_or_default()));
     let line = |(cells, reason): (String, &str)| format!("{}  {reason}", cells.trim_end()).trim_end().to_owned() + "\n";
     let mut text: String = table.lines().zip(reasons).map(line).collect();
-    let seats =
-        BTreeSet::from_iter(rows.iter().filter_map(|row| row.result.as_ref().ok()).map(|figures| figures.wins.len()));
     let players =
         seats.first().filter(|_| seats.len() == 1).map(|&seats| format!(" for {}", counted(seats as u64, "player")));
     let shortest = rows.iter().filter_map(|row| Some((row.mean()?, row))).min_by(|a, b| a.0.total_cmp(&b.0));
@@ -50,17 +55,13 @@ pub(crate) fn table(rows: &[SweepRow], ranking: Option<Ranking>) -> String {
         text += "The gap is between the best and worst seats' shares of the games that are won.\n";
     }
     if let Some(row) = best.filter(|_| rows.len() > 1) {
-        text += &format!(
-            "The game{} is {} with {}.\n",
-            players.unwrap_or_default(),
-            match ranking {
-                Some(Ranking::Nearest(target)) => format!("nearest to {target} turns"),
-                Some(Ranking::Fairest) => "fairest".to_owned(),
-                Some(Ranking::Likeliest) => "likeliest to be won".to_owned(),
-                None => "shortest".to_owned(),
-            },
-            list(&row.set, "and")
-        );
+        let how = match ranking {
+            Some(Ranking::Nearest(target)) => format!("nearest to {target} turns"),
+            Some(Ranking::Fairest) => "fairest".to_owned(),
+            Some(Ranking::Likeliest) => "likeliest to be won".to_owned(),
+            None => "shortest".to_owned(),
+        };
+        text += &format!("The game{} is {how} with {}.\n", players.unwrap_or_default(), list(&row.set, "and"));
         let finish = |row: &SweepRow| row.winnable().map_or(0.0, |(figures, _)| figures.finish_chance);
         if rows.iter().any(|other| finish(other) > finish(row) + 1e-4) {
             let won = percent(finish(row), 2);
@@ -71,27 +72,23 @@ pub(crate) fn table(rows: &[SweepRow], ranking: Option<Ranking>) -> String {
 }
 
 pub(crate) fn csv(rows: &[SweepRow]) -> Result<String, csv::Error> {
-    let seats = max_seats(rows);
-    let titles = ["turns_mean", "turns_error", "finish_chance"].map(str::to_owned).into_iter();
-    let titles =
-        titles.chain((1..=seats).map(|seat| format!("wins_{seat}"))).chain(["method", "error"].map(str::to_owned));
-    let mut bytes = Vec::new();
-    let mut writer = csv::Writer::from_writer(&mut bytes);
-    writer.write_record(rows.iter().take(1).flat_map(SweepRow::names).chain(titles))?;
+    let seats = seat_counts(rows).pop_last().unwrap_or(1);
+    let wins = Vec::from_iter((1..=seats).map(|seat| format!("wins_{seat}")));
+    let titles = varied_names(rows).chain(["turns_mean", "turns_error", "finish_chance"]);
+    let mut writer = csv::Writer::from_writer(Vec::new());
+    writer.write_record(titles.chain(wins.iter().map(String::as_str)).chain(["method", "error"]))?;
     for row in rows {
-        let (figures, turns) = (row.result.as_ref().ok(), row.winnable().ok().map(|(_, turns)| turns));
-        let wins = (0..seats).map(|seat| figures.and_then(|figures| figures.wins.get(seat).copied()));
-        let numbers = [turns.map(Turns::mean), turns.map(Turns::error), figures.map(|figures| figures.finish_chance)]
-            .into_iter()
-            .chain(wins);
-        let numbers = numbers.map(|number| number.map(|number| Value::from(number).to_string()).unwrap_or_default());
-        let words = [figures.map_or("", |figures| figures.method.name()), row.winnable().err().unwrap_or_default()]
-            .map(str::to_owned);
+        let (figures, turns) = (row.figures.as_ref(), row.winnable().map(|(_, turns)| turns));
+        let wins = (0..seats).map(|seat| figures?.wins.get(seat).copied());
+        let numbers = [turns.map(Turns::mean), turns.map(Turns::error), figures.map(|figures| figures.finish_chance)];
+        let number = |number: Option<f64>| number.map(|number| Value::from(number).to_string()).unwrap_or_default();
+        let words = [figures.map_or("", |figures| figures.method.name()), row.error.as_deref().unwrap_or_default()];
         // A strategy's name comes from the rules file, so it could be read as a formula. Our messages cannot.
-        let values = row.values().map(|value| if value.parse::<i64>().is_ok() { value } else { text_cell(&value) });
-        writer.write_record(values.chain(numbers).chain(words))?;
+        let cell = |value: &str| if value.parse::<i64>().is_ok() { value.to_owned() } else { text_cell(value) };
+        let values = row.set.iter().map(Setting::value).map(cell);
+        writer
+            .write_record(values.chain(numbers.into_iter().chain(wins).map(number)).chain(words.map(str::to_owned)))?;
     }
     writer.flush()?;
-    drop(writer);
-    Ok(String::from_utf8_lossy(&bytes).into_owned())
+    Ok(String::from_utf8_lossy(writer.get_ref()).into_owned())
 }

@@ -119,17 +119,15 @@ pub(crate) fn draw(race: &Race, width: usize, height: usize) -> Vec<String> {
     lines
 }
 
-/// While a move waits for an answer or a die, its token is where the move has brought it so far.
-fn shown_square(race: &Race, seat: Seat) -> Square {
-    let reached = race
-        .open_move()
-        .filter(|_| seat == race.mover())
-        .map(|open| TokenRoute::new(race.game(), &open.moved).standing());
-    reached.filter(|&square| race.game().board().contains(square)).unwrap_or(race.square(seat))
-}
-
+/// While a move waits for an answer or a die, a lone token is where the move has brought it so far.
 fn shown_squares(race: &Race, seat: Seat) -> Vec<Square> {
-    if race.game().has_several_tokens() { race.squares(seat) } else { vec![shown_square(race, seat)] }
+    let game = race.game();
+    if game.has_several_tokens() {
+        return race.squares(seat);
+    }
+    let open = race.open_move().filter(|_| seat == race.mover());
+    let reached = open.map(|open| TokenRoute::new(game, &open.moved).standing());
+    vec![reached.filter(|&square| game.board().contains(square)).unwrap_or(race.square(seat))]
 }
 
 /// The board is the mover's route, so a rival's token is drawn by the mover's numbers, and only where they could meet.
@@ -144,15 +142,8 @@ fn drawn_squares(race: &Race, seat: Seat) -> Vec<Square> {
 
 /// The players' initials if they differ, else letters in seat order.
 fn letters(race: &Race) -> Vec<char> {
-    let initial = |seat| {
-        race.player(seat)
-            .name()
-            .chars()
-            .next()
-            .filter(char::is_ascii_alphabetic)
-            .map(|first| first.to_ascii_uppercase())
-    };
-    let initials: Vec<char> = race.seats().filter_map(initial).collect();
+    let firsts = race.players().iter().filter_map(|player| player.name().chars().next());
+    let initials = Vec::from_iter(firsts.filter(char::is_ascii_alphabetic).map(|first| first.to_ascii_uppercase()));
     if BTreeSet::from_iter(&initials).len() == race.seats().len() {
         return initials;
     }
@@ -239,14 +230,15 @@ fn fit_legend(entries: &[String], width: usize) -> Vec<String> {
     lines.iter().map(|line| clip(line, width)).collect()
 }
 
+/// The text cut to at most `width` columns, with an ellipsis if anything was lost.
 fn clip(text: &str, width: usize) -> String {
-    let ends = text.char_indices().scan(0, |used, (at, character)| {
-        *used += character.width().unwrap_or(0);
-        Some((at, *used))
-    });
-    let ends: Vec<(usize, usize)> = ends.collect();
-    match ends.iter().find(|&&(_, used)| used >= width) {
-        Some(&(cut, _)) if ends.last().is_some_and(|&(_, used)| used > width) => format!("{}…", &text[..cut]),
-        _ => text.to_owned(),
+    let (columns, mut used) = (|character: char| character.width().unwrap_or(0), 0);
+    if text.chars().map(columns).sum::<usize>() <= width {
+        return text.to_owned();
     }
+    let fits = |&character: &char| {
+        used += columns(character);
+        used < width
+    };
+    text.chars().take_while(fits).chain(['…']).collect()
 }

@@ -47,17 +47,17 @@ async fn serve(stream: impl AsyncRead + AsyncWrite + Unpin, router: Router, time
 
 #[cfg(test)]
 mod tests {
-    use dicerace_studio::api::Catalog;
+    use dicerace_studio::api::Api;
     use tokio::io::{AsyncReadExt, AsyncWriteExt, duplex};
     use tokio::time::Instant;
 
     use super::*;
-    use crate::web::{Hosts, ServerOptions, router};
+    use crate::web::{Hosts, router};
 
     /// Sends this and then neither sends nor reads: the seconds until the server hangs up, and what it had written.
     async fn stall_after(sent: &str) -> (u64, String) {
         let (time_limit, hosts) = (Duration::from_secs(30), Hosts::new([127, 0, 0, 1].into(), Vec::new()));
-        let router = router(ServerOptions { catalog: Catalog::new(None).unwrap(), hosts, time_limit });
+        let router = router(Api::new(None).unwrap(), hosts, time_limit);
         let ((mut client, server), began, mut reply) = (duplex(1024), Instant::now(), String::new());
         client.write_all(sent.as_bytes()).await.unwrap();
         timeout(Duration::from_secs(3600), serve(server, router, time_limit)).await.expect("it stays open");

@@ -112,7 +112,7 @@ impl Hosts {
 pub(super) async fn admit(State(hosts): State<Arc<Hosts>>, request: Request, next: Next) -> Response {
     let mut response = match hosts.check(request.headers()) {
         Ok(()) => next.run(request).await,
-        Err(reason) => super::routes::refusal(&ApiError::new(ErrorCode::Forbidden, reason)),
+        Err(reason) => super::routes::refusal(ApiError::new(ErrorCode::Forbidden, reason)),
     };
     response.headers_mut().extend(SAFETY_HEADERS.map(|(name, value)| (name, HeaderValue::from_static(value))));
     response

@@ -11,12 +11,12 @@ use axum::response::{IntoResponse, Response};
 use axum::routing::{MethodFilter, on};
 use dicerace_core::rules::Watch;
 use dicerace_core::rules::text::counted;
-use dicerace_studio::api::{Api, ApiError, ErrorCode, Resources, Route};
+use dicerace_studio::api::{Answer, Api, ApiError, ErrorCode, Route};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio::time::timeout;
 
 use super::connection::BODY_TIMEOUT;
-use super::scheduler::{JobKind, Scheduler};
+use super::scheduler::Scheduler;
 
 const MAX_REQUEST_BYTES: usize = 4 << 20;
 /// A body up to this size counts against no quota, since the limit on connections already bounds their total.
@@ -36,66 +36,43 @@ struct Server {
 pub(super) fn routes(api: Api, time_limit: Duration) -> Router {
     let answer_quota = Arc::new(Semaphore::new(ANSWER_QUOTA_BYTES));
     let server = Arc::new(Server { api, scheduler: Scheduler::new(), answer_quota, time_limit });
-    let add = |router: Router, (name, route): (&str, Route)| {
+    let mut router = Router::new();
+    for route in Route::ALL {
         let (server, quota) = (Arc::clone(&server), Arc::new(Semaphore::new(REQUEST_QUOTA_BYTES)));
-        let method = if route.takes_request() { MethodFilter::POST } else { MethodFilter::GET };
-        router.route(
-            &format!("/{name}"),
-            on(method, async move |request| {
-                server.respond(route, quota, request).await.unwrap_or_else(|error| refusal(&error))
-            }),
-        )
-    };
-    Route::ALL.into_iter().fold(Router::new(), add).layer(DefaultBodyLimit::max(MAX_REQUEST_BYTES))
+        let method = if route.takes_request { MethodFilter::POST } else { MethodFilter::GET };
+        let handler = async move |request| respond(server, route, quota, request).await.unwrap_or_else(refusal);
+        router = router.route(&format!("/{}", route.name), on(method, handler));
+    }
+    router.layer(DefaultBodyLimit::max(MAX_REQUEST_BYTES))
 }
 
-fn kind_of(route: Route) -> JobKind {
-    match route {
-        Route::Move | Route::Hint => JobKind::Move,
-        Route::Games | Route::Rules | Route::Start | Route::Resume | Route::Restart => JobKind::Open,
-        Route::Describe | Route::Edit | Route::Keys | Route::Square => JobKind::Open,
-        Route::Simulate | Route::Duel | Route::Invent | Route::Sheet => JobKind::Solve,
-        Route::Check | Route::Analyze | Route::Questions | Route::Report => JobKind::Solve,
+async fn respond(
+    server: Arc<Server>,
+    route: Route,
+    quota: Arc<Semaphore>,
+    request: Request,
+) -> Result<Response, ApiError> {
+    if route.takes_request && !is_json(request.headers()) {
+        return Err(ApiError::new(ErrorCode::BadRequest, "a request needs `Content-Type: application/json`"));
     }
+    let answer = timeout(server.time_limit, answer(&server, route, quota, request)).await.map_err(|_| {
+        let limit = counted(server.time_limit.as_secs(), "second");
+        ApiError::new(ErrorCode::TooSlow, format!("this took over the limit of {limit}; --time-limit raises it"))
+    })?;
+    // An error can be large too, since it may quote the request.
+    let (status, text) = answer.map_or_else(|error| (status(&error), error.to_json()), |text| (StatusCode::OK, text));
+
+    let busy = |_| ApiError::new(ErrorCode::TooSlow, "the server has no room to send so large an answer");
+    let quota = Arc::clone(&server.answer_quota).try_acquire_many_owned(permits_for(text.len())).map_err(busy)?;
+    Ok(json_response(status, Bytes::from_owner(ReservedBytes { bytes: text.into(), _permit: quota })))
 }
 
-impl Server {
-    async fn respond(
-        self: Arc<Self>,
-        route: Route,
-        quota: Arc<Semaphore>,
-        request: Request,
-    ) -> Result<Response, ApiError> {
-        if route.takes_request() && !is_json(request.headers()) {
-            return Err(ApiError::new(ErrorCode::BadRequest, "a request needs `Content-Type: application/json`"));
-        }
-        let answer = timeout(self.time_limit, self.answer(route, quota, request)).await.map_err(|_| {
-            let limit = counted(self.time_limit.as_secs(), "second");
-            ApiError::new(ErrorCode::TooSlow, format!("this took over the limit of {limit}; --time-limit raises it"))
-        })?;
-        // An error can be large too, since it may quote the request.
-        let (status, text) =
-            answer.map_or_else(|error| (status(&error), error.to_json()), |text| (StatusCode::OK, text));
-
-        let busy = |_| ApiError::new(ErrorCode::TooSlow, "the server has no room to send so large an answer");
-        let quota = Arc::clone(&self.answer_quota).try_acquire_many_owned(permits_for(text.len())).map_err(busy)?;
-        Ok(json_response(status, Bytes::from_owner(ReservedBytes { bytes: text.into(), _permit: quota })))
-    }
-
-    async fn answer(
-        self: &Arc<Self>,
-        route: Route,
-        quota: Arc<Semaphore>,
-        request: Request,
-    ) -> Result<String, ApiError> {
-        let (server, body) = (Arc::clone(self), read_body(request, quota).await?);
-        let entropy = getrandom::u64()
-            .map_err(|error| ApiError::new(ErrorCode::Internal, format!("cannot pick a seed: {error}")))?;
-        let job = move |budget: &_, watch: &dyn Watch| {
-            server.api.answer(route, body.as_ref(), Resources { budget, watch, entropy })
-        };
-        self.scheduler.run(kind_of(route), Arc::new(job)).await
-    }
+async fn answer(server: &Arc<Server>, route: Route, quota: Arc<Semaphore>, request: Request) -> Answer {
+    let (shared, body) = (Arc::clone(server), read_body(request, quota).await?);
+    let entropy =
+        getrandom::u64().map_err(|error| ApiError::new(ErrorCode::Internal, format!("cannot pick a seed: {error}")))?;
+    let job = move |budget: &_, watch: &dyn Watch| shared.api.answer(route, body.as_ref(), budget, watch, entropy);
+    server.scheduler.run(route.kind, Arc::new(job)).await
 }
 
 /// A body that holds its share of a quota until it is dropped.
@@ -144,7 +121,7 @@ fn json_response(status: StatusCode, body: Bytes) -> Response {
 }
 
 fn status(error: &ApiError) -> StatusCode {
-    match error.code() {
+    match error.code {
         ErrorCode::BadRequest => StatusCode::BAD_REQUEST,
         ErrorCode::Forbidden => StatusCode::FORBIDDEN,
         ErrorCode::NotFound => StatusCode::NOT_FOUND,
@@ -156,6 +133,6 @@ fn status(error: &ApiError) -> StatusCode {
     }
 }
 
-pub(super) fn refusal(error: &ApiError) -> Response {
-    json_response(status(error), error.to_json().into())
+pub(super) fn refusal(error: ApiError) -> Response {
+    json_response(status(&error), error.to_json().into())
 }

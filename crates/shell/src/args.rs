@@ -118,10 +118,8 @@ impl SeatArgs {
         }
         let Some(players) = self.players.as_deref().map(str::trim) else { return Ok(setup) };
         if players.parse::<f64>().is_ok() && players.contains(|digit: char| digit.is_ascii_digit()) {
-            let count = players
-                .parse()
-                .map_err(|_| SetupError::new(format!("there cannot be {players} players: the limit is 1 to 64")));
-            return Ok(setup.seats(count?));
+            let refusal = |_| SetupError::new(format!("there cannot be {players} players: the limit is 1 to 64"));
+            return Ok(setup.seats(players.parse().map_err(refusal)?));
         }
         if players.split(',').any(|name| name.trim().is_empty()) {
             return Err(SetupError::new(
@@ -220,10 +218,6 @@ pub fn pace(text: &str) -> Result<Pace, &'static str> {
 
 /// The given seed, or a fresh one that JavaScript can hold exactly.
 pub fn seed_or_fresh(seed: Option<u64>) -> Result<u64, Failure> {
-    let fresh = || {
-        getrandom::u64()
-            .map(|bits| bits >> 11)
-            .map_err(|error| Failure::new(format!("cannot pick a seed ({error}): give --seed")))
-    };
-    seed.map_or_else(fresh, Ok)
+    let fresh = || getrandom::u64().map(|bits| bits >> 11);
+    seed.map_or_else(fresh, Ok).map_err(|error| Failure::new(format!("cannot pick a seed ({error}): give --seed")))
 }

@@ -38,9 +38,8 @@ impl Watch for Progress {
                 .unwrap_or_else(|_| ProgressStyle::default_spinner());
             ProgressBar::new_spinner().with_style(style).with_elapsed(self.began.elapsed())
         });
-        line.set_message(
-            share.map_or(stage.to_owned(), |share| format!("{stage}: {:.0}%", 100.0 * share.clamp(0.0, 1.0))),
-        );
+        let percent = share.map(|share| format!(": {:.0}%", 100.0 * share.clamp(0.0, 1.0)));
+        line.set_message(stage.to_owned() + &percent.unwrap_or_default());
         line.tick();
     }
 

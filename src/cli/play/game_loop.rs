@@ -2,9 +2,9 @@
 
 use std::io::{self, IsTerminal};
 
-use dicerace_core::play::{Choice, Chooser, DiceSource, Event, Given, Needs, Player, Race, Roll, move_allowance};
+use dicerace_core::play::{Choice, Chooser, DiceSource, Event, Given, Needs, Player, Race, move_allowance};
+use dicerace_core::rules::Line;
 use dicerace_core::rules::text::{capitalised, printable};
-use dicerace_core::rules::{ActionId, Line, RuleId, RuleNeed};
 use dicerace_shell::failure::{Failure, warn};
 use dicerace_shell::progress::Progress;
 use dicerace_solve::analysis::{AnalysisError, Bots};
@@ -51,16 +51,8 @@ impl<E: Into<Failure>> From<E> for Halt {
 
 impl GameLoop {
     pub fn new(race: Race, bots: Bots, screen: Screen, store: Store, max_turns: u64) -> Self {
-        Self {
-            race,
-            history: Vec::new(),
-            choices: Vec::new(),
-            screen,
-            bots,
-            store,
-            max_turns,
-            has_warned_of_stand_in: false,
-        }
+        let (history, choices) = (Vec::new(), Vec::new());
+        Self { race, history, choices, screen, bots, store, max_turns, has_warned_of_stand_in: false }
     }
 
     fn speaker(&self) -> Speaker<'_> {
@@ -100,11 +92,10 @@ impl GameLoop {
                 Needs::Action | Needs::Pass(_) if is_given_up => break,
                 Needs::Pass(_) => self.race.apply(Given::Pass)?,
                 Needs::Action | Needs::Throw(_) => self.begin_move()?,
-                Needs::Token => self.give_token()?,
-                Needs::Answer(rule) => self.give_answer(rule)?,
-                Needs::RuleThrow(need) => {
-                    let question = self.tell_open_move(need)?;
-                    self.give_throw(question, true)?
+                Needs::Token | Needs::Answer(_) => self.give_choice()?,
+                Needs::RuleThrow(_) => {
+                    self.screen.tell_so_far(&self.race)?;
+                    self.give_throw(true)?
                 }
             };
             self.store.after_move(&self.race);
@@ -136,18 +127,6 @@ impl GameLoop {
         self.screen.say([format!("Undone: {name} is back on {square}.")])
     }
 
-    /// Notes that something was typed for the move in hand, so that `undo` comes back to its beginning.
-    fn remember(&mut self) {
-        self.history.extend(self.has_real_dice().then(|| (self.race.before_choice(), self.choices.len())));
-    }
-
-    fn note_choice(&mut self, choice: Choice) {
-        self.remember();
-        if self.race.offers().len() > 1 && self.race.players().iter().any(Player::is_bot) {
-            self.choices.push((self.race.clone(), choice));
-        }
-    }
-
     fn is_bots_go(&self) -> bool {
         self.race.player(self.race.mover()).is_bot()
     }
@@ -172,132 +151,88 @@ impl GameLoop {
     fn begin_move(&mut self) -> Result<Option<Event>, Halt> {
         let (is_bot, only) = (self.is_bots_go(), self.race.only_action());
         self.screen.say(self.speaker().position())?;
-        if is_bot {
-            self.prepare_bots()?;
-        }
-        // With real dice and one action, asking for the throw is the only prompt that is needed.
-        let goes_straight_to_dice =
-            self.has_real_dice() && only.is_some_and(|only| !self.race.game().action(only).dice.is_fixed());
-        let asks_action = !is_bot && !goes_straight_to_dice;
-        let choice = if asks_action {
-            let choice = Choice::Action(self.ask_action(&Vec::from_iter(self.race.offered()))?);
-            self.note_choice(choice);
-            choice
-        } else {
-            only.map_or_else(|| self.bots.choose(&self.race), Choice::Action)
-        };
+        // With real dice and one action, asking for the throw is the only prompt that a person needs.
+        let unasked =
+            only.filter(|&only| !is_bot && self.has_real_dice() && !self.race.game().action(only).dice.is_fixed());
+        let choice = unasked.map_or_else(|| self.choose(), |only| Ok(Choice::Action(only)))?;
         self.race.apply(Given::Choice(choice))?;
         let Needs::Throw(action) = self.race.needs() else { return Ok(None) };
         if is_bot && only.is_none() {
             self.screen.say(self.speaker().tell_action(Line::BotChose, action))?;
         }
-        self.give_throw(self.speaker().tell_action(Line::AskDice, action), !asks_action)
+        self.give_throw(is_bot || unasked.is_some())
     }
 
-    fn give_token(&mut self) -> Result<Option<Event>, Halt> {
-        let choice = if self.is_bots_go() {
-            self.prepare_bots()?;
-            self.bots.choose(&self.race)
-        } else {
-            let help = [(format!("1 to {}", self.race.token_moves().len()), "move that token")];
-            let choice = Choice::Token(self.ask_choice(self.speaker().prompt(), &help, prompt::token)?);
-            self.note_choice(choice);
-            choice
-        };
-        Ok(self.race.apply(Given::Choice(choice))?)
-    }
-
-    /// Tells the open move so far, and gives the words that ask for what it needs.
-    fn tell_open_move(&mut self, need: RuleNeed) -> io::Result<Option<String>> {
+    /// Gives a move that has begun the token or the answer that it needs.
+    fn give_choice(&mut self) -> Result<Option<Event>, Halt> {
         self.screen.tell_so_far(&self.race)?;
-        Ok(self.race.open_move().and_then(|open| self.speaker().ask(&open.moved, need)))
-    }
-
-    fn give_answer(&mut self, rule: RuleId) -> Result<Option<Event>, Halt> {
-        let question = self.tell_open_move(RuleNeed::Answer(rule))?;
-        if !self.is_bots_go() {
-            let help = [("yes or no".to_owned(), "answer the question")];
-            let choice =
-                Choice::Answer(self.ask_choice(Vec::from_iter(question), &help, |_, line| prompt::yes_or_no(line))?);
-            self.note_choice(choice);
-            return Ok(self.race.apply(Given::Choice(choice))?);
-        }
-        self.prepare_bots()?;
-        let asked = self.race.clone();
-        let event = self.race.apply(Given::Choice(self.bots.choose(&asked)))?;
-        self.screen.say(Speaker::answer_given(&asked, &self.race, event.as_ref()))?;
+        let asked = (self.is_bots_go() && self.race.question().is_some()).then(|| self.race.clone());
+        let choice = self.choose()?;
+        let event = self.race.apply(Given::Choice(choice))?;
+        self.screen.say(asked.and_then(|asked| Speaker::answer_given(&asked, &self.race, event.as_ref())))?;
         Ok(event)
     }
 
+    /// The mover's action, token or answer: a bot's own, or what a person types.
+    fn choose(&mut self) -> Result<Choice, Halt> {
+        if self.is_bots_go() {
+            self.prepare_bots()?;
+            return Ok(self.race.only_action().map_or_else(|| self.bots.choose(&self.race), Choice::Action));
+        }
+        let complaint = self.speaker().announce(Line::NotUnderstood);
+        let choice = self.ask(true, |race, line| prompt::choice(race, line).ok_or_else(|| complaint.clone()))?;
+        if self.race.offers().len() > 1 && self.race.players().iter().any(Player::is_bot) {
+            self.choices.push((self.race.clone(), choice));
+        }
+        Ok(choice)
+    }
+
     /// Gives the race the throw that it needs, and asks for it if its source of dice has none.
-    fn give_throw(&mut self, question: Option<String>, is_first: bool) -> Result<Option<Event>, Halt> {
-        let roll = self.race.take_roll()?.map_or_else(|| self.ask_throw(question, is_first), Ok)?;
+    fn give_throw(&mut self, is_first: bool) -> Result<Option<Event>, Halt> {
+        let roll = match self.race.take_roll()? {
+            Some(roll) => roll,
+            None if self.has_real_dice() => self.ask(is_first, |race, line| {
+                race.read_roll(line).map_err(|error| (!line.is_empty()).then(|| capitalised(&error.to_string()) + "."))
+            })?,
+            None => {
+                self.screen.reply([])?;
+                warn("The listed throws have run out, so the game stops here.");
+                return Err(Halt::Quit);
+            }
+        };
         Ok(self.race.apply(Given::Roll(roll))?)
     }
 
-    fn ask_action(&mut self, offered: &[ActionId]) -> Result<ActionId, Halt> {
-        let enter = if offered.len() == 1 { "Enter, " } else { "" };
-        let typed = |id: ActionId| format!("{enter}{} or {}", id.index() + 1, self.race.game().action(id).name());
-        let help: Vec<_> = offered.iter().map(|&id| (typed(id), "make your move")).collect();
-        self.ask_choice(self.speaker().prompt(), &help, prompt::action)
-    }
-
-    fn ask_choice<T>(
-        &mut self,
-        question: Vec<String>,
-        help: &[(String, &str)],
-        read: impl Fn(&Race, &str) -> Option<T>,
-    ) -> Result<T, Halt> {
-        self.screen.present(&self.race, question.clone())?;
-        while let Some(line) = prompt::read_line()?.filter(|line| line != "0") {
-            if let Some(choice) = read(&self.race, &line) {
-                return Ok(choice);
-            }
-            match prompt::request(&line) {
-                Some(request) => self.answer(request, help)?,
-                None => self.screen.reply(self.speaker().announce(Line::NotUnderstood))?,
-            }
-            self.screen.reply(question.clone())?;
-        }
-        Err(Halt::Quit)
-    }
-
-    /// `is_first` if nothing was typed just before it.
-    fn ask_throw(&mut self, question: Option<String>, is_first: bool) -> Result<Roll, Halt> {
-        if !self.has_real_dice() {
-            self.screen.reply([])?;
-            warn("The listed throws have run out, so the game stops here.");
-            return Err(Halt::Quit);
-        }
-        let throw_help = [("7, or 3+4".to_owned(), "give the total to move, or each die as it fell")];
+    /// Asks for what the race needs until `read` accepts a line. Its error is the reply to any other.
+    /// `is_first` unless this follows straight on a typed choice, with which it shares its board and its `undo`.
+    fn ask<T>(&mut self, is_first: bool, read: impl Fn(&Race, &str) -> Result<T, Option<String>>) -> Result<T, Halt> {
+        let question = prompt::question(&self.race);
         if is_first {
             self.screen.present(&self.race, question.clone())?;
         } else {
             self.screen.reply(question.clone())?;
         }
         while let Some(line) = prompt::read_line()? {
-            match (self.race.read_roll(&line), prompt::request(&line)) {
-                (Ok(throw), _) => {
-                    if is_first {
-                        self.remember();
+            match (read(&self.race, &line), prompt::request(&line)) {
+                (Ok(given), _) => {
+                    if is_first && self.has_real_dice() {
+                        self.history.push((self.race.before_choice(), self.choices.len()));
                     }
-                    return Ok(throw);
+                    return Ok(given);
                 }
-                // 0 quits here too, unless the dice can show it.
+                // 0 quits, unless the dice can show it.
                 (Err(_), _) if line == "0" => break,
-                (Err(_), Some(request)) => self.answer(request, &throw_help)?,
-                (Err(_), None) if line.is_empty() => {}
-                (Err(error), None) => self.screen.reply([capitalised(&error.to_string()) + "."])?,
+                (Err(_), Some(request)) => self.answer(request)?,
+                (Err(complaint), None) => self.screen.reply(complaint)?,
             }
             self.screen.reply(question.clone())?;
         }
         Err(Halt::Quit)
     }
 
-    /// `moves` is what `help` says of moving at this prompt.
-    fn answer(&mut self, request: Request, moves: &[(String, &str)]) -> Result<(), Halt> {
+    fn answer(&mut self, request: Request) -> Result<(), Halt> {
         let lines = match request {
-            Request::Help => prompt::help(moves, self.has_real_dice()),
+            Request::Help => prompt::help(&self.race, self.has_real_dice()),
             Request::Rules => {
                 rules_in_words(self.race.game()).iter().map(|line| wrap(line, self.screen.size().0, 2)).collect()
             }

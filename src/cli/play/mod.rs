@@ -21,7 +21,7 @@ use self::screen::Screen;
 use self::store::Store;
 
 #[derive(Debug, clap::Args)]
-pub(super) struct Args {
+pub(super) struct PlayGameArgs {
     /// A built-in game's name, or the path of a rules file; without it, the first built-in
     #[arg(value_name = "GAME")]
     game: Option<PathBuf>,
@@ -63,7 +63,7 @@ pub(super) struct Args {
     json: bool,
 }
 
-pub(super) fn run(args: &Args) -> Result<Verdict, Failure> {
+pub(super) fn run(args: &PlayGameArgs) -> Result<Verdict, Failure> {
     let mut race = match &args.resume {
         Some(path) => resumed_race(args, path)?,
         None => new_race(args)?,
@@ -87,25 +87,19 @@ pub(super) fn run(args: &Args) -> Result<Verdict, Failure> {
     Ok(Verdict::Done)
 }
 
-/// A save holds its own rules. Naming its game as well is natural, but naming another is a slip.
-fn resumed_race(args: &Args, path: &Path) -> Result<Race, Failure> {
+/// A save holds its own rules. Naming its game as well is natural, but naming another is a mistake.
+fn resumed_race(args: &PlayGameArgs, path: &Path) -> Result<Race, Failure> {
     let race = args.seats.resume(path)?;
     let saved = Path::new(race.game().source().name());
     let is_saved = |named: &Path| {
         named.file_stem() == saved.file_stem()
             || built_in(named).is_some_and(|source| Path::new(source.name()) == saved)
     };
-    match args.game.as_deref().filter(|named| !is_saved(named)) {
-        Some(named) => Err(Failure::file(
-            "resume",
-            path,
-            format!("it is a game of {}, not of {}", race.game().name(), named.display()),
-        )),
-        None => Ok(race),
-    }
+    let Some(named) = args.game.as_deref().filter(|named| !is_saved(named)) else { return Ok(race) };
+    Err(Failure::file("resume", path, format!("it is a game of {}, not of {}", race.game().name(), named.display())))
 }
 
-fn new_race(args: &Args) -> Result<Race, Failure> {
+fn new_race(args: &PlayGameArgs) -> Result<Race, Failure> {
     let game = args.settings.load(args.game.as_deref().unwrap_or(Path::new(DEFAULT_GAME)))?;
     let setup = args.seats.setup(&game)?.seed(seed_or_fresh(args.seed)?);
     Ok(Race::new(game, &setup)?)

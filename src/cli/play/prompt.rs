@@ -1,11 +1,12 @@
-//! Reading and understanding what is typed at the prompt.
+//! What the prompt asks, and understanding what is typed there.
 
 use std::io::{self, BufRead, Read};
 use std::path::PathBuf;
 
-use dicerace_core::play::Race;
-use dicerace_core::rules::ActionId;
+use dicerace_core::play::{Choice, Needs, Race};
 use dicerace_core::rules::text::same_word;
+use dicerace_core::rules::{ActionId, Line};
+use dicerace_studio::render::dialogue::Speaker;
 
 const MAX_LINE_BYTES: u64 = 4096;
 
@@ -19,6 +20,16 @@ pub(super) enum Request {
     Save(Option<PathBuf>),
     Undo,
     Quit,
+}
+
+/// The lines that ask a person for what the race needs.
+pub(super) fn question(race: &Race) -> Vec<String> {
+    let speaker = Speaker::of_mover(race);
+    match (race.needs(), race.open_move().zip(race.need())) {
+        (_, Some((open, need))) => Vec::from_iter(speaker.ask(&open.moved, need)),
+        (Needs::Throw(action), _) => Vec::from_iter(speaker.tell_action(Line::AskDice, action)),
+        _ => speaker.prompt(),
+    }
 }
 
 /// The next line without its surrounding spaces, or `None` at the end of input.
@@ -53,8 +64,16 @@ pub(super) fn request(line: &str) -> Option<Request> {
     })
 }
 
-/// What can be typed and what it does: `moves` first, then the words.
-pub(super) fn help(moves: &[(String, &str)], can_undo: bool) -> Vec<String> {
+/// What can be typed and what it does: first what the race needs, then the words.
+pub(super) fn help(race: &Race, can_undo: bool) -> Vec<String> {
+    let enter = if race.only_action().is_some() { "Enter, " } else { "" };
+    let typed = |id: ActionId| format!("{enter}{} or {}", id.index() + 1, race.game().action(id).name());
+    let moves = match race.needs() {
+        Needs::Action => race.offered().map(|id| (typed(id), "make your move")).collect(),
+        Needs::Token => vec![(format!("1 to {}", race.token_moves().len()), "move that token")],
+        Needs::Answer(_) => vec![("yes or no".to_owned(), "answer the question")],
+        _ => vec![("7, or 3+4".to_owned(), "give the total to move, or each die as it fell")],
+    };
     let words = [
         ("rules", "read the rules"),
         ("board", "see the board"),
@@ -64,10 +83,8 @@ pub(super) fn help(moves: &[(String, &str)], can_undo: bool) -> Vec<String> {
     ];
     let undo = can_undo.then_some(("undo or oops", "take back the last move"));
     let entries = moves.iter().map(|(typed, effect)| (typed.as_str(), *effect)).chain(undo).chain(words);
-    ["You can type:".to_owned()]
-        .into_iter()
-        .chain(entries.map(|(typed, effect)| format!("  {typed:18}  to {effect}")))
-        .collect()
+    let entries = entries.map(|(typed, effect)| format!("  {typed:18}  to {effect}"));
+    ["You can type:".to_owned()].into_iter().chain(entries).collect()
 }
 
 /// No shell sees this path, but people type it as if one did.
@@ -75,27 +92,21 @@ fn expand_home(file: &str) -> PathBuf {
     file.strip_prefix("~/").zip(std::env::home_dir()).map_or_else(|| file.into(), |(rest, home)| home.join(rest))
 }
 
-/// The action on offer that a line picks by number or name, or by being empty when there is only one.
-pub(super) fn action(race: &Race, line: &str) -> Option<ActionId> {
-    let (game, offered) = (race.game(), Vec::from_iter(race.offered()));
-    if line.is_empty() {
-        return offered.first().copied().filter(|_| offered.len() == 1);
-    }
-    let squeezed = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
-    let by_number = line.parse::<usize>().ok().and_then(|number| game.action_ids().nth(number.checked_sub(1)?));
-    let by_name = || game.action_ids().find(|&id| same_word(&squeezed(game.action(id).name()), &squeezed(line)));
-    by_number.or_else(by_name).filter(|action| offered.contains(action))
-}
-
-/// The place of the token's move that a line picks by its number in the menu.
-pub(super) fn token(race: &Race, line: &str) -> Option<usize> {
-    line.parse::<usize>().ok()?.checked_sub(1).filter(|&place| place < race.token_moves().len())
-}
-
-pub(super) fn yes_or_no(line: &str) -> Option<bool> {
-    match line.to_lowercase().as_str() {
-        "yes" | "y" => Some(true),
-        "no" | "n" => Some(false),
-        _ => None,
+/// The answer, the token's move or the action that a line picks. `0` picks none, since it quits.
+pub(super) fn choice(race: &Race, line: &str) -> Option<Choice> {
+    let place = line.parse::<usize>().ok().and_then(|number| number.checked_sub(1));
+    match (race.needs(), line.to_lowercase().as_str()) {
+        (Needs::Answer(_), "yes" | "y") => Some(Choice::Answer(true)),
+        (Needs::Answer(_), "no" | "n") => Some(Choice::Answer(false)),
+        (Needs::Answer(_), _) | (_, "0") => None,
+        (Needs::Token, _) => place.filter(|&place| place < race.token_moves().len()).map(Choice::Token),
+        (_, "") => race.only_action().map(Choice::Action),
+        _ => {
+            let (game, squeezed) = (race.game(), |text: &str| Vec::from_iter(text.split_whitespace()).join(" "));
+            let by_name =
+                || game.action_ids().find(|&id| same_word(&squeezed(game.action(id).name()), &squeezed(line)));
+            let action = place.and_then(|place| game.action_ids().nth(place)).or_else(by_name)?;
+            race.offered().find(|&offered| offered == action).map(Choice::Action)
+        }
     }
 }

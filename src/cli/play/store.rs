@@ -1,4 +1,4 @@
-//! Saving the game in hand without losing another.
+//! Saving the current game without losing another.
 
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
@@ -25,7 +25,7 @@ pub(super) struct Store {
 }
 
 /// What is in a file that the game is to be saved to.
-enum Held {
+enum Existing {
     Nothing,
     ThisGame,
     AnotherGame,
@@ -38,26 +38,26 @@ impl Store {
         Self { input, force, automatic: None, last_saved: String::new(), failing: false, asked_once: None }
     }
 
-    /// Refuses a hopeless path before play begins. An earlier save of a resumed game stays until a move is made.
+    /// Refuses a bad path before play begins. An earlier save of a resumed game stays until a move is made.
     pub fn keep_saving(&mut self, path: &Path, race: &Race, is_resumed: bool) -> Result<(), Failure> {
         self.automatic = Some(path.to_owned());
         match self.open(path, race) {
-            Ok((_, Held::ThisGame)) if is_resumed => return Ok(()),
+            Ok((_, Existing::ThisGame)) if is_resumed => return Ok(()),
             // A new game with the same seed would take the saved one back to its beginning.
-            Ok((file, Held::ThisGame | Held::AnotherGame)) => {
+            Ok((file, Existing::ThisGame | Existing::AnotherGame)) => {
                 return Err(file.kept("it holds another game, which --resume carries on").into());
             }
-            Ok((file, Held::Other(reason))) => return Err(file.kept(&reason).into()),
+            Ok((file, Existing::Other(reason))) => return Err(file.kept(&reason).into()),
             // A save that is only locked is no reason not to play.
             Err(error) if error.cause.kind() != ErrorKind::PermissionDenied => return Err(error.into()),
-            Ok((_, Held::Nothing)) | Err(_) => self.after_move(race),
+            Ok((_, Existing::Nothing)) | Err(_) => self.after_move(race),
         }
         Ok(())
     }
 
     pub fn after_move(&mut self, race: &Race) {
         let Some(path) = &self.automatic else { return };
-        let result = self.open(path, race).and_then(|(file, held)| write(&file, held, race));
+        let result = self.open(path, race).and_then(|(file, existing)| write(&file, existing, race));
         if let (Err(cause), false) = (&result, self.failing) {
             warn(&format!("warning: {}\nThe game goes on; type `save FILE` to keep it elsewhere.", first_line(cause)));
         }
@@ -72,15 +72,15 @@ impl Store {
         };
         let is_confirmed = self.asked_once.take().is_some_and(|asked| asked == path);
         let result = match self.open(path, race) {
-            Ok((file, Held::AnotherGame)) if is_confirmed => write(&file, Held::Nothing, race),
-            Ok((_, Held::AnotherGame)) => {
+            Ok((file, Existing::AnotherGame)) if is_confirmed => write(&file, Existing::Nothing, race),
+            Ok((_, Existing::AnotherGame)) => {
                 self.asked_once = Some(path.to_owned());
                 return format!(
                     "Not saved: {} holds another game. Choose another name, or type the same again to replace it.",
                     path.display()
                 );
             }
-            opened => opened.and_then(|(file, held)| write(&file, held, race)),
+            opened => opened.and_then(|(file, existing)| write(&file, existing, race)),
         };
         match result {
             Ok(_) => {
@@ -90,28 +90,30 @@ impl Store {
         }
     }
 
-    fn open(&self, path: &Path, race: &Race) -> Result<(Destination, Held), WriteError> {
+    fn open(&self, path: &Path, race: &Race) -> Result<(Destination, Existing), WriteError> {
         let file = Destination::to_update(path, Format::Save, self.input.clone())?;
         let is_forced = self.force.is_given && self.automatic.as_deref() == Some(path);
         let text = if is_forced { String::new() } else { decode(&file.contents(MAX_SAVE_BYTES)?) };
-        let held = match () {
-            () if text.trim().is_empty() => Held::Nothing,
-            () if text == self.last_saved || race.is_saved_in(&text) => Held::ThisGame,
-            () => check_save(&text).map_or_else(|reason| Held::Other(reason.to_string()), |()| Held::AnotherGame),
+        let existing = if text.trim().is_empty() {
+            Existing::Nothing
+        } else if text == self.last_saved || race.is_saved_in(&text) {
+            Existing::ThisGame
+        } else {
+            check_save(&text).map_or_else(|reason| Existing::Other(reason.to_string()), |()| Existing::AnotherGame)
         };
-        Ok((file, held))
+        Ok((file, existing))
     }
 }
 
 /// Gives what it wrote.
-fn write(file: &Destination, held: Held, race: &Race) -> Result<String, WriteError> {
-    match held {
-        Held::Nothing | Held::ThisGame => {
+fn write(file: &Destination, existing: Existing, race: &Race) -> Result<String, WriteError> {
+    match existing {
+        Existing::Nothing | Existing::ThisGame => {
             let save = race.save();
             file.write(&save).map(|()| save)
         }
-        Held::AnotherGame => Err(file.kept("it holds another game")),
-        Held::Other(reason) => Err(file.kept(&reason)),
+        Existing::AnotherGame => Err(file.kept("it holds another game")),
+        Existing::Other(reason) => Err(file.kept(&reason)),
     }
 }
 

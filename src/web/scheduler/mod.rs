@@ -2,14 +2,15 @@
 //!
 //! Nothing about a request says in advance how heavy it is. So only one job at a time has the full budget, which bounds
 //! memory. While that slot is taken, a job is tried with growing budgets for a short time each, in queues for its
-//! kind, and waits for the full slot only if none was enough.
+//! kind, and waits for the full slot only if none was enough. Any other job gives up that slot to a move, and begins
+//! again later.
 
 use std::sync::{Arc, Weak};
 use std::time::Duration;
 
 use dicerace_core::rules::Watch;
 use dicerace_solve::analysis::kept_bytes;
-use dicerace_studio::api::{Answer, ApiError, Budget, ErrorCode};
+use dicerace_studio::api::{Answer, ApiError, Budget, ErrorCode, JobKind};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio::time::{Instant, timeout};
 
@@ -20,17 +21,6 @@ const TICK: Duration = Duration::from_millis(10);
 const MAX_RESIDENT_BYTES: usize = 1100 << 20;
 /// A job may always add this much, so that a small one is not stopped for memory that others hold.
 const MIN_GROWTH_BYTES: usize = 32 << 20;
-
-/// Each kind has its own queues, so that a flood of one does not hold up another.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum JobKind {
-    /// Moves and hints. Any other job gives up the full slot to one of these, and begins again later.
-    Move,
-    /// Loading, drawing and editing.
-    Open,
-    /// Solving, sampling and inventing.
-    Solve,
-}
 
 /// It may be run more than once, with a larger budget each time.
 pub(super) type ApiJob = Arc<dyn Fn(&Budget, &dyn Watch) -> Answer + Send + Sync>;
@@ -43,7 +33,7 @@ struct Queue {
 }
 
 pub(super) struct Scheduler {
-    /// By kind, in the order that they are tried.
+    /// By kind, so that a flood of one does not hold up another, and then in the order that they are tried.
     queues: [Vec<Queue>; 3],
     full_slot: Arc<Semaphore>,
     /// Each move that waits for the full slot holds a clone.
@@ -85,7 +75,7 @@ impl Scheduler {
             let slot = acquire(slots).await;
             let deadline = Instant::now() + *time_slice;
             match attempt(&job, budget, slot, || Instant::now() > deadline).await {
-                Some(Err(error)) if error.is_over_budget() => {}
+                Some(Err(error)) if error.is_over_budget => {}
                 Some(answer) => return answer,
                 None => {}
             }

@@ -87,6 +87,6 @@ async fn a_job_that_keeps_taking_memory_is_stopped_and_refused() {
 async fn a_panic_fails_only_its_own_request() {
     let scheduler = Scheduler::new();
     let error = scheduler.run(JobKind::Move, Arc::new(|_, _| panic!("on purpose"))).await.unwrap_err();
-    assert_eq!(error.code(), ErrorCode::Internal);
+    assert_eq!(error.code, ErrorCode::Internal);
     assert_eq!(scheduler.full_slot.available_permits(), 1);
 }

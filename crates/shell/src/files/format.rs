@@ -28,8 +28,7 @@ impl Format {
     pub(super) fn misnamed(self, path: &Path) -> Option<String> {
         let endings: &[&str] = match self {
             // Only dicerace opens a save, so any name will do.
-            Self::Save => return None,
-            Self::Source => return None,
+            Self::Save | Self::Source => return None,
             Self::Rules => &["toml"],
             Self::Json => &["json"],
             Self::Csv => &["csv"],

@@ -47,7 +47,12 @@ pub fn remember(file: &Path, checksum: u64) -> Option<()> {
 }
 
 fn entry(file: &Path) -> Option<PathBuf> {
+    Some(cache_folder("written").ok()?.join(hashed_name(file)))
+}
+
+/// The name of the file in the cache that is about `key`.
+pub(super) fn hashed_name(key: impl Hash) -> String {
     let mut hasher = DefaultHasher::new();
-    file.hash(&mut hasher);
-    Some(cache_folder("written").ok()?.join(format!("{:016x}", hasher.finish())))
+    key.hash(&mut hasher);
+    format!("{:016x}", hasher.finish())
 }

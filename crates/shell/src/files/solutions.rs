@@ -3,7 +3,6 @@
 //! A file holds its key, the solution, and a checksum of both. Any of them may be deleted at any time.
 
 use std::fs::{self, File};
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
@@ -11,7 +10,7 @@ use std::time::SystemTime;
 use dicerace_solve::analysis::{SolutionStore, keep_solutions_in};
 
 use super::draft;
-use super::record::{cache_folder, cache_path};
+use super::record::{cache_folder, cache_path, hashed_name};
 use crate::failure::warn;
 
 const FOLDER: &str = "solutions";
@@ -30,28 +29,38 @@ pub fn read_solutions() {
 
 fn install(saves: bool) {
     if let Ok(folder) = cache_path(FOLDER) {
-        keep_solutions_in(UserCache { files: SolutionFiles { folder, max_bytes: MAX_BYTES }, saves });
+        keep_solutions_in(SolutionFiles { folder, max_bytes: MAX_BYTES, saves });
     }
 }
 
-struct UserCache {
-    files: SolutionFiles,
+struct SolutionFiles {
+    folder: PathBuf,
+    max_bytes: u64,
     saves: bool,
 }
 
-impl SolutionStore for UserCache {
+impl SolutionStore for SolutionFiles {
     fn has(&self, key: &str) -> bool {
-        self.files.path(key).is_file()
+        self.path(key).is_file()
     }
 
+    /// A file that proves damaged or foreign is deleted, so that it is not read again.
     fn load(&self, key: &str, read: &mut dyn FnMut(&mut dyn Read) -> io::Result<()>) -> bool {
-        self.files.load(key, read).is_ok()
+        let path = self.path(key);
+        let Ok(file) = File::open(&path) else { return false };
+        let result = read_checked(&file, key, read);
+        match result.as_ref().map_err(io::Error::kind) {
+            Ok(()) => drop(file.set_modified(SystemTime::now())),
+            Err(io::ErrorKind::InvalidData | io::ErrorKind::UnexpectedEof) => drop(fs::remove_file(path)),
+            Err(_) => {}
+        }
+        result.is_ok()
     }
 
     fn save(&self, key: &str, write: &dyn Fn(&mut dyn Write) -> io::Result<()>) {
         if self.saves {
-            let folder = self.files.folder.display();
-            match cache_folder(FOLDER).and_then(|_| self.files.save(key, write)) {
+            let folder = self.folder.display();
+            match cache_folder(FOLDER).and_then(|_| self.write(key, write)) {
                 Ok(()) => warn(&format!("Perfect play is kept for later games, in {folder}")),
                 Err(error) => warn(&format!("warning: perfect play cannot be kept in {folder}: {error}")),
             }
@@ -59,32 +68,12 @@ impl SolutionStore for UserCache {
     }
 }
 
-struct SolutionFiles {
-    folder: PathBuf,
-    max_bytes: u64,
-}
-
 impl SolutionFiles {
     fn path(&self, key: &str) -> PathBuf {
-        let mut hasher = DefaultHasher::new();
-        key.hash(&mut hasher);
-        self.folder.join(format!("{:016x}.duel", hasher.finish()))
+        self.folder.join(hashed_name(key) + ".duel")
     }
 
-    /// A file that proves damaged or foreign is deleted, so that it is not read again.
-    fn load(&self, key: &str, read: &mut dyn FnMut(&mut dyn Read) -> io::Result<()>) -> io::Result<()> {
-        let path = self.path(key);
-        let file = File::open(&path)?;
-        let result = read_checked(&file, key, read);
-        match result.as_ref().map_err(io::Error::kind) {
-            Ok(()) => drop(file.set_modified(SystemTime::now())),
-            Err(io::ErrorKind::InvalidData | io::ErrorKind::UnexpectedEof) => drop(fs::remove_file(path)),
-            Err(_) => {}
-        }
-        result
-    }
-
-    fn save(&self, key: &str, write: &dyn Fn(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+    fn write(&self, key: &str, write: &dyn Fn(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
         let path = self.path(key);
         draft::clear_abandoned(&self.folder);
         draft::replace(&path, |file| {
@@ -158,28 +147,28 @@ mod tests {
     use super::*;
 
     fn save(files: &SolutionFiles, key: &str) {
-        files.save(key, &|file| file.write_all(b"values")).unwrap();
+        files.write(key, &|file| file.write_all(b"values")).unwrap();
     }
 
     fn load(files: &SolutionFiles, key: &str) -> Option<[u8; 6]> {
         let mut values = [0; 6];
-        files.load(key, &mut |file| file.read_exact(&mut values)).ok().map(|()| values)
+        files.load(key, &mut |file| file.read_exact(&mut values)).then_some(values)
     }
 
     #[test]
     fn a_damaged_or_foreign_file_is_deleted() {
         let folder = tempfile::tempdir().unwrap();
-        let files = SolutionFiles { folder: folder.path().to_owned(), max_bytes: MAX_BYTES };
+        let files = SolutionFiles { folder: folder.path().to_owned(), max_bytes: MAX_BYTES, saves: true };
         ["ours", "else"].into_iter().for_each(|key| save(&files, key));
         assert_eq!(load(&files, "ours"), Some(*b"values"));
 
         let [whole, foreign] = ["ours", "else"].map(|key| fs::read(files.path(key)).unwrap());
-        let mut spoilt = vec![foreign, [&whole[..], b"!"].concat()];
+        let mut damaged = vec![foreign, [&whole[..], b"!"].concat()];
         for place in 0..whole.len() {
-            spoilt.push(whole[..place].to_vec());
-            spoilt.push([&whole[..place], &[whole[place] ^ 1], &whole[place + 1..]].concat());
+            damaged.push(whole[..place].to_vec());
+            damaged.push([&whole[..place], &[whole[place] ^ 1], &whole[place + 1..]].concat());
         }
-        for bytes in spoilt {
+        for bytes in damaged {
             fs::write(files.path("ours"), bytes).unwrap();
             assert!(load(&files, "ours").is_none() && !files.path("ours").exists());
         }
@@ -188,7 +177,7 @@ mod tests {
     #[test]
     fn the_solution_used_longest_ago_makes_room() {
         let folder = tempfile::tempdir().unwrap();
-        let files = SolutionFiles { folder: folder.path().to_owned(), max_bytes: 70 };
+        let files = SolutionFiles { folder: folder.path().to_owned(), max_bytes: 70, saves: true };
         ["a", "b"].into_iter().for_each(|key| save(&files, key));
         File::options().write(true).open(files.path("b")).unwrap().set_modified(SystemTime::UNIX_EPOCH).unwrap();
         save(&files, "c");

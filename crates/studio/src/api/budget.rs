@@ -62,7 +62,7 @@ impl Budget {
 
     /// For work that needs some more bytes beside the solving.
     pub(super) fn allow_solving_with(&self, game: &Game, more: u64) -> Result<(), ApiError> {
-        let needed = MemoryEstimate::of(game).solving_bytes() + more;
+        let needed = solving_bytes(game) + more;
         if needed <= self.solving_bytes {
             return Ok(());
         }
@@ -74,34 +74,21 @@ impl Budget {
     }
 }
 
-/// What a game's memory grows with, counted on the loaded game. The factors are rounded up from measured peaks.
-pub(super) struct MemoryEstimate {
-    states: u64,
-    moves: u64,
-    loaded_bytes: u64,
+/// The memory that solving, checking or sampling a lone token takes. The factors are rounded up from measured peaks.
+fn solving_bytes(game: &Game) -> u64 {
+    200 * game.state_count() as u64 + 30 * game.table().len() as u64
 }
 
-impl MemoryEstimate {
-    pub fn of(game: &Game) -> Self {
-        let table = game.table();
-        let (states, moves) = (game.state_count(), table.len());
-        let is_plain = game.has_only_squares() && table.distributions().count() == game.actions().len();
-        let questions = game.states().rev().take_while(|&state| game.question_of(state).is_some()).count();
-        let loaded_bytes = moves * if table.has_effects() { 8 } else { 4 }
-            + states * if is_plain && game.actions().iter().all(|action| action.when.is_none()) { 2 } else { 22 }
-            + questions * 80
-            + table.distributions().map(|distribution| 160 + 8 * distribution.weights.len()).sum::<usize>()
-            + game.actions().iter().map(|action| 40 * action.throws().len()).sum::<usize>()
-            + 40 * game.source().text().len();
-        Self { states: states as u64, moves: moves as u64, loaded_bytes: loaded_bytes as u64 }
-    }
-
-    /// The game itself, and its best play if any budget lets that be found.
-    pub fn cached_bytes(&self) -> u64 {
-        self.loaded_bytes + if self.solving_bytes() <= Budget::FULL.solving_bytes { 40 * self.states } else { 0 }
-    }
-
-    fn solving_bytes(&self) -> u64 {
-        200 * self.states + 30 * self.moves
-    }
+/// The memory of a loaded game, and of its best play if any budget lets that be found.
+pub(super) fn cached_bytes(game: &Game) -> u64 {
+    let (table, states) = (game.table(), game.state_count());
+    let is_plain = game.has_only_squares() && table.distributions().count() == game.actions().len();
+    let questions = game.states().rev().take_while(|&state| game.question_of(state).is_some()).count();
+    let loaded = table.len() * if table.has_effects() { 8 } else { 4 }
+        + states * if is_plain && game.actions().iter().all(|action| action.when.is_none()) { 2 } else { 22 }
+        + questions * 80
+        + table.distributions().map(|distribution| 160 + 8 * distribution.weights.len()).sum::<usize>()
+        + game.actions().iter().map(|action| 40 * action.throws().len()).sum::<usize>()
+        + 40 * game.source().text().len();
+    loaded as u64 + if solving_bytes(game) <= Budget::FULL.solving_bytes { 40 * states as u64 } else { 0 }
 }

@@ -3,118 +3,63 @@
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, Weak};
 
-use dicerace_core::play::Race;
-use dicerace_core::rules::{Game, Setting, Source};
+use dicerace_core::rules::Game;
 use dicerace_solve::analysis::{AnalysisError, Bots, Duel, Lineup};
 
-use super::budget::MemoryEstimate;
-
-const MAX_GAMES: usize = 256;
-const MAX_DUEL_BYTES: u64 = 80 << 20;
-/// Every solution counts as at least this large, which limits how many are kept.
-const MIN_DUEL_BYTES: u64 = 256 << 10;
+const MAX_ENTRIES: usize = 256;
 
 /// A game, and its best play once a bot or a hint has needed that.
-#[derive(Debug)]
+#[derive(Clone)]
 pub(super) struct Loaded {
     pub game: Arc<Game>,
-    pub bots: OnceLock<Mutex<Bots>>,
-    bytes: u64,
-}
-
-impl Loaded {
-    pub fn new(game: Game) -> Arc<Self> {
-        Arc::new(Self { bytes: MemoryEstimate::of(&game).cached_bytes(), game: Arc::new(game), bots: OnceLock::new() })
-    }
-}
-
-/// Why a game is wanted. Each kind has its own cache, so that many drafts cannot push out a game in play.
-#[derive(Clone, Copy, Debug)]
-pub(super) enum CacheKind {
-    Play,
-    Design,
-}
-
-#[derive(Debug)]
-pub(super) struct Caches {
-    play: Cache,
-    design: Cache,
-    pub duels: Duels,
-}
-
-impl Caches {
-    pub fn new() -> Self {
-        Self { play: Cache::new(256 << 20), design: Cache::new(32 << 20), duels: Duels::default() }
-    }
-
-    pub fn find(&self, source: &Source, settings: &[Setting]) -> Option<Arc<Loaded>> {
-        self.play.find(source, settings).or_else(|| self.design.find(source, settings))
-    }
-
-    pub fn keep(&self, loaded: &Arc<Loaded>, kind: CacheKind) {
-        match kind {
-            CacheKind::Play => self.play.keep(loaded),
-            CacheKind::Design => self.design.keep(loaded),
-        }
-    }
-}
-
-/// The latest games that fit in its bytes, newest first.
-#[derive(Debug)]
-struct Cache {
-    games: Mutex<VecDeque<Arc<Loaded>>>,
-    max_bytes: u64,
-}
-
-impl Cache {
-    fn new(max_bytes: u64) -> Self {
-        Self { games: Mutex::default(), max_bytes }
-    }
-
-    fn find(&self, source: &Source, settings: &[Setting]) -> Option<Arc<Loaded>> {
-        let is_wanted = |loaded: &&Arc<Loaded>| loaded.game.source() == source && loaded.game.settings() == settings;
-        lock(&self.games).iter().find(is_wanted).cloned()
-    }
-
-    fn keep(&self, loaded: &Arc<Loaded>) {
-        if loaded.bytes > self.max_bytes {
-            return;
-        }
-        let mut games = lock(&self.games);
-        games.retain(|other| !Arc::ptr_eq(other, loaded));
-        games.push_front(Arc::clone(loaded));
-        games.truncate(MAX_GAMES);
-        let mut room = self.max_bytes;
-        games.retain(|game| room.checked_sub(game.bytes).map(|left| room = left).is_some());
-    }
+    pub bots: Arc<OnceLock<Mutex<Bots>>>,
 }
 
 /// A solution, or why no budget will give one.
 pub(super) type Solved = Result<Arc<Duel>, AnalysisError>;
 
-/// The latest solutions that fit, newest first. They do not keep their games loaded.
-#[derive(Debug, Default)]
-pub(super) struct Duels(Mutex<VecDeque<(Weak<Game>, Lineup, Solved)>>);
+pub(super) struct Caches {
+    pub in_play: Lru<Loaded>,
+    /// Kept apart, so that many drafts cannot push out a game in play.
+    pub drafts: Lru<Loaded>,
+    /// A solution does not keep its game loaded.
+    pub duels: Lru<(Weak<Game>, Lineup, Solved)>,
+}
 
-impl Duels {
-    pub fn find(&self, race: &Race, lineup: &Lineup) -> Option<Solved> {
-        let mut duels = lock(&self.0);
-        let place = duels.iter().position(|(game, known, solved)| {
-            game.as_ptr() == Arc::as_ptr(race.game())
-                && known == lineup
-                && solved.as_ref().map_or(true, |duel| duel.covers(race.position()))
-        })?;
-        duels.make_contiguous()[..=place].rotate_right(1);
-        Some(duels[0].2.clone())
+impl Caches {
+    pub fn new() -> Self {
+        Self { in_play: Lru::new(256 << 20), drafts: Lru::new(32 << 20), duels: Lru::new(80 << 20) }
+    }
+}
+
+/// The most recently used items that fit in `max_bytes`.
+pub(super) struct Lru<T> {
+    /// Newest first, each with its bytes.
+    entries: Mutex<VecDeque<(T, u64)>>,
+    max_bytes: u64,
+}
+
+impl<T: Clone> Lru<T> {
+    fn new(max_bytes: u64) -> Self {
+        Self { entries: Mutex::default(), max_bytes }
     }
 
-    pub fn keep(&self, race: &Race, lineup: Lineup, solved: Solved) {
-        let (mut duels, mut room) = (lock(&self.0), MAX_DUEL_BYTES);
-        duels.push_front((Arc::downgrade(race.game()), lineup, solved));
-        duels.retain(|(game, _, solved)| {
-            let bytes = solved.as_ref().map_or(0, |duel| duel.bytes()).max(MIN_DUEL_BYTES);
-            game.strong_count() > 0 && room.checked_sub(bytes).map(|left| room = left).is_some()
-        });
+    pub fn find(&self, is_wanted: impl Fn(&T) -> bool) -> Option<T> {
+        let mut entries = lock(&self.entries);
+        let place = entries.iter().position(|(item, _)| is_wanted(item))?;
+        entries.make_contiguous()[..=place].rotate_right(1);
+        Some(entries[0].0.clone())
+    }
+
+    pub fn insert(&self, item: T, bytes: u64) {
+        let (mut entries, mut room) = (lock(&self.entries), self.max_bytes);
+        entries.push_front((item, bytes));
+        entries.retain(|&(_, bytes)| room.checked_sub(bytes).map(|left| room = left).is_some());
+        entries.truncate(MAX_ENTRIES);
+    }
+
+    pub fn retain(&self, keep: impl Fn(&T) -> bool) {
+        lock(&self.entries).retain(|(item, _)| keep(item));
     }
 }
 
@@ -128,12 +73,13 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_games_least_lately_used_make_room() {
-        let sources = [1000, 1001, 1002, 9000].map(|goal| Source::new("a.toml", &format!("[board]\ngoal = {goal}")));
-        let games = sources.clone().map(|source| Loaded::new(Game::load(source, &[]).unwrap()));
-        let cache = Cache::new(games[0].bytes * 5 / 2);
-        [0, 1, 0, 2, 3].into_iter().for_each(|used| cache.keep(&games[used]));
-        assert_eq!(sources.each_ref().map(|source| cache.find(source, &[]).is_some()), [true, false, true, false]);
-        assert!(cache.find(&sources[0], &[Setting::new("goal", 9)]).is_none());
+    fn the_items_least_lately_used_make_room() {
+        let cache = Lru::new(25);
+        let has = |wanted| cache.find(|&item| item == wanted).is_some();
+        ['a', 'b'].into_iter().for_each(|item| cache.insert(item, 10));
+        assert!(has('a'));
+        cache.insert('c', 10);
+        cache.insert('d', 90);
+        assert_eq!(['a', 'b', 'c', 'd'].map(has), [true, false, true, false]);
     }
 }

@@ -2,64 +2,78 @@
 
 use std::sync::{Arc, Mutex, MutexGuard};
 
-use dicerace_core::play::{Race, SaveError};
+use dicerace_core::play::{Race, SaveError, Setup};
 use dicerace_core::rules::{Game, LoadError, RulesError, Setting, Source, Watch};
 use dicerace_solve::analysis::{AnalysisError, Bots, Lineup, has_kept_solution};
 
-use super::budget::Budget;
-use super::cache::{CacheKind, Caches, Loaded, Solved, lock};
+use super::budget::{Budget, cached_bytes};
+use super::cache::{Caches, Loaded, Lru, Solved, lock};
+use super::catalog::Catalog;
 use super::error::ApiError;
-use super::input::{RulesText, check_fits, check_length};
+use super::request::{RulesText, check_fits, check_length};
 
 /// Beyond this many, no budget holds a solution. The solver can take half a minute to find that out.
 const MAX_TOKEN_POSITIONS: f64 = 2e8;
 
 /// All that a route may use besides its request.
 pub(super) struct Context<'a> {
+    pub catalog: &'a Catalog,
     pub caches: &'a Caches,
     pub budget: &'a Budget,
     pub watch: &'a dyn Watch,
+    pub entropy: u64,
 }
 
 impl Context<'_> {
-    pub fn load(&self, rules: &RulesText, kind: CacheKind) -> Result<Arc<Game>, ApiError> {
-        self.load_with(Source::new(&rules.name, &rules.text), &[], kind)
+    pub fn draft(&self, source: Source, settings: &[Setting]) -> Result<Arc<Game>, ApiError> {
+        Ok(self.load(source, settings, &self.caches.drafts, ApiError::from)?.game)
     }
 
-    pub fn load_with(&self, source: Source, settings: &[Setting], kind: CacheKind) -> Result<Arc<Game>, ApiError> {
-        Ok(Arc::clone(&self.load_source(source, settings, kind, ApiError::from)?.game))
+    /// A draft at its opening, with the file's own number of players.
+    pub fn draft_race(&self, rules: &RulesText) -> Result<Race, ApiError> {
+        Ok(Race::new(self.draft(rules.source(), &[])?, &Setup::new())?)
     }
 
-    pub fn resume(&self, save: &str) -> Result<(Race, Arc<Loaded>), ApiError> {
+    pub fn game_to_play(&self, rules: &RulesText) -> Result<Arc<Game>, ApiError> {
+        Ok(self.load(rules.source(), &[], &self.caches.in_play, ApiError::from)?.game)
+    }
+
+    pub fn resume(&self, save: &str) -> Result<(Race, Loaded), ApiError> {
         let mut loaded = None;
         let race = Race::resume_with(save, |source, settings| {
-            let found = self.load_source(source, settings, CacheKind::Play, |error| SaveError::Rules(error).into())?;
+            let found = self.load(source, settings, &self.caches.in_play, |error| SaveError::Rules(error).into())?;
             Ok::<_, ApiError>(Arc::clone(&loaded.insert(found).game))
         })?;
         Ok((race, loaded.expect("a race has a game")))
     }
 
-    fn load_source(
+    /// Takes the game from either cache if it is there, and keeps it in `cache`.
+    fn load(
         &self,
         source: Source,
         settings: &[Setting],
-        kind: CacheKind,
+        cache: &Lru<Loaded>,
         explain: fn(RulesError) -> ApiError,
-    ) -> Result<Arc<Loaded>, ApiError> {
-        let loaded = if let Some(loaded) = self.caches.find(&source, settings) {
-            loaded
-        } else {
-            check_length(source.text())?;
-            self.budget.allow_parsing(source.text())?;
-            let game = Game::load_within(source, settings, &self.budget.loading, self.watch);
-            let game = game.map_err(|error| match error {
-                LoadError::Faulty(error) => explain(error),
-                LoadError::OverLimits => ApiError::too_large_to_load(),
-            })?;
-            check_fits(&game)?;
-            Loaded::new(game)
-        };
-        self.caches.keep(&loaded, kind);
+    ) -> Result<Loaded, ApiError> {
+        let is_wanted = |loaded: &Loaded| *loaded.game.source() == source && loaded.game.settings() == settings;
+        if let Some(loaded) = cache.find(is_wanted) {
+            return Ok(loaded);
+        }
+        let loaded =
+            if let Some(loaded) = self.caches.in_play.find(is_wanted).or_else(|| self.caches.drafts.find(is_wanted)) {
+                loaded
+            } else {
+                check_length(source.text())?;
+                self.budget.allow_parsing(source.text())?;
+                let game = Game::load_within(source, settings, &self.budget.loading, self.watch);
+                let game = game.map_err(|error| match error {
+                    LoadError::Faulty(error) => explain(error),
+                    LoadError::OverLimits => ApiError::too_large_to_load(),
+                })?;
+                check_fits(&game)?;
+                Loaded { game: Arc::new(game), bots: Arc::default() }
+            };
+        cache.insert(loaded.clone(), cached_bytes(&loaded.game));
         Ok(loaded)
     }
 
@@ -78,20 +92,29 @@ impl Context<'_> {
     /// Perfect play for the seat to move. `None` if there is no rival, or never a choice.
     pub fn duel(&self, race: &Race) -> Result<Option<Solved>, ApiError> {
         let Some(lineup) = Lineup::in_play(race) else { return Ok(None) };
-        if let Err(refusal) = check_positions(race)
-            && !(race.seats().len() == 2 && has_kept_solution(race.game()))
-        {
+        // The limit on positions is one of solving. A solution that the host has kept only has to be read.
+        let is_kept = || race.seats().len() == 2 && has_kept_solution(race.game());
+        if let Some(refusal) = check_positions(race).err().filter(|_| !is_kept()) {
             return Ok(Some(Err(refusal)));
         }
-        if let Some(solved) = self.caches.duels.find(race, &lineup) {
+        let (duels, game) = (&self.caches.duels, Arc::downgrade(race.game()));
+        let covers = |solved: &Solved| solved.as_ref().map_or(true, |duel| duel.covers(race.position()));
+        if let Some((.., solved)) =
+            duels.find(|(of, seats, solved)| of.ptr_eq(&game) && *seats == lineup && covers(solved))
+        {
             return Ok(Some(solved));
         }
-        let is_last_resort = *self.budget == Budget::FULL;
         self.budget.allow_solving(race.game())?;
         match Bots::within(self.budget.joint_bytes).duel(race, self.watch) {
+            None => Ok(None),
             Some(Err(error @ AnalysisError::Cancelled)) => Err(error.into()),
-            Some(Err(error @ AnalysisError::TooLarge { .. })) if !is_last_resort => Err(error.into()),
-            solved => Ok(solved.inspect(|solved| self.caches.duels.keep(race, lineup, solved.clone()))),
+            // A larger budget may yet solve it.
+            Some(Err(error @ AnalysisError::TooLarge { .. })) if *self.budget != Budget::FULL => Err(error.into()),
+            Some(solved) => {
+                duels.retain(|(game, ..)| game.strong_count() > 0);
+                duels.insert((game, lineup, solved.clone()), solved.as_ref().map_or(0, |duel| duel.bytes()));
+                Ok(Some(solved))
+            }
         }
     }
 }

@@ -37,11 +37,12 @@ pub enum ErrorCode {
 /// Why a request gets no answer.
 #[derive(Debug, Serialize)]
 pub struct ApiError {
-    code: ErrorCode,
+    pub code: ErrorCode,
     pub(super) message: String,
     faults: Vec<Fault>,
+    /// Whether a larger [`Budget`](super::Budget) might get an answer.
     #[serde(skip)]
-    is_over_budget: bool,
+    pub is_over_budget: bool,
 }
 
 impl ApiError {
@@ -62,16 +63,6 @@ impl ApiError {
         Self::over_budget(
             "this game needs more memory to load than the page may use; the `dicerace` command has no such limit",
         )
-    }
-
-    /// Its kind.
-    pub fn code(&self) -> ErrorCode {
-        self.code
-    }
-
-    /// Whether a larger [`Budget`](super::Budget) might get an answer.
-    pub fn is_over_budget(&self) -> bool {
-        self.is_over_budget
     }
 
     /// The JSON to send in place of an answer.

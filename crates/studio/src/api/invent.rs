@@ -1,17 +1,15 @@
 //! Inventing a board, or tuning one.
 
-use dicerace_core::rules::{Setting, Source};
+use dicerace_core::rules::Setting;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::cache::CacheKind;
 use super::context::Context;
 use super::error::ApiError;
-use super::input::RulesText;
-use super::json::{Answer, written};
+use super::request::{Answer, RulesText, written};
 use crate::design::duration::Pace;
-use crate::design::invent::{self, InventError, Target, Task};
-use crate::render::invention::{granted, refused};
+use crate::design::invent::{self, InventError, InventTask, Target};
+use crate::render::invention::{failure_in_words, success_in_words};
 
 /// The share of the length that it may be off. Nobody at a table could tell.
 const TOLERANCE: f64 = 0.02;
@@ -30,30 +28,29 @@ pub(super) struct InventRequest {
     seed: Option<u64>,
 }
 
-pub(super) fn invent(request: InventRequest, entropy: u64, context: &Context) -> Answer {
+pub(super) fn invent(request: InventRequest, context: &Context) -> Answer {
     let InventRequest { rules, goal, players, minutes, pace, tune, seed } = request;
     if !(0.01..=1e6).contains(&minutes) {
         return Err(ApiError::refused("the minutes must be from 0.01 to 1,000,000"));
     }
     context.budget.allow_parsing(&rules.text)?;
     let settings = Vec::from_iter(goal.map(|goal| Setting::new("goal", goal)));
-    let load = |source, settings: &[Setting]| context.load_with(source, settings, CacheKind::Design);
-    let game = invent::prepare(&Source::new(&rules.name, &rules.text), &settings, players, load)?;
+    let load = |source, settings: &[Setting]| context.draft(source, settings);
+    let game = invent::prepare(&rules.source(), &settings, players, load)?;
     context.budget.allow_solving_with(&game, invent::working_bytes(&game))?;
 
-    let (task, turns) =
-        (if tune { Task::Tune } else { Task::Place { ladders: None, chutes: None } }, pace.turns(minutes));
-    let (seed, memory) = (seed.unwrap_or(entropy), context.budget.joint_bytes);
+    let task = if tune { InventTask::Tune } else { InventTask::Place { ladders: None, chutes: None } };
+    let (turns, seed, memory) = (pace.turns(minutes), seed.unwrap_or(context.entropy), context.budget.joint_bytes);
     let target = Target { task, turns, tolerance: (TOLERANCE * turns).max(0.5), seed, memory };
     let invention = invent::invent(&game, &target, context.watch).map_err(|error| match error {
         InventError::Analysis(error) => error.into(),
         InventError::Impossible(nearest) => {
             let help =
                 if nearest.0 < turns { "more squares, or a smaller die" } else { "fewer squares, or a larger die" };
-            ApiError::refused(format!("{}. Try {help}", refused(nearest, &target, Some(pace))))
+            ApiError::refused(format!("{}. Try {help}", failure_in_words(nearest, &target, Some(pace))))
         }
         other => ApiError::refused(other),
     })?;
-    let says = granted(&invention, &target, Some(pace));
+    let says = success_in_words(&invention, &target, Some(pace));
     written(&json!({ "rules": RulesText { text: invention.text, ..rules }, "turns": invention.turns, "says": says }))
 }

@@ -1,20 +1,18 @@
 //! How a game will go: solved, sampled or checked.
 
-use dicerace_core::play::{Race, Setup, Strategy};
+use dicerace_core::play::{Race, Strategy};
 use dicerace_solve::analysis::{self, Finding, Options, Turns, optional};
 use dicerace_solve::simulate::{self, Estimate, Sampling, quick_sample};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::budget::Budget;
-use super::cache::CacheKind;
 use super::context::{Context, check_positions};
 use super::error::{ApiError, ErrorCode};
-use super::input::{RulesRequest, RulesText};
-use super::json::{Answer, written};
-use super::odds::as_hinted;
+use super::request::{Answer, RulesRequest, RulesText, written};
+use super::strategies::as_hinted;
 use crate::design::questions::Questions;
-use crate::render::picture::{Shading, length_chart, wins_chart};
+use crate::render::picture::{self, Shading, length_chart, wins_chart};
 use crate::render::questions::{drama, fairness, fairness_advice, head_start, impact_rows, won_within};
 
 /// The size of a sample of perfect play, which is only ever worked out for short games.
@@ -37,7 +35,7 @@ impl OutlookRequest {
     /// The race, and what is assumed of its players.
     fn race(&self, context: &Context) -> Result<(Race, Option<String>), ApiError> {
         let race = match (&self.rules, &self.save) {
-            (Some(rules), None) => Race::new(context.load(rules, CacheKind::Design)?, &Setup::new())?,
+            (Some(rules), None) => context.draft_race(rules)?,
             (None, Some(save)) => context.resume(save)?.0,
             _ => return Err(ApiError::new(ErrorCode::BadRequest, "give either `rules` or `save`")),
         };
@@ -89,7 +87,8 @@ pub(super) struct QuestionsRequest {
 }
 
 pub(super) fn questions(QuestionsRequest { rules, within }: QuestionsRequest, context: &Context) -> Answer {
-    let (race, _) = OutlookRequest { rules: Some(rules), save: None, brief: false, perfect: None }.race(context)?;
+    let race = context.draft_race(&rules)?;
+    context.budget.allow_solving(race.game())?;
     let (game, watch, options) = (race.game(), context.watch, Options::new().memory(context.budget.joint_bytes));
     let solved = analysis::analyze(&race, &options.brief(within.is_none()), watch);
     // If even the full budget cannot solve the game, the figures that come from a sample are still given.
@@ -144,7 +143,17 @@ pub(super) fn check(request: RulesRequest, context: &Context) -> Answer {
     struct Checked {
         findings: Vec<Finding>,
     }
-    let game = context.load(&request.rules, CacheKind::Design)?;
+    let game = context.draft(request.rules.source(), &[])?;
     context.budget.allow_solving(&game)?;
     written(&Checked { findings: analysis::check(&game, context.watch)? })
+}
+
+pub(super) fn report(request: RulesRequest, context: &Context) -> Answer {
+    let race = context.draft_race(&request.rules)?;
+    context.budget.allow_solving(race.game())?;
+    let (options, watch) = (Options::new().memory(context.budget.joint_bytes), context.watch);
+    let solved = analysis::analyze(&race, &options, watch)?;
+    let findings = analysis::check(race.game(), watch)?;
+    let questions = Questions::answer(&race, &solved, None, &options, watch)?;
+    written(&json!({ "html": picture::report(&race, &solved, &findings, &questions, None) }))
 }

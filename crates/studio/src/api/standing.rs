@@ -7,15 +7,15 @@ use serde_json::{Value, json};
 use crate::render::beats::ending;
 use crate::render::dialogue::Speaker;
 use crate::render::picture::route_of;
-use crate::render::prospect::Prospect;
+use crate::render::preview::MovePreview;
 use crate::render::route::TokenRoute;
 
 /// That, and the save from which to go on.
 pub(super) fn standing(race: &Race) -> Value {
     let (status, game) = (race.status(), race.game());
     let token_move = |(place, moved): (usize, &TokenMove)| {
-        let (action, does) = (Choice::Token(place).name_in(race), Prospect::of(race, Choice::Token(place)));
-        let does = does.map(|prospect| prospect.feats());
+        let (action, does) = (Choice::Token(place).name_in(race), MovePreview::of(race, Choice::Token(place)));
+        let does = does.map(|preview| preview.effects());
         json!({ "action": action, "from": moved.from(), "to": moved.to(), "captures": moved.captures(), "does": does })
     };
     json!({
@@ -68,6 +68,7 @@ fn question(race: &Race) -> Option<Value> {
 
 fn decks(race: &Race) -> Vec<Value> {
     let cards = race.game().cards();
-    let deck = |((name, faces), deck): ((_, Vec<(i64, u32)>), _)| json!({ "name": name, "left": faces.iter().map(|&(_, left)| left).sum::<u32>(), "cards": cards.size(deck) });
-    race.decks().zip(cards.decks()).map(deck).collect()
+    let left = race.decks().map(|(name, faces)| (name, faces.iter().map(|&(_, left)| left).sum::<u32>()));
+    let deck = |((name, left), deck)| json!({ "name": name, "left": left, "cards": cards.size(deck) });
+    left.zip(cards.decks()).map(deck).collect()
 }

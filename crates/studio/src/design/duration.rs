@@ -43,7 +43,7 @@ impl Pace {
 
 /// What can be said at once of a game's length.
 #[derive(Clone, Copy, Debug)]
-pub enum Duration {
+pub enum PlayingTime {
     Unwinnable,
     Unknown,
     Turns {
@@ -55,7 +55,7 @@ pub enum Duration {
     },
 }
 
-impl Duration {
+impl PlayingTime {
     /// What a joint game may use before it is sampled instead.
     pub const MEMORY: u64 = 8 << 20;
 

@@ -1,5 +1,6 @@
 //! Where each square of a winding track lies.
 
+use std::fmt;
 use std::ops::RangeInclusive;
 
 use dicerace_core::rules::{Board, Square};
@@ -20,9 +21,29 @@ pub(crate) struct Point {
     pub y: f64,
 }
 
+impl Point {
+    /// The point `forward` units towards `target`, and then `right` units to the right of that line.
+    pub fn towards(self, target: Self, forward: f64, right: f64) -> Self {
+        let length = self.distance(target);
+        let (x, y) = ((target.x - self.x) / length, (target.y - self.y) / length);
+        Self { x: self.x + x * forward - y * right, y: self.y + y * forward + x * right }
+    }
+
+    pub fn distance(self, other: Self) -> f64 {
+        // `hypot` would need a newer C library than anything else here does.
+        ((other.x - self.x).powi(2) + (other.y - self.y).powi(2)).sqrt()
+    }
+}
+
+impl fmt::Display for Point {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:.0} {:.0}", self.x, self.y)
+    }
+}
+
 /// The tiles of a board, from the bottom left, to and fro up the page. The goal is always a tile of its own.
 #[derive(Clone, Copy, Debug)]
-pub struct Layout {
+pub struct TrackLayout {
     board: Board,
     /// Squares to a tile.
     group: u32,
@@ -32,7 +53,7 @@ pub struct Layout {
     has_start_row: bool,
 }
 
-impl Layout {
+impl TrackLayout {
     pub fn new(board: &Board) -> Self {
         let size = board.size();
         let group = if size <= MAX_SINGLE_SQUARES { 1 } else { round_up(f64::from(size.div_ceil(MAX_GROUPS))) as u32 };
@@ -124,6 +145,16 @@ impl Layout {
         corners.extend((1..self.tiles).filter(is_corner).map(|tile| self.centre(tile)));
         corners.windows(2).map(|ends| strip(ends[0], ends[1])).collect()
     }
+
+    /// An arrowhead between each tile and the next, as a path.
+    pub(crate) fn way(&self) -> String {
+        let head = |tile| match (self.centre(tile - 1), self.centre(tile)) {
+            (here, next) if next.y < here.y => format!("M{} {}l12 15h-24z", next.x, next.y + 47.0),
+            (here, next) if next.x > here.x => format!("M{} {}l-14 10v-20z", next.x - 42.0, next.y),
+            (_, next) => format!("M{} {}l14 10v-20z", next.x + 42.0, next.y),
+        };
+        (1..self.tiles).map(head).collect()
+    }
 }
 
 /// A little wider than tall, and with every row full where some width allows it.
@@ -151,9 +182,9 @@ mod tests {
 
     use super::*;
 
-    fn layout(start: i64, goal: i64) -> Layout {
+    fn layout(start: i64, goal: i64) -> TrackLayout {
         let text = format!("[board]\nstart = {start}\ngoal = {goal}");
-        Layout::new(Game::load(Source::new("track", &text), &[]).unwrap().board())
+        TrackLayout::new(Game::load(Source::new("track", &text), &[]).unwrap().board())
     }
 
     #[test]

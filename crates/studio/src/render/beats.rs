@@ -2,15 +2,13 @@
 
 use dicerace_core::play::{Event, Race, Roll};
 use dicerace_core::rules::text::{capitalised, counted, list};
-use dicerace_core::rules::{
-    Action, Field, Game, Line, Move, Occupied, Overshoot, Rule, Seat, Square, Status, Step, Template,
-};
+use dicerace_core::rules::{Action, Field, Game, Line, Move, Overshoot, Rule, Seat, Square, Status, Step, Template};
 use serde::Serialize;
 
 use super::dialogue::Speaker;
 use super::lost_throw;
 use super::route::{TokenRoute, Walk};
-use super::story::{self, Aftermath, StoryPart};
+use super::story::{self, StoryPart};
 use super::words::{landing_on_rivals, rule_in_words};
 
 /// A longer walk is shown in this many strides.
@@ -67,13 +65,12 @@ impl ShownThrow {
     }
 }
 
-/// A line of the aftermath, and the rule behind it.
-type Remark = (Option<String>, Option<String>);
-
+/// The beats of one seat's move, as they are added.
 struct Narration<'a> {
     /// As it was before the beats.
     start: &'a Race,
     race: &'a Race,
+    seat: Seat,
     /// Where each token stands after the beats so far: of the mover's several, the one that moves.
     squares: Vec<Square>,
     beats: Vec<Beat>,
@@ -84,10 +81,8 @@ struct Narration<'a> {
 pub(crate) fn beats_since(earlier: &Race, race: &Race, event: Option<&Event>) -> Vec<Beat> {
     if let Some((action, roll)) = race.thrown() {
         let says = Speaker::of_mover(race).about_throw(Line::ThrewOnly, action, roll);
-        return vec![Beat {
-            throw: Some(ShownThrow::of(race.game().action(action), roll)),
-            ..Beat::still(race.mover(), says)
-        }];
+        let throw = Some(ShownThrow::of(race.game().action(action), roll));
+        return vec![Beat { throw, ..Beat::still(race.mover(), says) }];
     }
     let answer = Speaker::answer_given(earlier, race, event).map(|says| Beat::still(earlier.mover(), Some(says)));
     let told = beats(earlier, earlier, None).len();
@@ -99,28 +94,32 @@ pub(crate) fn beats_since(earlier: &Race, race: &Race, event: Option<&Event>) ->
 fn beats(start: &Race, race: &Race, event: Option<&Event>) -> Vec<Beat> {
     let seat = event.map_or_else(|| race.mover(), Event::seat);
     let (speaker, squares) = (Speaker::new(race, seat), race.seats().map(|seat| start.square(seat)).collect());
-    let (mut narration, mut aftermath) =
-        (Narration { start, race, squares, beats: Vec::new(), text_bytes: 0 }, Vec::new());
-    for part in event.map_or_else(|| story::of_open_move(race), |event| story::of_event(race, event)) {
-        match part {
+    let mut narration = Narration { start, race, seat, squares, beats: Vec::new(), text_bytes: 0 };
+    for part in event.map_or_else(|| story::of_open_move(race), |event| story::of_event(race.game(), event)) {
+        let beat = match part {
             StoryPart::Missed { square, .. } => {
                 let plain = || format!("{} misses this turn.", race.player(seat).name());
-                narration.add(seat, Some(speaker.line(part).unwrap_or_else(plain)), Motion::Stay, square);
+                Some(narration.moving(seat, Some(speaker.line(part).unwrap_or_else(plain)), Motion::Stay, square))
             }
-            StoryPart::Throw { moved, roll, .. } => narration.add_throw(seat, moved, roll),
-            StoryPart::Step { moved, place } => narration.add_step(seat, moved, place, || speaker.line(part)),
-            StoryPart::LateWalk { moved, .. } => narration.add(seat, speaker.line(part), Motion::Walk, moved.landed()),
-            StoryPart::Lost { event } => narration.add_lost_throw(event, speaker.line(part)),
-            StoryPart::Aftermath { what, .. } => {
-                let is_capture = matches!(what, Aftermath::Meeting(meeting, _) if meeting.kind() == Occupied::Bump);
-                let because = landing_on_rivals(race.game()).filter(|_| is_capture);
-                aftermath.extend(speaker.line(part).map(|says| (Some(says), because)));
+            StoryPart::Throw { moved, roll, .. } => Some(narration.throw(moved, roll)),
+            StoryPart::Step { moved, place } => narration.step(moved, place, || speaker.line(part)),
+            StoryPart::LateWalk { moved, .. } => {
+                Some(narration.moving(seat, speaker.line(part), Motion::Walk, moved.landed()))
             }
-        }
+            StoryPart::Lost { event } => {
+                let throw =
+                    event.action().zip(event.roll()).map(|(id, roll)| ShownThrow::of(race.game().action(id), roll));
+                Some(Beat { throw, because: lost_throw::reason(start, event), ..Beat::still(seat, speaker.line(part)) })
+            }
+        };
+        narration.beats.extend(beat);
     }
-    narration.beats.extend(event.and_then(|event| lost_pot(race, event)).map(|says| Beat::still(seat, Some(says))));
-    if event.is_some_and(|event| event.moved().is_some() || !aftermath.is_empty()) {
-        narration.add_aftermath(seat, aftermath);
+    if let Some(event) = event {
+        narration.beats.extend(lost_pot(race, event).map(|says| Beat::still(seat, Some(says))));
+        let lines = speaker.consequences(event);
+        if event.moved().is_some() || !lines.is_empty() {
+            narration.add_consequences(lines);
+        }
     }
     narration.beats
 }
@@ -189,15 +188,12 @@ impl Beat {
 }
 
 impl Narration<'_> {
-    fn add_throw(&mut self, seat: Seat, moved: &Move, roll: &Roll) {
-        let (game, name) = (self.race.game(), self.race.player(seat).name());
+    fn throw(&mut self, moved: &Move, roll: &Roll) -> Beat {
+        let (game, seat, name) = (self.race.game(), self.seat, self.race.player(self.seat).name());
         let (action, is_told) = (game.action(moved.action()), self.start.thrown().is_some());
+        let landed = moved.landed().clamp(game.board().lowest(), game.board().goal());
         let says = match is_told {
-            true => format!(
-                "{name} moves from {} to {}.",
-                moved.from(),
-                moved.landed().clamp(game.board().lowest(), game.board().goal())
-            ),
+            true => format!("{name} moves from {} to {landed}.", moved.from()),
             false => opening(self.race, seat, moved, roll),
         };
         // Where `to` takes the place of a fixed move, its number means nothing to the players.
@@ -209,24 +205,23 @@ impl Narration<'_> {
         let route = TokenRoute::new(self.race.game(), moved);
         let waits = route.is_interrupted() || route.is_diverted();
         let to = if waits { moved.from() } else { moved.landed() };
-        let beat = Beat { throw, ..self.beat(seat, Some(says), Motion::Walk, to) };
-        self.beats.push(beat);
+        Beat { throw, ..self.moving(seat, Some(says), Motion::Walk, to) }
     }
 
     /// `line` is only called while there is room for more text, since a chain of rules can be very long.
-    fn add_step(&mut self, seat: Seat, moved: &Move, place: usize, line: impl FnOnce() -> Option<String>) {
-        let (game, name) = (self.race.game(), self.race.player(seat).name());
+    fn step(&mut self, moved: &Move, place: usize, line: impl FnOnce() -> Option<String>) -> Option<Beat> {
+        let (game, seat, name) = (self.race.game(), self.seat, self.race.player(self.seat).name());
         let (route, here) = (TokenRoute::new(game, moved), self.squares[seat.index()]);
         let (mut throw, mut icon) = (None, None);
         let (motion, to, plain, because) = match moved.steps()[place] {
-            Step::Declined { .. } => return,
-            Step::Spared { .. } if self.text_bytes > MAX_TEXT_BYTES => return,
+            Step::Declined { .. } => return None,
+            Step::Spared { .. } if self.text_bytes > MAX_TEXT_BYTES => return None,
             Step::Spared { rule, square } => {
                 let (rule, square) = (game.rule(rule), if route.is_waiting(place) { here } else { square });
                 (Motion::Stay, square, format!("{}? Not this time.", capitalised(rule.name())), explanation(game, rule))
             }
             Step::Rule { to, .. } if self.text_bytes > MAX_TEXT_BYTES => {
-                return self.add(seat, None, Motion::Jump, to);
+                return Some(self.moving(seat, None, Motion::Jump, to));
             }
             Step::Rule { rule, square, to, rolled } => {
                 let rule = game.rule(rule);
@@ -243,7 +238,7 @@ impl Narration<'_> {
                 let to = if route.is_waiting(place) { here } else { to };
                 (Motion::Jump, to, format!("{}!{effect}", capitalised(rule.name())), explanation(game, rule))
             }
-            Step::Overshoot { .. } if game.board().overshoot() == Overshoot::Win => return,
+            Step::Overshoot { .. } if game.board().overshoot() == Overshoot::Win => return None,
             Step::Overshoot { to, .. } if game.board().overshoot() == Overshoot::Stay => {
                 (Motion::Stay, to, format!("Too far! {name} stays on {to}."), None)
             }
@@ -254,36 +249,27 @@ impl Narration<'_> {
         };
         let says = line().unwrap_or(plain);
         self.text_bytes += says.len() + because.as_ref().map_or(0, String::len);
-        let beat = Beat { because, icon, throw, ..self.beat(seat, Some(says), motion, to) };
-        self.beats.push(beat);
+        Some(Beat { because, icon, throw, ..self.moving(seat, Some(says), motion, to) })
     }
 
-    fn add_lost_throw(&mut self, event: &Event, says: Option<String>) {
-        let throw =
-            event.action().zip(event.roll()).map(|(id, roll)| ShownThrow::of(self.race.game().action(id), roll));
-        self.beats.push(Beat {
-            throw,
-            because: lost_throw::reason(self.start, event),
-            ..Beat::still(event.seat(), says)
-        });
-    }
-
-    /// Moves every token to where the event has left it, while the lines of the aftermath are said.
-    fn add_aftermath(&mut self, seat: Seat, remarks: Vec<Remark>) {
-        let mut remarks = remarks.into_iter().peekable();
+    /// Moves every token to where the event has left it, while these lines are said.
+    fn add_consequences(&mut self, lines: Vec<(Line, String)>) {
+        let (game, seat) = (self.race.game(), self.seat);
+        let explained = |(line, says)| (Some(says), landing_on_rivals(game).filter(|_| line == Line::Bump));
+        let mut lines = lines.into_iter().map(explained).peekable();
         // Of several tokens, only those that are captured move now, and one line tells of them all.
-        let is_lone = !self.race.game().has_several_tokens();
-        for (other, from, to) in self.displaced(seat) {
-            let (says, because) = remarks.next_if(|(_, because)| is_lone || because.is_some()).unwrap_or_default();
+        let is_lone = !game.has_several_tokens();
+        for (other, from, to) in self.displaced() {
+            let (says, because) = lines.next_if(|(_, because)| is_lone || because.is_some()).unwrap_or_default();
             self.squares[other.index()] = from;
-            let beat = Beat { because, ..self.beat(other, says, Motion::Jump, to) };
+            let beat = Beat { because, ..self.moving(other, says, Motion::Jump, to) };
             self.beats.push(beat);
         }
-        self.beats.extend(remarks.map(|(says, because)| Beat { because, ..Beat::still(seat, says) }));
+        self.beats.extend(lines.map(|(says, because)| Beat { because, ..Beat::still(seat, says) }));
     }
 
     /// The tokens that are not yet where the move has left them: each one's seat, square and destination.
-    fn displaced(&self, mover: Seat) -> Vec<(Seat, Square, Square)> {
+    fn displaced(&self) -> Vec<(Seat, Square, Square)> {
         let (race, start) = (self.race, self.race.game().board().start());
         if !race.game().has_several_tokens() {
             // A token that is out leaves the board from wherever its move had brought it.
@@ -292,23 +278,14 @@ impl Narration<'_> {
             return moves.filter(|(_, from, to)| from != to).collect();
         }
         let captured = |seat: Seat| {
-            let left = race.squares(seat);
-            self.start
-                .squares(seat)
-                .into_iter()
-                .filter(move |square| !left.contains(square))
-                .map(move |from| (seat, from, start))
+            let (before, left) = (self.start.squares(seat), race.squares(seat));
+            before.into_iter().filter(move |square| !left.contains(square)).map(move |from| (seat, from, start))
         };
-        race.seats().filter(|&seat| seat != mover).flat_map(captured).collect()
-    }
-
-    fn add(&mut self, seat: Seat, says: Option<String>, motion: Motion, to: Square) {
-        let beat = self.beat(seat, says, motion, to);
-        self.beats.push(beat);
+        race.seats().filter(|&seat| seat != self.seat).flat_map(captured).collect()
     }
 
     /// A token that is sent off the board is shown waiting at its end, unless the move is too long to be made at all.
-    fn beat(&mut self, seat: Seat, says: Option<String>, motion: Motion, to: Square) -> Beat {
+    fn moving(&mut self, seat: Seat, says: Option<String>, motion: Motion, to: Square) -> Beat {
         let board = self.race.game().board();
         let is_refused = to > board.goal() && board.overshoot() == Overshoot::Stay;
         let to = if is_refused { self.squares[seat.index()] } else { to };

@@ -5,12 +5,12 @@ use std::cmp::Ordering;
 use dicerace_core::play::{Event, Race, Roll};
 use dicerace_core::rules::text::{capitalised, grouped, list};
 use dicerace_core::rules::{
-    ActionId, Field, Line, Meeting, Move, Occupied, Overshoot, RuleId, RuleNeed, Seat, Square, Status, Step, Template,
+    Action, ActionId, Field, Line, Move, Occupied, Overshoot, RuleId, RuleNeed, Seat, Square, Status, Step, Template,
     TokenMove,
 };
 
 use super::route::{TokenRoute, Walk};
-use super::story::{self, Aftermath, StoryPart};
+use super::story::{self, StoryPart};
 use super::summary::squares;
 
 /// Says lines about one seat of a race. A line that the file has silenced is `None`.
@@ -72,7 +72,11 @@ impl<'a> Speaker<'a> {
 
     /// A line about this seat.
     pub fn tell(self, line: Line) -> Option<String> {
-        self.address(self.template(line), &[])
+        self.tell_with(line, &[])
+    }
+
+    fn tell_with(self, line: Line, values: Placeholders<'_>) -> Option<String> {
+        self.address(self.template(line), values)
     }
 
     /// Where this seat stands as its move begins.
@@ -82,13 +86,9 @@ impl<'a> Speaker<'a> {
 
     /// A line about a throw that has moved no token.
     pub(super) fn about_throw(self, line: Line, action: ActionId, roll: &Roll) -> Option<String> {
-        let (action, total) = (self.race.game().action(action), roll.throw().total());
-        let (thrown, moved) =
-            (action.label(total).map_or_else(|| roll.to_string(), str::to_owned), action.labels.shown(total));
-        self.address(
-            self.template(line),
-            &[(Field::Action, &action.name()), (Field::Throw, &thrown), (Field::Move, &moved)],
-        )
+        let action = self.race.game().action(action);
+        let (thrown, moved) = (shown_roll(action, roll), action.labels.shown(roll.throw().total()));
+        self.tell_with(line, &[(Field::Action, &action.name()), (Field::Throw, &thrown), (Field::Move, &moved)])
     }
 
     fn with_action<T>(self, id: ActionId, say: impl FnOnce(Placeholders<'_>) -> T) -> T {
@@ -98,7 +98,7 @@ impl<'a> Speaker<'a> {
 
     /// A line about this seat and one of its actions.
     pub fn tell_action(self, line: Line, action: ActionId) -> Option<String> {
-        self.with_action(action, |values| self.address(self.template(line), values))
+        self.with_action(action, |values| self.tell_with(line, values))
     }
 
     /// What a person is asked before choosing: a question and the menu, or one line if there is no choice.
@@ -129,28 +129,22 @@ impl<'a> Speaker<'a> {
         if let Some(dice) = need.dice(game) {
             let values: Placeholders<'_> =
                 &[(Field::Action, &rule.name()), (Field::Notation, &dice), (Field::Square, &moved.reached())];
-            return self.address(self.template(Line::AskDice), values);
+            return self.tell_with(Line::AskDice, values);
         }
-        self.about_rule(
-            rule.asks.as_ref().unwrap_or(self.template(Line::Question)),
-            moved,
-            need.rule(),
-            moved.reached(),
-            &[],
-        )
-    }
-
-    pub fn bot_answered(self, moved: &Move, rule: RuleId, yes: bool) -> Option<String> {
-        let answer: Placeholders<'_> = &[(Field::Answer, &if yes { "yes" } else { "no" })];
-        self.about_rule(self.template(Line::BotAnswered), moved, rule, moved.reached(), answer)
+        let question = rule.asks.as_ref().unwrap_or(self.template(Line::Question));
+        self.about_rule(question, moved, need.rule(), moved.reached(), &[])
     }
 
     /// How the question that was open in `asked` has just been answered in `race`, with `event` if that ended its move.
     pub fn answer_given(asked: &Race, race: &Race, event: Option<&Event>) -> Option<String> {
-        Speaker::of_mover(asked).bot_answered(
-            &asked.open_move()?.moved,
-            asked.question()?,
-            race.answer_given(asked, event)?,
+        let (speaker, moved) = (Speaker::of_mover(asked), &asked.open_move()?.moved);
+        let (rule, answer) = (asked.question()?, if race.answer_given(asked, event)? { "yes" } else { "no" });
+        speaker.about_rule(
+            speaker.template(Line::BotAnswered),
+            moved,
+            rule,
+            moved.reached(),
+            &[(Field::Answer, &answer)],
         )
     }
 
@@ -189,7 +183,8 @@ impl<'a> Speaker<'a> {
     /// The whole story of the event that has just happened in `race`, but not the ending.
     pub fn narrate(race: &Race, event: &Event) -> Vec<String> {
         let speaker = Speaker::new(race, event.seat());
-        story::of_event(race, event).into_iter().filter_map(|part| speaker.line(part)).collect()
+        let lines = story::of_event(race.game(), event).into_iter().filter_map(|part| speaker.line(part));
+        lines.chain(speaker.consequences(event).into_iter().map(|(_, text)| text)).collect()
     }
 
     /// The story so far of the move that is open in `race`, which is how [`Self::narrate`] will begin.
@@ -207,7 +202,6 @@ impl<'a> Speaker<'a> {
             }
             StoryPart::Step { moved, place } => self.step(moved, place),
             StoryPart::LateWalk { moved, roll } => self.late_walk(moved, roll),
-            StoryPart::Aftermath { event, what } => self.at(event.variables()).aftermath(event, what),
         }
     }
 
@@ -247,7 +241,7 @@ impl<'a> Speaker<'a> {
         let action = self.race.game().action(moved.action());
         let values: Placeholders<'_> = &[
             (Field::Action, &action.name()),
-            (Field::Throw, &action.label(moved.throw().total()).map_or_else(|| roll.to_string(), str::to_owned)),
+            (Field::Throw, &shown_roll(action, roll)),
             (Field::Landed, &landed),
             (Field::To, &to),
             (Field::Distance, &(to.number() - moved.from().number())),
@@ -302,35 +296,47 @@ impl<'a> Speaker<'a> {
         let places = (0..after.len()).filter(|&place| after[place] != before[place] && after[place] == now[place]);
         let places = places.filter(|&place| game.variables()[place].is_shown());
         let changed = places.map(|place| format!("{} {}", game.variables()[place].name(), after[place]));
-        let changed = Some(list(changed, "and")).filter(|changed| !changed.is_empty())?;
-        self.address(self.template(Line::Values), &[(Field::Variables, &changed)])
+        Some(list(changed, "and")).filter(|changed| !changed.is_empty())
     }
 
-    fn aftermath(self, event: &Event, what: Aftermath) -> Option<String> {
-        match what {
-            Aftermath::Finished => self.tell(Line::Finished),
-            Aftermath::Out => self.tell(Line::Out),
-            Aftermath::Home => self.address(self.template(Line::TokenHome), &[(Field::Square, &event.to())]),
-            Aftermath::Placed(seat, place) => {
-                Self::new(self.race, seat).address(self.template(Line::Placed), &[(Field::Number, &place)])
-            }
-            Aftermath::Variables => self.changes(event),
-            Aftermath::Sent(rival, to) => self.address(
-                self.template(Line::Sent),
-                &[(Field::Rival, &self.race.player(rival).name()), (Field::To, &to)],
-            ),
-            Aftermath::Shuffled => self.announce(Line::Shuffled),
-            Aftermath::Meeting(meeting, square) => self.meeting(event, meeting, square),
-            Aftermath::Skip => {
-                let line = if event.skip() == 1 { Line::SkipOne } else { Line::SkipMany };
-                self.address(self.template(line), &[(Field::Turns, &event.skip())])
-            }
-            Aftermath::Hold => self.tell(Line::Hold),
-            Aftermath::Again => self.tell(Line::Again),
-        }
+    /// What follows once the token has come to rest: each line's kind, and its words.
+    pub(super) fn consequences(self, event: &'a Event) -> Vec<(Line, String)> {
+        let placed = event.placed().filter_map(|(seat, place)| {
+            Some((Line::Placed, Self::new(self.race, seat).tell_with(Line::Placed, &[(Field::Number, &place)])?))
+        });
+        let of_move = event.missed().is_none().then(|| self.at(event.variables()).after_move(event));
+        of_move.into_iter().flatten().chain(placed).collect()
     }
 
-    fn meeting(self, event: &Event, meeting: Meeting, square: Square) -> Option<String> {
+    fn after_move(self, event: &Event) -> Vec<(Line, String)> {
+        let (race, game, moved, goes_on) = (self.race, self.race.game(), event.moved(), !event.status().is_over());
+        let is_out = moved.is_some_and(Move::lost);
+        let has_finished = !is_out && race.position()[self.seat].ending.is_some();
+        let plays_on = !is_out && !has_finished;
+        let is_home = moved.is_some_and(|moved| moved.won() && moved.from() < game.board().home());
+        let skip = if event.skip() == 1 { Line::SkipOne } else { Line::SkipMany };
+        let say_if = |is_so: bool, line, values: Placeholders<'_>| {
+            is_so.then(|| self.tell_with(line, values))?.map(|text| (line, text))
+        };
+        let lines = [
+            self.changes(event).and_then(|changed| say_if(plays_on, Line::Values, &[(Field::Variables, &changed)])),
+            event.sent().and_then(|(rival, to)| {
+                say_if(!has_finished, Line::Sent, &[(Field::Rival, &race.player(rival).name()), (Field::To, &to)])
+            }),
+            self.meeting(event).filter(|_| !is_out),
+            say_if(is_out, Line::Out, &[]),
+            say_if(has_finished && goes_on && race.place(self.seat).is_none(), Line::Finished, &[]),
+            say_if(plays_on && is_home, Line::TokenHome, &[(Field::Square, &event.to())]),
+            say_if(plays_on && event.skip() > 0, skip, &[(Field::Turns, &event.skip())]),
+            say_if(plays_on && goes_on && race.position().is_held(game, self.seat), Line::Hold, &[]),
+            (goes_on && event.has_shuffled()).then(|| Some((Line::Shuffled, self.announce(Line::Shuffled)?))).flatten(),
+            say_if(plays_on && goes_on && !event.turn_over(), Line::Again, &[]),
+        ];
+        lines.into_iter().flatten().collect()
+    }
+
+    fn meeting(self, event: &Event) -> Option<(Line, String)> {
+        let (meeting, square) = (event.meeting()?, event.moved()?.to());
         let rival_goes_to = event.squares()[meeting.rivals().next()?.index()];
         let (line, to) = match meeting.kind() {
             Occupied::Bump => (Line::Bump, self.race.game().board().start()),
@@ -340,6 +346,11 @@ impl<'a> Speaker<'a> {
             Occupied::Share => return None,
         };
         let rivals = list(meeting.rivals().map(|seat| self.race.player(seat).name()), "and");
-        self.address(self.template(line), &[(Field::Rival, &rivals), (Field::Square, &square), (Field::To, &to)])
+        Some((line, self.tell_with(line, &[(Field::Rival, &rivals), (Field::Square, &square), (Field::To, &to)])?))
     }
+}
+
+/// The throw's label, or else its dice.
+fn shown_roll(action: &Action, roll: &Roll) -> String {
+    action.label(roll.throw().total()).map_or_else(|| roll.to_string(), str::to_owned)
 }

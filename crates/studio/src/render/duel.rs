@@ -32,10 +32,8 @@ pub fn standing(game: &Game, position: &Position) -> String {
         squares if squares.is_empty() => "no rival left".to_owned(),
         squares => format!("{} on {}", if squares.len() == 1 { "the rival" } else { "rivals" }, list(squares, "and")),
     };
-    format!(
-        "{own} with {}",
-        list(values.map(|(variable, value)| format!("{} {value}", variable.name())).chain([rivals]), "and")
-    )
+    let values = values.map(|(variable, value)| format!("{} {value}", variable.name()));
+    format!("{own} with {}", list(values.chain([rivals]), "and"))
 }
 
 /// A choice that was not the best.

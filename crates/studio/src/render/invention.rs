@@ -13,7 +13,7 @@ fn length(turns: f64, error: f64, target: &Target, pace: Option<Pace>) -> String
     format!("{} turns{minutes}", within(turns, error, places))
 }
 
-pub fn granted(invention: &Invention, target: &Target, pace: Option<Pace>) -> String {
+pub fn success_in_words(invention: &Invention, target: &Target, pace: Option<Pace>) -> String {
     let length = length(invention.turns, invention.error, target, pace);
     let lasts = format!("A game for {} lasts {length} on average.", counted(invention.players as u64, "player"));
     let moved = invention.moved.iter().map(|[old, new]| format!("{}→{} to {}→{}", old.0, old.1, new.0, new.1));
@@ -24,7 +24,7 @@ pub fn granted(invention: &Invention, target: &Target, pace: Option<Pace>) -> St
     }
 }
 
-pub fn refused((nearest, error): (f64, f64), target: &Target, pace: Option<Pace>) -> String {
+pub fn failure_in_words((nearest, error): (f64, f64), target: &Target, pace: Option<Pace>) -> String {
     let (wanted, reached) = (length(target.turns, 0.0, target, pace), length(nearest, error, target, pace));
     format!("no board of {wanted} was found: the nearest length reached is {reached}")
 }

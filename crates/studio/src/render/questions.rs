@@ -7,7 +7,7 @@ use dicerace_solve::simulate::{Drama, Estimate};
 use serde::Serialize;
 
 use super::numbers::{decimals, percent, within, without_rounding};
-use crate::design::duration::{Duration, Pace};
+use crate::design::duration::{Pace, PlayingTime};
 use crate::design::questions::HeadStart;
 
 /// How many times the worst seat's chance the best one's may be, for each verdict.
@@ -101,17 +101,15 @@ pub(crate) fn fairness_advice(wins: &[f64]) -> Option<&'static str> {
 pub(crate) fn head_start(game: &Game, HeadStart { squares, wins }: &HeadStart) -> String {
     let moved = (1..).zip(squares).filter(|(_, square)| **square != game.board().start());
     let starts = list(moved.map(|(seat, square): (u32, _)| format!("player {seat} on {square}")), "and");
-    format!(
-        "To even it out, start {starts}: the chances are then {}.",
-        list(wins.iter().map(|&win| percent(win, 1)), "and")
-    )
+    let chances = list(wins.iter().map(|&win| percent(win, 1)), "and");
+    format!("To even it out, start {starts}: the chances are then {chances}.")
 }
 
-pub(crate) fn how_long(duration: Duration, players: usize, pace: Pace) -> Option<String> {
+pub(crate) fn how_long(duration: PlayingTime, players: usize, pace: Pace) -> Option<String> {
     let (mean, most, sample) = match duration {
-        Duration::Turns { mean, most, sample } => (mean, most, sample),
-        Duration::Unwinnable => return Some("Nobody can win this game.".to_owned()),
-        Duration::Unknown => return None,
+        PlayingTime::Turns { mean, most, sample } => (mean, most, sample),
+        PlayingTime::Unwinnable => return Some("Nobody can win this game.".to_owned()),
+        PlayingTime::Unknown => return None,
     };
     let minutes = |minutes: f64| counted(minutes.max(1.0) as u64, "minute");
     let (usual, long) = (minutes(pace.minutes(mean).round()), minutes(pace.minutes(most as f64).ceil()));

@@ -1,10 +1,26 @@
-//! The keys of a rules file as a JSON Schema for editors.
+//! The keys of a rules file as help for the page, and as a JSON Schema for editors.
 
-use dicerace_core::rules::keys::{Key, Section, Shape, TOP};
+use dicerace_core::rules::keys::{Key, SECTIONS, Section, Shape, TOP};
 use dicerace_core::rules::{Concern, Line, Occupied, Overshoot, Swap};
 use serde_json::{Map, Value, json};
 
-use super::keys::{line_example, line_help};
+/// Each key with the heading that it stands under, its help and an example.
+pub(crate) fn key_help() -> Value {
+    let entry = |at, key, help: &str, text: &str| json!({ "section": at, "key": key, "help": help, "example": text });
+    let keys = SECTIONS.iter().flat_map(|section| {
+        section.keys.iter().map(|key| entry(section.heading, key.name, key.guide.help, key.guide.example))
+    });
+    keys.chain(Line::ALL.iter().map(|&line| entry("text", line.key(), &line_help(line), &line_example(line)))).collect()
+}
+
+fn line_help(line: Line) -> String {
+    let fields = Vec::from_iter(line.fields().iter().map(|field| format!("`{{{}}}`", field.name())));
+    format!("A line that the game says. It may use {}. Empty text silences it.", fields.join(", "))
+}
+
+fn line_example(line: Line) -> String {
+    format!("{} = {}", line.key(), Value::from(line.english()))
+}
 
 /// In draft 7, which the editors of TOML read.
 pub fn schema() -> Value {

@@ -39,11 +39,6 @@ pub struct SpecialSquare<'a> {
     pub always: bool,
 }
 
-/// The rule that a board shows on a square.
-pub(crate) fn marking_rule(game: &Game, square: Square) -> Option<&Rule> {
-    SpecialSquare::on(game, square)?.rule
-}
-
 impl<'a> SpecialSquare<'a> {
     pub fn on(game: &'a Game, square: Square) -> Option<Self> {
         let only_safe = Self { rule: None, effect: Effect::Safe, to: None, always: true };

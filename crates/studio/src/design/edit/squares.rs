@@ -15,7 +15,7 @@ const MAX_CARDS: usize = 20;
 /// What a square can be given to do.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(crate) enum Purpose {
+pub(crate) enum SquarePurpose {
     Nothing,
     /// A ladder or a chute.
     Jump(Square),
@@ -34,7 +34,7 @@ pub struct SquareDesign {
     pub at: Square,
     /// `None` for a rule that only the file can express, which an edit cannot ask for.
     #[serde(deserialize_with = "required")]
-    does: Option<Purpose>,
+    does: Option<SquarePurpose>,
     /// Empty for the usual words.
     #[serde(default)]
     name: String,
@@ -42,8 +42,8 @@ pub struct SquareDesign {
     icon: String,
 }
 
-fn required<'de, D: serde::Deserializer<'de>>(purpose: D) -> Result<Option<Purpose>, D::Error> {
-    Purpose::deserialize(purpose).map(Some)
+fn required<'de, D: serde::Deserializer<'de>>(purpose: D) -> Result<Option<SquarePurpose>, D::Error> {
+    SquarePurpose::deserialize(purpose).map(Some)
 }
 
 impl SquareDesign {
@@ -51,31 +51,31 @@ impl SquareDesign {
     pub fn of(game: &Game, at: Square, rule: Option<&Rule>) -> Self {
         let is_safe = game.safe_squares().contains(&at);
         let Some(rule) = rule else {
-            let does = Some(if is_safe { Purpose::Safe } else { Purpose::Nothing });
+            let does = Some(if is_safe { SquarePurpose::Safe } else { SquarePurpose::Nothing });
             return Self { at, does, name: String::new(), icon: String::new() };
         };
-        let does = Purpose::of(rule, at);
+        let does = SquarePurpose::of(rule, at);
         let is_usual = does.as_ref().is_some_and(|does| does.usual_name(at) == rule.name());
         let name = if is_usual || takes_jump(rule, true) || takes_jump(rule, false) { "" } else { rule.name() };
         Self { at, does, name: name.to_owned(), icon: rule.icon.clone().unwrap_or_default() }
     }
 
     /// The keys of its rule, but for those that say where it is.
-    fn keys(&self, does: &Purpose) -> Vec<(&'static str, Value)> {
+    fn keys(&self, does: &SquarePurpose) -> Vec<(&'static str, Value)> {
         // A rule's name cannot have the plain sign.
         let name = Some(self.name.trim().replace('+', "＋")).filter(|name| !name.is_empty());
         let mut keys = vec![("name", name.unwrap_or_else(|| does.usual_name(self.at)).into())];
         keys.extend(Some(self.icon.trim()).filter(|icon| !icon.is_empty()).map(|icon| ("icon", icon.into())));
         match does {
-            Purpose::Jump(to) => {
+            SquarePurpose::Jump(to) => {
                 keys.push(("jumps", InlineTable::from_iter([(self.at.to_string(), to.number())]).into()))
             }
-            Purpose::Move(by) => {
+            SquarePurpose::Move(by) => {
                 keys.push(("to", format!("square {} {}", if *by < 0 { '-' } else { '+' }, by.unsigned_abs()).into()));
             }
-            Purpose::Skip(turns) => keys.push(("skip", i64::from(*turns).into())),
-            Purpose::Again => keys.push(("again", true.into())),
-            Purpose::Card(moves) => {
+            SquarePurpose::Skip(turns) => keys.push(("skip", i64::from(*turns).into())),
+            SquarePurpose::Again => keys.push(("again", true.into())),
+            SquarePurpose::Card(moves) => {
                 let labels = InlineTable::from_iter(moves.iter().map(|&by| (by.to_string(), card(by))));
                 let cards =
                     Vec::from_iter((1..).zip(moves).map(|(face, &by): (u32, _)| format!("{face} is {}", card(by))));
@@ -87,8 +87,8 @@ impl SquareDesign {
                 keys.extend([("roll", Value::from_iter(moves.iter().copied())), ("labels", labels.into())]);
                 keys.extend([("to", "square + rolled".into()), ("about", about.into())]);
             }
-            Purpose::Safe => keys.push(("about", "Nobody can be pushed off this square.".into())),
-            Purpose::Nothing => {}
+            SquarePurpose::Safe => keys.push(("about", "Nobody can be pushed off this square.".into())),
+            SquarePurpose::Nothing => {}
         }
         keys
     }
@@ -101,7 +101,7 @@ fn card(by: i64) -> String {
     }
 }
 
-impl Purpose {
+impl SquarePurpose {
     fn of(rule: &Rule, at: Square) -> Option<Self> {
         let is_simple = rule.is_certain()
             && rule.actions.is_none()
@@ -154,22 +154,22 @@ impl Purpose {
 
 /// Makes a square do just one thing. Where a formula would still match there, the new rule goes before it.
 pub fn set_square(game: &Game, design: &SquareDesign, watch: &dyn Watch) -> Result<String, EditError> {
-    let (at, does) = (design.at, design.does.as_ref().unwrap_or(&Purpose::Nothing));
+    let (at, does) = (design.at, design.does.as_ref().unwrap_or(&SquarePurpose::Nothing));
     does.check(game, at)?;
     let cleared = reload(game, &unlisted(game, game.source().text(), at, does, false)?, watch)?;
     let order = if cleared.rule_on(at).is_some() { Order::First } else { Order::Last };
     let is_usual = order == Order::Last && design.name.trim().is_empty() && design.icon.trim().is_empty();
     let text = match does {
-        Purpose::Nothing | Purpose::Safe if is_usual => return Ok(cleared.source().text().to_owned()),
+        SquarePurpose::Nothing | SquarePurpose::Safe if is_usual => return Ok(cleared.source().text().to_owned()),
         // The new jump goes in before the old comes out, so that a rule keeps its wording.
-        Purpose::Jump(to) if is_usual => {
+        SquarePurpose::Jump(to) if is_usual => {
             let old = Vec::from_iter(game.parts().filter(|part| part.jump.is_some_and(|(from, _)| from == at)));
             let moved = replace_jumps(game, &old, &[NewJump { rule: None, from: at, to: *to }])?;
             unlisted(game, &moved, at, does, true)?
         }
         _ => edited(cleared.source().text(), |document| {
             let mut keys = design.keys(does);
-            let intended = [(order == Order::First, "overlap"), (*does == Purpose::Nothing, "no-effect")];
+            let intended = [(order == Order::First, "overlap"), (*does == SquarePurpose::Nothing, "no-effect")];
             let intended =
                 Array::from_iter(intended.into_iter().filter_map(|(is_meant, code)| is_meant.then_some(code)));
             keys.extend((!intended.is_empty()).then(|| ("intended", intended.into())));
@@ -181,8 +181,8 @@ pub fn set_square(game: &Game, design: &SquareDesign, watch: &dyn Watch) -> Resu
 }
 
 /// A version of the game's file with the square in no rule's list, unless it `keeps_jump`, and safe only if it is to be.
-fn unlisted(game: &Game, text: &str, at: Square, does: &Purpose, keeps_jump: bool) -> Result<String, EditError> {
-    let is_safe = *does == Purpose::Safe;
+fn unlisted(game: &Game, text: &str, at: Square, does: &SquarePurpose, keeps_jump: bool) -> Result<String, EditError> {
+    let is_safe = *does == SquarePurpose::Safe;
     edited(text, |document| {
         let (names, square) = (SquareNames::of(document), at.number());
         retain_rules(document, |_, rule| {

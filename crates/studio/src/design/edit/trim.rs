@@ -25,10 +25,9 @@ pub fn trim(text: &str) -> Result<String, EditError> {
             (had_no_squares || !has_no_squares(rule)) && rule.get("to").and_then(Item::as_integer).is_none_or(can_reach)
         });
         let board = document.get_mut("board").and_then(Item::as_table_like_mut);
-        board
-            .and_then(|board| board.get_mut("safe"))
-            .into_iter()
-            .for_each(|safe| names.retain_squares(safe, can_reach));
+        if let Some(safe) = board.and_then(|board| board.get_mut("safe")) {
+            names.retain_squares(safe, can_reach);
+        }
         if document.to_string() == before { Err(EditError::NothingToDrop) } else { Ok(()) }
     })
 }

@@ -58,27 +58,19 @@ pub enum TextKey {
 }
 
 impl TextKey {
-    pub const ALL: [Self; 7] =
+    const ALL: [Self; 7] =
         [Self::Name, Self::About, Self::Overshoot, Self::Occupied, Self::Own, Self::Theme, Self::Down];
 
-    pub fn name(self) -> &'static str {
+    /// The heading that it stands under, if any, and its name.
+    fn path(self) -> (Option<&'static str>, &'static str) {
         match self {
-            Self::Name => "name",
-            Self::About => "about",
-            Self::Overshoot => "overshoot",
-            Self::Occupied => "occupied",
-            Self::Own => "own",
-            Self::Theme => "theme",
-            Self::Down => "down",
-        }
-    }
-
-    /// The heading that it stands under, if any.
-    fn section(self) -> Option<&'static str> {
-        match self {
-            Self::Name | Self::About => None,
-            Self::Overshoot | Self::Occupied | Self::Own => Some("board"),
-            Self::Theme | Self::Down => Some("looks"),
+            Self::Name => (None, "name"),
+            Self::About => (None, "about"),
+            Self::Overshoot => (Some("board"), "overshoot"),
+            Self::Occupied => (Some("board"), "occupied"),
+            Self::Own => (Some("board"), "own"),
+            Self::Theme => (Some("looks"), "theme"),
+            Self::Down => (Some("looks"), "down"),
         }
     }
 }
@@ -86,17 +78,17 @@ impl TextKey {
 /// Each of the [`TextKey`]s that a file has, as it is written.
 pub fn text_of(text: &str) -> impl Iterator<Item = (&'static str, String)> {
     let document = parse(text).unwrap_or_default();
-    TextKey::ALL.into_iter().filter_map(move |key| {
-        let table = key.section().map_or(Some(document.as_item()), |section| document.get(section))?;
-        Some((key.name(), table.get(key.name())?.as_str()?.to_owned()))
+    TextKey::ALL.map(TextKey::path).into_iter().filter_map(move |(section, name)| {
+        let table = section.map_or(Some(document.as_item()), |section| document.get(section))?;
+        Some((name, table.get(name)?.as_str()?.to_owned()))
     })
 }
 
 pub fn set_text(text: &str, key: TextKey, value: &str) -> Result<String, EditError> {
     edited(text, |document| {
-        match key.section() {
-            Some(section) => set_in_section(document, section, key.name(), value.into()),
-            None => set(document.as_table_mut(), key.name(), value.into()),
+        match key.path() {
+            (Some(section), name) => set_in_section(document, section, name, value.into()),
+            (None, name) => set(document.as_table_mut(), name, value.into()),
         }
         Ok(())
     })
@@ -162,12 +154,9 @@ pub fn with_settings(game: &Game) -> String {
     for setting in game.settings() {
         let constant = document.get("constants").and_then(|constants| constants.get(setting.name()));
         let section = if constant.is_some() { "constants" } else { "board" };
+        let is_list = constant.map_or(["safe", "protected", "shared"].contains(&setting.name()), Item::is_array);
         let value = match setting.numbers() {
-            Some(items)
-                if constant.map_or(["safe", "protected", "shared"].contains(&setting.name()), Item::is_array) =>
-            {
-                Value::from_iter(items)
-            }
+            Some(items) if is_list => Value::from_iter(items),
             Some(items) if items.len() == 1 => items[0].into(),
             _ => setting.value().parse::<bool>().map_or_else(|_| setting.value().into(), Value::from),
         };

@@ -18,8 +18,8 @@ const MIN_SOLVES: usize = 40;
 
 pub(super) struct Evaluator<'a> {
     game: &'a Game,
-    target: &'a Target,
-    /// The game's jumps that the search's take the place of: one for one, in tuning.
+    pub target: &'a Target,
+    /// The game's own jumps, which the search replaces. In tuning it replaces them one for one.
     old: &'a [Part],
     /// The kinds of finding that the game has with its old jumps or with none, which are no fault of the new jumps.
     known_findings: FxHashSet<String>,
@@ -27,7 +27,7 @@ pub(super) struct Evaluator<'a> {
     spent: f64,
     /// The length nearest the target of any sound board so far, and a bound on its error.
     pub nearest: Option<(f64, f64)>,
-    watch: &'a dyn Watch,
+    pub watch: &'a dyn Watch,
 }
 
 pub(super) enum Evaluation {
@@ -45,16 +45,8 @@ impl<'a> Evaluator<'a> {
     ) -> Result<Self, InventError> {
         let findings = [check(game, &Quiet(watch))?, check(bare, &Quiet(watch))?].concat();
         let known_findings = findings.iter().map(|finding| finding.code().to_owned()).collect();
-        Ok(Self {
-            game,
-            target,
-            old,
-            known_findings,
-            evaluated: FxHashSet::default(),
-            spent: 0.0,
-            nearest: None,
-            watch,
-        })
+        let evaluated = FxHashSet::default();
+        Ok(Self { game, target, old, known_findings, evaluated, spent: 0.0, nearest: None, watch })
     }
 
     pub fn is_new(&self, jumps: &[IndexJump]) -> bool {
@@ -70,7 +62,7 @@ impl<'a> Evaluator<'a> {
         let (old, new) = self.changes(jumps);
         let (text, quiet) = (edit::replace_jumps(self.game, &old, &new)?, Quiet(self.watch));
         let loaded = edit::reload(self.game, &text, &quiet).map(Arc::new);
-        self.watch.check("Trying boards", None).map_err(AnalysisError::from)?;
+        self.watch.check("Trying boards", None)?;
         let Some(race) = loaded.ok().and_then(|game| Race::new(game, &Setup::new()).ok()) else {
             self.spent += self.game.table().len() as f64;
             return Ok(Evaluation::Missed(None));
@@ -93,13 +85,8 @@ impl<'a> Evaluator<'a> {
             if check(race.game(), &quiet)?.iter().all(|finding| self.known_findings.contains(finding.code())) {
                 let moved = old.iter().zip(&new).filter(|_| self.target.is_tuning());
                 let moved = moved.filter_map(|(old, new)| Some([old.jump?, (new.from, new.to)])).collect();
-                return Ok(Evaluation::Accepted(Invention {
-                    text,
-                    turns: mean,
-                    error,
-                    players: race.seats().len(),
-                    moved,
-                }));
+                let players = race.seats().len();
+                return Ok(Evaluation::Accepted(Invention { text, turns: mean, error, players, moved }));
             }
         } else if self.nearest.is_none_or(|(nearest, _)| miss(mean) < miss(nearest)) {
             self.nearest = Some((mean, error));

@@ -1,7 +1,6 @@
 //! Runs the search and corrects it by real solves, until a board is accepted or the budget is spent.
 
 use dicerace_core::rules::Watch;
-use dicerace_solve::analysis::AnalysisError;
 
 use super::evaluator::{Evaluation, Evaluator};
 use super::search::JumpSearch;
@@ -26,13 +25,8 @@ pub(super) struct Inventor<'a> {
 }
 
 impl<'a> Inventor<'a> {
-    pub fn new(
-        search: JumpSearch,
-        evaluator: Evaluator<'a>,
-        target: &'a Target,
-        players: usize,
-        watch: &'a dyn Watch,
-    ) -> Self {
+    pub fn new(search: JumpSearch, evaluator: Evaluator<'a>, players: usize) -> Self {
+        let (target, watch) = (evaluator.target, evaluator.watch);
         Self { search, evaluator, target, watch, aim: target.turns / players as f64, aim_shift: 0.0 }
     }
 
@@ -53,9 +47,7 @@ impl<'a> Inventor<'a> {
     pub fn shape(&mut self) -> Result<(), InventError> {
         let mut weight = 4.0;
         for sweep in 1..=SWEEPS {
-            self.watch
-                .check("Placing jumps", Some(f64::from(sweep) / f64::from(SWEEPS)))
-                .map_err(AnalysisError::from)?;
+            self.watch.check("Placing jumps", Some(f64::from(sweep) / f64::from(SWEEPS)))?;
             self.search.shape_all(self.aim, weight, f64::from(SWEEPS - sweep) / 8.0);
             weight *= 1.2;
             if !self.search.is_complete() {
@@ -76,22 +68,18 @@ impl<'a> Inventor<'a> {
             return Ok(invention);
         }
         for _ in 0..MAX_SCANS {
-            self.watch.check("Trying boards", None).map_err(AnalysisError::from)?;
+            self.watch.check("Trying boards", None)?;
             // There is no use in meeting the aim much more closely than it is known.
             let (aim, share) = (self.aim, self.target.tolerance / self.target.turns);
-            let scan = self
-                .search
-                .scan(aim, (0.9 * share * aim).max(self.aim_shift / 20.0), |jumps| self.evaluator.is_new(jumps));
+            let window = (0.9 * share * aim).max(self.aim_shift / 20.0);
+            let scan = self.search.scan(aim, window, |jumps| self.evaluator.is_new(jumps));
             let miss = |mean: f64| (mean - aim).abs();
             if let Some(change) = scan.nearest.filter(|change| miss(change.mean) < miss(nearest.0)) {
                 nearest = (change.mean, self.search.after(change));
             }
             places += scan.tried;
-            if scan.nearest.is_none()
-                || places > MAX_PLACES
-                || dead_ends > MAX_DEAD_ENDS
-                || self.evaluator.is_over_budget()
-            {
+            let is_spent = places > MAX_PLACES || dead_ends > MAX_DEAD_ENDS || self.evaluator.is_over_budget();
+            if scan.nearest.is_none() || is_spent {
                 break;
             }
             let closer = scan.nearest.filter(|change| miss(change.mean) < 0.999 * miss(self.search.mean()));

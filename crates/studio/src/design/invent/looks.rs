@@ -1,7 +1,7 @@
 //! How far a board's jumps are from those that a person would draw.
 
 use super::surrogate::IndexJump;
-use crate::design::layout::Layout;
+use crate::design::layout::TrackLayout;
 
 /// A shorter jump is no more than a throw would do.
 const SHORTEST: usize = 4;
@@ -13,7 +13,7 @@ const APART: usize = 3;
 /// In tiles.
 type TilePoint = (f64, f64);
 
-pub(super) struct Looks {
+pub(super) struct JumpLooks {
     /// By square, from the lowest.
     places: Vec<TilePoint>,
     rows: Vec<u32>,
@@ -24,9 +24,9 @@ pub(super) struct Looks {
     columns: f64,
 }
 
-impl Looks {
+impl JumpLooks {
     /// For as many jumps as `goes_up` has, in that order.
-    pub fn new(layout: &Layout, goes_up: &[bool]) -> Self {
+    pub fn new(layout: &TrackLayout, goes_up: &[bool]) -> Self {
         let cells = Vec::from_iter((0..layout.tiles()).map(|tile| layout.row_and_column(tile)));
         // Where there are many jumps, long ones would cross too many others.
         let longest =

@@ -19,13 +19,13 @@ use dicerace_solve::analysis::Profile;
 
 use self::evaluator::Evaluator;
 use self::inventor::Inventor;
-use self::looks::Looks;
+use self::looks::JumpLooks;
 use self::search::JumpSearch;
 use self::surrogate::{IndexJump, Surrogate};
 use self::task::no_room;
-pub use self::task::{InventError, Invention, Target, Task};
+pub use self::task::{InventError, InventTask, Invention, Target};
 use super::edit;
-use super::layout::Layout;
+use super::layout::TrackLayout;
 
 const MAX_SQUARES: u32 = 1000;
 const MAX_JUMPS: usize = 200;
@@ -72,7 +72,7 @@ pub fn invent(game: &Game, target: &Target, watch: &dyn Watch) -> Result<Inventi
     let old = Vec::from_iter(game.parts().filter(goes));
     let bare = edit::reload(game, &edit::replace_jumps(game, &old, &[])?, &Quiet(watch))?;
     let (search, evaluator) = (begin(&bare, target, &old, watch)?, Evaluator::new([game, &bare], target, &old, watch)?);
-    let mut inventor = Inventor::new(search, evaluator, target, game.players(), watch);
+    let mut inventor = Inventor::new(search, evaluator, game.players());
     if !target.is_tuning() {
         inventor.shape()?;
     }
@@ -102,11 +102,11 @@ fn begin(bare: &Game, target: &Target, old: &[Part], watch: &dyn Watch) -> Resul
         old.iter().filter_map(|part| part.jump).map(|(from, to)| IndexJump { from: index(from), to: index(to) }),
     );
     let goes_up = match target.task {
-        Task::Tune if original.is_empty() => {
+        InventTask::Tune if original.is_empty() => {
             return Err(InventError::Unsuitable("this game has no ladders or chutes to move".to_owned()));
         }
-        Task::Tune => Vec::from_iter(original.iter().map(|jump| jump.to > jump.from).take(MAX_JUMPS + 1)),
-        Task::Place { ladders, chutes } => {
+        InventTask::Tune => Vec::from_iter(original.iter().map(|jump| jump.to > jump.from).take(MAX_JUMPS + 1)),
+        InventTask::Place { ladders, chutes } => {
             let room = is_open.iter().filter(|&&open| open).count();
             let (usual_ladders, usual_chutes) =
                 usual_counts(room, target.turns / bare.players() as f64 / surrogate.mean());
@@ -120,7 +120,7 @@ fn begin(bare: &Game, target: &Target, old: &[Part], watch: &dyn Watch) -> Resul
     if goes_up.len() > MAX_JUMPS {
         return Err(InventError::Unsuitable(format!("inventing has a limit of {MAX_JUMPS} jumps")));
     }
-    let looks = Looks::new(&Layout::new(board), &goes_up);
+    let looks = JumpLooks::new(&TrackLayout::new(board), &goes_up);
     Ok(JumpSearch::new(surrogate, looks, goes_up, target.is_tuning().then_some(original), is_open, target.seed))
 }
 

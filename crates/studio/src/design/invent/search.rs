@@ -2,7 +2,7 @@
 
 use dicerace_core::play::Generator;
 
-use super::looks::Looks;
+use super::looks::JumpLooks;
 use super::surrogate::{IndexJump, Surrogate};
 
 /// Places tried for a jump in one step of shaping.
@@ -36,7 +36,7 @@ pub(super) struct Scan {
 pub(super) struct JumpSearch {
     bare: Surrogate,
     surrogate: Surrogate,
-    looks: Looks,
+    looks: JumpLooks,
     pub jumps: Vec<IndexJump>,
     goes_up: Vec<bool>,
     /// In tuning, where each jump was.
@@ -51,7 +51,7 @@ impl JumpSearch {
     /// With no jump placed yet, unless there are `original` ones.
     pub fn new(
         bare: Surrogate,
-        looks: Looks,
+        looks: JumpLooks,
         goes_up: Vec<bool>,
         original: Option<Vec<IndexJump>>,
         is_open: Vec<bool>,

@@ -1,13 +1,13 @@
 //! The board that is asked for, and the result.
 
-use dicerace_core::rules::Square;
 use dicerace_core::rules::text::counted;
+use dicerace_core::rules::{Cancelled, Square};
 use dicerace_solve::analysis::AnalysisError;
 
 use crate::design::edit::EditError;
 
 #[derive(Clone, Copy, Debug)]
-pub enum Task {
+pub enum InventTask {
     /// In place of the game's own jumps. A number that is left out is chosen to suit the length.
     Place { ladders: Option<usize>, chutes: Option<usize> },
     /// Moving the game's own jumps as little as will do.
@@ -16,7 +16,7 @@ pub enum Task {
 
 #[derive(Debug)]
 pub struct Target {
-    pub task: Task,
+    pub task: InventTask,
     /// The mean length for the file's number of players.
     pub turns: f64,
     pub tolerance: f64,
@@ -27,7 +27,7 @@ pub struct Target {
 
 impl Target {
     pub(crate) fn is_tuning(&self) -> bool {
-        matches!(self.task, Task::Tune)
+        matches!(self.task, InventTask::Tune)
     }
 }
 
@@ -53,6 +53,12 @@ pub enum InventError {
     /// With the nearest length reached, and a bound on its error.
     #[error("no board of that length was found")]
     Impossible((f64, f64)),
+}
+
+impl From<Cancelled> for InventError {
+    fn from(cancelled: Cancelled) -> Self {
+        Self::Analysis(cancelled.into())
+    }
 }
 
 pub(super) fn no_room(jumps: usize) -> InventError {

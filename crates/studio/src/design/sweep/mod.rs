@@ -51,7 +51,7 @@ impl Ranking {
             Self::Nearest(target) => row.mean().map(|mean| (mean - target).abs()),
             Self::Fairest => row.gap(),
             // Chances that agree as far as they are known keep their order.
-            Self::Likeliest => row.winnable().ok().map(|(figures, _)| -(figures.finish_chance * 1e9).round()),
+            Self::Likeliest => row.winnable().map(|(figures, _)| -(figures.finish_chance * 1e9).round()),
         };
         rows.sort_by(|a, b| miss(a).unwrap_or(f64::INFINITY).total_cmp(&miss(b).unwrap_or(f64::INFINITY)));
     }

@@ -2,83 +2,65 @@
 
 use dicerace_core::rules::Setting;
 use dicerace_solve::analysis::{Analysis, Method, Turns};
-use serde::ser::{Serialize, SerializeMap, Serializer};
+use serde::{Serialize, Serializer};
 use serde_json::{Map, Value};
 
-const UNWINNABLE: &str = "nobody can win";
-
-/// One combination of settings, and its brief analysis or why there is none.
-#[derive(Debug)]
+/// One combination of settings, and its brief analysis.
+#[derive(Debug, Serialize)]
 pub struct SweepRow {
+    #[serde(serialize_with = "by_name")]
     pub set: Vec<Setting>,
-    pub result: Result<Figures, String>,
+    #[serde(flatten)]
+    pub figures: Option<Figures>,
+    /// Why there are no figures, or no length among them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub error: Option<String>,
 }
 
 /// An analysis without its game, whose move table is not worth keeping for every row.
-#[derive(Debug)]
+#[derive(Debug, Serialize)]
 pub struct Figures {
     pub method: Method,
     pub finish_chance: f64,
     pub wins: Vec<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     tie_chance: Option<f64>,
     turns: Option<Turns>,
 }
 
+fn by_name<S: Serializer>(settings: &[Setting], serializer: S) -> Result<S::Ok, S::Error> {
+    let value = |text: &str| text.parse::<i64>().map_or(Value::from(text), Value::from);
+    Map::from_iter(settings.iter().map(|setting| (setting.name().to_owned(), value(setting.value()))))
+        .serialize(serializer)
+}
+
 impl SweepRow {
     pub(super) fn new(set: Vec<Setting>, result: Result<Analysis, String>) -> Self {
-        let figures = |analysis: Analysis| Figures {
+        let figures = result.as_ref().ok().map(|analysis| Figures {
             method: analysis.method(),
             finish_chance: analysis.finish_chance(),
             wins: analysis.wins().to_vec(),
             tie_chance: analysis.tie_chance(),
             turns: analysis.turns().cloned(),
-        };
-        Self { set, result: result.map(figures) }
+        });
+        let error =
+            result.map_or_else(Some, |analysis| analysis.turns().is_none().then(|| "nobody can win".to_owned()));
+        Self { set, figures, error }
     }
 
-    /// The figures of a game that can be won, or why there are none.
-    pub fn winnable(&self) -> Result<(&Figures, &Turns), &str> {
-        let figures = self.result.as_ref().map_err(String::as_str)?;
-        Ok((figures, figures.turns.as_ref().ok_or(UNWINNABLE)?))
+    /// The figures of a game that can be won.
+    pub fn winnable(&self) -> Option<(&Figures, &Turns)> {
+        self.figures.as_ref().and_then(|figures| Some((figures, figures.turns.as_ref()?)))
     }
 
     pub fn mean(&self) -> Option<f64> {
-        self.winnable().ok().map(|(_, turns)| turns.mean())
+        self.winnable().map(|(_, turns)| turns.mean())
     }
 
     /// The best seat's chance less the worst seat's, among the games that someone wins.
     pub fn gap(&self) -> Option<f64> {
-        let (figures, _) = self.winnable().ok()?;
+        let (figures, _) = self.winnable()?;
         let wins = || figures.wins.iter().copied();
         Some((wins().fold(0.0, f64::max) - wins().fold(1.0, f64::min)) / figures.finish_chance.max(f64::MIN_POSITIVE))
-    }
-
-    pub fn names(&self) -> impl Iterator<Item = String> {
-        self.set.iter().map(|setting| setting.name().to_owned())
-    }
-
-    pub fn values(&self) -> impl Iterator<Item = String> {
-        self.set.iter().map(|setting| setting.value().to_owned())
-    }
-}
-
-impl Serialize for SweepRow {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let value = |text: String| text.parse::<i64>().map_or(Value::from(text), Value::from);
-        let mut map = serializer.serialize_map(None)?;
-        map.serialize_entry("set", &self.names().zip(self.values().map(value)).collect::<Map<_, _>>())?;
-        if let Ok(figures) = &self.result {
-            map.serialize_entry("method", &figures.method)?;
-            map.serialize_entry("finish_chance", &figures.finish_chance)?;
-            map.serialize_entry("wins", &figures.wins)?;
-            if let Some(chance) = figures.tie_chance {
-                map.serialize_entry("tie_chance", &chance)?;
-            }
-            map.serialize_entry("turns", &figures.turns)?;
-        }
-        if let Err(error) = self.winnable() {
-            map.serialize_entry("error", error)?;
-        }
-        map.end()
     }
 }

@@ -57,12 +57,7 @@ pub(super) fn combinations(variations: &[Variation]) -> Result<Vec<Vec<Setting>>
         if rows.len().saturating_mul(settings.len()) > MAX_ROWS as usize {
             return Err(too_many_rows());
         }
-        rows = rows
-            .iter()
-            .flat_map(|row| {
-                settings.iter().map(move |setting| [row.as_slice(), std::slice::from_ref(setting)].concat())
-            })
-            .collect();
+        rows = rows.iter().flat_map(|row| settings.chunks(1).map(move |one| [row.as_slice(), one].concat())).collect();
     }
     Ok(rows)
 }

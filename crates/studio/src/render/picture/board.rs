@@ -5,11 +5,11 @@ use dicerace_core::rules::text::{counted, grouped};
 use dicerace_core::rules::{Game, Square};
 
 use super::course::{Course, Spot};
-use super::link::{Link, LinkEnds, LinkShape};
+use super::link::{LinkDrawing, LinkEnds, LinkShape};
 use super::markup::markup;
 use super::sign::TileSign;
-use super::tile::Tile;
-use crate::design::layout::{Layout, Point, TILE};
+use super::tile::BoardTile;
+use crate::design::layout::{Point, TrackLayout};
 use crate::render::special::SpecialSquare;
 
 /// More jumps than this would hide the board. Their tiles still say where they lead.
@@ -18,26 +18,27 @@ const MAX_LINKS: usize = 150;
 const MAX_LEGIBLE_COLUMNS: u32 = 20;
 const PLAIN_CLASSES: [&str; 4] = ["plain-0", "plain-1", "plain-2", "plain-3"];
 
-/// A large number in the margin, by which to find one's way on a crowded board.
-#[derive(Debug)]
-struct Milestone {
-    square: Square,
-    y: f64,
-}
-
 /// The drawing of one board. It takes its look from `picture.css`.
 #[derive(Debug, Template)]
 #[template(path = "board.svg")]
 pub struct BoardPicture {
-    pub(super) layout: Layout,
-    /// It takes the place of the layout where each player has a route.
-    course: Option<Course>,
+    /// The winding track, which a [`Course`] replaces where each player has a route.
+    pub layout: TrackLayout,
+    /// For each such route, the tile of every square from the lowest.
+    pub routes: Option<Vec<Vec<usize>>>,
+    /// How many tiles wide it is.
+    pub columns: u32,
+    /// The width and height, without the room for milestones.
+    inner_size: (u32, u32),
+    /// The ground under the tiles and the arrowheads between them, as paths.
+    road: String,
+    way: String,
     /// The classes that give it its look.
     style: String,
     /// What a screen reader says of it.
     pub(super) label: String,
-    pub(super) tiles: Vec<Tile>,
-    links: Vec<Link>,
+    pub(super) tiles: Vec<BoardTile>,
+    links: Vec<LinkDrawing>,
     /// Whether the tiles show figures in place of the rules.
     pub(super) is_shaded: bool,
     /// What the drawing leaves out.
@@ -45,12 +46,8 @@ pub struct BoardPicture {
 }
 
 impl BoardPicture {
-    /// The board to play on, for the file's number of players.
-    pub fn new(game: &Game) -> Self {
-        Self::for_seats(game, game.players())
-    }
-
-    pub fn for_seats(game: &Game, seats: usize) -> Self {
+    /// The board to play on, for this many seats.
+    pub fn new(game: &Game, seats: usize) -> Self {
         let (board, looks, mut picture) = (game.board(), game.looks(), Self::bare(game));
         picture.style = format!(" theme-{}", looks.theme.unwrap_or("plain"));
         match Course::new(board, seats) {
@@ -72,8 +69,8 @@ impl BoardPicture {
         }
         for route in 0..picture.route_count() {
             let [start, goal] = [board.start(), board.goal()].map(|square| picture.tile_of(game, route, square));
-            picture.tiles[start].mark_end(TileSign::Start, "Start");
-            picture.tiles[goal].mark_end(TileSign::Goal, "Goal");
+            picture.tiles[start].mark_end(TileSign::START, "Start");
+            picture.tiles[goal].mark_end(TileSign::GOAL, "Goal");
         }
         picture
     }
@@ -81,56 +78,51 @@ impl BoardPicture {
     /// Lays the tiles out afresh. Each has the number that the first route to cross it gives it.
     fn follow(&mut self, game: &Game, course: Course) {
         let board = game.board();
-        let tile = |&Spot { centre, side, angle, owner }: &Spot| Tile {
+        let tile = |&Spot { centre, side, angle, owner }: &Spot| BoardTile {
             width: side,
             height: side,
             angle,
             owner,
-            ..Tile::plain(board.start(), centre, PLAIN_CLASSES[0])
+            ..BoardTile::plain(board.start(), centre, PLAIN_CLASSES[0])
         };
         self.tiles = course.spots.iter().map(tile).collect();
         for route in course.routes.iter().rev() {
             (0..).zip(route).for_each(|(index, &spot)| self.tiles[spot].first = board.square(index));
         }
         self.style += if board.ring().is_some() { " routes cross" } else { " routes" };
-        self.course = Some(course);
+        (self.columns, self.inner_size) = (course.columns(), course.size);
+        (self.road, self.way, self.routes) = (course.road(), course.way(), Some(course.routes));
     }
 
     fn route_count(&self) -> usize {
-        self.routes().map_or(1, <[_]>::len)
+        self.routes.as_ref().map_or(1, Vec::len)
     }
 
     fn tile_of(&self, game: &Game, route: usize, square: Square) -> usize {
         let on_route = |routes: &[Vec<usize>]| routes[route][game.board().index(square) as usize];
-        self.routes().map_or_else(|| self.layout.tile_of(square) as usize, on_route)
-    }
-
-    /// For each route, if players have their own, the tile of every square from the lowest.
-    pub fn routes(&self) -> Option<&[Vec<usize>]> {
-        self.course.as_ref().map(|course| &course.routes[..])
-    }
-
-    /// How many tiles wide it is.
-    pub fn columns(&self) -> u32 {
-        self.course.as_ref().map_or(self.layout.columns(), Course::columns)
+        self.routes.as_deref().map_or_else(|| self.layout.tile_of(square) as usize, on_route)
     }
 
     /// The numbered track and nothing else.
     pub(super) fn bare(game: &Game) -> Self {
-        let (board, layout) = (game.board(), Layout::new(game.board()));
+        let (board, layout) = (game.board(), TrackLayout::new(game.board()));
         let tile = |tile| {
             let (first, last) = layout.squares_of(tile).into_inner();
-            Tile {
+            BoardTile {
                 width: layout.tile_width(tile),
                 caption: if last > first { format!("to {last}") } else { String::new() },
-                ..Tile::plain(first, layout.centre(tile), PLAIN_CLASSES[tile as usize % PLAIN_CLASSES.len()])
+                ..BoardTile::plain(first, layout.centre(tile), PLAIN_CLASSES[tile as usize % PLAIN_CLASSES.len()])
             }
         };
         let grouping =
             (layout.group() > 1).then(|| format!("Each tile stands for {} squares.", grouped(layout.group())));
         Self {
             layout,
-            course: None,
+            routes: None,
+            columns: layout.columns(),
+            inner_size: (layout.width(), layout.height()),
+            road: layout.road(),
+            way: layout.way(),
             style: String::new(),
             label: format!("The board of {}: squares {} to {}", game.name(), board.lowest(), board.goal()),
             tiles: (0..layout.tiles()).map(tile).collect(),
@@ -142,10 +134,6 @@ impl BoardPicture {
 
     pub fn svg(&self) -> String {
         markup(self)
-    }
-
-    pub fn layout(&self) -> &Layout {
-        &self.layout
     }
 
     /// What the drawing leaves out, as sentences; often nothing.
@@ -208,8 +196,8 @@ impl BoardPicture {
         for tile in &mut self.tiles {
             tile.has_head = spans.iter().any(|span| span.shape == LinkShape::Snake && span.start == tile.centre);
         }
-        let corner = Point { x: self.inner_size().0.into(), y: self.inner_size().1.into() };
-        self.links = Link::routed(&spans, corner);
+        let corner = Point { x: self.inner_size.0.into(), y: self.inner_size.1.into() };
+        self.links = LinkDrawing::routed(&spans, corner);
         // Ladders lie on top, since one can see through them.
         self.links.sort_by_key(|link| link.shape == LinkShape::Ladder);
     }
@@ -219,35 +207,8 @@ impl BoardPicture {
         self.layout.group() == 1 && (!self.links.is_empty() || listed_jumps(game).is_empty())
     }
 
-    /// The ground under the tiles, as a path.
-    fn road(&self) -> String {
-        let Some(course) = &self.course else { return self.layout.road() };
-        course.steps().iter().map(|[here, next]| format!("M{}L{}", here.centre, next.centre)).collect()
-    }
-
-    /// An arrowhead between each tile and the next, as a path.
-    fn way(&self) -> String {
-        if let Some(course) = &self.course {
-            let head = |[here, next]: &[Spot; 2]| {
-                let half = here.centre.distance(next.centre) / 2.0;
-                let corner = |forward, right| here.centre.towards(next.centre, half + forward, right);
-                format!("M{}L{}L{}z", corner(-7.0, 10.0), corner(8.0, 0.0), corner(-7.0, -10.0))
-            };
-            return course.steps().iter().filter(|[here, _]| here.side == TILE).map(head).collect();
-        }
-        let head = |pair: &[Tile]| {
-            let (here, next) = (pair[0].centre, pair[1].centre);
-            match next.y < here.y {
-                true => format!("M{} {}l12 15h-24z", next.x, next.y + 47.0),
-                false if next.x > here.x => format!("M{} {}l-14 10v-20z", next.x - 42.0, next.y),
-                false => format!("M{} {}l14 10v-20z", next.x + 42.0, next.y),
-            }
-        };
-        self.tiles.windows(2).map(head).collect()
-    }
-
-    pub(super) fn is_crowded(&self) -> bool {
-        self.course.is_none() && self.layout.columns() > MAX_LEGIBLE_COLUMNS
+    fn is_crowded(&self) -> bool {
+        self.routes.is_none() && self.columns > MAX_LEGIBLE_COLUMNS
     }
 
     fn milestone_size(&self) -> u32 {
@@ -256,31 +217,22 @@ impl BoardPicture {
 
     /// The room on the left for milestones.
     fn gutter(&self) -> u32 {
-        let digits = |tile: &Tile| tile.first.to_string().len() as u32;
+        let digits = |tile: &BoardTile| tile.first.to_string().len() as u32;
         let longest = self.tiles.first().into_iter().chain(self.tiles.last()).map(digits).max().unwrap_or(0);
         if self.is_crowded() { (longest + 1) * self.milestone_size() * 7 / 10 } else { 0 }
     }
 
     /// The width and height of the whole drawing.
     pub(super) fn size(&self) -> (u32, u32) {
-        (self.inner_size().0 + self.gutter(), self.inner_size().1)
+        (self.inner_size.0 + self.gutter(), self.inner_size.1)
     }
 
-    fn inner_size(&self) -> (u32, u32) {
-        self.course.as_ref().map_or((self.layout.width(), self.layout.height()), |course| course.size)
-    }
-
-    fn milestones(&self) -> Vec<Milestone> {
-        if !self.is_crowded() {
-            return Vec::new();
-        }
+    /// The tiles whose numbers are repeated in the margin, by which to find one's way on a crowded board.
+    fn milestones(&self) -> impl Iterator<Item = &BoardTile> {
         let rows_apart = 2 * self.layout.rows().div_ceil(20);
-        let is_milestone = |&(index, _): &(u32, &Tile)| {
-            let (row, column) = self.layout.row_and_column(index);
-            column == 0 && row % rows_apart == 1
-        };
-        let milestone = |(_, tile): (u32, &Tile)| Milestone { square: tile.first, y: tile.centre.y };
-        (0..).zip(&self.tiles).filter(is_milestone).map(milestone).collect()
+        let is_milestone = move |(row, column)| column == 0 && row % rows_apart == 1;
+        let tiles = (0..).zip(&self.tiles).filter(|_| self.is_crowded());
+        tiles.filter(move |&(index, _)| is_milestone(self.layout.row_and_column(index))).map(|(_, tile)| tile)
     }
 }
 

@@ -66,68 +66,48 @@ pub fn length_chart(lengths: &Lengths) -> String {
     let column = |(bar, &share): (u64, &f64)| {
         let (least, most) = range(bar).into_inner();
         let turns = if least == most { grouped(least) } else { format!("{} to {}", grouped(least), grouped(most)) };
-        Column {
-            x: LEFT + bar as f64 * column_width,
-            height: height(share),
-            tip: format!("{turns}: {}", percent(share, 1)),
-        }
+        let tip = format!("{turns}: {}", percent(share, 1));
+        Column { x: LEFT + bar as f64 * column_width, height: height(share), tip }
     };
     let last = first + bars * turns_a_bar - 1;
     let most_ticks = (30 / (grouped(last).len() + 1)).clamp(2, 8);
     let stride = round_up(((last - first) as f64 / most_ticks as f64).max(1.0)) as u64;
     let across = (first.div_ceil(stride)..=last / stride).map(|tick| tick * stride);
     let up = (0..=rises as u32).map(|tick| f64::from(tick) * rise);
+    let (half, most) = (grouped(median), grouped(lengths.quantile(0.9)));
     markup(&LengthChart {
-        summary: format!(
-            "Length of the game: half are over within {} turns, and nine in ten within {}",
-            grouped(median),
-            grouped(lengths.quantile(0.9))
-        ),
+        summary: format!("Length of the game: half are over within {half} turns, and nine in ten within {most}"),
         columns: (0..).zip(&shares).filter(|(_, share)| **share > 0.0).map(column).collect(),
         column_width,
         axis: if turns_a_bar == 1 { "turns".to_owned() } else { format!("turns, {} to a bar", grouped(turns_a_bar)) },
         across: across.map(|turns| Tick { at: x(turns), label: grouped(turns) }).collect(),
         up: up.map(|share| Tick { at: BOTTOM - height(share), label: percent(share, 1).replace(".0%", "%") }).collect(),
-        median: Tick { at: x(median), label: format!("median {}", grouped(median)) },
+        median: Tick { at: x(median), label: format!("median {half}") },
     })
 }
 
-const ROW: f64 = 24.0;
+const ROW: usize = 24;
 const NAMES: f64 = 104.0;
 const MAX_BAR_WIDTH: f64 = WIDTH - NAMES - 56.0;
-
-struct WinBar {
-    name: String,
-    y: f64,
-    length: f64,
-    chance: String,
-    is_nobody: bool,
-}
 
 #[derive(Template)]
 #[template(path = "wins.svg")]
 struct WinsChart {
     summary: String,
-    rows: Vec<WinBar>,
-    height: f64,
+    /// Each one's name, its chance in words, and the length of its bar. After the seats comes nobody.
+    rows: Vec<(String, String, f64)>,
+    seats: usize,
 }
 
 /// Each seat's chance of winning, and the chance that nobody does. A lone player who always wins needs no chart.
 pub fn wins_chart(race: &Race, wins: &[f64]) -> Option<String> {
     let nobody = Some(1.0 - wins.iter().sum::<f64>()).filter(|&chance| chance > NEGLIGIBLE);
     let names = race.players().iter().map(|player| player.name()).chain(["No winner"]);
-    let chances: Vec<f64> = wins.iter().copied().chain(nobody).collect();
-    let greatest = chances.iter().copied().fold(NEGLIGIBLE, f64::max);
-    let row = |(index, (name, chance)): (usize, (&str, &f64))| WinBar {
-        name: shortened(name, 12),
-        y: ROW * (index + 1) as f64,
-        length: MAX_BAR_WIDTH * chance / greatest,
-        chance: percent(*chance, 1),
-        is_nobody: index == wins.len(),
-    };
-    let rows: Vec<WinBar> = names.zip(&chances).enumerate().map(row).collect();
-    let said: Vec<String> = rows.iter().map(|row| format!("{} {}", row.name, row.chance)).collect();
-    let height = ROW * (rows.len() + 1) as f64;
-    (rows.len() > 1)
-        .then(|| markup(&WinsChart { summary: format!("Chance of winning: {}", said.join(", ")), rows, height }))
+    let chances = wins.iter().copied().chain(nobody);
+    let greatest = chances.clone().fold(NEGLIGIBLE, f64::max);
+    let row = |(name, chance)| (shortened(name, 12), percent(chance, 1), MAX_BAR_WIDTH * chance / greatest);
+    let rows = Vec::from_iter(names.zip(chances).map(row));
+    let said = Vec::from_iter(rows.iter().map(|(name, chance, _)| format!("{name} {chance}")));
+    let summary = format!("Chance of winning: {}", said.join(", "));
+    (rows.len() > 1).then(|| markup(&WinsChart { summary, rows, seats: wins.len() }))
 }

@@ -180,8 +180,23 @@ impl Course {
         self.size.0 / PITCH as u32
     }
 
+    /// The ground under the spots, as a path.
+    pub fn road(&self) -> String {
+        self.steps().iter().map(|[here, next]| format!("M{}L{}", here.centre, next.centre)).collect()
+    }
+
+    /// An arrowhead between each spot and the next, as a path.
+    pub fn way(&self) -> String {
+        let head = |[here, next]: &[Spot; 2]| {
+            let half = here.centre.distance(next.centre) / 2.0;
+            let corner = |forward, right| here.centre.towards(next.centre, half + forward, right);
+            format!("M{}L{}L{}z", corner(-7.0, 10.0), corner(8.0, 0.0), corner(-7.0, -10.0))
+        };
+        self.steps().iter().filter(|[here, _]| here.side == TILE).map(head).collect()
+    }
+
     /// Each pair of neighbours along any route, once.
-    pub fn steps(&self) -> Vec<[Spot; 2]> {
+    fn steps(&self) -> Vec<[Spot; 2]> {
         let pairs = self.routes.iter().flat_map(|route| route.windows(2).map(|pair| [pair[0], pair[1]]));
         let mut pairs = Vec::from_iter(pairs);
         pairs.sort_unstable();

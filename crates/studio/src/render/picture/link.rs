@@ -1,7 +1,5 @@
 //! The ladders, chutes, snakes and arrows that join two tiles.
 
-use std::fmt;
-
 use dicerace_core::rules::Square;
 
 use super::snake::Snake;
@@ -14,26 +12,6 @@ const CLEARANCE: f64 = 46.0;
 /// Points along a route that stand for it.
 const SAMPLES: usize = 16;
 
-impl Point {
-    /// The point `forward` units towards `target`, and then `right` units to the right of that line.
-    pub(super) fn towards(self, target: Self, forward: f64, right: f64) -> Self {
-        let length = self.distance(target);
-        let (x, y) = ((target.x - self.x) / length, (target.y - self.y) / length);
-        Self { x: self.x + x * forward - y * right, y: self.y + y * forward + x * right }
-    }
-
-    pub(super) fn distance(self, other: Self) -> f64 {
-        // `hypot` would need a newer C library than anything else here does.
-        ((other.x - self.x).powi(2) + (other.y - self.y).powi(2)).sqrt()
-    }
-}
-
-impl fmt::Display for Point {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{:.0} {:.0}", self.x, self.y)
-    }
-}
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum LinkShape {
     Ladder,
@@ -44,7 +22,7 @@ pub(super) enum LinkShape {
 }
 
 #[derive(Debug)]
-pub(super) struct Link {
+pub(super) struct LinkDrawing {
     pub from: Square,
     pub to: Square,
     pub shape: LinkShape,
@@ -112,7 +90,7 @@ fn overlap(route: &[Point; SAMPLES], other: &[Point; SAMPLES]) -> f64 {
     other.iter().enumerate().map(hidden).sum()
 }
 
-impl Link {
+impl LinkDrawing {
     /// Bends each link in turn away from the others, within a drawing whose far corner is `corner`.
     pub fn routed(spans: &[LinkEnds], corner: Point) -> Vec<Self> {
         let mut routes = Vec::from_iter(spans.iter().map(|span| span.samples(span.bends()[0])));
@@ -121,11 +99,8 @@ impl Link {
         let link = |(place, span): (usize, &LinkEnds)| {
             let cost = |(rank, &bend): (u32, &Bend)| {
                 let route = span.samples(bend);
-                let others = routes
-                    .iter()
-                    .enumerate()
-                    .filter(|&(other, _)| other != place && spans[other].shape != LinkShape::Arrow);
-                let hidden: f64 = others.map(|(_, other)| overlap(&route, other)).sum();
+                let others = (0..spans.len()).filter(|&other| other != place && spans[other].shape != LinkShape::Arrow);
+                let hidden: f64 = others.map(|other| overlap(&route, &routes[other])).sum();
                 let plainness = f64::from(rank.div_ceil(2)) * if span.shape == LinkShape::Ladder { 1.2 } else { 0.2 };
                 (hidden + plainness + 2.0 * route.iter().filter(is_outside).count() as f64, bend)
             };
@@ -151,11 +126,8 @@ impl Link {
             LinkShape::Ladder => {
                 let rail = |right: f64| {
                     let (foot, top) = (start.towards(first, -6.0, right), end.towards(second, -6.0, -right));
-                    format!(
-                        "M{foot}C{} {} {top}",
-                        first.towards(second, 0.0, right),
-                        second.towards(first, 0.0, -right)
-                    )
+                    let (lower, upper) = (first.towards(second, 0.0, right), second.towards(first, 0.0, -right));
+                    format!("M{foot}C{lower} {upper} {top}")
                 };
                 (format!("M{start}C{first} {second} {end}"), rail(RAIL) + &rail(-RAIL))
             }

@@ -12,7 +12,7 @@ use super::markup::{DARK_STYLE, STYLE, markup};
 use super::shading::Shading;
 use crate::design::questions::Questions;
 use crate::render::numbers::{bound, decimals, percent, within, without_rounding};
-use crate::render::questions::{ImpactRow, drama, fairness, head_start, impact_rows, won_within};
+use crate::render::questions::{drama, fairness, head_start, impact_rows, won_within};
 use crate::render::strategy::best_play;
 use crate::render::summary::{heading, quantiles};
 use crate::render::words::rules_in_words;
@@ -25,27 +25,11 @@ const BRIEF: &str = "A brief analysis leaves out the distribution of length, the
 #[derive(Template)]
 #[template(path = "report.html")]
 struct ReportPage<'a> {
-    game: &'a Game,
-    heading: String,
-    /// Each headline figure and what it is.
-    facts: Vec<(String, &'static str)>,
-    board: BoardPicture,
-    words: Vec<String>,
-    length: Option<String>,
-    length_in_words: String,
-    within: Option<String>,
-    wins: Option<String>,
-    landings: Option<Shading>,
-    rule_counts: Vec<(&'a str, String)>,
-    strategy: Option<Shading>,
-    best_play: Option<String>,
-    fairness: Option<String>,
-    head_start: Option<String>,
-    drama: Option<String>,
-    impact: Vec<ImpactRow>,
-    visits: Option<Shading>,
+    race: &'a Race,
+    analysis: &'a Analysis,
     findings: &'a [Finding],
-    notes: Vec<String>,
+    questions: &'a Questions,
+    within: Option<String>,
 }
 
 /// `within` is the turn by which the chance of a win was asked for.
@@ -56,35 +40,11 @@ pub fn report(
     questions: &Questions,
     within: Option<(u64, Option<f64>)>,
 ) -> String {
-    let (game, turns) = (race.game(), analysis.turns());
-    let counts = analysis.rule_counts().into_iter().flatten().take(MAX_RULE_COUNTS);
-    let brief = turns.filter(|turns| turns.min().is_none()).map(|_| BRIEF);
-    let exact = [("mean", analysis.exact_mean()), ("chance of finishing", analysis.exact_finish_chance())];
-    let exact = exact.into_iter().filter_map(|(what, fraction)| Some(format!("The exact {what} is {}.", fraction?)));
-    markup(&ReportPage {
-        game,
-        heading: heading(race).replace('`', ""),
-        facts: facts(analysis),
-        board: BoardPicture::new(game),
-        words: rules_in_words(game),
-        length: turns.and_then(Turns::lengths).map(length_chart),
-        length_in_words: turns.map_or("Nobody can win.".to_owned(), |turns| length_in_words(analysis, turns)),
-        within: within.map(|(turns, chance)| won_within(turns, chance)),
-        wins: wins_chart(race, analysis.wins()),
-        landings: Shading::of_landings(game, analysis),
-        rule_counts: counts.map(|(rule, mean)| (game.rule(rule).name(), decimals(mean, 2))).collect(),
-        strategy: Shading::of_strategy(game, analysis),
-        best_play: best_play(game, analysis),
-        fairness: fairness(analysis.wins(), analysis.tie_chance()),
-        head_start: questions.head_start.as_ref().map(|start| head_start(game, start)),
-        drama: questions.drama.as_ref().map(drama),
-        impact: questions.impact.as_ref().map(|impact| impact_rows(game, impact, 2)).unwrap_or_default(),
-        visits: questions.impact.as_ref().and_then(|impact| Shading::of_visits(game, impact)),
-        findings,
-        notes: analysis.notes().chain(brief).map(str::to_owned).chain(exact).collect(),
-    })
+    let within = within.map(|(turns, chance)| won_within(turns, chance));
+    markup(&ReportPage { race, analysis, findings, questions, within })
 }
 
+/// Each headline figure and what it is.
 fn facts(analysis: &Analysis) -> Vec<(String, &'static str)> {
     let turns = analysis.turns();
     let facts = [
@@ -96,7 +56,8 @@ fn facts(analysis: &Analysis) -> Vec<(String, &'static str)> {
     facts.into_iter().flatten().collect()
 }
 
-fn length_in_words(analysis: &Analysis, turns: &Turns) -> String {
+fn length_in_words(analysis: &Analysis) -> String {
+    let Some(turns) = analysis.turns() else { return "Nobody can win.".to_owned() };
     let sentences = [
         (analysis.wins().len() > 1).then(|| "Every player’s turns count, missed ones too.".to_owned()),
         (without_rounding(analysis.finish_chance()) < 1.0).then(|| "Only games with a winner count.".to_owned()),
@@ -107,17 +68,18 @@ fn length_in_words(analysis: &Analysis, turns: &Turns) -> String {
     sentences.into_iter().flatten().collect::<Vec<_>>().join(" ")
 }
 
-impl ReportPage<'_> {
-    fn on_fairness(&self) -> impl Iterator<Item = &String> {
-        self.fairness.iter().chain(&self.head_start)
-    }
+fn rule_counts<'a>(game: &'a Game, analysis: &Analysis) -> Vec<(&'a str, String)> {
+    let counts = analysis.rule_counts().into_iter().flatten().take(MAX_RULE_COUNTS);
+    counts.map(|(rule, mean)| (game.rule(rule).name(), decimals(mean, 2))).collect()
+}
 
-    fn finding_heading(finding: &Finding) -> String {
-        let level = if finding.level() == Level::Error { "Error" } else { "Warning" };
-        format!("{level} ({}), line {}", finding.code(), finding.place().line())
-    }
+fn notes(analysis: &Analysis) -> Vec<String> {
+    let brief = analysis.turns().filter(|turns| turns.min().is_none()).map(|_| BRIEF);
+    let exact = [("mean", analysis.exact_mean()), ("chance of finishing", analysis.exact_finish_chance())];
+    let exact = exact.into_iter().filter_map(|(what, fraction)| Some(format!("The exact {what} is {}.", fraction?)));
+    analysis.notes().chain(brief).map(str::to_owned).chain(exact).collect()
+}
 
-    fn finding_text(finding: &Finding) -> String {
-        format!("{}. {}.", capitalised(finding.message()), capitalised(finding.help()))
-    }
+fn finding_text(finding: &Finding) -> String {
+    format!("{}. {}.", capitalised(finding.message()), capitalised(finding.help()))
 }

@@ -6,7 +6,7 @@ use dicerace_core::rules::Game;
 use super::board::BoardPicture;
 use super::lettering::{TextBlock, lines, shortened};
 use super::markup::{STYLE, markup};
-use crate::design::duration::{Duration, Pace};
+use crate::design::duration::{Pace, PlayingTime};
 use crate::render::questions::how_long;
 use crate::render::words::{rules_beside_board, rules_in_words};
 
@@ -107,8 +107,9 @@ pub struct Sheet<'a> {
 
 impl<'a> Sheet<'a> {
     /// The board is as large as leaves the rules a size that children can read.
-    pub fn new(game: &'a Game, duration: Duration, pace: Pace) -> Self {
-        let (board, name, width) = (BoardPicture::new(game), shortened(game.name(), 400), WIDTH - 2.0 * MARGIN);
+    pub fn new(game: &'a Game, duration: PlayingTime, pace: Pace) -> Self {
+        let board = BoardPicture::new(game, game.players());
+        let (name, width) = (shortened(game.name(), 400), WIDTH - 2.0 * MARGIN);
         let title = Some(TextBlock::line(&name, width, 46.0)).filter(|line| line.size >= 34.0);
         let title = title.unwrap_or_else(|| TextBlock::fitted(&name, (width, 76.0), 16..=34));
         let about = Vec::from_iter(Some(game.about().to_owned()).filter(|about| !about.is_empty()));
@@ -147,10 +148,6 @@ impl<'a> Sheet<'a> {
         markup(&Self { has_style: true, ..self })
     }
 
-    fn title_lines(&self) -> impl Iterator<Item = (f64, &str)> {
-        self.title.placed(MARGIN)
-    }
-
     fn board_top(&self) -> f64 {
         (self.title.height() + 1.5 * MARGIN).round()
     }
@@ -158,9 +155,5 @@ impl<'a> Sheet<'a> {
     fn placed_lines(&self) -> impl Iterator<Item = (f64, &SheetLine)> {
         let top = self.board_top() + self.board_height;
         self.text.lines.iter().map(move |line| ((top + self.text.size * LEADING * (line.row + 1) as f64).round(), line))
-    }
-
-    fn tokens(&self) -> impl Iterator<Item = (f64, &'static str, &'static str)> {
-        (0..).zip(TOKENS).map(|(place, (outline, colour))| (310.0 + 84.0 * f64::from(place), outline, colour))
     }
 }

@@ -11,7 +11,7 @@ use crate::render::special::{Effect, SpecialSquare, is_safe};
 const LEAST_CAPTION: u32 = 13;
 
 #[derive(Debug)]
-pub(super) struct Tile {
+pub(super) struct BoardTile {
     pub first: Square,
     pub centre: Point,
     pub width: u32,
@@ -47,7 +47,7 @@ impl Face {
     }
 }
 
-impl Tile {
+impl BoardTile {
     pub fn plain(first: Square, centre: Point, class: &'static str) -> Self {
         Self {
             first,
@@ -103,14 +103,14 @@ impl Tile {
 
     /// Makes it the start or the goal.
     pub fn mark_end(&mut self, sign: TileSign, caption: &str) {
-        (self.class, self.sign, self.icon, self.caption) = (sign.class(), Some(sign), None, caption.to_owned());
+        (self.class, self.sign, self.icon, self.caption) = (sign.class, Some(sign), None, caption.to_owned());
     }
 
     /// Gives it the sign and the words of a special square.
     pub fn mark(&mut self, game: &Game, square: Square, special: SpecialSquare<'_>) {
         let SpecialSquare { rule, effect, to, always } = special;
-        let (sign, name) = (TileSign::from(effect), shortened(special.name(), 80));
-        (self.class, self.sign, self.icon) = (sign.class(), Some(sign), rule.and_then(|rule| rule.icon.clone()));
+        let (sign, name) = (TileSign::of(effect), shortened(special.name(), 80));
+        (self.class, self.sign, self.icon) = (sign.class, Some(sign), rule.and_then(|rule| rule.icon.clone()));
         // Where one rule has many jumps, their drawings say what its name would.
         let is_one_of_many = rule.and_then(|rule| rule.jumps.as_ref()).is_some_and(|jumps| jumps.len() > 1);
         (self.caption, self.tip) = match to {

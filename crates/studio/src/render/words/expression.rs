@@ -18,22 +18,22 @@ enum ExprSite {
 #[derive(Clone, Copy)]
 pub(super) struct Phrases<'a> {
     game: &'a Game,
-    moment: ExprSite,
+    site: ExprSite,
     /// For `move`, where it is known which action threw.
     labels: Option<&'a Labels>,
 }
 
 impl<'a> Phrases<'a> {
     pub fn new(game: &'a Game) -> Self {
-        Self { game, moment: ExprSite::Landed, labels: None }
+        Self { game, site: ExprSite::Landed, labels: None }
     }
 
     pub fn standing(game: &'a Game) -> Self {
-        Self { moment: ExprSite::Standing, ..Self::new(game) }
+        Self { site: ExprSite::Standing, ..Self::new(game) }
     }
 
     pub fn of_action(game: &'a Game, action: &'a Action) -> Self {
-        Self { game, moment: ExprSite::Throwing, labels: Some(&action.labels) }
+        Self { game, site: ExprSite::Throwing, labels: Some(&action.labels) }
     }
 
     pub fn of_rule(game: &'a Game, rule: &Rule) -> Self {
@@ -135,7 +135,7 @@ impl<'a> Phrases<'a> {
     }
 
     fn go(self, to: &Node) -> String {
-        let is_thrown = self.moment == ExprSite::Throwing;
+        let is_thrown = self.site == ExprSite::Throwing;
         let steps = |is_added: bool, amount: &Node| {
             let (is_forward, distance) = match self.constant(amount) {
                 Some(spaces) => (is_added == (spaces >= 0), spaces.unsigned_abs().to_string()),
@@ -160,7 +160,7 @@ impl<'a> Phrases<'a> {
     }
 
     fn name(self, name: BuiltIn) -> &'static str {
-        match (name, self.moment) {
+        match (name, self.site) {
             (BuiltIn::Square, ExprSite::Standing) | (BuiltIn::From, ExprSite::Standing | ExprSite::Throwing) => {
                 "your square"
             }
@@ -194,11 +194,8 @@ impl<'a> Phrases<'a> {
                 None => format!("the next of {} after {}", self.items(items, "and"), self.operand(after)),
             },
             Node::Item(items, place) => {
-                format!(
-                    "item number {} of {}",
-                    self.operand(place),
-                    short_list(items.written.iter().map(i64::to_string), "and")
-                )
+                let items = short_list(items.written.iter().map(i64::to_string), "and");
+                format!("item number {} of {items}", self.operand(place))
             }
             Node::Call(Function::If, _) => self.by_cases(node, &|value| self.number(value)),
             Node::Call(function, arguments) => {
@@ -281,7 +278,7 @@ impl<'a> Phrases<'a> {
 
     /// That a number is `what`, such as "a multiple of 9".
     fn quality(self, number: &Node, what: String, holds: bool) -> String {
-        match (number, self.moment) {
+        match (number, self.site) {
             (Node::BuiltIn(BuiltIn::Square), _) | (Node::BuiltIn(BuiltIn::From), ExprSite::Standing) => {
                 format!("{} {what}", if holds { "on" } else { "anywhere but on" })
             }

@@ -20,8 +20,6 @@ pub(super) fn how_rules_combine(game: &Game, rules: &[&Rule], is_drawn: bool) ->
     }
     let goal = game.board().goal();
     let can_stand = |action: &Action| action.to.is_some() || action.throws().iter().any(|throw| throw.total() == 0);
-    let can_move_again =
-        rules.iter().any(|rule| rule.again) || game.actions().iter().any(|action| action.again.is_some());
     let lines = [
         (!before.is_empty()).then(|| {
             let several = if before.len() > 1 { ", and use only the first that fits" } else { "" };
@@ -41,10 +39,14 @@ pub(super) fn how_rules_combine(game: &Game, rules: &[&Rule], is_drawn: bool) ->
                 if game.board().overshoot() == Overshoot::Stay { ", unless the throw was too high" } else { "" };
             format!("If your move leaves you where you are, follow that square’s rule again{unless}.")
         }),
-        (can_move_again && rules.iter().any(|rule| rule.skip > 0 || rule.hold))
+        (can_move_again(game, rules) && rules.iter().any(|rule| rule.skip > 0 || rule.hold))
             .then(|| "If you must miss a turn or wait, you lose any extra move.".to_owned()),
     ];
     lines.into_iter().flatten().collect()
+}
+
+fn can_move_again(game: &Game, rules: &[&Rule]) -> bool {
+    rules.iter().any(|rule| rule.again) || game.actions().iter().any(|action| action.again.is_some())
 }
 
 fn could_overlap(rules: &[&Rule]) -> bool {
@@ -94,7 +96,7 @@ pub(super) fn how_players_affect_each_other(game: &Game, rules: &[&Rule]) -> Vec
     let occupied = game.board().occupied();
     let any = |has: fn(&Rule) -> bool| rules.iter().any(|rule| has(rule));
     let (swaps, has_rivals) = (any(|rule| rule.swap.is_some()), game.players() > 1);
-    let can_move_again = any(|rule| rule.again) || game.actions().iter().any(|action| action.again.is_some());
+    let can_move_again = can_move_again(game, rules);
     let is_blocking =
         (occupied == Occupied::Block || !game.protected_squares().is_empty()) && !game.has_several_tokens();
     let is_displacing = swaps || game.sends_rivals() || matches!(occupied, Occupied::Bump | Occupied::Swap);

@@ -63,10 +63,8 @@ fn turn_in_words(game: &Game) -> Vec<String> {
     }
     let names = list(each.iter().map(|&(name, _)| name), "or");
     let first = format!("On your turn, {}{names}.", if chooses { "choose " } else { "" });
-    [first]
-        .into_iter()
-        .chain(each.iter().map(|(name, words)| format!("{}. {}.", capitalised(name), capitalised(words))))
-        .collect()
+    let each = each.iter().map(|(name, words)| format!("{}. {}.", capitalised(name), capitalised(words)));
+    [first].into_iter().chain(each).collect()
 }
 
 /// Whether any move ends behind where it began.
@@ -77,7 +75,7 @@ fn does_go_back(game: &Game) -> bool {
     })
 }
 
-/// By some sum, which might run off the board.
+/// Whether a throw or a formula could take a token below the lowest square.
 fn could_go_back(game: &Game) -> bool {
     let board = game.board();
     let longest =
@@ -150,12 +148,8 @@ fn variable_in_words(game: &Game, variable: &Variable) -> String {
         }
         None => format!("It begins at {}", variable.start()),
     };
-    format!(
-        "Keep count of your {}, which never goes below {} or above {}. {first}.",
-        variable.name(),
-        variable.min(),
-        variable.max()
-    )
+    let (name, min, max) = (variable.name(), variable.min(), variable.max());
+    format!("Keep count of your {name}, which never goes below {min} or above {max}. {first}.")
 }
 
 /// "throw a die with 6 sides". `as_numbers` if the numbers behind any labels matter to a player.
@@ -173,10 +167,8 @@ fn throw_in_words(dice: &Dice, labels: &Labels, is_deck: bool, as_numbers: bool)
             let shown = short_list(faces.iter().map(|&(total, _)| face(total)), "or");
             // Nobody has a die with five sides, or with seven.
             let is_a_die = [2, 3, 4, 6, 8, 10, 12, 20].contains(&faces.len());
-            return format!(
-                "{} {shown}",
-                if is_a_die { "throw a die that shows" } else { "pick a card from a face-down set of" }
-            );
+            let how = if is_a_die { "throw a die that shows" } else { "pick a card from a face-down set of" };
+            return format!("{how} {shown}");
         }
         let sides = faces.iter().map(|&(total, weight)| format!("{} on {}", face(total), counted(weight, "side")));
         return format!("throw a die that shows {}", short_list(sides, "and"));
@@ -216,10 +208,8 @@ fn action_in_words(game: &Game, action: &Action) -> String {
     }
     // `again` reads the variables from before `set`, so it is told first.
     if let Some(again) = action.again.as_ref().filter(|again| !phrases.never_holds(again)) {
-        words += &format!(
-            "; move again{}",
-            phrases.shown_condition_of(again).map(|when| format!(" {when}")).unwrap_or_default()
-        );
+        words += "; move again";
+        words.extend(phrases.shown_condition_of(again).map(|when| format!(" {when}")));
     }
     words.extend(phrases.changes(&action.set).map(|change| format!("; {change}")));
     words

@@ -36,11 +36,12 @@ pub(super) fn routes_and_tokens(game: &Game) -> Vec<String> {
     let (board, several) = (game.board(), game.has_several_tokens());
     let protected = stretches(game.protected_squares().iter().map(|square| square.number()), MAX_LISTED);
     let must = game.must().filter(|must| several && !Phrases::new(game).never_holds(must));
+    let ring = if board.ring().is_some() { "the ring, " } else { "" };
     let lines = [
         several.then(|| "Move one token for each throw. If none can move, the throw is lost.".to_owned()),
         must.and_then(|must| Phrases::new(game).condition_of(must))
             .map(|when| format!("If you can, you must move {when}.")),
-        board.shared().map(|(first, last)| format!("Players meet only on {}squares {first} to {last}.", if board.ring().is_some() { "the ring, " } else { "" })),
+        board.shared().map(|(first, last)| format!("Players meet only on {ring}squares {first} to {last}.")),
         board.ring().map(|ring| {
             let (places, apart) = (ring.places(), counted(ring.arm_length.into(), "place"));
             format!("Everyone goes round one ring of {places} places, from entries {apart} apart. Count squares from your own entry.")
@@ -49,10 +50,8 @@ pub(super) fn routes_and_tokens(game: &Game) -> Vec<String> {
         (several && board.own() == Occupied::Block).then(|| "You cannot end on a token of your own.".to_owned()),
         board.wall().map(|wall| {
             let unless = if game.safe_squares().is_empty() { "" } else { " that is not safe" };
-            format!(
-                "You cannot land on or pass a square{unless} where one rival has {} or more.",
-                counted(wall as u64, "token")
-            )
+            let tokens = counted(wall as u64, "token");
+            format!("You cannot land on or pass a square{unless} where one rival has {tokens} or more.")
         }),
         (board.capture_again() && board.occupied() == Occupied::Bump)
             .then(|| "If you send a token back, move again.".to_owned()),

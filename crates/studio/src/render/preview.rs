@@ -12,7 +12,7 @@ const MAX_THROWS: usize = 5000;
 /// Something that a move does, from the most to the least worth telling.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
-pub(crate) enum Feat {
+pub(crate) enum MoveEffect {
     Capture,
     Home,
     New,
@@ -22,7 +22,7 @@ pub(crate) enum Feat {
     Safe,
 }
 
-impl Feat {
+impl MoveEffect {
     fn in_words(self) -> &'static str {
         match self {
             Self::Capture => "captured a token",
@@ -36,14 +36,14 @@ impl Feat {
 }
 
 /// One of the moves that a throw allows.
-pub(crate) struct Prospect<'a> {
+pub(crate) struct MovePreview<'a> {
     game: &'a Game,
     before: &'a Position,
     moved: TokenMove,
     after: Position,
 }
 
-impl<'a> Prospect<'a> {
+impl<'a> MovePreview<'a> {
     /// `None` unless the choice is of a token.
     pub fn of(race: &'a Race, choice: Choice) -> Option<Self> {
         let Choice::Token(place) = choice else { return None };
@@ -53,19 +53,19 @@ impl<'a> Prospect<'a> {
         Some(Self { game, before, moved, after })
     }
 
-    pub fn feats(&self) -> Vec<Feat> {
+    pub fn effects(&self) -> Vec<MoveEffect> {
         let (game, board, from, to) = (self.game, self.game.board(), self.moved.from(), self.moved.to());
         let ends_turn = |&moved: &TokenMove| self.before.clone().move_token(game, moved).turn_over;
         let has_wall = |position: &Position| position.walls(game, position.mover).any(|square| square == to);
-        let feats = [
-            (Feat::Capture, self.moved.captures() > 0),
-            (Feat::Home, from < board.home() && to >= board.home()),
-            (Feat::New, from == board.start()),
-            (Feat::Again, !ends_turn(&self.moved) && self.before.token_moves().iter().any(ends_turn)),
-            (Feat::Wall, has_wall(&self.after) && !has_wall(self.before)),
-            (Feat::Safe, game.is_exposed(from) && !game.is_exposed(to) && to != board.start()),
+        let effects = [
+            (MoveEffect::Capture, self.moved.captures() > 0),
+            (MoveEffect::Home, from < board.home() && to >= board.home()),
+            (MoveEffect::New, from == board.start()),
+            (MoveEffect::Again, !ends_turn(&self.moved) && self.before.token_moves().iter().any(ends_turn)),
+            (MoveEffect::Wall, has_wall(&self.after) && !has_wall(self.before)),
+            (MoveEffect::Safe, game.is_exposed(from) && !game.is_exposed(to) && to != board.start()),
         ];
-        feats.into_iter().filter_map(|(feat, is_done)| is_done.then_some(feat)).collect()
+        effects.into_iter().filter_map(|(effect, is_done)| is_done.then_some(effect)).collect()
     }
 
     /// The chance that some rival could capture the token with one throw, if each threw as things would then stand.
@@ -100,11 +100,11 @@ impl<'a> Prospect<'a> {
 }
 
 /// What a good bot's move would have done that the move `made` does not, if anything can be named.
-pub(crate) fn missed_chance(race: &Race, made: Choice, best: Choice) -> Option<String> {
-    let (made, best) = (Prospect::of(race, made)?, Prospect::of(race, best)?);
+pub(crate) fn better_move(race: &Race, made: Choice, best: Choice) -> Option<String> {
+    let (made, best) = (MovePreview::of(race, made)?, MovePreview::of(race, best)?);
     let (name, round) = (race.player(race.mover()).name(), race.turns() / race.seats().len() as u64 + 1);
-    if let Some(feat) = best.feats().into_iter().find(|feat| !made.feats().contains(feat)) {
-        return Some(format!("In round {round}, a good bot in {name}’s place would have {}.", feat.in_words()));
+    if let Some(effect) = best.effects().into_iter().find(|effect| !made.effects().contains(effect)) {
+        return Some(format!("In round {round}, a good bot in {name}’s place would have {}.", effect.in_words()));
     }
     let [own, other] =
         Some([made.risk()?, best.risk()?]).filter(|[own, other]| own > other)?.map(|risk| percent(risk, 0));

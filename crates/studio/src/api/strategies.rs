@@ -1,15 +1,38 @@
-//! The strategies that hints assume. The odds assume the same ones, so that the two agree.
+//! How the page's bots play, and the strategies that hints and odds both assume, so that the two agree.
 
-use dicerace_core::play::{Race, Strategy};
-use dicerace_core::rules::Seat;
+use dicerace_core::play::{Choice, Chooser, Race, Strategy};
 use dicerace_core::rules::text::list;
-use dicerace_solve::analysis::WinChance;
-use serde_json::{Value, json};
+use dicerace_core::rules::{Game, Seat};
+use dicerace_solve::analysis::Bots;
 
-use super::good_bot;
+use super::budget::Budget;
+use super::cache::Loaded;
+use super::context::Context;
+use super::error::ApiError;
+
+/// `fastest` where the page solves a game for it. That pays no heed to rivals, so it never suits several tokens.
+pub(super) fn good_strategy(game: &Game) -> Strategy {
+    let is_solved = !game.has_several_tokens() && Budget::FULL.allow_solving(game).is_ok();
+    if is_solved { Strategy::Fastest } else { Strategy::Lookahead }
+}
+
+/// What the strategy of the seat to move chooses. `duel` plays as a good bot where it is out of reach.
+pub(super) fn own_choice(race: &Race, loaded: &Loaded, context: &Context) -> Result<Choice, ApiError> {
+    let strategy = race.player(race.mover()).strategy();
+    if let Some(only) = race.only_action() {
+        return Ok(Choice::Action(only));
+    } else if !strategy.needs_solving() {
+        return Ok(Bots::new().choose(race));
+    }
+    Ok(match (strategy == Strategy::Duel).then(|| context.duel(race)).transpose()?.flatten() {
+        Some(Ok(duel)) => duel.as_ref().choose(race),
+        _ if good_strategy(race.game()) == Strategy::Lookahead => Bots::unsolved_choice(race),
+        _ => context.solved_bots(loaded, race)?.choose(race),
+    })
+}
 
 /// Whether hints and perfect bots take this seat for a `duel` seat, as they do every person's.
-fn is_free(race: &Race, seat: Seat) -> bool {
+pub(super) fn is_taken_for_duel(race: &Race, seat: Seat) -> bool {
     !race.player(seat).is_bot() || race.player(seat).strategy() == Strategy::Duel
 }
 
@@ -19,10 +42,10 @@ pub(super) fn as_hinted(race: &Race, perfect: bool) -> (Race, Option<String>) {
     let seats = race.seats().len();
     let in_turn = (0..seats).map(|turns| race.position().seat_after(turns));
     let next_person = in_turn.filter(|&seat| !race.is_out(seat)).find(|&seat| !race.player(seat).is_bot());
-    // Among three or more, a person's hints take every other free seat for `fastest`.
+    // Among three or more, a person's hints take every other such seat for `fastest`.
     let is_perfect = |seat| perfect && seats > 1 && (seats == 2 || next_person.is_none_or(|person| person == seat));
-    let good = if perfect { Strategy::Fastest } else { good_bot::strategy(race.game()) };
-    let strategy = |seat| match is_free(race, seat) {
+    let good = if perfect { Strategy::Fastest } else { good_strategy(race.game()) };
+    let strategy = |seat| match is_taken_for_duel(race, seat) {
         true if is_perfect(seat) => Strategy::Duel,
         true => good,
         false => race.player(seat).strategy(),
@@ -44,16 +67,4 @@ pub(super) fn as_hinted(race: &Race, perfect: bool) -> (Race, Option<String>) {
     let mut hinted = race.clone();
     hinted.set_strategies(&Vec::from_iter(race.seats().map(strategy))).expect("each seat has one of this game's");
     (hinted, assumes)
-}
-
-/// Both seats' chances, where they follow from the mover's with no more solving.
-pub(super) fn from_chances(race: &Race, chances: &[WinChance]) -> Option<Value> {
-    if race.seats().len() != 2 || !is_free(race, race.mover()) || race.game().may_go_unwon(2) {
-        return None;
-    }
-    let best = chances.iter().find(|chance| chance.is_best())?.chance();
-    // The solver's bounds put a certain win or loss slightly away from 1 or 0.
-    let own = (best * 1e9).round() / 1e9;
-    let wins = Value::from_iter(race.seats().map(|seat| if seat == race.mover() { own } else { 1.0 - own }));
-    Some(json!({ "sample": null, "finish_chance": 1.0, "wins": wins, "assumes": as_hinted(race, true).1 }))
 }

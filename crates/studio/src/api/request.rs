@@ -1,7 +1,8 @@
-//! What a request is about: a rules file or a saved game, sent whole.
+//! Reading a request, which carries a whole rules file or saved game, and writing its answer.
 
-use dicerace_core::rules::Game;
 use dicerace_core::rules::text::grouped;
+use dicerace_core::rules::{Game, Source};
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::error::{ApiError, ErrorCode};
@@ -12,8 +13,22 @@ const MAX_RULES_BYTES: usize = 1 << 20;
 /// JavaScript rounds whole numbers beyond this.
 const MAX_SQUARE: u64 = (1 << 53) - 1;
 
+/// JSON text, or why there is none.
+pub type Answer = Result<String, ApiError>;
+
+pub(super) fn read<Request: DeserializeOwned>(request: &[u8]) -> Result<Request, ApiError> {
+    serde_json::from_slice(request).map_err(|error| {
+        let fault = if error.is_data() { "does not have this route's fields" } else { "is not JSON" };
+        ApiError::new(ErrorCode::BadRequest, format!("the request {fault}: {error}"))
+    })
+}
+
+pub(super) fn written(answer: &impl Serialize) -> Answer {
+    serde_json::to_string(answer).map_err(|error| ApiError::new(ErrorCode::Internal, error))
+}
+
 /// The text of a rules file, as requests and answers carry it.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct RulesText {
     /// Only a label: no file of this name is ever opened.
@@ -27,6 +42,10 @@ impl RulesText {
     pub fn of(game: &Game) -> Self {
         let name = game.source().name().rsplit(['/', '\\']).next().unwrap_or_default().to_owned();
         Self { name, text: with_settings(game) }
+    }
+
+    pub fn source(&self) -> Source {
+        Source::new(&self.name, &self.text)
     }
 }
 
