@@ -103,9 +103,8 @@ fn judge_table(coverage: &Coverage<'_>, task: TableTask<'_>, text: &str) -> Resu
         evidence.notes.push(format!("Not judged: {} beyond those of `table --cover`.", counted(unasked_moves, "row")));
     }
     if unasked_dice > 0 && task.is_alone {
-        evidence
-            .notes
-            .push(format!("Not judged: {} of dice. --weight dice=1 asks for them.", counted(unasked_dice, "row")));
+        let rows = counted(unasked_dice, "row");
+        evidence.notes.push(format!("Not judged: {rows} of dice. --weight dice=1 asks for them."));
     }
     (evidence.missing_rows, evidence.missing_ordinary_moves) = completeness.missing();
     Ok(evidence.report(&checklist))
@@ -132,11 +131,8 @@ fn check_order(coverage: &Coverage<'_>, sheet: &MoveSheet) -> Result<(), String>
     let Some((_, order)) = best.filter(|&(right, _)| right > usual && 2 * right > rows.len()) else { return Ok(()) };
     let mut names = NAMES;
     order.iter().zip(NAMES).for_each(|(&place, name)| names[place] = name);
-    Err(format!(
-        "its headings {} are unknown, and its rows look like {}: head them so",
-        quoted(&headings),
-        names.join(",")
-    ))
+    let (headings, names) = (quoted(&headings), names.join(","));
+    Err(format!("its headings {headings} are unknown, and its rows look like {names}: head them so"))
 }
 
 /// Judges where a row's move ends and, if that is right, whatever else the row says comes of it.
@@ -191,7 +187,7 @@ fn judge_die(evidence: &mut Evidence<'_>, faces: &mut Vec<i64>, face: i64) {
 /// The moves that a row may stand for: none if it begins off the board, and `None` if play has no such move.
 fn readings(coverage: &Coverage<'_>, extras: &[Extra], row: &MoveRow) -> Result<Option<Vec<Move>>, String> {
     let game = coverage.game;
-    let named = row.action.as_ref().map(|name| action_named(coverage, name, row.line)).transpose()?;
+    let named = row.action.as_ref().map(|name| action_named(game, name, row.line)).transpose()?;
     let is_shown = |throw: &&Throw| match (row.extremes, game.detail()) {
         (None, _) | (_, Detail::Total) => false,
         (Some((low, high)), Detail::Doubles) => throw.doubles() == (low == high && low != row.total),
@@ -243,8 +239,7 @@ fn states(game: &Game, extras: &[Extra], row: &MoveRow) -> Vec<State> {
     game.states_on(square).filter(agrees).collect()
 }
 
-fn action_named(coverage: &Coverage<'_>, name: &str, line: u64) -> Result<ActionId, String> {
-    let game = coverage.game;
+fn action_named(game: &Game, name: &str, line: u64) -> Result<ActionId, String> {
     // `table` puts an apostrophe before a name that a spreadsheet would take for a formula.
     game.action_named(name)
         .or_else(|| game.action_named(&name.strip_prefix('\'').unwrap_or(name).replace(";'", ";")))

@@ -4,13 +4,14 @@ use std::collections::BTreeSet;
 
 use dicerace_core::rules::{Game, Move, Overshoot, Setting};
 
-use super::part::{die_of, move_of, totals};
+use super::moves::{die_of, move_of, totals};
 use crate::mutants::reload;
 
 /// Each is tried in a build of its own.
 const MAX_AMOUNTS: usize = 12;
 
-pub(crate) struct Amount {
+#[derive(Debug)]
+pub(crate) struct NamedAmount {
     pub name: String,
     pub value: i64,
     /// What is added to it for the test, and the game that this gives.
@@ -18,7 +19,7 @@ pub(crate) struct Amount {
     pub changed: Game,
 }
 
-impl Amount {
+impl NamedAmount {
     pub fn is_goal(&self) -> bool {
         self.name == "goal"
     }
@@ -49,15 +50,15 @@ impl Amount {
 }
 
 /// The goal, and each constant that shows in the moves or the die.
-pub(crate) fn amounts(game: &Game) -> Vec<Amount> {
+pub(super) fn amounts(game: &Game) -> Vec<NamedAmount> {
     let with_change = |name: &str, value: i64, change: i64| {
         let changed = reload(game, game.source().text(), &[Setting::new(name, value.checked_add(change)?)])?;
-        Some(Amount { name: name.to_owned(), value, change, changed })
+        Some(NamedAmount { name: name.to_owned(), value, change, changed })
     };
     // So far on that no winner of the real game gets there.
     let far = 2 * totals(game).last().copied().unwrap_or(0).clamp(1, 1000) + 10;
     let goal = with_change("goal", game.board().goal().number(), far);
-    let shows = |amount: &Amount| amount.changes_die(game) || amount.alters_any(game);
+    let shows = |amount: &NamedAmount| amount.changes_die(game) || amount.alters_any(game);
     let constants = game.constants().take(MAX_AMOUNTS).filter_map(|(name, value)| {
         [1, -1, 2].into_iter().filter_map(|change| with_change(name, value, change)).find(shows)
     });

@@ -8,7 +8,7 @@ use dicerace_core::rules::{Faults, RulesError, Setting, Source};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::part::{Kind, Part};
+use super::part::{PartKind, PartSpec};
 use crate::Language;
 
 /// The newest format that this version reads.
@@ -29,7 +29,7 @@ pub(super) struct AssignmentFile {
     pub game: GameEntry,
     pub language: Language,
     pub settings: Vec<Setting>,
-    pub parts: Vec<(Part, Span)>,
+    pub parts: Vec<(PartSpec, Span)>,
 }
 
 /// Whether a text is meant as an assignment, though it may not even be TOML.
@@ -44,7 +44,7 @@ impl AssignmentFile {
     /// The file, and an empty list for the faults that only its game can show.
     pub fn read(source: &Source) -> Result<(Self, Faults<'_>), RulesError> {
         let (top, faults) = Faults::parse(source)?;
-        let mut reader = Reader { source, faults };
+        let mut reader = FileReader { source, faults };
         // A newer file may use keys that we do not know, so its format is then the only fault worth telling.
         if !reader.has_known_format(&top) {
             return Err(reader.faults.into_error());
@@ -61,12 +61,12 @@ impl AssignmentFile {
     }
 }
 
-struct Reader<'s> {
+struct FileReader<'s> {
     source: &'s Source,
     faults: Faults<'s>,
 }
 
-impl<'s> Reader<'s> {
+impl<'s> FileReader<'s> {
     fn written(&self, value: &Value<'_>) -> &'s str {
         self.source.text().get(value.span()).unwrap_or_default()
     }
@@ -140,11 +140,8 @@ impl<'s> Reader<'s> {
         let language = Language::from_str(name.trim(), true).ok();
         if language.is_none() {
             let known = Language::value_variants().iter().map(|known| quoted(&known.name().to_lowercase()));
-            self.faults.add(
-                &value.span(),
-                format!("`language` must be {}, not {}", list(known, "or"), quoted(name)),
-                "",
-            );
+            let message = format!("`language` must be {}, not {}", list(known, "or"), quoted(name));
+            self.faults.add(&value.span(), message, "");
         }
         language
     }
@@ -162,24 +159,24 @@ impl<'s> Reader<'s> {
         settings
     }
 
-    fn parts(&mut self, top: &DeTable<'_>, language: Language) -> Vec<(Part, Span)> {
+    fn parts(&mut self, top: &DeTable<'_>, language: Language) -> Vec<(PartSpec, Span)> {
         let example = "program = { marks = 100 }";
         let Some(value) = top.get("parts") else {
             self.faults.add(&(0..0), "the file has no `[parts]`", format!("add the lines `[parts]` and `{example}`"));
             return Vec::new();
         };
         let Some(table) = self.table("parts", value, "[parts]") else { return Vec::new() };
-        self.allow(table, &Kind::ALL.map(|(key, _)| key));
-        let entries = Kind::ALL.into_iter().filter_map(|(key, kind)| Some((kind, table.get_key_value(key)?)));
-        let mut parts: Vec<(Part, Span)> =
+        self.allow(table, &PartKind::ALL.map(|(key, _)| key));
+        let entries = PartKind::ALL.into_iter().filter_map(|(key, kind)| Some((kind, table.get_key_value(key)?)));
+        let mut parts: Vec<(PartSpec, Span)> =
             entries.map(|(kind, (key, value))| (self.part(kind, value), key.span())).collect();
 
-        let kinds: Vec<Kind> = parts.iter().map(|(part, _)| part.kind).collect();
-        let class = parts.iter().find(|(part, _)| part.kind == Kind::Class).map(|(class, _)| class.owner.clone());
+        let kinds: Vec<PartKind> = parts.iter().map(|(part, _)| part.kind).collect();
+        let class = parts.iter().find(|(part, _)| part.kind == PartKind::Class).map(|(class, _)| class.owner.clone());
         for (part, span) in &mut parts {
             if let Some(lack) = lack(part.kind, &kinds) {
                 self.faults.add(span, format!("`{}` needs {lack} as well", part.kind.key()), "");
-            } else if part.kind == Kind::Class && !language.has_classes() {
+            } else if part.kind == PartKind::Class && !language.has_classes() {
                 self.faults.add(span, "a class can be asked for only in Java or Python", "");
             } else if part.kind.is_method() {
                 part.owner = class.clone().unwrap_or_default();
@@ -192,12 +189,12 @@ impl<'s> Reader<'s> {
     }
 
     /// A faulty part is still given, so that those which need it are not faults as well.
-    fn part(&mut self, kind: Kind, value: &Value<'_>) -> Part {
-        let mut part = Part { kind, owner: String::new(), member: String::new(), marks: 0.0 };
+    fn part(&mut self, kind: PartKind, value: &Value<'_>) -> PartSpec {
+        let mut part = PartSpec { kind, owner: String::new(), member: String::new(), marks: 0.0 };
         let name = match kind {
-            Kind::Uses | Kind::Constants => None,
-            Kind::Class => Some("Race"),
-            Kind::Program => Some("Game.main"),
+            PartKind::Uses | PartKind::Constants => None,
+            PartKind::Class => Some("Race"),
+            PartKind::Program => Some("Game.main"),
             _ if kind.is_method() => Some("moveOn"),
             _ => Some("Utils.move"),
         };
@@ -207,7 +204,7 @@ impl<'s> Reader<'s> {
         let known: &[&str] = if name.is_some() { &["name", "marks"] } else { &["marks"] };
         self.allow(table, known);
         let is_misspelt = table.keys().any(|key| !known.contains(&key.get_ref().as_ref()));
-        for key in known.iter().filter(|&&key| !table.contains_key(key) && (key, kind) != ("name", Kind::Program)) {
+        for key in known.iter().filter(|&&key| !table.contains_key(key) && (key, kind) != ("name", PartKind::Program)) {
             if !is_misspelt {
                 self.faults.add(&value.span(), format!("`{key}` is missing here"), format!("write `{example}`"));
             }
@@ -224,12 +221,12 @@ impl<'s> Reader<'s> {
             let words: Vec<&str> = text.trim().trim_end_matches("()").split('.').collect();
             match (kind, &words[..]) {
                 _ if !words.iter().copied().all(is_identifier) => {}
-                (Kind::Class, [owner]) | (Kind::Program, [owner] | [owner, "main"]) => {
-                    return Part { owner: owner.to_string(), member: "main".to_owned(), ..part };
+                (PartKind::Class, [owner]) | (PartKind::Program, [owner] | [owner, "main"]) => {
+                    return PartSpec { owner: owner.to_string(), member: "main".to_owned(), ..part };
                 }
-                (_, [member]) if kind.is_method() => return Part { member: member.to_string(), ..part },
+                (_, [member]) if kind.is_method() => return PartSpec { member: member.to_string(), ..part },
                 (_, [owner, member]) if kind.is_function() => {
-                    return Part { owner: owner.to_string(), member: member.to_string(), ..part };
+                    return PartSpec { owner: owner.to_string(), member: member.to_string(), ..part };
                 }
                 _ => {}
             }
@@ -241,13 +238,15 @@ impl<'s> Reader<'s> {
 }
 
 /// The parts without which this one cannot be tested, if they are not among `kinds`.
-fn lack(kind: Kind, kinds: &[Kind]) -> Option<&'static str> {
+fn lack(kind: PartKind, kinds: &[PartKind]) -> Option<&'static str> {
     let has = |other| kinds.contains(&other);
     let (is_met, needed) = match kind {
-        Kind::Uses => (has(Kind::Program) && (has(Kind::Roll) || has(Kind::Move)), "`program`, and `roll` or `move`,"),
-        Kind::Location => (has(Kind::Class), "`class`"),
-        _ if kind.is_method() => (has(Kind::Class) && has(Kind::Location), "`class` and `location`"),
-        Kind::Constants => (has(Kind::Move) || has(Kind::MoveBy), "`move` or `move_by`"),
+        PartKind::Uses => {
+            (has(PartKind::Program) && (has(PartKind::Roll) || has(PartKind::Move)), "`program`, and `roll` or `move`,")
+        }
+        PartKind::Location => (has(PartKind::Class), "`class`"),
+        _ if kind.is_method() => (has(PartKind::Class) && has(PartKind::Location), "`class` and `location`"),
+        PartKind::Constants => (has(PartKind::Move) || has(PartKind::MoveBy), "`move` or `move_by`"),
         _ => (true, ""),
     };
     (!is_met).then_some(needed)

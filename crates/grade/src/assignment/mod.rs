@@ -2,6 +2,7 @@
 
 mod amounts;
 mod file;
+mod moves;
 mod part;
 mod ready;
 
@@ -12,9 +13,10 @@ use dicerace_shell::args::{GameArgs, rules_path, source};
 use dicerace_shell::failure::Failure;
 use dicerace_shell::progress::Progress;
 
-pub(crate) use self::amounts::{Amount, amounts};
+pub(crate) use self::amounts::NamedAmount;
 use self::file::{AssignmentFile, GameEntry};
-pub(crate) use self::part::{Kind, Part, die_of, move_of, totals};
+pub(crate) use self::moves::{die_of, move_of, totals};
+pub(crate) use self::part::{PartKind as Kind, PartKind, PartSpec};
 pub use self::ready::ready_file;
 use crate::Language;
 
@@ -28,8 +30,10 @@ pub fn widen_help(arg: clap::Arg) -> clap::Arg {
 pub struct Assignment {
     /// The one that the handout and the starter are for.
     pub(crate) language: Language,
-    /// In the order of [`Kind`].
-    pub(crate) parts: Vec<Part>,
+    /// In the order of [`PartKind`].
+    pub(crate) parts: Vec<PartSpec>,
+    /// The numbers that must be constants, if that is asked for.
+    pub(crate) amounts: Vec<NamedAmount>,
     /// Its file's name without the folders, and a text of that file which needs no other.
     pub(crate) file_name: String,
     pub(crate) text: String,
@@ -75,8 +79,14 @@ impl Assignment {
         let is_kept = |own: &&Setting| overrides.iter().all(|other| other.name() != own.name());
         let settings: Vec<Setting> = written.settings.iter().filter(is_kept).chain(overrides).cloned().collect();
         let game = load_game(rules, &settings)?;
+        let mut amounts = Vec::new();
         for (part, span) in &written.parts {
-            if let Some(reason) = part.kind.unfitness(&game) {
+            let mut unfitness = moves::unfitness(part.kind, &game);
+            if part.kind == PartKind::Constants && unfitness.is_none() {
+                amounts = amounts::amounts(&game);
+                unfitness = amounts.is_empty().then(|| "no constant changes its moves".to_owned());
+            }
+            if let Some(reason) = unfitness {
                 faults.add(span, format!("`{}` cannot be asked of this game: {reason}", part.kind.key()), "");
             }
         }
@@ -87,13 +97,14 @@ impl Assignment {
         let assignment = Self {
             language: written.language,
             parts: written.parts.into_iter().map(|(part, _)| part).collect(),
+            amounts,
             file_name: path.file_name().unwrap_or_default().to_string_lossy().into_owned(),
             text: ready::edited(file.text(), held, overrides)?,
         };
         Ok((game, assignment))
     }
 
-    pub(crate) fn part(&self, kind: Kind) -> Option<&Part> {
+    pub(crate) fn part(&self, kind: PartKind) -> Option<&PartSpec> {
         self.parts.iter().find(|part| part.kind == kind)
     }
 
@@ -103,7 +114,7 @@ impl Assignment {
     }
 
     /// `roll` and `move`, as far as they are asked for.
-    pub(crate) fn functions(&self) -> impl Iterator<Item = &Part> {
+    pub(crate) fn functions(&self) -> impl Iterator<Item = &PartSpec> {
         self.parts.iter().filter(|part| part.kind.is_function())
     }
 }

@@ -12,9 +12,8 @@ use dicerace_shell::args::GameArgs;
 use dicerace_shell::failure::Failure;
 use dicerace_shell::files::Force;
 
-use super::build::Build;
-use super::confinement::{self, Confinement};
-use super::machine;
+use super::sandbox::build::Build;
+use super::sandbox::{Confinement, Sandbox, Shims, limits, named_paths};
 use crate::OwnPattern;
 use crate::assignment::Assignment;
 
@@ -100,8 +99,28 @@ pub struct Args {
     #[arg(long, help_heading = "A class")]
     pub(super) unconfined: bool,
 
-    #[command(flatten)]
-    pub(super) play: PlayArgs,
+    /// Describe a line, as in 'position=Square {square}'; KIND is turn, position, throw, jump or won (repeatable)
+    #[arg(long, value_name = "KIND=TEXT", help_heading = "A program's own wording")]
+    pub(super) pattern: Vec<OwnPattern>,
+    /// What to type for an action, `yes`, `no` or `quit`, in place of what is found by trying (repeatable)
+    #[arg(long, value_name = "ACTION=KEY", value_parser = typable, help_heading = "A program's own wording")]
+    pub(super) key: Vec<String>,
+    /// A line to type before the game begins, such as a name (repeatable)
+    #[arg(long, value_name = "TEXT", value_parser = typable, help_heading = "A program's own wording")]
+    pub(super) answer: Vec<String>,
+
+    /// The longest wait for a move or a prompt; twice this for the very first
+    #[arg(long, value_name = "SECONDS", default_value = "5", value_parser = seconds, help_heading = "Limits")]
+    pub(super) timeout: Duration,
+    /// The longest that a program is played; most need a small part of it
+    #[arg(long, value_name = "SECONDS", default_value = "54", value_parser = seconds, help_heading = "Limits")]
+    pub(super) time_limit: Duration,
+    /// Stop playing a program after about this many moves
+    #[arg(long, value_name = "N", default_value_t = 20_000, value_parser = at_least_one(), help_heading = "Limits")]
+    pub(super) max_moves: u64,
+    /// With 1, the next run of a program is not started until the last has ended
+    #[arg(long, value_name = "N", default_value_t = 2, value_parser = at_least_one(), help_heading = "Limits")]
+    pub(super) copies: u64,
     /// The memory that a run and its children may fill, on Linux [default: 1024, or less in a small container]
     #[arg(long, value_name = "MIB", value_parser = at_least_one(), help_heading = "Limits")]
     pub(super) memory: Option<u64>,
@@ -114,43 +133,13 @@ pub struct Args {
     pub(super) supervise: bool,
 }
 
-/// How a program is read and played.
-#[derive(Debug, clap::Args)]
-pub(super) struct PlayArgs {
-    /// Describe a line, as in 'position=Square {square}'; KIND is turn, position, throw, jump or won (repeatable)
-    #[arg(long, value_name = "KIND=TEXT", help_heading = "A program's own wording")]
-    pub pattern: Vec<OwnPattern>,
-    /// What to type for an action, `yes`, `no` or `quit`, in place of what is found by trying (repeatable)
-    #[arg(long, value_name = "ACTION=KEY", value_parser = typable, help_heading = "A program's own wording")]
-    pub key: Vec<String>,
-    /// A line to type before the game begins, such as a name (repeatable)
-    #[arg(long, value_name = "TEXT", value_parser = typable, help_heading = "A program's own wording")]
-    pub answer: Vec<String>,
-
-    /// The longest wait for a move or a prompt; twice this for the very first
-    #[arg(long, value_name = "SECONDS", default_value = "5", value_parser = seconds, help_heading = "Limits")]
-    pub timeout: Duration,
-    /// The longest that a program is played; most need a small part of it
-    #[arg(long, value_name = "SECONDS", default_value = "54", value_parser = seconds, help_heading = "Limits")]
-    pub time_limit: Duration,
-    /// Stop playing a program after about this many moves
-    #[arg(long, value_name = "N", default_value_t = 20_000, value_parser = at_least_one(), help_heading = "Limits")]
-    pub max_moves: u64,
-    /// With 1, the next run of a program is not started until the last has ended
-    #[arg(long, value_name = "N", default_value_t = 2, value_parser = at_least_one(), help_heading = "Limits")]
-    pub copies: u64,
-}
-
 fn at_least_one() -> RangedU64ValueParser {
     RangedU64ValueParser::new().range(1..)
 }
 
 fn positive(text: &str) -> Result<f64, &'static str> {
-    text.trim()
-        .parse()
-        .ok()
-        .filter(|number| (0.001..=1e6).contains(number))
-        .ok_or("give a number from 0.001 to 1000000")
+    let number = text.trim().parse().ok();
+    number.filter(|number| (0.001..=1e6).contains(number)).ok_or("give a number from 0.001 to 1000000")
 }
 
 fn seconds(text: &str) -> Result<Duration, &'static str> {
@@ -165,10 +154,6 @@ fn typable(text: &str) -> Result<String, String> {
 }
 
 impl Args {
-    pub(super) fn memory_mib(&self) -> u64 {
-        self.memory.unwrap_or_else(machine::memory_mib)
-    }
-
     pub(super) fn points(&self, assignment: Option<&Assignment>) -> f64 {
         self.points.or(assignment.map(Assignment::total)).unwrap_or(100.0)
     }
@@ -207,8 +192,8 @@ impl Args {
         let game = self.game.game.file_name().filter(|_| self.has_submissions()).map_or(&*self.game.game, Path::new);
         let mut words = vec!["dicerace".to_owned(), "grade".to_owned(), game.to_string_lossy().into_owned()];
         let settings = self.game.settings.set.iter().map(|set| ("--set", format!("{}={}", set.name(), set.value())));
-        let answers = self.play.answer.iter().map(|answer| ("--answer", answer.clone()));
-        let keys = self.play.key.iter().map(|key| ("--key", key.clone()));
+        let answers = self.answer.iter().map(|answer| ("--answer", answer.clone()));
+        let keys = self.key.iter().map(|key| ("--key", key.clone()));
         let build = self.build.iter().map(|build| ("--build", build.to_string()));
         words.extend(
             settings.chain(answers).chain(keys).chain(build).flat_map(|(name, value)| [name.to_owned(), value]),
@@ -222,19 +207,18 @@ impl Args {
 
     /// The teacher's own files that a submission's result may depend on.
     pub(super) fn named_files(&self) -> Vec<PathBuf> {
-        confinement::named_paths(&self.words())
-            .chain(self.allow_read.iter().cloned())
-            .chain(self.game.input())
-            .collect()
+        named_paths(&self.words()).chain(self.allow_read.iter().cloned()).chain(self.game.input()).collect()
     }
 
-    /// What submissions may reach, unless none is run or `--unconfined` is given.
-    pub(super) fn confinement(&self) -> Result<Option<Confinement>, Failure> {
+    /// Submissions are confined, unless none is run or `--unconfined` is given.
+    pub(super) fn sandbox(&self) -> Result<Sandbox, Failure> {
         let records = self.records();
         let outputs = records.iter().chain(&self.gradescope);
         let private: Vec<&PathBuf> = self.each.iter().chain(&self.submission).chain(outputs).collect();
         let is_needed = self.has_submissions() && self.runs_commands() && !self.unconfined;
-        is_needed.then(|| Confinement::new(&self.words(), &self.allow_read, &private)).transpose()
+        let confinement = is_needed.then(|| Confinement::new(&self.words(), &self.allow_read, &private)).transpose()?;
+        let memory_mib = self.memory.unwrap_or_else(limits::memory_mib);
+        Ok(Sandbox { confinement, shims: Shims::new()?, memory_mib, build_timeout: self.build_timeout })
     }
 
     /// The files that grading reads, which no output may replace.

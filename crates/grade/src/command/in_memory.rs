@@ -6,9 +6,10 @@ use dicerace_core::rules::{Game, Line, Unwatched};
 use dicerace_studio::render::dialogue::Speaker;
 use serde_json::Value;
 
-use super::Args;
-use super::grader::{Grader, explain};
-use crate::Coverage;
+use super::args::Args;
+use super::grader::Grader;
+use crate::render::text::explain;
+use crate::{Coverage, grade_program};
 pub use crate::{Draw, Ending, Exit, Heard, Process, Program, WORD};
 
 #[derive(Parser)]
@@ -22,9 +23,9 @@ pub fn grade(game: &Game, options: &[&str], program: &mut dyn Program) -> Result
     let words = ["grade", "game"].into_iter().chain(options.iter().copied());
     let args = GradeCommand::try_parse_from(words).map_err(|error| error.to_string())?.args;
     let coverage = Coverage::new(game, &Unwatched).map_err(|ungraded| explain(&ungraded))?;
-    let grader = Grader::new(&args, game, &coverage).map_err(|failure| format!("{failure:?}"))?;
-    let report = grader.play(program, &Unwatched).map_err(|ungraded| explain(&ungraded))?;
-    serde_json::to_value(report).map_err(|error| error.to_string())
+    let grader = Grader::new(&args, &coverage, None).map_err(|failure| format!("{failure:?}"))?;
+    let graded = grade_program(&coverage, &grader.wording, &grader.plan, &grader.rubric, program, &Unwatched);
+    serde_json::to_value(graded.map_err(|ungraded| explain(&ungraded))?).map_err(|error| error.to_string())
 }
 
 /// What `play` prints of an event.

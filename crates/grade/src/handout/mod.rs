@@ -5,6 +5,7 @@ mod parts;
 mod requirement;
 mod samples;
 mod starter;
+mod unit_tests;
 mod worked;
 
 use std::sync::Arc;
@@ -20,7 +21,7 @@ use self::requirement::requirement;
 pub(crate) use self::requirement::rule_of;
 use self::samples::{SampleGame, TYPED};
 pub use self::starter::starter;
-use crate::assignment::{Assignment, Kind};
+use crate::assignment::{Assignment, PartKind};
 use crate::{Coverage, Topic, Ungraded, worked_moves};
 
 /// A rule with more squares or jumps than this has them listed apart from its sentence.
@@ -36,7 +37,7 @@ pub fn markdown(
 ) -> Result<String, Ungraded> {
     let mut blocks = vec![format!("# {}", escaped(game.name())), escaped(game.about())];
     let players = if game.players() == 1 { "one player".to_owned() } else { counted(game.players() as u64, "player") };
-    let has_program = assignment.is_none_or(|assignment| assignment.part(Kind::Program).is_some());
+    let has_program = assignment.is_none_or(|assignment| assignment.part(PartKind::Program).is_some());
     blocks
         .extend(has_program.then(|| format!("Write a program that plays this game, for {players}, in the terminal.")));
     let [to_write, to_check] = assignment.map(|assignment| parts::sections(game, assignment)).unwrap_or_default();
@@ -89,10 +90,8 @@ fn program_sections(game: &Arc<Game>, seed: u32, watch: &dyn Watch) -> Result<Ve
     let mut blocks = vec!["## Your program".to_owned(), bullets(conduct)];
 
     blocks.push("## Sample games".to_owned());
-    blocks.push(format!(
-        "A line that begins with `{}` is typed by the player. The program prints the rest.",
-        TYPED.trim()
-    ));
+    let mark = TYPED.trim();
+    blocks.push(format!("A line that begins with `{mark}` is typed by the player. The program prints the rest."));
     for (number, sample) in (1..).zip(samples::choose(game, seed, watch)?) {
         blocks.extend([format!("### Game {number}"), escaped(&introduction(&sample)), code_block(&sample.lines)]);
     }
@@ -111,11 +110,8 @@ fn squares_of(rule: &Rule) -> Option<String> {
             jumps.iter().map(|(from, to)| vec![from.to_string(), to.to_string()]),
         ),
         (None, on) => {
-            format!(
-                "**{}**: on {}.",
-                escaped(&name),
-                stretches(on.iter().flatten().map(|square| square.number()), listed)
-            )
+            let squares = stretches(on.iter().flatten().map(|square| square.number()), listed);
+            format!("**{}**: on {squares}.", escaped(&name))
         }
     })
 }

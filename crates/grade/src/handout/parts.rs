@@ -1,49 +1,49 @@
 //! What a handout says of an assignment's parts.
 
 use dicerace_core::rules::Game;
-use dicerace_core::rules::text::{capitalised, counted, list, stretches};
+use dicerace_core::rules::text::{capitalised, list, stretches};
 
 use super::markup::{code_block, escaped};
 use crate::Language;
-use crate::assignment::{Assignment, Kind, Part, amounts, die_of, totals};
+use crate::assignment::{Assignment, PartKind, PartSpec, die_of, totals};
 
 /// What a part must do, in a sentence or two.
-pub(crate) fn part_requirement(game: &Game, part: &Part, language: Language) -> String {
+pub(crate) fn part_requirement(game: &Game, assignment: &Assignment, part: &PartSpec, language: Language) -> String {
     let (board, movements) = (game.board(), numbers(totals(game)));
     let (start, goal) = (board.start(), board.goal());
     match part.kind {
-        Kind::Roll => {
+        PartKind::Roll => {
             let faces = die_of(game);
             let is_even = faces.iter().all(|(_, chance)| *chance == faces[0].1);
             let chances = if is_even { "each as likely as the others" } else { "each as often as the rules say" };
             format!("It throws one die and gives {}, {chances}.", numbers(faces.iter().map(|(face, _)| *face)))
         }
-        Kind::Move => format!(
+        PartKind::Move => format!(
             "It gives the square on which a move ends, for every position from {} to {} and every movement of {movements}.",
             board.lowest(),
             goal.number() - 1
         ),
-        Kind::Program if game.has_choices() => "It plays the game, with the lines of the sample games.".to_owned(),
-        Kind::Program => "It plays the game.".to_owned(),
-        Kind::Uses => {
+        PartKind::Program if game.has_choices() => "It plays the game, with the lines of the sample games.".to_owned(),
+        PartKind::Program => "It plays the game.".to_owned(),
+        PartKind::Uses => {
             let how = if language == Language::Java { "methods" } else { "functions" };
             format!("The program gets its throws and its moves from the {how} that are asked for, and has no copy of their work.")
         }
-        Kind::Class => format!("It makes a game for that many players, with everyone on {start}, ready for its first move."),
-        Kind::Location => "It gives the square on which a player stands. Players are counted from 0.".to_owned(),
-        Kind::MoveBy => format!("It moves that player by {movements} spaces, applies the rules, and moves nobody else."),
-        Kind::MoveAtRandom => "It makes one fair throw, and moves that player by it.".to_owned(),
-        Kind::NextMove => {
+        PartKind::Class => format!("It makes a game for that many players, with everyone on {start}, ready for its first move."),
+        PartKind::Location => "It gives the square on which a player stands. Players are counted from 0.".to_owned(),
+        PartKind::MoveBy => format!("It moves that player by {movements} spaces, applies the rules, and moves nobody else."),
+        PartKind::MoveAtRandom => "It makes one fair throw, and moves that player by it.".to_owned(),
+        PartKind::NextMove => {
             "It moves the player whose turn it is by a throw, and passes the turn on. Player 0 begins, and it works on a new game."
                 .to_owned()
         }
-        Kind::WholeGame => format!(
+        PartKind::WholeGame => format!(
             "It puts everyone back on {start}, plays from player 0 until somebody reaches {goal}, and returns at once, leaving \
              the players where they are. It can be called again."
         ),
-        Kind::Constants => format!(
+        PartKind::Constants => format!(
             "Each of these is a constant of its own, under any name: {}. The game must follow when one of them is changed.",
-            list(amounts(game).iter().map(|amount| amount.name.clone()), "and")
+            list(assignment.amounts.iter().map(|amount| &amount.name), "and")
         ),
     }
 }
@@ -51,11 +51,11 @@ pub(crate) fn part_requirement(game: &Game, part: &Part, language: Language) -> 
 /// The sections on what to write, and on how to check it.
 pub(super) fn sections(game: &Game, assignment: &Assignment) -> [Vec<String>; 2] {
     let language = assignment.language;
-    let item = |part: &Part| {
-        let marks = if part.marks == 1.0 { counted(1, "mark") } else { format!("{} marks", part.marks) };
+    let item = |part: &PartSpec| {
+        let marks = if part.marks == 1.0 { "1 mark".to_owned() } else { format!("{} marks", part.marks) };
         // Names are plain words, so that they need no escapes.
         let described = capitalised(&part.described(language));
-        format!("- {described} (**{marks}**). {}", escaped(&part_requirement(game, part, language)))
+        format!("- {described} (**{marks}**). {}", escaped(&part_requirement(game, assignment, part, language)))
     };
     let to_write = vec![
         "## What to write".to_owned(),

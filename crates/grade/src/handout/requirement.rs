@@ -15,11 +15,8 @@ pub(super) fn requirement(game: &Game, topic: Topic) -> String {
     let name = |id: RuleId| game.rule(id).name();
     let rule = |id: RuleId| {
         let namesakes = game.rules().iter().filter(|rule| rule.name() == name(id));
-        format!(
-            "{}. {}",
-            capitalised(name(id)),
-            namesakes.map(|rule| rule_in_words(game, rule)).collect::<Vec<_>>().join(" ")
-        )
+        let sentences: Vec<String> = namesakes.map(|rule| rule_in_words(game, rule)).collect();
+        format!("{}. {}", capitalised(name(id)), sentences.join(" "))
     };
     let board = game.board();
     match topic {

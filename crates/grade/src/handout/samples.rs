@@ -42,11 +42,8 @@ pub(super) fn choose(game: &Arc<Game>, seed: u32, watch: &dyn Watch) -> Result<[
     let [long, short] = limits.map(|moves| moves * game.players().min(4));
     for number in 0..GAMES_TRIED {
         watch.check("choosing sample games", Some(number as f64 / GAMES_TRIED as f64))?;
-        first.push(if is_solved {
-            play(race(number)?, &mut bots, long)
-        } else {
-            play(race(number)?, &mut AtRandom, long)
-        });
+        let new = race(number)?;
+        first.push(if is_solved { play(new, &mut bots, long) } else { play(new, &mut AtRandom, long) });
         second.push(play(race(GAMES_TRIED + number)?, &mut AtRandom, short));
     }
     let merit = |sample: &SampleGame| MOVES_PER_RULE * sample.rules.len() as i64 - sample.moves as i64;

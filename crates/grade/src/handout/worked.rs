@@ -60,23 +60,18 @@ fn why(game: &Game, moved: &Move) -> String {
     let values = game.variables().iter().zip(game.values_of(moved.state())).zip(moved.variables());
     let changed = values.filter(|((_, before), after)| before != *after);
     sentences.extend(changed.map(|((variable, _), after)| format!("Now {} is {after}.", variable.name())));
-    sentences.extend(
-        [
-            moved.outcome().swap.map(|swap| match swap {
-                Swap::Leader => "The player swaps with the leader, if anyone is ahead.".to_owned(),
-                Swap::Last => "The player swaps with the last, if anyone is behind.".to_owned(),
-            }),
-            game.sends_to(moved.outcome()).map(|square| format!("The leading rival goes to {square}.")),
-            moved.lost().then(|| "The player is out.".to_owned()),
-            unused
-                .filter(|_| is_rest_on_rule)
-                .map(|rule| format!("{} is not tried after that.", capitalised(name(rule)))),
-            (moved.skip() > 0).then(|| format!("The player misses {}.", counted(moved.skip().into(), "turn"))),
-            moved.again().then(|| "The player moves again.".to_owned()),
-            moved.won().then(|| "The player wins.".to_owned()),
-        ]
-        .into_iter()
-        .flatten(),
-    );
+    let endings = [
+        moved.outcome().swap.map(|swap| match swap {
+            Swap::Leader => "The player swaps with the leader, if anyone is ahead.".to_owned(),
+            Swap::Last => "The player swaps with the last, if anyone is behind.".to_owned(),
+        }),
+        game.sends_to(moved.outcome()).map(|square| format!("The leading rival goes to {square}.")),
+        moved.lost().then(|| "The player is out.".to_owned()),
+        unused.filter(|_| is_rest_on_rule).map(|rule| format!("{} is not tried after that.", capitalised(name(rule)))),
+        (moved.skip() > 0).then(|| format!("The player misses {}.", counted(moved.skip().into(), "turn"))),
+        moved.again().then(|| "The player moves again.".to_owned()),
+        moved.won().then(|| "The player wins.".to_owned()),
+    ];
+    sentences.extend(endings.into_iter().flatten());
     sentences.join(" ")
 }

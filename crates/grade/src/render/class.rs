@@ -8,13 +8,13 @@ use serde_json::{Value, json};
 use unicode_width::UnicodeWidthStr;
 
 use super::student::Student;
-use super::text::{status_word, unseen};
+use super::text::status_word;
 use super::{feedback, scaled};
 use crate::{Check, Report, Status, Topic};
 
 /// The sheet's columns before those of the checks, and the ones after.
-pub(super) const OPENING: [&str; 4] = ["submission", "status", "score", "moves"];
-pub(super) const ENDING: [&str; 5] = ["findings", "not seen", "name", "id", "late"];
+pub(crate) const OPENING: [&str; 4] = ["submission", "status", "score", "moves"];
+pub(crate) const ENDING: [&str; 5] = ["findings", "not seen", "name", "id", "late"];
 
 /// How one submission came out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -26,13 +26,13 @@ pub(crate) enum Standing {
     Ungraded,
 }
 
-impl From<Standing> for &str {
-    fn from(standing: Standing) -> Self {
-        match standing {
-            Standing::Passed => "passed",
-            Standing::Failed => "failed",
-            Standing::BuildFailed => "build failed",
-            Standing::Ungraded => "ungraded",
+impl Standing {
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Passed => "passed",
+            Self::Failed => "failed",
+            Self::BuildFailed => "build failed",
+            Self::Ungraded => "ungraded",
         }
     }
 }
@@ -66,13 +66,13 @@ impl StudentResult {
             Ok(_) if standing == Standing::BuildFailed => String::new(),
             Ok(report) => {
                 let failed = list(failures(report).map(|check| &check.heading), "and");
-                let unseen =
-                    if report.unseen.is_empty() { String::new() } else { format!(" (not seen: {})", unseen(report)) };
+                let unseen = Vec::from_iter(report.unseen_checks().map(|check| check.heading.as_str())).join(", ");
+                let unseen = if unseen.is_empty() { unseen } else { format!(" (not seen: {unseen})") };
                 (failed + &unseen).trim_start().to_owned()
             }
         };
         let result = graded.as_ref().map_or_else(|error| json!({ "error": error }), |report| json!(report));
-        let parts = [json!(student), json!({ "status": <&str>::from(standing) }), result];
+        let parts = [json!(student), json!({ "status": standing.word() }), result];
         let json = Value::Object(parts.iter().filter_map(Value::as_object).flat_map(Clone::clone).collect());
         let (cells, feedback) =
             (cells(student, standing, &score, graded), feedback::write(game, student, graded, points));
@@ -95,7 +95,7 @@ fn cells(student: &Student, standing: Standing, score: &str, graded: &Result<Rep
         Err(error) => (String::new(), error.clone(), String::new()),
     };
     let findings = findings.split_whitespace().collect::<Vec<_>>().join(" ");
-    let opening: [&str; 4] = [&student.submission, standing.into(), score, &moves];
+    let opening: [&str; 4] = [&student.submission, standing.word(), score, &moves];
     let checks = graded.iter().flat_map(|report| &report.checks).filter(|check| check.topic != Topic::Building);
     let checks = checks.map(|check| (check.name.as_str(), status_word(check.status)));
     let ending: [&str; 5] = [&findings, &unseen, &student.name, &student.id, if student.late { "late" } else { "" }];
@@ -108,7 +108,7 @@ pub(crate) fn rows(class: &[StudentResult]) -> String {
     let name_width = class.iter().map(|one| printable(&one.student.submission).width()).max().unwrap_or(0);
     let row = |one: &StudentResult| {
         let name = printable(&one.student.submission);
-        let (padding, status) = (" ".repeat(name_width - name.width()), <&str>::from(one.standing));
+        let (padding, status) = (" ".repeat(name_width - name.width()), one.standing.word());
         format!("{name}{padding}  {status:12}  {:>6}  {}", one.score, one.why).trim_end().to_owned() + "\n"
     };
     class.iter().map(row).collect()

@@ -3,7 +3,6 @@
 pub(crate) mod class;
 pub(crate) mod feedback;
 pub(crate) mod gradescope;
-pub(crate) mod marks;
 pub(crate) mod student;
 pub mod table;
 pub mod text;

@@ -5,7 +5,7 @@ use dicerace_studio::render::lines::wrap;
 use unicode_width::UnicodeWidthStr;
 
 use super::scaled;
-use crate::{Check, Report, Status, Unreadable, with_lines};
+use crate::{Check, Report, Status, Ungraded, Unreadable, with_lines};
 
 const STATUS_WIDTH: usize = 11;
 
@@ -20,15 +20,13 @@ pub(super) fn status_word(status: Status) -> &'static str {
 pub fn report(report: &Report, points: f64, width: usize) -> String {
     let (moves, notes) = (counted(report.moves, "move"), notes(report, width));
     let (checks, gap) = (check_lines(report, points, true), if notes.is_empty() { "" } else { "\n" });
-    let unseen = if report.unseen.is_empty() {
-        String::new()
-    } else {
-        format!(", {} not seen", counted(report.unseen.len() as u64, "check"))
+    let unseen = match report.unseen.len() {
+        0 => String::new(),
+        count => format!(", {} not seen", counted(count as u64, "check")),
     };
-    let reading = if report.reading.is_empty() {
-        String::new()
-    } else {
-        format!("What to type was found by trying. These options repeat it:{}\n\n", options(&report.reading))
+    let reading = match &report.reading[..] {
+        [] => String::new(),
+        words => format!("What to type was found by trying. These options repeat it:{}\n\n", options(words)),
     };
     format!("{}: {moves} judged{unseen}\n\n{checks}\n{reading}{notes}{gap}{}\n", report.game, verdict(report, points))
 }
@@ -78,8 +76,13 @@ pub(super) fn verdict(report: &Report, points: f64) -> String {
     verdict + "."
 }
 
-pub(super) fn unseen(report: &Report) -> String {
-    report.unseen_checks().map(|check| check.heading.as_str()).collect::<Vec<_>>().join(", ")
+/// Why there is no grade.
+pub(crate) fn explain(ungraded: &Ungraded) -> String {
+    match ungraded {
+        Ungraded::Unreadable(output) => unreadable(output),
+        Ungraded::Refused(text) | Ungraded::Replayed(text) => text.clone(),
+        Ungraded::Cancelled => "stopped".to_owned(),
+    }
 }
 
 /// What could not be understood, what was tried, and what to do.

@@ -44,23 +44,15 @@ impl Columns {
         };
         let [from, total, to, action, low, high] = HEADINGS.map(|names| names.iter().find_map(place_of));
         let numbers @ [from, total, to] = [from?, total?, to?];
-        (from != total && total != to && to != from).then_some(Self {
-            numbers,
-            action,
-            extremes: low.zip(high),
-            extras,
-        })
+        let are_distinct = from != total && total != to && to != from;
+        are_distinct.then_some(Self { numbers, action, extremes: low.zip(high), extras })
     }
 
     /// The columns of a table without a header, if this row is three numbers and nothing else.
     pub fn unnamed(cells: &[&str]) -> Option<Self> {
         let filled: Vec<usize> = (0..cells.len()).filter(|&place| !cells[place].is_empty()).collect();
         let numbers: [usize; 3] = filled.try_into().ok()?;
-        numbers[..2].iter().all(|&place| is_numeric(cells[place])).then_some(Self {
-            numbers,
-            action: None,
-            extremes: None,
-            extras: Vec::new(),
-        })
+        let is_move = numbers[..2].iter().all(|&place| is_numeric(cells[place]));
+        is_move.then_some(Self { numbers, action: None, extremes: None, extras: Vec::new() })
     }
 }

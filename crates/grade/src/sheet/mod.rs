@@ -117,11 +117,8 @@ impl MoveSheet {
             };
             let entry = (row >= self.first_row).then(|| self.entry(line, &cells(&record, self.delimiter))).flatten();
             // A row is never taken for a crash, whatever its rules are called.
-            if !matches!(entry, Some(Ok(_))) && is_of_stack_trace(source) {
-                Some(Ok(SheetEntry::Crash(line)))
-            } else {
-                entry
-            }
+            let is_crash = !matches!(entry, Some(Ok(_))) && is_of_stack_trace(source);
+            if is_crash { Some(Ok(SheetEntry::Crash(line))) } else { entry }
         })
     }
 
@@ -200,9 +197,8 @@ fn cells(record: &StringRecord, delimiter: u8) -> Vec<&str> {
 }
 
 fn is_sum_label(cell: &str) -> bool {
-    ["total", "sum", "grand total"]
-        .iter()
-        .any(|label| label.eq_ignore_ascii_case(cell.trim_end_matches([':', 's', 'S'])))
+    let word = cell.trim_end_matches([':', 's', 'S']);
+    ["total", "sum", "grand total"].iter().any(|label| label.eq_ignore_ascii_case(word))
 }
 
 /// Whether a line has a runtime's words for a crash, or is a frame such as `at Utils.move(Utils.java:14)`.

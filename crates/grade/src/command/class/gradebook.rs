@@ -4,9 +4,8 @@ use std::collections::BTreeSet;
 
 use dicerace_core::rules::text::{list, quoted};
 
-use super::attempts::is_number;
-use super::named::Platform;
-use crate::render::marks::DELIMITERS;
+use super::spreadsheet::{self, place_of};
+use crate::command::roster::{Platform, is_number};
 use crate::render::student::Student;
 
 const CANVAS_MAXIMUMS: &str = "Points Possible";
@@ -25,8 +24,8 @@ pub(super) struct Gradebook {
     has_crlf: bool,
 }
 
-fn number(cell: &str) -> Option<f64> {
-    cell.trim().replace(',', ".").parse().ok().filter(|number: &f64| *number > 0.0 && number.is_finite())
+fn as_maximum(cell: &str) -> Option<f64> {
+    spreadsheet::number(cell).filter(|number| *number > 0.0 && number.is_finite())
 }
 
 /// The same for a name whatever its order, case and punctuation.
@@ -43,10 +42,7 @@ fn participant(cell: &str) -> Option<&str> {
 impl Gradebook {
     /// `column` is the heading that the teacher has named, and `title` is the game's.
     pub fn read(text: &str, column: Option<&str>, title: &str) -> Result<Self, String> {
-        let split = |delimiter: u8| {
-            let mut reader = csv::ReaderBuilder::new();
-            let reader = reader.has_headers(false).flexible(true).delimiter(delimiter).from_reader(text.as_bytes());
-            let mut rows: Vec<Vec<String>> = reader.into_deserialize().collect::<Result<_, _>>().ok()?;
+        let recognise = |(delimiter, mut rows): (u8, Vec<Vec<String>>)| {
             rows.retain(|row| row.len() > 1 || !row.concat().trim().is_empty());
             rows.iter().all(|row| row.len() == rows[0].len()).then_some(())?;
             let is_canvas =
@@ -57,22 +53,18 @@ impl Gradebook {
                 && rows[1..].iter().all(|row| participant(&row[0]).is_some() || row.concat().is_empty());
             Some((canvas.or(is_moodle.then_some((Platform::Moodle, 0)))?, delimiter, rows))
         };
-        let ((platform, id_column), delimiter, rows) = DELIMITERS.into_iter().find_map(split).ok_or(
+        let ((platform, id_column), delimiter, rows) = spreadsheet::readings(text).find_map(recognise).ok_or(
             "it is neither Moodle's grading worksheet nor Canvas's gradebook export, or its rows differ in length\n  \
              help: give the CSV file as it was downloaded",
         )?;
-        let (mark_column, maximum) = if platform == Platform::Moodle {
-            moodle_column(&rows, column)?
-        } else {
-            canvas_column(&rows, column, title)?
+        let (mark_column, maximum) = match platform {
+            Platform::Moodle => moodle_column(&rows, column)?,
+            _ => canvas_column(&rows, column, title)?,
         };
         let (has_decimal_comma, has_crlf) = (maximum.contains(','), text.contains("\r\n"));
-        let maximum = number(maximum).ok_or_else(|| {
-            format!(
-                "{} has no greatest mark\n  help: have the assignment graded in points",
-                quoted(&rows[0][mark_column])
-            )
-        })?;
+        let heading = quoted(&rows[0][mark_column]);
+        let maximum = as_maximum(maximum)
+            .ok_or_else(|| format!("{heading} has no greatest mark\n  help: have the assignment graded in points"))?;
         Ok(Self { platform, maximum, rows, id_column, mark_column, delimiter, has_decimal_comma, has_crlf })
     }
 
@@ -87,20 +79,16 @@ impl Gradebook {
     pub fn rows_of(&self, student: &Student) -> Vec<usize> {
         let (name, headings) = (name_words(&student.name), &self.rows[0]);
         let students = || (1..self.rows.len()).filter(|&row| self.id(row).is_some());
-        let has_name = |row: usize, cells: &[String]| {
-            let is_hidden = name_words(&self.rows[row][0]).is_superset(&name) && self.platform == Platform::Moodle;
-            !name.is_empty() && (is_hidden || cells.iter().any(|cell| name_words(cell) == name))
-        };
         let is_named = |&row: &usize| {
             let cells = &self.rows[row];
-            has_name(
-                row,
-                &if self.platform == Platform::Moodle {
-                    cells[1..3].to_vec()
-                } else {
-                    vec![cells[..self.id_column].join(" ")]
-                },
-            )
+            let has_name = match self.platform {
+                // With anonymous marking, only the first cell has a name.
+                Platform::Moodle => {
+                    name_words(&cells[0]).is_superset(&name) || cells[1..3].iter().any(|cell| name_words(cell) == name)
+                }
+                _ => name_words(&cells[..self.id_column].join(" ")) == name,
+            };
+            has_name && !name.is_empty()
         };
         let group = headings.iter().position(|heading| heading.trim() == "Group");
         let is_member = |&row: &usize| group.is_some_and(|group| name_words(&self.rows[row][group]) == name);
@@ -126,14 +114,11 @@ impl Gradebook {
             *cell = written;
             return None;
         }
-        (cell.trim().replace(',', ".").parse() != Ok(mark)).then(|| [cell.clone(), written])
+        (spreadsheet::number(cell) != Some(mark)).then(|| [cell.clone(), written])
     }
 
     pub fn to_csv(&self) -> Result<Vec<u8>, csv::Error> {
-        let ending = if self.has_crlf { csv::Terminator::CRLF } else { csv::Terminator::Any(b'\n') };
-        let mut sheet = csv::WriterBuilder::new().delimiter(self.delimiter).terminator(ending).from_writer(Vec::new());
-        self.rows.iter().try_for_each(|row| sheet.write_record(row))?;
-        Ok(sheet.into_inner().map_err(csv::IntoInnerError::into_error)?)
+        spreadsheet::write(self.rows.iter(), self.delimiter, self.has_crlf)
     }
 }
 
@@ -143,14 +128,13 @@ fn moodle_column<'r>(rows: &'r [Vec<String>], named: Option<&str>) -> Result<(us
     let (headings, width) = (&rows[0], rows[0].len());
     let is_maximum = |&column: &usize| {
         let cell = &rows[1][column + 1];
-        number(cell).is_some()
+        as_maximum(cell).is_some()
             && cell.contains(['.', ','])
             && rows[1..].iter().all(|row| row[column + 1] == *cell || row[0].is_empty())
     };
-    let heading = |name: &str| headings.iter().position(|heading| heading.trim().eq_ignore_ascii_case(name.trim()));
     let column = match named {
-        Some(name) => heading(name).ok_or_else(|| format!("it has no column {}", quoted(name)))?,
-        None => heading("Grade")
+        Some(name) => place_of(headings, name).ok_or_else(|| format!("it has no column {}", quoted(name)))?,
+        None => place_of(headings, "Grade")
             .or((1..width - 1).rfind(is_maximum))
             .ok_or("it does not show which column is the grade\n  help: give its heading with --column")?,
     };

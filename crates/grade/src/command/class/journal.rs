@@ -12,8 +12,9 @@ use dicerace_core::rules::Game;
 use dicerace_shell::files::{cache_folder, hash_file};
 use walkdir::WalkDir;
 
-use crate::command::languages::is_source;
-use crate::command::unpack::files_in;
+use crate::Language;
+use crate::command::files::files_in;
+use crate::language::ending;
 use crate::render::class::StudentResult;
 use crate::render::student::Student;
 
@@ -39,9 +40,7 @@ impl Journal {
         let entries = named
             .iter()
             .flat_map(|path| WalkDir::new(path).sort_by_file_name().into_iter().flatten().take(MAX_FILES_COMPARED));
-        let is_code = |file: &Path| {
-            is_source(file) || file.extension().is_some_and(|ending| ending == "jar" || ending == "class")
-        };
+        let is_code = |file: &Path| Language::of(file).is_some() || matches!(&*ending(file), "jar" | "class");
         for entry in entries.filter(|entry| entry.path().is_file() && (entry.depth() == 0 || is_code(entry.path()))) {
             hash_file(entry.path(), &mut hasher)?;
         }

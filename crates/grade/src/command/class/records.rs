@@ -9,10 +9,11 @@ use dicerace_core::rules::{Game, decode};
 use dicerace_shell::failure::{Failure, warn};
 use dicerace_shell::files::{Destination, Format, recall, remember};
 
-use crate::command::Args;
+use super::marks::Marks;
+use super::spreadsheet;
+use crate::command::args::Args;
 use crate::render::class::StudentResult;
 use crate::render::feedback;
-use crate::render::marks::Marks;
 use crate::render::student::Student;
 
 const MAX_FILE_BYTES: usize = 64 << 20;
@@ -61,10 +62,8 @@ impl<'r> Records<'r> {
         let (text, is_edited) = feedback::updated(&old, &outcome.feedback);
         file.write(text)?;
         if is_edited {
-            warn(&format!(
-                "note: {} had been edited, so the earlier feedback is kept under the new",
-                file.path().display()
-            ));
+            let path = file.path().display();
+            warn(&format!("note: {path} had been edited, so the earlier feedback is kept under the new"));
         }
         entered
     }
@@ -86,19 +85,16 @@ impl<'r> Records<'r> {
         outcomes: impl IntoIterator<Item = &'o StudentResult>,
     ) -> Result<(), Failure> {
         let mut marks = self.marks_in(sheet)?;
+        let path = sheet.path().canonicalize().or_else(|_| std::path::absolute(sheet.path()))?;
         let mut given = Vec::new();
         for outcome in outcomes {
             let (student, new) = (&outcome.student, &outcome.score);
             // The record of the score that was last given tells it from one that the teacher has typed since.
-            let record = sheet
-                .path()
-                .canonicalize()
-                .or_else(|_| std::path::absolute(sheet.path()))?
-                .join(format!("{} {}", student.name, student.id));
+            let record = path.join(format!("{} {}", student.name, student.id));
             let old = marks.score_of(student, self.students).map(str::to_owned);
             let is_typed = old.as_deref().is_some_and(|old| recall(&record).is_some_and(|last| last != number(old)));
             let keeps_score = is_typed || new.is_empty();
-            marks.enter(outcome, self.students, keeps_score);
+            marks.enter(outcome, self.students, keeps_score, self.game);
             given.extend((!new.is_empty() || old.is_none()).then(|| (record, number(new))));
             let change = match old.filter(|old| number(old) != number(new)) {
                 Some(old) if new.is_empty() => format!("keeps the score of {old}, though there is no grade this time"),
@@ -140,11 +136,8 @@ impl<'r> Records<'r> {
         let tidy = |text: &str| -> String {
             let is_unsafe = |character| is_unprintable(character) || "<>:\"/\\|?*".contains(character);
             let text = text.replace(is_unsafe, "_");
-            text.trim_start_matches(['.', '-', ' '])
-                .char_indices()
-                .take_while(|(at, _)| *at < MAX_NAME)
-                .map(|(_, letter)| letter)
-                .collect()
+            let letters = text.trim_start_matches(['.', '-', ' ']).char_indices();
+            letters.take_while(|(at, _)| *at < MAX_NAME).map(|(_, letter)| letter).collect()
         };
         let parts: Vec<String> =
             [tidy(&student.name), tidy(&student.id)].into_iter().filter(|part| !part.is_empty()).collect();
@@ -167,5 +160,5 @@ impl<'r> Records<'r> {
 
 /// The same for a score however a spreadsheet has written it, and for all that are no number.
 fn number(score: &str) -> u64 {
-    score.trim().replace(',', ".").parse().map_or(u64::MAX, f64::to_bits)
+    spreadsheet::number(score).map_or(u64::MAX, f64::to_bits)
 }

@@ -11,15 +11,14 @@ use dicerace_shell::files::{Destination, Format, read_up_to};
 use dicerace_shell::text::read_text;
 
 use super::gradebook::Gradebook;
-use super::named::Platform;
 use super::records::Records;
-use super::roster::Submission;
+use super::spreadsheet::BYTE_ORDER_MARK;
 use crate::archive::zipped;
-use crate::command::Args;
+use crate::command::args::Args;
+use crate::command::roster::{Platform, Submission};
 use crate::render::class::StudentResult;
 
 const MAX_MIB: usize = 16;
-const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
 pub(super) struct Upload {
     pub gradebook: Gradebook,
@@ -40,12 +39,9 @@ impl Upload {
         }
         let text = read_text(&path.to_string_lossy(), &bytes);
         let gradebook = Gradebook::read(&text, args.column.as_deref(), game.name()).map_err(refusal)?;
-        if let Some(other) = roster.iter().filter_map(|entry| entry.platform).find(|&other| other != gradebook.platform)
-        {
-            return Err(refusal(format!(
-                "it is from {:?}, and the submissions are from {other:?}",
-                gradebook.platform
-            )));
+        let own = gradebook.platform;
+        if let Some(other) = roster.iter().filter_map(|entry| entry.platform).find(|&other| other != own) {
+            return Err(refusal(format!("it is from {own:?}, and the submissions are from {other:?}")));
         }
         let mut rows: Vec<Vec<usize>> = roster.iter().map(|entry| gradebook.rows_of(&entry.student)).collect();
         // A row that two submissions could have is given to neither.
@@ -53,9 +49,7 @@ impl Upload {
         rows.iter().flatten().for_each(|&row| *claims.entry(row).or_insert(0) += 1);
         rows.iter_mut().for_each(|own| own.retain(|row| claims[row] == 1));
         if rows.iter().all(Vec::is_empty) {
-            return Err(refusal(
-                "none of these students is in it\n  help: give the one for this assignment".to_owned(),
-            ));
+            return Err(refusal("none of these students is in it\n  help: give the one for this assignment".into()));
         }
         let folder = args.upload_folder();
         fs::create_dir_all(folder).map_err(|error| Failure::file("make the folder", folder, error))?;

@@ -7,7 +7,7 @@ use std::path::Path;
 use super::project::{Project, Recipe, RecipeStep};
 use super::source::SourceFile;
 use super::toolchain::{C, CPP, Detector, Feature};
-use crate::command::unpack::file_name;
+use crate::command::files::file_name;
 use crate::language::ending;
 
 /// C23's new words, as older C spells them. Asking for C23 itself would refuse programs that define their own.

@@ -18,13 +18,7 @@ const JVM_OPTIONS: [&str; 4] =
 const FEATURES: [Feature; 9] = [
     Feature((14, 0), "`->` in a `switch`", Detector::Tokens(&["case * - >", "case * , * - >", "default - >"])),
     Feature((14, 0), "`switch` as a value", Detector::Tokens(&["= switch (", "return switch ("])),
-    Feature(
-        (15, 0),
-        "a text block",
-        Detector::Test(|source| {
-            source.tokens.iter().any(|token| token.contains('\n') && source.text.contains("\"\"\""))
-        }),
-    ),
+    Feature((15, 0), "a text block", Detector::Test(has_text_block)),
     Feature((15, 0), "`formatted`", Detector::Method("formatted")),
     Feature((16, 0), "a record", Detector::Tokens(&["record * (", "record * < * >", "record * < * ,"])),
     Feature((16, 0), "a name after `instanceof`", Detector::Tokens(&["instanceof * * )", "instanceof * * & &"])),
@@ -36,6 +30,10 @@ const NEW_MAIN: Feature =
     Feature((21, 0), "a `main` that is not `public static`, or has no arguments", Detector::Test(|_| true));
 /// Where editors and Maven keep resources.
 const RESOURCE_FOLDERS: [&str; 2] = ["resources", "res"];
+
+fn has_text_block(source: &SourceFile) -> bool {
+    source.text.contains("\"\"\"") && source.tokens.iter().any(|token| token.contains('\n'))
+}
 
 /// `Random` gained `nextInt(low, high)` long after `ThreadLocalRandom` and `SplittableRandom` had it.
 fn has_two_bounds(source: &SourceFile) -> bool {
@@ -61,17 +59,14 @@ struct Outline<'s> {
 impl<'s> Outline<'s> {
     fn of(source: &'s SourceFile) -> Self {
         let (tokens, mut outline) = (&source.tokens, Self::default());
-        let token = |at: usize| tokens.get(at).map_or("", String::as_str);
+        let token = |at| source.token(at);
         // For each open brace, the type whose body it begins.
         let (mut scopes, mut declared, mut is_public) = (Vec::new(), None, false);
         for at in 0..tokens.len() {
             match token(at) {
                 "package" if scopes.is_empty() => {
-                    outline.package = (at + 1..)
-                        .step_by(2)
-                        .map(token)
-                        .take(tokens[at..].iter().take_while(|token| *token != ";").count() / 2)
-                        .collect();
+                    outline.package =
+                        (at + 1..tokens.len()).map(token).take_while(|&word| word != ";").step_by(2).collect();
                 }
                 "public" => is_public = true,
                 word if TYPE_WORDS.contains(&word)
@@ -111,13 +106,13 @@ fn is_name(token: &str) -> bool {
 }
 
 /// The name to give `java`.
-pub(super) fn main_class(source: &SourceFile) -> Option<String> {
+pub fn main_class(source: &SourceFile) -> Option<String> {
     let Outline { package, main, .. } = Outline::of(source);
     let class = main.map(|owner| if owner.is_empty() { "Main".to_owned() } else { owner.join("$") })?;
     Some([&package[..], &[&class]].concat().join("."))
 }
 
-pub(super) fn package(source: &SourceFile) -> Option<String> {
+pub fn package(source: &SourceFile) -> Option<String> {
     Some(Outline::of(source).package.join(".")).filter(|name| !name.is_empty())
 }
 
@@ -157,11 +152,8 @@ pub(super) fn recipe(project: &Project, main: &SourceFile, output: &Path) -> io:
         fs::create_dir_all(output.join(&folder))?;
         files.push(folder.join(format!("{name}.java")));
         // Since version 23, a file without a class need not import these.
-        let imports = if is_classless && matches!(preview, Some(21 | 22)) {
-            "import java.util.*; import java.io.*; "
-        } else {
-            ""
-        };
+        let lacks_imports = is_classless && matches!(preview, Some(21 | 22));
+        let imports = if lacks_imports { "import java.util.*; import java.io.*; " } else { "" };
         fs::write(output.join(&files[files.len() - 1]), [imports, &source.text].concat())?;
         packages.insert((source.folder(), folder));
     }
@@ -172,14 +164,12 @@ pub(super) fn recipe(project: &Project, main: &SourceFile, output: &Path) -> io:
     let folders = [output.to_owned(), project.root.join(main.folder())];
     let class_path = env::join_paths(folders.into_iter().chain(jars).filter(|path| env::join_paths([path]).is_ok()));
     let class_path = ["-cp".into(), class_path.map_err(io::Error::other)?];
-    let build = RecipeStep::new(
-        output,
-        &["javac", "-encoding", "UTF-8", "-nowarn", "-proc:none", "-sourcepath", ".", "-d", "."],
-    )
-    .with(JVM_OPTIONS.map(|option| format!("-J{option}")))
-    .with(preview.iter().flat_map(|major| ["--enable-preview".to_owned(), format!("--source={major}")]))
-    .with(class_path.clone())
-    .with(files);
+    let javac = ["javac", "-encoding", "UTF-8", "-nowarn", "-proc:none", "-sourcepath", ".", "-d", "."];
+    let build = RecipeStep::new(output, &javac)
+        .with(JVM_OPTIONS.map(|option| format!("-J{option}")))
+        .with(preview.iter().flat_map(|major| ["--enable-preview".to_owned(), format!("--source={major}")]))
+        .with(class_path.clone())
+        .with(files);
     let run = RecipeStep::new(project.home_of(main), &["java"])
         .with(JVM_OPTIONS)
         // Java does not heed TMPDIR, and only its working folder can be written to.

@@ -6,7 +6,7 @@ use std::{fs, io};
 use super::project::{Project, Recipe, RecipeStep};
 use super::source::SourceFile;
 use super::toolchain::{Detector, Feature, NODE};
-use crate::command::unpack::file_name;
+use crate::command::files::file_name;
 use crate::language::ending;
 
 /// Node misses a method only when it is called, which would look like the student's own crash.

@@ -1,7 +1,7 @@
 //! Finding the program in a submission, and how to build and start it.
 
 mod c;
-mod java;
+pub mod java;
 mod javascript;
 mod project;
 mod python;
@@ -18,23 +18,25 @@ use dicerace_core::rules::text::{list, quoted};
 use dicerace_core::rules::{Game, Line, Piece, decode};
 use dicerace_shell::files::read_up_to;
 
+pub(super) use self::project::Project;
 use self::project::Recipe;
-pub(super) use self::project::{Project, RecipeStep};
 pub(super) use self::source::SourceFile;
 use self::source::words_of;
-use super::unpack::{self, file_name, files_in};
-use crate::Language;
+use super::files::{file_name, files_in, unpack};
 use crate::language::ending;
+use crate::{Language, Ungraded};
 
 /// A longer file is data, or made by a tool.
 pub(super) const MAX_SOURCE_BYTES: usize = 1 << 20;
+/// Of the programs in one submission, no more than this many are tried.
+pub(super) const MAX_PROGRAMS: usize = 3;
 /// Folders of other people's code, or of what tools make.
 const FOREIGN_FOLDERS: [&str; 7] = ["doc", "docs", "javadoc", "node_modules", "CMakeFiles", "target", "venv"];
 /// Words in a file's name that make it a likely place for the game.
 const MAIN_WORDS: [&str; 7] = ["main", "game", "play", "app", "index", "driver", "run"];
 
 /// A file at which a program starts, with the signs that it is the one which the student meant.
-pub(super) struct Candidate<'p> {
+pub struct Candidate<'p> {
     pub source: &'p SourceFile,
     /// Whether each word of its name is one of `MAIN_WORDS`, or is in the game's name.
     pub has_main_name: bool,
@@ -43,10 +45,14 @@ pub(super) struct Candidate<'p> {
 }
 
 impl Project {
+    pub fn of_submission(root: &Path) -> Result<Self, Ungraded> {
+        Self::read(root).map_err(|error| Ungraded::Refused(format!("cannot read it: {error}")))
+    }
+
     /// Jars are opened only where there is no source beside them, since otherwise they are libraries.
     pub fn read(root: &Path) -> io::Result<Self> {
         let project = Self::list(root)?;
-        let jars: Vec<&PathBuf> = project.files.iter().filter(|file| unpack::is_jar(file)).collect();
+        let jars: Vec<&PathBuf> = project.files.iter().filter(|file| ending(file) == "jar").collect();
         if !project.sources.is_empty() || jars.is_empty() {
             return Ok(project);
         }
@@ -125,9 +131,8 @@ impl Project {
             (files, []) => ("Java, Python, C, C++, JavaScript or Rust", files.iter().collect()),
             (_, sources) => ("`main` to start", sources.iter().map(|source| &source.path).collect()),
         };
-        let names = files.iter().take(MAX_LISTED).map(|file| quoted(&file_name(file)));
-        let more = (files.len() > MAX_LISTED).then(|| format!("{} more", files.len() - MAX_LISTED));
-        format!("there is no {lack} in {}", list(names.chain(more), "and"))
+        let names = files.iter().map(|file| quoted(&file_name(file))).collect();
+        format!("there is no {lack} in {}", first_few(names, MAX_LISTED))
     }
 
     /// Lays out what the program that starts at `main` needs.
@@ -175,15 +180,6 @@ impl SourceFile {
         .age_warning()
     }
 
-    /// The name to give `java`, if a program starts here.
-    pub fn main_class(&self) -> Option<String> {
-        java::main_class(self)
-    }
-
-    pub fn java_package(&self) -> Option<String> {
-        java::package(self)
-    }
-
     fn is_program(&self, all: &[Self]) -> bool {
         let mut others = all.iter().filter(|other| other.language == self.language && other.path != self.path);
         match self.language {
@@ -196,13 +192,17 @@ impl SourceFile {
     }
 }
 
-pub(super) fn is_source(path: &Path) -> bool {
-    Language::of(path).is_some()
+/// "a, b and 3 more".
+pub(super) fn first_few(names: Vec<String>, most: usize) -> String {
+    let more = (names.len() > most).then(|| format!("{} more", names.len() - most));
+    list(names.into_iter().take(most).chain(more), "and")
 }
 
-/// Whether a build would take in a second copy of this file, and fail.
-pub(super) fn is_compiled(path: &Path) -> bool {
-    matches!(Language::of(path), Some(Language::Java | Language::C))
+pub(super) fn which_of<'s>(programs: impl Iterator<Item = &'s SourceFile>) -> Ungraded {
+    Ungraded::Refused(format!(
+        "it does not show which program is meant: {}\n  help: grade that one alone, with --submission",
+        list(programs.take(MAX_PROGRAMS + 1).map(SourceFile::shown), "or")
+    ))
 }
 
 /// For each of some source files that lie side by side, whether a program starts there that is no test.

@@ -7,18 +7,18 @@ use std::path::{Path, PathBuf};
 use super::source::SourceFile;
 
 /// A command, and the folder to run it in.
-pub(in crate::command) struct RecipeStep {
+pub struct RecipeStep {
     pub command: Vec<OsString>,
     pub folder: PathBuf,
 }
 
-pub(in crate::command) struct Recipe {
+pub struct Recipe {
     pub build: Option<RecipeStep>,
     pub run: RecipeStep,
 }
 
 /// A submission's files, in a scratch folder that may be changed.
-pub(in crate::command) struct Project {
+pub struct Project {
     pub(super) root: PathBuf,
     pub(super) files: Vec<PathBuf>,
     pub(super) sources: Vec<SourceFile>,

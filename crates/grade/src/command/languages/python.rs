@@ -6,7 +6,7 @@ use std::path::Path;
 use super::project::{Project, Recipe, RecipeStep};
 use super::source::SourceFile;
 use super::toolchain::{Detector, Feature, PYTHON};
-use crate::command::unpack::file_name;
+use crate::command::files::file_name;
 
 const FEATURES: [Feature; 4] = [
     Feature((3, 11), "`StrEnum`", Detector::Tokens(&["( StrEnum )", "enum . StrEnum"])),

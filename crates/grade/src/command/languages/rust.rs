@@ -8,7 +8,7 @@ use toml_edit::DocumentMut;
 
 use super::project::{Project, Recipe, RecipeStep};
 use super::source::SourceFile;
-use crate::command::unpack::file_name;
+use crate::command::files::file_name;
 
 pub(super) fn recipe(project: &Project, main: &SourceFile, output: &Path) -> io::Result<Recipe> {
     let package = main.folder().ancestors().find(|folder| project.root.join(folder).join("Cargo.toml").is_file());
@@ -32,16 +32,8 @@ pub(super) fn recipe(project: &Project, main: &SourceFile, output: &Path) -> io:
     }
     let manifest: DocumentMut = decode(&fs::read(home.join("Cargo.toml"))?).parse().map_err(io::Error::other)?;
     let name = program_name(&manifest, main.path.strip_prefix(package).unwrap_or(&main.path));
-    let cargo = [
-        "cargo",
-        "build",
-        "--quiet",
-        "--offline",
-        "--config=build.rustflags=['--cap-lints=allow']",
-        &format!("--bin={name}"),
-        "--target-dir",
-    ];
-    let build = RecipeStep::new(&home, &cargo).with([output]);
+    let cargo = ["cargo", "build", "--quiet", "--offline", "--config=build.rustflags=['--cap-lints=allow']"];
+    let build = RecipeStep::new(&home, &cargo).with([&format!("--bin={name}"), "--target-dir"]).with([output]);
     Ok(Recipe { build: Some(build), run: RecipeStep::new(home, &[]).with([output.join("debug").join(name)]) })
 }
 
@@ -53,12 +45,6 @@ fn program_name(manifest: &DocumentMut, main: &Path) -> String {
     });
     let package = manifest.get("package").and_then(|package| package.get("name"));
     let name = own.next().and_then(|bin| bin.get("name")).or(package.filter(|_| !main.starts_with("src/bin")));
-    let by_file = || {
-        file_name(&if main.ends_with("main.rs") {
-            main.parent().unwrap_or(main).to_owned()
-        } else {
-            main.with_extension("")
-        })
-    };
-    name.and_then(|name| name.as_str()).map_or_else(by_file, str::to_owned)
+    let own_path = if main.ends_with("main.rs") { main.parent().unwrap_or(main) } else { &main.with_extension("") };
+    name.and_then(|name| name.as_str()).map_or_else(|| file_name(own_path), str::to_owned)
 }

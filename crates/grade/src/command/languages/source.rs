@@ -5,13 +5,13 @@ use std::path::{Path, PathBuf};
 use dicerace_core::rules::text::quoted;
 
 use crate::Language;
-use crate::command::unpack::file_name;
+use crate::command::files::file_name;
 use crate::language::snake_case;
 
 /// Words in a file's or folder's name that mark it as a test or a leftover.
 const SIDE_WORDS: [&str; 9] = ["test", "tests", "tester", "spec", "harness", "setup", "old", "backup", "copy"];
 
-pub(in crate::command) struct SourceFile {
+pub struct SourceFile {
     /// Relative to the project.
     pub path: PathBuf,
     pub language: Language,
@@ -35,6 +35,11 @@ impl SourceFile {
     /// Whether its path marks it as a test or a leftover.
     pub fn is_side_file(&self) -> bool {
         words_of(&self.path.to_string_lossy()).iter().any(|word| SIDE_WORDS.contains(&word.as_str()))
+    }
+
+    /// It is empty past the end.
+    pub fn token(&self, at: usize) -> &str {
+        self.tokens.get(at).map_or("", String::as_str)
     }
 
     pub fn has(&self, tokens: &[&str]) -> bool {

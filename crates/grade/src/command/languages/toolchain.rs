@@ -88,13 +88,11 @@ impl Toolchain {
         let Some(&Feature(needed, what, _)) = newest else { return Ok(()) };
         let Some(version) = self.version().filter(|version| *version < needed) else { return Ok(()) };
         let (name, version, needed) = (self.name, shown(version), shown(needed));
-        Err(io::Error::new(
-            io::ErrorKind::Unsupported,
-            format!(
-                "{name} is too old on this machine: it is version {version}, and the program uses {what}, which needs \
+        let reason = format!(
+            "{name} is too old on this machine: it is version {version}, and the program uses {what}, which needs \
              {needed} or later"
-            ),
-        ))
+        );
+        Err(io::Error::new(io::ErrorKind::Unsupported, reason))
     }
 
     pub fn age_warning(&self) -> Option<String> {

@@ -3,13 +3,10 @@
 use std::time::{Duration, Instant};
 
 use dicerace_core::play::Generator;
-use dicerace_core::rules::Watch;
 use dicerace_core::rules::text::quoted;
 
 use super::drivers::MARK;
-use super::workshop::Built;
-use crate::command::confinement::refusal;
-use crate::command::process::Supervised;
+use crate::command::sandbox::Executable;
 use crate::{Exit, Heard, Lines, Process, Ungraded, with_lines};
 
 /// What is typed to code that asks for something. It does for Enter, a name or a number of players.
@@ -19,7 +16,6 @@ const MAX_ASKED: usize = 20_000;
 /// Once so many calls have hung, the rest are not tried.
 const MAX_HANGS: usize = 5;
 const LINES_SHOWN: usize = 3;
-pub(super) const HUNG: &str = "kept running, and had to be stopped";
 
 /// A function, method, constructor or field, as a driver lists it.
 #[derive(Clone, Debug)]
@@ -42,6 +38,20 @@ pub(super) struct Breakdown {
     pub is_fatal: bool,
 }
 
+impl Breakdown {
+    /// A fault after which the driver goes on.
+    pub fn new(words: String) -> Self {
+        Self { words, is_fatal: false }
+    }
+
+    /// This with the call that it came in.
+    pub fn of(self, call: &str) -> Self {
+        Self { words: format!("{call} {}", self.words), ..self }
+    }
+}
+
+pub(super) type Called<T> = Result<T, Breakdown>;
+
 /// What a call did with its generator.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct Randomness {
@@ -49,54 +59,41 @@ pub(super) struct Randomness {
     pub seeds: usize,
 }
 
-/// The outer error ends the grading, and the inner one is the student's.
-pub(super) type Called<T> = Result<Result<T, Breakdown>, Ungraded>;
+/// Gives a draw from its number of values.
+pub(super) type ChosenDraw = Box<dyn FnOnce(u32) -> u32>;
 
-/// Ends a function that gives a [`Called`] at the first breakdown.
-macro_rules! attempt {
-    ($called:expr) => {
-        match $called? {
-            Ok(value) => value,
-            Err(breakdown) => return Ok(Err(breakdown)),
-        }
-    };
-}
-pub(super) use attempt;
-
-/// A breakdown with the call that it came in.
-pub(super) fn within<T>(call: impl FnOnce() -> String, called: Called<T>) -> Called<T> {
-    Ok(called?.map_err(|breakdown| Breakdown { words: format!("{} {}", call(), breakdown.words), ..breakdown }))
-}
-
+/// Once a call fails through no fault of the student's, every later one breaks down at once. So nothing that calls
+/// have shown counts until [`Self::check`] has passed.
 pub(super) struct Caller<'c> {
-    built: Built<'c>,
-    process: Option<Supervised>,
+    process: Option<Box<dyn Process>>,
+    driver: Executable<'c>,
     variable: Option<(String, i64)>,
     timeout: Duration,
-    watch: &'c dyn Watch,
-    hangs: usize,
+    stopped: Option<Ungraded>,
     listed: Vec<String>,
+    pub hangs: usize,
+    pub has_just_hung: bool,
     pub random: Generator,
-    /// Gives the next draw from its number of values, in place of `random`.
-    pub first_draw: Option<Box<dyn FnOnce(u32) -> u32>>,
+    /// The next call's first draw, in place of one from `random`.
+    pub first_draw: Option<ChosenDraw>,
     /// That of the last call.
     pub used: Randomness,
 }
 
 impl<'c> Caller<'c> {
-    pub fn new(built: Built<'c>, timeout: Duration, watch: &'c dyn Watch) -> Self {
-        let (random, used) = (Generator::new(0), Randomness::default());
+    pub fn new(driver: Executable<'c>, timeout: Duration) -> Self {
         Self {
-            built,
             process: None,
+            driver,
             variable: None,
             timeout,
-            watch,
-            hangs: 0,
+            stopped: None,
             listed: Vec::new(),
-            random,
+            hangs: 0,
+            has_just_hung: false,
+            random: Generator::new(0),
             first_draw: None,
-            used,
+            used: Randomness::default(),
         }
     }
 
@@ -105,8 +102,12 @@ impl<'c> Caller<'c> {
         (self.process, self.variable, self.hangs) = (None, Some((variable, value)), 0);
     }
 
+    pub fn check(&self) -> Result<(), Ungraded> {
+        self.stopped.clone().map_or(Ok(()), Err)
+    }
+
     pub fn has_given_up(&self) -> bool {
-        self.hangs >= MAX_HANGS
+        self.hangs >= MAX_HANGS || self.stopped.is_some()
     }
 
     pub fn members(&mut self) -> Called<Vec<Member>> {
@@ -123,55 +124,58 @@ impl<'c> Caller<'c> {
                 declaration: declaration.to_owned(),
             })
         };
-        Ok(self.ask("list", "all", &[])?.map(|_| self.listed.iter().filter_map(member).collect()))
+        self.ask("list", "all", &[])?;
+        Ok(self.listed.iter().filter_map(member).collect())
     }
 
     /// A call that must give a whole number.
     pub fn number(&mut self, verb: &str, name: &str, arguments: &[i64]) -> Called<i64> {
-        let not_whole = |result: String| {
-            let shown = if result.is_empty() { "nothing".to_owned() } else { quoted(&result) };
-            Breakdown { words: format!("gave {shown}, which is no whole number"), is_fatal: false }
-        };
-        Ok(self.ask(verb, name, arguments)?.and_then(|result| result.parse().map_err(|_| not_whole(result))))
+        let result = self.ask(verb, name, arguments)?;
+        let shown = || if result.is_empty() { "nothing".to_owned() } else { quoted(&result) };
+        result.parse().map_err(|_| Breakdown::new(format!("gave {}, which is no whole number", shown())))
     }
 
     pub fn ask(&mut self, verb: &str, name: &str, arguments: &[i64]) -> Called<String> {
-        self.watch.check("calling its code", None)?;
-        // Starting takes longer than any call should.
-        let patience = if self.process.is_some() { self.timeout } else { 2 * self.timeout };
-        let mut process = self.process.take().map_or_else(
-            || self.built.start(self.variable.as_ref().map(|(name, value)| (&**name, *value)).as_slice()),
-            Ok,
-        )?;
-        process.type_line(&arguments.iter().fold(format!("{verb} {name}"), |line, number| format!("{line} {number}")));
-        self.listed.clear();
-        self.used = Randomness::default();
-        let answer = self.hear(&mut process, patience)?;
-        self.first_draw = None;
-        self.process = Some(process).filter(|_| !answer.as_ref().is_err_and(|breakdown| breakdown.is_fatal));
-        match answer {
-            Err(Breakdown { words, .. }) if self.built.may_be_for_confinement(&words) => Err(refusal(&words)),
-            answer => Ok(answer),
-        }
+        let request = arguments.iter().fold(format!("{verb} {name}"), |line, number| format!("{line} {number}"));
+        self.check().and_then(|()| self.send(&request)).unwrap_or_else(|ungraded| {
+            self.stopped = Some(ungraded);
+            Err(Breakdown { words: String::new(), is_fatal: true })
+        })
     }
 
-    fn hear(&mut self, process: &mut Supervised, patience: Duration) -> Called<String> {
-        let (mut lines, mut printed, mut typed) = (Lines::default(), Vec::new(), 0);
-        let fatal = |words: String, printed: &[String]| {
-            let words = with_lines(&words, &printed[printed.len().saturating_sub(LINES_SHOWN)..]);
-            Ok(Err(Breakdown { words, is_fatal: true }))
+    fn send(&mut self, request: &str) -> Result<Called<String>, Ungraded> {
+        self.driver.work_dir.watch.check("calling its code", None)?;
+        let (mut process, patience) = match self.process.take() {
+            Some(process) => (process, self.timeout),
+            // Starting takes longer than any call should.
+            None => (self.driver.start(self.variable.as_slice()).map_err(Ungraded::Refused)?, 2 * self.timeout),
         };
+        process.type_line(request);
+        self.listed.clear();
+        (self.used, self.has_just_hung) = (Randomness::default(), false);
+        let answer = self.hear(&mut *process, patience)?;
+        self.first_draw = None;
+        if let Err(breakdown) = &answer {
+            self.driver.work_dir.sandbox.check_breakdown(&breakdown.words)?;
+        }
+        self.process = Some(process).filter(|_| !answer.as_ref().is_err_and(|breakdown| breakdown.is_fatal));
+        Ok(answer)
+    }
+
+    fn hear(&mut self, process: &mut dyn Process, patience: Duration) -> Result<Called<String>, Ungraded> {
+        let (mut lines, mut printed, mut typed) = (Lines::default(), Vec::new(), 0);
         let mut deadline = Instant::now() + patience;
-        while Instant::now() < deadline && self.used.draws + typed < MAX_ASKED {
+        let words = loop {
+            if Instant::now() >= deadline || self.used.draws + typed >= MAX_ASKED {
+                (self.hangs, self.has_just_hung) = (self.hangs + 1, true);
+                break "kept running, and had to be stopped".to_owned();
+            }
             match process.listen(Duration::from_millis(50)) {
                 Some(Heard::Output(bytes)) => {
                     for line in lines.feed(&bytes) {
                         match line.strip_prefix(MARK).and_then(|rest| rest.split_at_checked(1)) {
                             Some(("=", result)) => return Ok(Ok(result.to_owned())),
-                            Some(("!", error)) => {
-                                let words = with_lines("crashed:", &[error]);
-                                return Ok(Err(Breakdown { words, is_fatal: false }));
-                            }
+                            Some(("!", error)) => return Ok(Err(Breakdown::new(with_lines("crashed:", &[error])))),
                             Some((_, member)) => self.listed.push(member.to_owned()),
                             None => printed.push(line),
                         }
@@ -190,20 +194,16 @@ impl<'c> Caller<'c> {
                     typed += MAX_ASKED / 500;
                     process.type_line(TYPED);
                 }
-                Some(Heard::Ended(ending)) => {
-                    return match ending.exit {
-                        Exit::Unstarted(reason) => Err(Ungraded::Refused(reason)),
-                        Exit::Status(status) => fatal(
-                            format!("ended the whole program (exit status {status}) and did not return"),
-                            &printed,
-                        ),
-                        Exit::Aborted(words) => fatal(words, &printed),
-                    };
-                }
-                None => self.watch.check("calling its code", None)?,
+                Some(Heard::Ended(ending)) => match ending.exit {
+                    Exit::Unstarted(reason) => return Err(Ungraded::Refused(reason)),
+                    Exit::Status(code) => {
+                        break format!("ended the whole program (exit status {code}) and did not return");
+                    }
+                    Exit::Aborted(words) => break words,
+                },
+                None => self.driver.work_dir.watch.check("calling its code", None)?,
             }
-        }
-        self.hangs += 1;
-        fatal(HUNG.to_owned(), &printed)
+        };
+        Ok(Err(Breakdown { words: with_lines(&words, &printed), is_fatal: true }))
     }
 }

@@ -2,154 +2,110 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use dicerace_core::rules::text::{counted, list};
-
 use super::Grading;
-use super::caller::{Called, Caller, HUNG, Member, attempt};
-use super::constants::{Behaviour, Experiment};
+use super::caller::Caller;
+use super::checks::{check, hidden};
+use super::constants::Behaviour;
+use super::drivers::driver;
 use super::methods::Methods;
+use super::moves::Ends;
 use super::object::{Object, PLAYERS};
-use super::search::{files_found, home_of, likeliest_class, member_for, members_found};
+use super::search::{file_of, files_found, likeliest_class};
 use super::tour::Tour;
 use crate::Ungraded;
-use crate::assignment::{Kind, Part, totals};
+use crate::assignment::{PartKind, PartSpec, totals};
 
 /// So many whole games show whether a changed constant has changed them.
 const GAMES_OBSERVED: u64 = 6;
 
 /// The name of each method that is as its part asks.
-type Names<'n> = BTreeMap<Kind, &'n str>;
+type MethodNames<'n> = BTreeMap<PartKind, &'n str>;
 
-impl<'g> Grading<'g> {
+impl Grading<'_> {
     pub(super) fn class(&mut self) -> Result<(), Ungraded> {
-        let Some(class) = self.assignment.part(Kind::Class) else { return Ok(()) };
-        let methods: Vec<&Part> = self.assignment.parts.iter().filter(|part| part.kind.is_method()).collect();
-        let mut home = home_of(&self.sources, class)?.map(|source| (source, class.owner.as_str()));
-        if home.is_none() {
+        let Some(class) = self.assignment.part(PartKind::Class) else { return Ok(()) };
+        let parts: Vec<&PartSpec> = self.assignment.parts.iter().filter(|part| part.kind.is_method()).collect();
+        let mut found = file_of(&self.sources, class)?.map(|source| (source, class.owner.as_str()));
+        if found.is_none() {
             self.lacks(class, &files_found(&self.sources, true));
-            home = likeliest_class(&self.sources, &methods);
+            found = likeliest_class(&self.sources, &parts);
         }
-        let Some((source, owner)) = home else { return Ok(()) };
-        let workshop = self.workshop;
-        let build = |edits: &[_]| workshop.caller(source, owner, &[], edits);
-        let Some((mut caller, members)) = self.open(build(&[])?, source, &[&methods[..], &[class]].concat())? else {
-            return Ok(());
-        };
-        let mut names = Names::new();
-        for &part in &methods {
-            match member_for(&members, part, self.language) {
-                Some(member) => _ = names.insert(part.kind, &member.name),
-                None => self.lacks(part, &members_found(&members, part)),
+        let Some((source, owner)) = found else { return Ok(()) };
+        let driver = driver(source, owner, &[]);
+        let Some((mut caller, members)) = self.open(&driver, &[&parts[..], &[class]].concat())? else { return Ok(()) };
+        let mut names = parts.iter().filter_map(|part| Some((part.kind, self.require(&members, part)?))).collect();
+        if owner == class.owner && self.require(&members, class).is_some() {
+            let made = caller.ask("new", "game", &[PLAYERS as i64]);
+            let fault =
+                made.err().map(|breakdown| format!("for {PLAYERS} players, the constructor {}", breakdown.words));
+            self.mark(class, vec![check("", 1.0, "it makes a game", fault)]);
+        }
+        let Some(object) = &self.find_object(&mut caller, &members) else { return caller.check() };
+        let ends = self.methods(&mut caller, object, &mut names);
+
+        let (coverage, methods) = (self.grader.coverage, Methods { game: self.game, object, own_ends: &Ends::new() });
+        self.constants(&driver, caller, ends, &|caller, known| {
+            let mut seen = Behaviour::default();
+            if let Some(name) = names.get(&PartKind::MoveBy) {
+                let tour = || Some(Tour::make(coverage, caller, object, name).ok()?.moves.ends);
+                seen.ends = known.or_else(tour).unwrap_or_default();
             }
-        }
-        if owner == class.owner {
-            self.constructor(&mut caller, &members, class)?;
-        }
-        let start = self.coverage.game.board().start().number();
-        let Some(object) = Object::find(&mut caller, &members, self.assignment, self.language, start)? else {
-            return Ok(());
-        };
-        self.methods(&mut caller, &object, &names)?;
-        if let Some(part) = self.assignment.part(Kind::Constants) {
-            let observe = |caller: &mut Caller<'g>| self.observe(caller, &object, &names);
-            let experiment =
-                Experiment { game: self.coverage.game, sources: &self.sources, build: &build, observe: &observe };
-            let checks = experiment.judge(&observe(&mut caller)?, self.scheme(part))?;
-            self.checks.insert(part.kind, checks);
-        }
-        Ok(())
+            if let Some(name) = names.get(&PartKind::MoveAtRandom) {
+                seen.throws = methods.die(name).results(caller);
+            }
+            if let Some(name) = names.get(&PartKind::WholeGame) {
+                seen.finishes = methods.finishes(caller, name, GAMES_OBSERVED).unwrap_or_default();
+            }
+            seen
+        })
     }
 
-    fn constructor(&mut self, caller: &mut Caller<'g>, members: &[Member], part: &'g Part) -> Result<(), Ungraded> {
-        if member_for(members, part, self.language).is_none() {
-            self.lacks(part, &members_found(members, part));
-            return Ok(());
-        }
-        let (scheme, made) = (self.scheme(part), caller.ask("new", "game", &[PLAYERS as i64])?);
-        let fault = made.err().map(|breakdown| format!("for {PLAYERS} players, the constructor {}", breakdown.words));
-        self.checks.insert(part.kind, scheme.marked(vec![scheme.check("", 1.0, "it makes a game", fault)]));
-        Ok(())
-    }
-
-    fn methods(&mut self, caller: &mut Caller<'g>, object: &Object, names: &Names<'_>) -> Result<(), Ungraded> {
-        let (coverage, mut own_ends) = (self.coverage, BTreeMap::new());
+    /// Marks each method, and gives the moves that were made. One that hangs is taken out of `names`, since it would
+    /// hang again in every copy.
+    fn methods(&mut self, caller: &mut Caller<'_>, object: &Object, names: &mut MethodNames<'_>) -> Ends {
+        let (all, mut ends, none) = (names.clone(), Ends::new(), Ends::new());
         // They come in the order of their kinds, so the moves are known before the methods that rely on them.
-        for (&kind, &name) in names {
-            let Some(scheme) = self.assignment.part(kind).map(|part| self.scheme(part)) else { continue };
-            let methods = Methods { game: coverage.game, object, own_ends: &own_ends };
-            let checks = match kind {
-                _ if caller.has_given_up() => continue,
-                Kind::Location => {
-                    let fault = self.misplaced(caller, object)?.unwrap_or_else(|breakdown| Some(breakdown.words));
-                    scheme.marked(vec![scheme.check("", 1.0, "a new game has everyone on the start", fault)])
-                }
-                Kind::MoveBy => {
-                    let Ok(mut tour) = Tour::make(coverage, caller, object, name)? else { continue };
+        for part in &self.assignment.parts {
+            let Some(&name) = all.get(&part.kind).filter(|_| !caller.has_given_up()) else { continue };
+            let methods =
+                Methods { game: self.game, object, own_ends: if self.can_move(&ends) { &ends } else { &none } };
+            let earlier_hangs = caller.hangs;
+            let judged = match part.kind {
+                PartKind::Location => Ok(methods.location(caller)),
+                PartKind::MoveBy => {
+                    let Ok(tour) = Tour::make(self.grader.coverage, caller, object, name) else { continue };
                     self.played.moves += tour.moves.count();
-                    // Code that hardly moves must not excuse the methods that rely on it.
-                    let start = coverage.game.board().start().number();
-                    let firsts: BTreeSet<_> =
-                        tour.moves.ends.range((start, i64::MIN)..=(start, i64::MAX)).map(|(_, end)| end).collect();
-                    if 2 * firsts.len() > totals(coverage.game).len() {
-                        own_ends = std::mem::take(&mut tour.moves.ends);
-                    }
-                    let alone = match own_ends.is_empty() && tour.bystander.is_none() {
-                        true => scheme.hidden("moving nobody else", 2.0, "a move"),
-                        false => {
-                            scheme.check("moving nobody else", 2.0, "the others stay where they are", tour.bystander)
-                        }
+                    ends = tour.moves.ends.clone();
+                    let alone = match self.can_move(&ends) || tour.bystander.is_some() {
+                        true => check("moving nobody else", 2.0, "the others stay where they are", tour.bystander),
+                        false => hidden("moving nobody else", 2.0, "a move"),
                     };
-                    scheme.marked([tour.moves.checks(scheme, coverage.reachable_topics.clone()), vec![alone]].concat())
+                    Ok([tour.moves.checks(self.grader.coverage.reachable_topics.clone()), vec![alone]].concat())
                 }
-                Kind::MoveAtRandom => methods.throwing(name, |die| die.judge(caller, scheme))?,
-                Kind::NextMove => methods.next_move(caller, name, scheme)?,
+                PartKind::MoveAtRandom => methods.die(name).judge(caller),
+                PartKind::NextMove => Ok(methods.next_move(caller, name)),
                 _ => {
-                    let arguments = [object.first + 1, 2];
-                    let call = |kind: Kind| Some((*names.get(&kind)?, &arguments[..kind.parameters().len()]));
-                    methods.whole_game(caller, name, call(Kind::NextMove).or(call(Kind::MoveBy)), scheme)?
+                    let arguments = [object.number(1), 2];
+                    let call = |kind: PartKind| Some((*all.get(&kind)?, &arguments[..kind.parameters().len()]));
+                    methods.whole_game(caller, name, call(PartKind::NextMove).or(call(PartKind::MoveBy)))
                 }
             };
-            self.checks.insert(kind, checks);
-        }
-        Ok(())
-    }
-
-    /// What is wrong with where the players of new games stand, when they are counted from 0.
-    fn misplaced(&self, caller: &mut Caller<'g>, object: &Object) -> Called<Option<String>> {
-        let (object, start) = (Object { first: 0, ..object.clone() }, self.coverage.game.board().start().number());
-        for size in [PLAYERS, 2, 6] {
-            let players = attempt!(object.begin(caller, size));
-            let squares = attempt!(object.squares(caller, players));
-            if squares.iter().any(|&square| square != start) {
-                let (players, squares) = (counted(players as u64, "player"), list(squares, "and"));
-                return Ok(Ok(Some(format!(
-                    "a new game should have everyone on {start}; one of {players} has them on {squares}"
-                ))));
+            match judged {
+                Ok(checks) => self.mark(part, checks),
+                Err(breakdown) => self.lose(part, "it breaks down", breakdown.words),
+            }
+            // Only a tour goes on after a hang of its own.
+            if caller.has_just_hung || (part.kind == PartKind::MoveBy && caller.hangs > earlier_hangs) {
+                names.remove(&part.kind);
             }
         }
-        Ok(Ok(None))
+        ends
     }
 
-    fn observe(&self, caller: &mut Caller<'g>, object: &Object, names: &Names<'_>) -> Result<Behaviour, Ungraded> {
-        let (methods, mut seen) =
-            (Methods { game: self.coverage.game, object, own_ends: &BTreeMap::new() }, Behaviour::default());
-        // A call that hangs would hang again in every copy.
-        let has_broken_down = |kind: &Kind| {
-            let mut examples = self.checks.get(kind).into_iter().flatten().flat_map(|check| &check.examples);
-            examples.any(|example| example.contains(HUNG))
-        };
-        for (kind, name) in names.iter().filter(|(kind, _)| !has_broken_down(kind)) {
-            match kind {
-                Kind::MoveBy => {
-                    seen.moves = Tour::make(self.coverage, caller, object, name)?
-                        .map(|tour| tour.moves.judged())
-                        .unwrap_or_default();
-                }
-                Kind::MoveAtRandom => seen.throws = methods.throwing(name, |die| die.results(caller))?,
-                Kind::WholeGame => seen.finishes = methods.finishes(caller, name, GAMES_OBSERVED)?.unwrap_or_default(),
-                _ => {}
-            }
-        }
-        Ok(seen)
+    /// Code that hardly moves must not excuse the methods that rely on it.
+    fn can_move(&self, ends: &Ends) -> bool {
+        let start = self.game.board().start().number();
+        let firsts: BTreeSet<_> = ends.range((start, i64::MIN)..=(start, i64::MAX)).map(|(_, end)| end).collect();
+        2 * firsts.len() > totals(self.game).len()
     }
 }

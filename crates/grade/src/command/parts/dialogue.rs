@@ -4,34 +4,36 @@ use std::time::{Duration, Instant};
 
 use dicerace_core::play::Generator;
 use dicerace_core::rules::text::quoted;
-use dicerace_core::rules::{Game, Line, Piece, Template, Watch};
+use dicerace_core::rules::{Line, Piece, Template};
 
-use super::workshop::Built;
-use crate::{Exit, Heard, Lines, Plan, Process, Ungraded, with_lines};
+use super::Grading;
+use crate::assignment::PartKind;
+use crate::command::sandbox::Executable;
+use crate::{Exit, Heard, Lines, Ungraded, with_lines};
 
 /// A program that plays by itself is stopped after so many lines.
 const MAX_LINES: usize = 200;
 const LINES_SHOWN: usize = 8;
 
-/// The variables in which stubs find their results.
-pub(super) const ROLL: &str = "DICERACE_ROLL";
-pub(super) const MOVE: &str = "DICERACE_MOVE";
-
-pub(super) struct Runs<'r> {
-    pub game: &'r Game,
-    pub built: &'r Built<'r>,
-    pub plan: &'r Plan,
-    pub watch: &'r dyn Watch,
+/// The variable in which the stub of a function finds its result.
+pub(super) fn stub_variable(function: PartKind) -> String {
+    format!("DICERACE_{}", function.key().to_uppercase())
 }
 
-impl Runs<'_> {
+impl Grading<'_> {
     /// What the program prints for these keys, always with the same random numbers.
-    fn run(&self, keys: &[String], variables: &[(&str, i64)]) -> Result<Vec<String>, Ungraded> {
-        let (mut process, mut random) = (self.built.start(variables)?, Generator::new(1));
-        let (mut lines, mut printed, mut keys) = (Lines::default(), Vec::new(), self.plan.answers.iter().chain(keys));
-        let deadline = Instant::now() + 2 * self.plan.timeout;
+    fn run(
+        &self,
+        program: &Executable<'_>,
+        keys: &[String],
+        variables: &[(String, i64)],
+    ) -> Result<Vec<String>, Ungraded> {
+        let plan = &self.grader.plan;
+        let (mut process, mut random) = (program.start(variables).map_err(Ungraded::Refused)?, Generator::new(1));
+        let (mut lines, mut printed, mut keys) = (Lines::default(), Vec::new(), plan.answers.iter().chain(keys));
+        let deadline = Instant::now() + 2 * plan.timeout;
         while Instant::now() < deadline && printed.len() < MAX_LINES {
-            self.watch.check("playing", None)?;
+            self.work_dir.watch.check("playing", None)?;
             match process.listen(Duration::from_millis(50)) {
                 Some(Heard::Output(bytes)) => printed.extend(lines.feed(&bytes)),
                 Some(Heard::Draws(draw)) => process.supply(random.below(draw.count.into()) as u32),
@@ -54,11 +56,11 @@ impl Runs<'_> {
 
     /// The first of the game's lines that a run of each action and then quitting does not print. Case, spacing and
     /// punctuation do not count.
-    pub fn missing_line(&self) -> Result<Option<String>, Ungraded> {
-        let (game, keys) = (self.game, &self.plan.keys);
+    pub(super) fn missing_line(&self, program: &Executable<'_>) -> Result<Option<String>, Ungraded> {
+        let (game, keys) = (self.game, &self.grader.plan.keys);
         let typed: Vec<String> =
             game.action_ids().map(|action| keys.of(action)).chain([keys.quit().to_owned()]).collect();
-        let printed = self.run(&typed, &[])?;
+        let printed = self.run(program, &typed, &[])?;
         let menu = [game.line(Line::Prompt), game.line(Line::MenuQuit)]
             .into_iter()
             .chain(game.action_ids().map(|id| game.menu_line(id)));
@@ -85,15 +87,15 @@ impl Runs<'_> {
         }))
     }
 
-    /// In a copy whose functions are stubs: the first action whose output is the same whatever the one of `variable`
-    /// gives.
-    pub fn action_without(&self, variable: &str) -> Result<Option<&str>, Ungraded> {
+    /// In a copy whose functions are stubs: the first action whose output is the same whatever `function` gives.
+    pub(super) fn action_without(&self, copy: &Executable<'_>, function: PartKind) -> Result<Option<&str>, Ungraded> {
         let (game, start) = (self.game, self.game.board().start().number());
-        for action in game.action_ids().filter(|&id| variable == MOVE || game.action(id).throws().len() > 1) {
-            let keys = vec![self.plan.keys.of(action); 2];
+        for action in game.action_ids().filter(|&id| function == PartKind::Move || game.action(id).throws().len() > 1) {
+            let keys = vec![self.grader.plan.keys.of(action); 2];
             let run = |more: i64| {
-                let results = [(ROLL, 1), (MOVE, start.max(0) + 8)];
-                self.run(&keys, &results.map(|(name, result)| (name, result + more * i64::from(name == variable))))
+                let results = [(PartKind::Roll, 1), (PartKind::Move, start.max(0) + 8)];
+                let variable = |(kind, result)| (stub_variable(kind), result + more * i64::from(kind == function));
+                self.run(copy, &keys, &results.map(variable))
             };
             if run(0)? == run(1)? {
                 return Ok(Some(game.action(action).name()));

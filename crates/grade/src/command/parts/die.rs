@@ -2,11 +2,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use dicerace_core::rules::Game;
 use dicerace_core::rules::text::{counted, grouped, stretches};
 
-use super::caller::{Breakdown, Called, Caller, attempt};
-use super::scheme::Scheme;
-use crate::{Check, Ungraded};
+use super::caller::{Breakdown, Called, Caller, ChosenDraw, Randomness};
+use super::checks::{check, hidden};
+use super::object::Object;
+use crate::Check;
+use crate::assignment::die_of;
 
 /// The first throws take their draws evenly from the whole range, so for each face so many show most dice to be fair.
 const EVEN_THROWS: usize = 100;
@@ -18,31 +21,59 @@ const MAX_THROWS: usize = 40_000;
 const TOLERANCE: f64 = 0.1;
 const DEVIATIONS: f64 = 5.0;
 
-/// What is called, and how its results are spoken of.
-pub(super) struct Throwing<'t, 'c> {
-    /// Such as "`Utils.roll()`" and "gave".
-    pub call: String,
-    pub verb: &'static str,
+/// A function that gives a throw, or a method that moves a player of a new game by one.
+pub(super) struct CalledDie<'d> {
+    name: &'d str,
+    object: Option<&'d Object>,
+    /// Such as "`roll()`" and "gave".
+    call: String,
+    verb: &'static str,
     /// The results that there should be, with their chances.
-    pub chances: BTreeMap<i64, f64>,
-    pub throw: &'t Throw<'t, 'c>,
+    chances: BTreeMap<i64, f64>,
 }
 
-/// Makes one throw. It is to call its second argument just before the call that throws.
-type Throw<'t, 'c> = dyn Fn(&mut Caller<'c>, &mut dyn FnMut(&mut Caller<'c>)) -> Called<Thrown> + 't;
+/// A result, and what its call did with the generator.
+type Thrown = (i64, Randomness);
 
-/// A result, and whether the generator was seeded for it.
-pub(super) type Thrown = (i64, bool);
+impl<'d> CalledDie<'d> {
+    pub fn of_function(game: &Game, name: &'d str) -> Self {
+        Self {
+            name,
+            object: None,
+            call: format!("`{name}()`"),
+            verb: "gave",
+            chances: die_of(game).into_iter().collect(),
+        }
+    }
 
-impl<'c> Throwing<'_, 'c> {
+    pub fn of_method(object: &'d Object, name: &'d str, chances: BTreeMap<i64, f64>) -> Self {
+        let call = format!("`{name}(player)` on a new game");
+        Self { name, object: Some(object), call, verb: "left the player on", chances }
+    }
+
+    fn throw(&self, caller: &mut Caller<'_>, first_draw: Option<ChosenDraw>) -> Called<Thrown> {
+        let Some(object) = self.object else {
+            caller.first_draw = first_draw;
+            return Ok((caller.number("call", self.name, &[])?, caller.used));
+        };
+        let player = object.begin(caller, 2)?.saturating_sub(1);
+        caller.first_draw = first_draw;
+        caller.ask("call", self.name, &[object.number(player)])?;
+        let used = caller.used;
+        Ok((object.square(caller, player)?, used))
+    }
+
     /// The results that it can have, or none if it breaks down.
-    pub fn results(&self, caller: &mut Caller<'c>) -> Result<BTreeSet<i64>, Ungraded> {
-        let thrown = self.even(caller, EVEN_THROWS / 5 * self.chances.len())?.unwrap_or_default();
-        Ok(thrown.into_iter().map(|(result, _)| result).collect())
+    pub fn results(&self, caller: &mut Caller<'_>) -> BTreeSet<i64> {
+        self.even(caller, EVEN_THROWS / 5 * self.chances.len())
+            .into_iter()
+            .flatten()
+            .map(|(result, _)| result)
+            .collect()
     }
 
     /// Throws whose first draws are spread evenly, both by their size and by their remainders.
-    fn even(&self, caller: &mut Caller<'c>, throws: usize) -> Called<Vec<Thrown>> {
+    fn even(&self, caller: &mut Caller<'_>, throws: usize) -> Called<Vec<Thrown>> {
         let spread = |index: u64| {
             move |count: u32| {
                 let (count, all) = (u64::from(count), throws as u64);
@@ -50,40 +81,22 @@ impl<'c> Throwing<'_, 'c> {
                 (if count > 4 * all * all { first.next_multiple_of(all) + index } else { first }) as u32
             }
         };
-        self.sample(caller, throws, |caller, index| caller.first_draw = Some(Box::new(spread(index as u64))))
+        (0..throws as u64).map(|index| self.throw(caller, Some(Box::new(spread(index))))).collect()
     }
 
-    fn sample(
-        &self,
-        caller: &mut Caller<'c>,
-        throws: usize,
-        ready: impl Fn(&mut Caller<'c>, usize),
-    ) -> Called<Vec<Thrown>> {
-        let mut thrown = Vec::new();
-        for index in 0..throws {
-            thrown.push(attempt!((self.throw)(caller, &mut |caller| ready(caller, index))));
-        }
-        Ok(Ok(thrown))
-    }
-
-    pub fn judge(&self, caller: &mut Caller<'c>, scheme: Scheme<'_>) -> Result<Vec<Check>, Ungraded> {
-        let lost = |Breakdown { words, .. }| Ok(scheme.lost("it breaks down", format!("{} {words}", self.call)));
-        let mut thrown = match self.even(caller, EVEN_THROWS * self.chances.len())? {
-            Ok(thrown) => thrown,
-            Err(breakdown) => return lost(breakdown),
-        };
+    pub fn judge(&self, caller: &mut Caller<'_>) -> Called<Vec<Check>> {
+        let in_call = |breakdown: Breakdown| breakdown.of(&self.call);
+        let mut thrown = self.even(caller, EVEN_THROWS * self.chances.len()).map_err(in_call)?;
         let is_stray = |(result, _): &Thrown| !self.chances.contains_key(result);
-        let is_in_doubt = self.worst(&thrown).1 > TOLERANCE || caller.used.draws == 0;
+        let is_in_doubt = self.worst(&thrown).1 > TOLERANCE || thrown.last().is_some_and(|(_, used)| used.draws == 0);
         let mut unfairness = None;
         if is_in_doubt && !thrown.iter().any(is_stray) {
             let least = self.chances.values().copied().fold(1.0, f64::min);
-            thrown = match self.sample(caller, ((RANDOM_THROWS / least) as usize).min(MAX_THROWS), |_, _| {})? {
-                Ok(thrown) => thrown,
-                Err(breakdown) => return lost(breakdown),
-            };
+            let throws = ((RANDOM_THROWS / least) as usize).min(MAX_THROWS);
+            thrown = (0..throws).map(|_| self.throw(caller, None)).collect::<Called<_>>().map_err(in_call)?;
             unfairness = self.bias(&thrown).or_else(|| self.dependence(&thrown));
         }
-        if thrown.iter().all(|(_, is_seeded)| *is_seeded) {
+        if thrown.iter().all(|(_, used)| used.seeds > 0) {
             unfairness =
                 Some(format!("the generator should be seeded once; {} seeds it again for every throw", self.call));
         }
@@ -95,10 +108,10 @@ impl<'c> Throwing<'_, 'c> {
             format!("in {throws}, {} {} {own}, where it should be {right}", self.call, self.verb)
         });
         let fairness = match range {
-            Some(_) => scheme.hidden("fairness", 1.0, "the right numbers"),
-            None => scheme.check("fairness", 1.0, &format!("no bias in {throws}"), unfairness),
+            Some(_) => hidden("fairness", 1.0, "the right numbers"),
+            None => check("fairness", 1.0, &format!("no bias in {throws}"), unfairness),
         };
-        Ok(scheme.marked(vec![scheme.check("range", 1.0, "every face comes, and no other", range), fairness]))
+        Ok(vec![check("range", 1.0, "every face comes, and no other", range), fairness])
     }
 
     fn counts(thrown: &[Thrown]) -> BTreeMap<i64, u64> {
@@ -130,10 +143,8 @@ impl<'c> Throwing<'_, 'c> {
         let repeats = pairs.clone().filter(|pair| pair[0].0 == pair[1].0).count() as u64;
         let (times, due) = is_off(repeats, pairs.len(), self.chances.values().map(|chance| chance * chance).sum())?;
         let pairs = counted(pairs.len() as u64, "pair");
-        Some(format!(
-            "in {pairs} of throws, {} {} the same twice {times}, where it should be about {due}",
-            self.call, self.verb
-        ))
+        let Self { call, verb, .. } = self;
+        Some(format!("in {pairs} of throws, {call} {verb} the same twice {times}, where it should be about {due}"))
     }
 }
 

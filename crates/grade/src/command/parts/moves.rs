@@ -3,9 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::caller::Breakdown;
-use super::scheme::Scheme;
+use super::checks::shared;
 use crate::assignment::move_of;
-use crate::coverage::may_end_on;
 use crate::evidence::{Evidence, size};
 use crate::findings::should_end;
 use crate::{Check, Coverage, Rubric, Topic};
@@ -13,16 +12,18 @@ use crate::{Check, Coverage, Rubric, Topic};
 /// The share of the moves, beside that of winning.
 const MOVES: f64 = 16.0;
 
-/// Where each square and number led, and what was wrong with that.
-pub(super) struct Moves<'m> {
+/// Where each square and number last led.
+pub(super) type Ends = BTreeMap<(i64, i64), i64>;
+
+/// The moves so far, and what was wrong with them.
+pub(super) struct CalledMoves<'m> {
     evidence: Evidence<'m>,
-    /// The last end of each.
-    pub ends: BTreeMap<(i64, i64), i64>,
+    pub ends: Ends,
     /// The checks in which a call has hung or ended the program. Their other moves are not tried.
     fatal: BTreeSet<Topic>,
 }
 
-impl<'m> Moves<'m> {
+impl<'m> CalledMoves<'m> {
     pub fn new(coverage: &'m Coverage<'m>) -> Self {
         Self { evidence: Evidence::new(coverage), ends: BTreeMap::new(), fatal: BTreeSet::new() }
     }
@@ -32,13 +33,6 @@ impl<'m> Moves<'m> {
         let coverage = self.evidence.coverage;
         let is_safe = |moved| coverage.topics_of(&moved).last().is_some_and(|topic| !self.fatal.contains(topic));
         move_of(coverage.game, from, total).is_some_and(is_safe)
-    }
-
-    /// Each move's end, and whether that is right.
-    pub fn judged(&self) -> BTreeMap<(i64, i64), (i64, bool)> {
-        let game = self.evidence.coverage.game;
-        let is_right = |from, total, end| move_of(game, from, total).is_some_and(|moved| may_end_on(game, &moved, end));
-        self.ends.iter().map(|(&(from, total), &end)| ((from, total), (end, is_right(from, total, end)))).collect()
     }
 
     /// `call` is what made the move, and `verb` comes between it and the end.
@@ -66,10 +60,9 @@ impl<'m> Moves<'m> {
     }
 
     /// A check for each of `topics`, with its share.
-    pub fn checks(&mut self, scheme: Scheme<'_>, topics: BTreeSet<Topic>) -> Vec<Check> {
-        let coverage = self.evidence.coverage;
-        let mut evidence = std::mem::replace(&mut self.evidence, Evidence::new(coverage));
-        evidence.is_cut_short = evidence.has_faults();
-        scheme.shared(evidence.report(&Rubric::default().for_table(coverage, topics, false)).checks, MOVES)
+    pub fn checks(mut self, topics: BTreeSet<Topic>) -> Vec<Check> {
+        let (coverage, rubric) = (self.evidence.coverage, Rubric::default());
+        self.evidence.is_cut_short = self.evidence.has_faults();
+        shared(self.evidence.report(&rubric.for_table(coverage, topics, false)).checks, MOVES)
     }
 }

@@ -2,15 +2,18 @@
 
 use std::collections::BTreeMap;
 use std::ops::Range;
+use std::path::PathBuf;
 
-use super::workshop::Edit;
 use crate::Language;
 use crate::command::languages::SourceFile;
 
 const NO_NUMBERS: [&str; 7] = ["True", "False", "None", "true", "false", "null", "new"];
 
+/// The new text of each file that is changed in a copy.
+pub(super) type Edits = BTreeMap<PathBuf, String>;
+
 /// A constant, and the place of its value in the text.
-pub(super) struct Constant<'s> {
+pub(super) struct SourceConstant<'s> {
     pub source: &'s SourceFile,
     pub name: &'s str,
     /// `None` if it is worked out from others.
@@ -25,10 +28,6 @@ fn is_name(token: &str) -> bool {
 }
 
 impl SourceFile {
-    fn token(&self, at: usize) -> &str {
-        self.tokens.get(at).map_or("", String::as_str)
-    }
-
     /// Its classes, each with the place of its name among the tokens.
     pub(super) fn classes(&self) -> impl Iterator<Item = (usize, &str)> {
         let declares = |at: &usize| {
@@ -77,7 +76,7 @@ impl SourceFile {
     }
 
     /// Its text in which a function gives the number in a `variable` of the environment, if it defines that function.
-    pub(super) fn with_stub(&self, name: &str, parameters: usize, variable: &str) -> Option<Edit> {
+    pub(super) fn with_stub(&self, name: &str, parameters: usize, variable: &str) -> Option<String> {
         let is_typed = matches!(self.language, Language::Java | Language::C);
         let (at, body) = self.definitions(name).find(|&(at, _)| !is_typed || self.parameter_count(at) == parameters)?;
         let inside = self.offsets.get(body)? + 1;
@@ -94,15 +93,15 @@ impl SourceFile {
             Language::C | Language::Rust => (inside, format!("return atoi(getenv(\"{variable}\"));")),
         };
         let header = if self.language == Language::C { "#include <stdlib.h>\n" } else { "" };
-        Some((self.path.clone(), [header, &self.text[..place], &stub, &self.text[place..]].concat()))
+        Some([header, &self.text[..place], &stub, &self.text[place..]].concat())
     }
 
     /// The names that it gives to whole numbers, outside its functions or as constants.
-    pub(super) fn constants(&self) -> Vec<Constant<'_>> {
+    pub(super) fn constants(&self) -> Vec<SourceConstant<'_>> {
         (0..self.tokens.len()).filter(|&at| is_name(self.token(at))).filter_map(|at| self.constant_at(at)).collect()
     }
 
-    fn constant_at(&self, name: usize) -> Option<Constant<'_>> {
+    fn constant_at(&self, name: usize) -> Option<SourceConstant<'_>> {
         let line_start = self.text[..self.offsets[name]].rfind('\n').map_or(0, |at| at + 1);
         let line_end = self.text[line_start..].find('\n').map_or(self.text.len(), |length| line_start + length);
         // JavaScript's statements need no semicolon.
@@ -140,7 +139,7 @@ impl SourceFile {
             return None;
         }
         let last = first + tokens.len() - 1;
-        Some(Constant {
+        Some(SourceConstant {
             source: self,
             name: self.token(name),
             value: tokens.concat().replace(['_', '(', ')', 'L'], "").parse().ok(),
@@ -157,20 +156,19 @@ impl SourceFile {
         self.text[line_start..name].trim().is_empty()
             && self.text[..line_start]
                 .lines()
-                .rev()
-                .find(is_outer)
+                .rfind(is_outer)
                 .is_none_or(|line| line.trim_start().starts_with("class "))
     }
 }
 
 /// The files of these constants, with an expression added to each. They come in the order of their files' text.
-pub(super) fn with_added<'c>(changes: impl IntoIterator<Item = (&'c Constant<'c>, String)>) -> Vec<Edit> {
-    let mut edits = BTreeMap::new();
-    for (Constant { source, span, .. }, added) in Vec::from_iter(changes).into_iter().rev() {
+pub(super) fn with_added<'c>(changes: impl IntoIterator<Item = (&'c SourceConstant<'c>, String)>) -> Edits {
+    let mut edits = Edits::new();
+    for (SourceConstant { source, span, .. }, added) in Vec::from_iter(changes).into_iter().rev() {
         let text = edits.entry(source.path.clone()).or_insert_with(|| source.text.clone());
         text.replace_range(span.clone(), &format!("(({}) + ({added}))", &source.text[span.clone()]));
     }
-    edits.into_iter().collect()
+    edits
 }
 
 #[cfg(test)]
@@ -182,7 +180,7 @@ mod tests {
     }
 
     fn constants(name: &str, text: &str) -> String {
-        let shown = |constant: Constant<'_>| {
+        let shown = |constant: SourceConstant<'_>| {
             let value = constant.value.map_or("?".to_owned(), |value| value.to_string());
             format!("{}={value}{}", constant.name, if constant.is_variable { "!" } else { "" })
         };
@@ -204,15 +202,15 @@ mod tests {
     fn a_changed_constant_keeps_the_rest_of_its_line() {
         let file = source("a.py", "A = 2 - 1  # one\nB = 5\nC = True\n");
         let edits = with_added(file.constants().iter().zip(["-3", "1"].map(str::to_owned)));
-        assert_eq!(edits[0].1, "A = ((2 - 1) + (-3))  # one\nB = ((5) + (1))\nC = True\n");
+        assert_eq!(edits[&file.path], "A = ((2 - 1) + (-3))  # one\nB = ((5) + (1))\nC = True\n");
     }
 
     #[test]
     fn a_stub_goes_into_the_definition_with_the_right_parameters() {
         let java = source("A.java", "int go(int a) { return go(a, 1); } int go(int a, int b) throws E { return 0; }");
-        assert!(java.with_stub("go", 2, "V").unwrap().1.contains("throws E {if (true) return"));
+        assert!(java.with_stub("go", 2, "V").unwrap().contains("throws E {if (true) return"));
         assert_eq!(java.with_stub("went", 2, "V"), None);
         let arrow = source("a.js", "export const go = (a, b) => a + b;");
-        assert!(arrow.with_stub("go", 2, "V").unwrap().1.ends_with("=> +process.env.V || a + b;"));
+        assert!(arrow.with_stub("go", 2, "V").unwrap().ends_with("=> +process.env.V || a + b;"));
     }
 }

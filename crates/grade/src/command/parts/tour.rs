@@ -2,11 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
-use super::caller::{Called, Caller, attempt};
-use super::moves::Moves;
+use super::caller::{Called, Caller};
+use super::moves::CalledMoves;
 use super::object::{Object, PLAYERS};
+use crate::Coverage;
 use crate::assignment::totals;
-use crate::{Coverage, Ungraded};
 
 /// Code whose moves do not repeat could keep a tour going for ever, so each move may take only so many calls.
 const CALLS_PER_MOVE: usize = 30;
@@ -16,47 +16,38 @@ pub(super) struct Tour<'t> {
     totals: BTreeSet<i64>,
     tried: BTreeSet<(i64, i64)>,
     calls_left: usize,
-    pub moves: Moves<'t>,
+    pub moves: CalledMoves<'t>,
     /// The first move that moved another player.
     pub bystander: Option<String>,
 }
 
 impl<'t> Tour<'t> {
-    /// Moves the players in turn by the method `name`, each towards a move that has not been tried. The error is a
+    /// CalledMoves the players in turn by the method `name`, each towards a move that has not been tried. The error is a
     /// breakdown that came before any move.
     pub fn make(coverage: &'t Coverage<'t>, caller: &mut Caller<'_>, object: &Object, name: &str) -> Called<Self> {
-        let (totals, moves) = (totals(coverage.game), Moves::new(coverage));
+        let (totals, moves) = (totals(coverage.game), CalledMoves::new(coverage));
         let calls_left = CALLS_PER_MOVE * coverage.game.table().len();
         let mut tour = Self { coverage, totals, tried: BTreeSet::new(), calls_left, moves, bystander: None };
         loop {
-            let players = attempt!(object.begin(caller, PLAYERS));
-            let squares = attempt!(object.squares(caller, players));
-            if !tour.play(caller, object, name, squares)? || tour.calls_left == 0 || caller.has_given_up() {
-                return Ok(Ok(tour));
+            let players = object.begin(caller, PLAYERS)?;
+            let squares = object.squares(caller, players)?;
+            if !tour.play(caller, object, name, squares) || tour.calls_left == 0 || caller.has_given_up() {
+                return Ok(tour);
             }
         }
     }
 
     /// One game, until it is won or nobody can come to a new move. False if no move was made.
-    fn play(
-        &mut self,
-        caller: &mut Caller<'_>,
-        object: &Object,
-        name: &str,
-        mut squares: Vec<i64>,
-    ) -> Result<bool, Ungraded> {
+    fn play(&mut self, caller: &mut Caller<'_>, object: &Object, name: &str, mut squares: Vec<i64>) -> bool {
         let (mut has_moved, mut idle) = (false, 0);
         for player in (0..squares.len()).cycle() {
-            let (from, number) = (squares[player], object.first + player as i64);
+            let (from, number) = (squares[player], object.number(player));
             let Some(total) = self.towards_untried(from).filter(|_| self.calls_left > 0) else {
                 idle += 1;
                 if idle == squares.len() { break } else { continue }
             };
             (has_moved, idle, self.calls_left) = (true, 0, self.calls_left - 1);
-            let after = match caller.ask("call", name, &[number, total])? {
-                Ok(_) => object.squares(caller, squares.len())?,
-                Err(breakdown) => Err(breakdown),
-            };
+            let after = caller.ask("call", name, &[number, total]).and_then(|_| object.squares(caller, squares.len()));
             let call = format!("with player {number} on {from}, {name}({number}, {total})");
             self.tried.insert((from, total));
             self.moves.enter(from, total, &after.clone().map(|after| after[player]), &call, "left them on");
@@ -65,7 +56,7 @@ impl<'t> Tour<'t> {
                 break;
             };
             if let Some(other) = (0..squares.len()).find(|&other| other != player && after[other] != squares[other]) {
-                let (number, old, new) = (object.first + other as i64, squares[other], after[other]);
+                let (number, old, new) = (object.number(other), squares[other], after[other]);
                 self.bystander.get_or_insert(format!("{call} also moved player {number}, from {old} to {new}"));
             }
             squares = after;
@@ -73,7 +64,7 @@ impl<'t> Tour<'t> {
                 break;
             }
         }
-        Ok(has_moved)
+        has_moved
     }
 
     /// The first move on a shortest way from a square to a move that has not been tried, by the code's own moves.

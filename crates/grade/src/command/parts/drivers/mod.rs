@@ -6,21 +6,28 @@
 use std::path::PathBuf;
 
 use crate::Language;
-use crate::assignment::Part;
-use crate::command::languages::SourceFile;
-use crate::command::unpack::file_name;
+use crate::assignment::PartSpec;
+use crate::command::files::file_name;
+use crate::command::languages::{SourceFile, java};
 use crate::language::ending;
 
 pub(super) const MARK: &str = "@dicerace@";
 
-/// The path and text of a driver for the class or module `owner` in `source`. In C it has only the `functions`.
-pub(super) fn driver(source: &SourceFile, owner: &str, functions: &[&Part]) -> (PathBuf, String) {
+pub(super) struct Driver<'s> {
+    /// The student's file that it calls.
+    pub source: &'s SourceFile,
+    pub path: PathBuf,
+    pub text: String,
+}
+
+/// A driver for the class or module `owner` in `source`. In C it has only the `functions`.
+pub(super) fn driver<'s>(source: &'s SourceFile, owner: &str, functions: &[&PartSpec]) -> Driver<'s> {
     // Each of these languages takes a string as JSON writes it.
     let in_quotes = |text: &str| serde_json::Value::from(text).to_string().trim_matches('"').to_owned();
     let file = in_quotes(&file_name(&source.path));
     let (name, text) = match source.language {
         Language::Java => {
-            let package = source.java_package().map_or(String::new(), |package| format!("package {package}; "));
+            let package = java::package(source).map_or(String::new(), |package| format!("package {package}; "));
             ("DiceraceDriver.java".to_owned(), package + &include_str!("Driver.java").replace("OWNER", owner))
         }
         Language::Python => {
@@ -36,7 +43,7 @@ pub(super) fn driver(source: &SourceFile, owner: &str, functions: &[&Part]) -> (
             let is_scoped = ["class", "struct", "namespace"].iter().any(|word| source.has(&[word, owner]))
                 || source.has(&[owner, ":", ":"]);
             let scope = if is_scoped { format!("{owner}::") } else { String::new() };
-            let entry = |part: &&Part| {
+            let entry = |part: &&PartSpec| {
                 let (name, count) = (&part.member, part.kind.parameters().len());
                 let arguments = ["first", "second"][..count].join(", ");
                 format!("DICERACE_FUNCTION({name}, {count}, {scope}{name}({arguments})) ")
@@ -46,5 +53,5 @@ pub(super) fn driver(source: &SourceFile, owner: &str, functions: &[&Part]) -> (
             (format!("dicerace_driver.{ending}"), text.replace("MODULE", &file))
         }
     };
-    (source.folder().join(name), text)
+    Driver { source, path: source.folder().join(name), text }
 }
