@@ -49,7 +49,7 @@ fn a_build_and_a_run_change_nothing_outside() {
         names.map(|name| (folder.read(name), folder.path(name).metadata().unwrap().permissions().mode()))
     };
     let (before, run) = (state(), format!("bash go.sh && exec {}", pupil()));
-    let line = "grade hundred --json --timeout=60 --submission=class/ann --allow-read=lib".split(' ');
+    let line = "grade hundred --json --timeout=60 --max-moves=6000 --submission=class/ann --allow-read=lib".split(' ');
     assert_passes(&folder.run_with(&Vec::from_iter(line.chain(["--build=bash go.sh", "--", "sh", "-c", &run])), ""));
     assert!(state() == before && !folder.path("class/cy").exists());
 }

@@ -37,14 +37,26 @@ fn score(report: &Value) -> f64 {
     report["score"].as_f64().unwrap()
 }
 
+/// The bugs whose bits are in `set`.
+fn bugs(set: usize) -> Vec<&'static str> {
+    (0..BUGS.len()).filter(|bit| set >> bit & 1 == 1).map(|bit| BUGS[bit]).collect()
+}
+
 #[test]
-fn mending_a_bug_never_lowers_the_score() {
-    let bugs =
-        |set: usize| BUGS.into_iter().enumerate().filter(move |(bit, _)| set >> bit & 1 == 1).map(|(_, bug)| bug);
+fn mending_a_bug_never_lowers_the_score_and_leaving_out_wrong_rows_never_raises_it() {
     let sets = 0..1 << BUGS.len();
-    let scores: Vec<f64> = sets.clone().map(|set| score(&grade("--json", &Vec::from_iter(bugs(set))).json())).collect();
+    let scores: Vec<f64> = sets.clone().map(|set| score(&grade("--json", &bugs(set)).json())).collect();
+    let right = table(100, 12, |from, by| end(&[], from, by));
+    for set in sets.clone().skip(1) {
+        let bugs = bugs(set);
+        let whole = table(100, 12, |from, by| end(&bugs, from, by));
+        let kept = whole.lines().zip(right.lines()).filter(|(own, right)| own == right);
+        let kept: String = kept.map(|(row, _)| format!("{row}\n")).collect();
+        let kept = Folder::new().typed("grade hundred --json --table -", &kept).json();
+        assert!(score(&kept) <= scores[set] && kept["passed"] == false, "{bugs:?}: {}\n{kept:#}", scores[set]);
+    }
     for (set, bit) in sets.flat_map(|set| (0..BUGS.len()).map(move |bit| (set, 1 << bit))) {
-        let (fewer, more) = (Vec::from_iter(bugs(set & !bit)), Vec::from_iter(bugs(set)));
+        let (fewer, more) = (bugs(set & !bit), bugs(set));
         assert!(scores[set & !bit] >= scores[set], "{fewer:?} scores less than {more:?}");
         assert_eq!(scores[set] == 1.0, set == 0, "{more:?}");
     }
@@ -102,24 +114,6 @@ fn what_was_not_seen_is_in_the_headline_and_earns_nothing() {
 }
 
 #[test]
-fn leaving_out_wrong_rows_never_earns_more() {
-    for set in 1..1 << BUGS.len() {
-        let bugs: Vec<&str> = (0..BUGS.len()).filter(|bit| set >> bit & 1 == 1).map(|bit| BUGS[bit]).collect();
-        let (whole, right) =
-            (table(100, 12, |from, by| end(&bugs, from, by)), table(100, 12, |from, by| end(&[], from, by)));
-        let kept: String = whole
-            .lines()
-            .zip(right.lines())
-            .filter(|(own, right)| own == right)
-            .map(|(row, _)| format!("{row}\n"))
-            .collect();
-        let [whole, kept] =
-            [whole, kept].map(|table| Folder::new().typed("grade hundred --json --table -", &table).json());
-        assert!(score(&kept) <= score(&whole) && kept["passed"] == false, "{bugs:?}: {whole:#}\n{kept:#}");
-    }
-}
-
-#[test]
 fn leaving_out_every_ordinary_move_earns_no_more_than_getting_each_wrong() {
     let is_ordinary = |from: i64, by: i64| from + by < 100 && end(&[], from, by) == from + by;
     let wrong = table(100, 12, |from, by| if is_ordinary(from, by) { 999 } else { end(&[], from, by) });
@@ -154,16 +148,18 @@ fn checks_can_be_weighted() {
 #[cfg(unix)]
 fn a_table_and_a_program_make_one_grade() {
     let folder = Folder::new();
-    let grade = |bugs: &[&str], habit| {
-        folder.write("moves.csv", table(100, 12, |from, by| end(bugs, from, by)));
+    let play = |habit| {
         let line = "grade hundred --json --table moves.csv --timeout=60 --time-limit=600 --max-moves=6000 --";
         folder.run_with(&line.split(' ').chain([crate::pupil(), habit]).collect::<Vec<_>>(), "")
+    };
+    let grade = |bugs: &[&str], habit| {
+        folder.write("moves.csv", table(100, 12, |from, by| end(bugs, from, by)));
+        play(habit)
     };
     assert_eq!(named(&assert_passes(&grade(&[], "")), "passed").len(), 13);
     let report = assert_fails(&grade(&["sets back once"], "reports-throw"), &["rule setback", "reported distance"], "");
     assert_eq!(score(&report), 11.0 / 13.0);
     folder.write("moves.csv", "0,1,1");
-    let short =
-        folder.run_with(&["grade", "hundred", "--json", "--table=moves.csv", "--timeout=60", "--", crate::pupil()], "");
+    let short = play("");
     assert_eq!(score(&crate::assert_right_so_far(&short)), 5.0 / 13.0 / 4.0);
 }

@@ -6,11 +6,12 @@ use crate::common::{BINARY, Folder, Run};
 use crate::{assert_fails, assert_passes, examples, named, pupil};
 
 /// Only a count of moves ends these gradings, so that a busy machine changes no result.
-const UNHURRIED: &str = "--time-limit 600 --max-moves 6000";
+const UNHURRIED: [(&str, &str); 3] = [("--time-limit", "600"), ("--max-moves", "6000"), ("--timeout", "60")];
 
 fn grade_in(folder: &Folder, options: &str, command: &[&str]) -> Run {
-    let patience = if options.contains("--timeout") { "" } else { "--timeout 60" };
-    let line = format!("grade {options} {UNHURRIED} {patience} --json --");
+    let limits = UNHURRIED.iter().filter(|(name, _)| !options.contains(name));
+    let limits: String = limits.map(|(name, value)| format!("{name} {value} ")).collect();
+    let line = format!("grade {options} {limits} --json --");
     folder.run_with(&line.split_whitespace().chain(command.iter().copied()).collect::<Vec<_>>(), "")
 }
 
@@ -76,7 +77,9 @@ fn with_chosen_dice_what_is_said_is_checked_too_and_a_finding_can_be_replayed() 
 fn wrong_endings_are_found() {
     assert_fails(&grade("wraps-on-100"), &["winning"], "should end on 100 and win; the program went to 0");
     assert_fails(&grade("steps-to-95"), &["winning"], "from 94, a move of 1 should end on 100 (boost) and win");
-    assert_fails(&grade("never-wins"), &["winning"], "played on");
+    // A program that plays on is given ten times as many moves.
+    let endless = grade_in(&Folder::new(), "hundred --max-moves 1500", &[pupil(), "never-wins"]);
+    assert_fails(&endless, &["winning"], "played on");
     assert_fails(&grade("wins-silently"), &["winning"], "without announcing");
     assert_fails(&grade("wins-by-quitting"), &["winning"], "is no win");
     assert_fails(&grade("cannot-quit"), &["quitting"], "after 0, the program should end");
@@ -143,7 +146,7 @@ fn each_copy_has_a_folder_of_its_own() {
 
     fs::create_dir(folder.path("inner")).unwrap();
     fs::copy(pupil(), folder.path("pupil")).unwrap();
-    let mut command = folder.command(&["grade", "hundred", "--timeout=60", "--", "../pupil"]);
+    let mut command = folder.command(&["grade", "hundred", "--timeout=60", "--max-moves=6000", "--", "../pupil"]);
     assert!(command.current_dir(folder.path("inner")).output().unwrap().status.success());
 }
 
@@ -157,11 +160,12 @@ fn a_hang_in_the_middle_of_a_game_is_found() {
 #[cfg(target_os = "linux")]
 fn memory_is_limited_and_no_child_remains() {
     let folder = Folder::new();
-    let options = "grade hundred --timeout 60 --time-limit 600 --max-moves 6000 --memory 40 --json --";
     let children = folder.path("children").display().to_string();
-    let grade = |habit| folder.run_with(&options.split(' ').chain([pupil(), habit, &children]).collect::<Vec<_>>(), "");
-    assert_fails(&grade("hoards"), &["running cleanly"], "40 MiB");
-    assert_fails(&grade("leaves-a-child"), &["running cleanly"], "left a child process running");
+    // Every run of this one lasts until its memory is next measured.
+    let hoarding = grade_in(&folder, "hundred --memory 40 --max-moves 40", &[pupil(), "hoards"]);
+    assert_fails(&hoarding, &["running cleanly"], "40 MiB");
+    let leaving = grade_in(&folder, "hundred --memory 40", &[pupil(), "leaves-a-child", &children]);
+    assert_fails(&leaving, &["running cleanly"], "left a child process running");
     for child in folder.read("children").lines() {
         let command = fs::read_to_string(format!("/proc/{child}/cmdline")).unwrap_or_default();
         assert!(!command.contains("lingers"), "{child} remains");
@@ -190,7 +194,7 @@ fn a_program_that_was_not_played_to_every_rule_has_no_grade() {
 fn a_program_has_its_own_terminal_and_a_locale_for_accents() {
     let check = format!("echo > /dev/tty && locale charmap | grep -q UTF-8 && exec {}", pupil());
     let mut command = std::process::Command::new(BINARY);
-    command.args("grade hundred --timeout 60 --time-limit 600 -- sh -c".split(' ')).arg(check);
+    command.args("grade hundred --timeout 60 --time-limit 600 --max-moves 6000 -- sh -c".split(' ')).arg(check);
     let folder = Folder::new();
     let output = command.current_dir(folder.path("")).env("LC_ALL", "C").output().unwrap();
     assert!(output.status.success(), "{output:?}");

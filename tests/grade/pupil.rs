@@ -93,7 +93,8 @@ impl Pupil {
         }
     }
 
-    fn play(&mut self) {
+    /// Whether it was played to its end.
+    fn play(&mut self) -> bool {
         if self.has("chats") {
             print!("Welcome! Land on 100 and you won.\nWhat is your name? ");
             read_line();
@@ -108,7 +109,10 @@ impl Pupil {
             let movement = match self.ask().as_str() {
                 "0" if self.has("cannot-quit") => continue,
                 "0" if self.has("wins-by-quitting") => break,
-                "0" => return self.say("Bye"),
+                "0" => {
+                    self.say("Bye");
+                    return false;
+                }
                 "1" => 1,
                 _ => self.die() + self.die(),
             };
@@ -133,6 +137,7 @@ impl Pupil {
             self.say("You won");
         }
         self.say("Bye");
+        true
     }
 }
 
@@ -170,16 +175,21 @@ fn main() {
     if pupil.has("lingers") {
         return thread::sleep(Duration::from_secs(600));
     }
+    let mut to_end = None;
     if pupil.has("leaves-a-child") {
         // In a process group of its own, so that killing its parent's group does not reach it.
         let mut command = Command::new(env::current_exe().unwrap());
         let child = std::os::unix::process::CommandExt::process_group(&mut command, 0).arg("lingers").spawn().unwrap();
         let path = env::args().next_back().unwrap();
-        let mut record = fs::OpenOptions::new().create(true).append(true).open(path).unwrap();
+        let mut record = fs::OpenOptions::new().create(true).append(true).open(&path).unwrap();
         writeln!(record, "{}", child.id()).unwrap();
+        // The grader waits a while for each child that is left, so later games that are won leave none.
+        to_end = (fs::read_to_string(path).unwrap().lines().count() > 10).then_some(child);
     }
     if pupil.has("reads-keys") {
         Command::new("stty").args(["raw", "-echo"]).status().unwrap();
     }
-    pupil.play();
+    if let (true, Some(mut child)) = (pupil.play(), to_end) {
+        child.kill().and_then(|()| child.wait()).unwrap();
+    }
 }

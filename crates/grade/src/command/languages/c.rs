@@ -88,5 +88,5 @@ pub(super) fn recipe(project: &Project, main: &SourceFile, output: &Path) -> io:
         .with(folders.into_iter().flat_map(|folder| ["-I".into(), here.join(folder)]))
         .with(units.iter().map(|unit| here.join(&unit.path)))
         .with(["-lm"]);
-    Ok(Recipe { build: Some(build), run: RecipeStep::new(project.home_of(main), &[]).with([program]) })
+    Ok(Recipe { build: Some(build), run: RecipeStep::new(project.working_folder(main), &[]).with([program]) })
 }

@@ -170,7 +170,7 @@ pub(super) fn recipe(project: &Project, main: &SourceFile, output: &Path) -> io:
         .with(preview.iter().flat_map(|major| ["--enable-preview".to_owned(), format!("--source={major}")]))
         .with(class_path.clone())
         .with(files);
-    let run = RecipeStep::new(project.home_of(main), &["java"])
+    let run = RecipeStep::new(project.working_folder(main), &["java"])
         .with(JVM_OPTIONS)
         // Java does not heed TMPDIR, and only its working folder can be written to.
         .with(["-Djava.io.tmpdir=."])

@@ -60,10 +60,10 @@ pub(super) fn recipe(project: &Project, main: &SourceFile) -> io::Result<Recipe>
         let kind = if is_module { "module" } else { "commonjs" };
         fs::write(project.root.join("package.json"), format!("{{\"type\": \"{kind}\"}}"))?;
     }
-    let home = project.home_of(main);
+    let folder = project.working_folder(main);
     let file = project.root.join(&main.path);
-    let run = RecipeStep::new(&home, &["node"])
+    let run = RecipeStep::new(&folder, &["node"])
         .with(options)
-        .with([Path::new(".").join(file.strip_prefix(&home).unwrap_or(&file))]);
+        .with([Path::new(".").join(file.strip_prefix(&folder).unwrap_or(&file))]);
     Ok(Recipe { build: None, run })
 }

@@ -48,7 +48,7 @@ impl Project {
     }
 
     /// Where an editor would run the program, and so where it looks for its data: above `src`, or else beside it.
-    pub(super) fn home_of(&self, main: &SourceFile) -> PathBuf {
+    pub(super) fn working_folder(&self, main: &SourceFile) -> PathBuf {
         let above_src = main.path.ancestors().find(|folder| folder.ends_with("src")).and_then(Path::parent);
         self.root.join(above_src.unwrap_or(main.folder()))
     }

@@ -16,25 +16,26 @@ pub(super) fn recipe(project: &Project, main: &SourceFile, output: &Path) -> io:
         let program = output.join("program");
         let rustc = ["rustc", "--edition=2021", "--cap-lints=allow", "--crate-name=program", "-o"];
         let build = RecipeStep::new(&project.root, &rustc).with([program.clone(), Path::new(".").join(&main.path)]);
-        return Ok(Recipe { build: Some(build), run: RecipeStep::new(project.home_of(main), &[]).with([program]) });
+        let run = RecipeStep::new(project.working_folder(main), &[]).with([program]);
+        return Ok(Recipe { build: Some(build), run });
     };
-    let home = project.root.join(package);
+    let root = project.root.join(package);
     // Handed in file by file, a package has lost its `src`.
-    if main.folder() == package && !home.join("src").exists() {
-        fs::create_dir(home.join("src"))?;
+    if main.folder() == package && !root.join("src").exists() {
+        fs::create_dir(root.join("src"))?;
         for source in project.neighbours(main).into_iter().chain([main]).filter(|source| source.folder() == package) {
-            fs::write(home.join("src").join(file_name(&source.path)), &source.text)?;
+            fs::write(root.join("src").join(file_name(&source.path)), &source.text)?;
         }
     }
     // Nothing is fetched, so the versions of crates that this machine has must do.
-    if home.join("Cargo.lock").is_file() {
-        fs::remove_file(home.join("Cargo.lock"))?;
+    if root.join("Cargo.lock").is_file() {
+        fs::remove_file(root.join("Cargo.lock"))?;
     }
-    let manifest: DocumentMut = decode(&fs::read(home.join("Cargo.toml"))?).parse().map_err(io::Error::other)?;
+    let manifest: DocumentMut = decode(&fs::read(root.join("Cargo.toml"))?).parse().map_err(io::Error::other)?;
     let name = program_name(&manifest, main.path.strip_prefix(package).unwrap_or(&main.path));
     let cargo = ["cargo", "build", "--quiet", "--offline", "--config=build.rustflags=['--cap-lints=allow']"];
-    let build = RecipeStep::new(&home, &cargo).with([&format!("--bin={name}"), "--target-dir"]).with([output]);
-    Ok(Recipe { build: Some(build), run: RecipeStep::new(home, &[]).with([output.join("debug").join(name)]) })
+    let build = RecipeStep::new(&root, &cargo).with([&format!("--bin={name}"), "--target-dir"]).with([output]);
+    Ok(Recipe { build: Some(build), run: RecipeStep::new(root, &[]).with([output.join("debug").join(name)]) })
 }
 
 /// What Cargo calls the program that starts at `main`.

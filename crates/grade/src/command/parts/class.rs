@@ -43,7 +43,7 @@ impl Grading<'_> {
         let Some(object) = &self.find_object(&mut caller, &members) else { return caller.check() };
         let ends = self.methods(&mut caller, object, &mut names);
 
-        let (coverage, methods) = (self.grader.coverage, Methods { game: self.game, object, own_ends: &Ends::new() });
+        let (coverage, methods) = (self.grader.coverage, Methods { game: self.game, object, own_ends: Ends::new() });
         self.constants(&driver, caller, ends, &|caller, known| {
             let mut seen = Behaviour::default();
             if let Some(name) = names.get(&PartKind::MoveBy) {
@@ -63,12 +63,11 @@ impl Grading<'_> {
     /// Marks each method, and gives the moves that were made. One that hangs is taken out of `names`, since it would
     /// hang again in every copy.
     fn methods(&mut self, caller: &mut Caller<'_>, object: &Object, names: &mut MethodNames<'_>) -> Ends {
-        let (all, mut ends, none) = (names.clone(), Ends::new(), Ends::new());
+        let (all, mut ends) = (names.clone(), Ends::new());
+        let mut methods = Methods { game: self.game, object, own_ends: Ends::new() };
         // They come in the order of their kinds, so the moves are known before the methods that rely on them.
         for part in &self.assignment.parts {
             let Some(&name) = all.get(&part.kind).filter(|_| !caller.has_given_up()) else { continue };
-            let methods =
-                Methods { game: self.game, object, own_ends: if self.can_move(&ends) { &ends } else { &none } };
             let earlier_hangs = caller.hangs;
             let judged = match part.kind {
                 PartKind::Location => Ok(methods.location(caller)),
@@ -76,7 +75,10 @@ impl Grading<'_> {
                     let Ok(tour) = Tour::make(self.grader.coverage, caller, object, name) else { continue };
                     self.played.moves += tour.moves.count();
                     ends = tour.moves.ends.clone();
-                    let alone = match self.can_move(&ends) || tour.bystander.is_some() {
+                    if self.can_move(&ends) {
+                        methods.own_ends = ends.clone();
+                    }
+                    let alone = match !methods.own_ends.is_empty() || tour.bystander.is_some() {
                         true => check("moving nobody else", 2.0, "the others stay where they are", tour.bystander),
                         false => hidden("moving nobody else", 2.0, "a move"),
                     };

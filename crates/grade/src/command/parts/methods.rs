@@ -27,7 +27,7 @@ pub(super) struct Methods<'m> {
     pub game: &'m Game,
     pub object: &'m Object,
     /// Where the code's own moves end. A wrong one costs marks there, and is not counted again here.
-    pub own_ends: &'m Ends,
+    pub own_ends: Ends,
 }
 
 /// Where a whole game left the players, and how many random numbers it took.

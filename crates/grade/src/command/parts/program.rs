@@ -82,9 +82,10 @@ impl Grading<'_> {
                 _ if !stubbed.contains(&part.kind) => hidden(key, 1.0, "that function"),
                 None => hidden(key, 1.0, "a program that compiles"),
                 Some(copy) => {
-                    let fault = self.action_without(copy, part.kind)?.map(quoted).map(|action| {
-                        format!("in a copy where `{name}` gave another number, the program printed just the same for {action}")
-                    });
+                    let change = format!("in a copy where `{name}` gave another number");
+                    let action = self.action_without(copy, part.kind)?.map(quoted);
+                    let fault =
+                        action.map(|action| format!("{change}, the program printed just the same for {action}"));
                     used.extend(fault.is_none().then_some(part.kind));
                     check(key, 1.0, "the program follows what it gives", fault)
                 }

@@ -1,4 +1,5 @@
 """Calls a module, or the class OWNER in it, as the grader asks, and answers each request with one line."""
+import functools
 import importlib
 import inspect
 import os
@@ -6,7 +7,7 @@ import sys
 import traceback
 from typing import Any, List
 
-MOST_PARAMETERS = 2
+MAX_PARAMETERS = 2
 out, requests = sys.stdout, sys.stdin
 game: Any = None
 
@@ -17,6 +18,7 @@ def tell(line: str) -> None:
     out.flush()
 
 
+@functools.lru_cache(maxsize=None)
 def load() -> Any:
     folder = os.path.dirname(os.path.abspath(__file__))
     above, package = os.path.split(folder)
@@ -30,7 +32,7 @@ def describe(kind: str, name: str, called: Any, given: int = 0) -> None:
         signature = inspect.signature(called)
     except (TypeError, ValueError):
         return
-    for count in range(-1, MOST_PARAMETERS + 1):
+    for count in range(-1, MAX_PARAMETERS + 1):
         try:
             if count >= 0:
                 signature.bind(*range(given + count))
