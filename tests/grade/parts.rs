@@ -136,6 +136,14 @@ fn a_crash_an_exit_or_a_hang_costs_only_its_check() {
 }
 
 #[test]
+fn a_method_that_hangs_again_and_again_costs_no_constant_its_marks() {
+    let waits = "def make_move(self):\n        while not hasattr(self, 'begun'): input('Wait')";
+    let text = edited(SHOTS, "def make_move(self):", waits);
+    let text = edited(&text, "def play_one_game(self):", "def play_one_game(self):\n        self.begun = True");
+    assert_fails(&grade("shots-and-lattes", &[("lab.py", &text)]), &["next_move: on a new game"], "kept running");
+}
+
+#[test]
 fn a_starter_earns_next_to_nothing_and_its_tests_are_passed_over() {
     let folder = Folder::new();
     folder.run("assignment shots-and-lattes --language python --output lab.toml");
