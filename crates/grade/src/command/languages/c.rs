@@ -7,7 +7,7 @@ use std::path::Path;
 use super::project::{Project, Recipe, RecipeStep};
 use super::source::SourceFile;
 use super::toolchain::{C, CPP, Detector, Feature};
-use crate::command::unpack::file_name;
+use crate::command::files::file_name;
 use crate::language::ending;
 
 /// C23's new words, as older C spells them. Asking for C23 itself would refuse programs that define their own.
@@ -88,5 +88,5 @@ pub(super) fn recipe(project: &Project, main: &SourceFile, output: &Path) -> io:
         .with(folders.into_iter().flat_map(|folder| ["-I".into(), here.join(folder)]))
         .with(units.iter().map(|unit| here.join(&unit.path)))
         .with(["-lm"]);
-    Ok(Recipe { build: Some(build), run: RecipeStep::new(project.home_of(main), &[]).with([program]) })
+    Ok(Recipe { build: Some(build), run: RecipeStep::new(project.working_folder(main), &[]).with([program]) })
 }

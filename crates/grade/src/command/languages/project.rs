@@ -7,18 +7,18 @@ use std::path::{Path, PathBuf};
 use super::source::SourceFile;
 
 /// A command, and the folder to run it in.
-pub(in crate::command) struct RecipeStep {
+pub struct RecipeStep {
     pub command: Vec<OsString>,
     pub folder: PathBuf,
 }
 
-pub(in crate::command) struct Recipe {
+pub struct Recipe {
     pub build: Option<RecipeStep>,
     pub run: RecipeStep,
 }
 
 /// A submission's files, in a scratch folder that may be changed.
-pub(in crate::command) struct Project {
+pub struct Project {
     pub(super) root: PathBuf,
     pub(super) files: Vec<PathBuf>,
     pub(super) sources: Vec<SourceFile>,
@@ -48,7 +48,7 @@ impl Project {
     }
 
     /// Where an editor would run the program, and so where it looks for its data: above `src`, or else beside it.
-    pub(super) fn home_of(&self, main: &SourceFile) -> PathBuf {
+    pub(super) fn working_folder(&self, main: &SourceFile) -> PathBuf {
         let above_src = main.path.ancestors().find(|folder| folder.ends_with("src")).and_then(Path::parent);
         self.root.join(above_src.unwrap_or(main.folder()))
     }
