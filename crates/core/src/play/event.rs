@@ -4,8 +4,7 @@ use serde::Serialize;
 use serde_json::{Map, Value};
 
 use super::roll::Roll;
-use crate::rules::Game;
-use crate::rules::{ActionId, Advance, Meeting, Miss, Move, Seat, Square, State, Status, Values};
+use crate::rules::{ActionId, Advance, Game, Meeting, Miss, Move, Seat, Square, State, Status, Values};
 
 /// What a seat did with its go.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -79,42 +78,6 @@ impl Event {
         if let Played::Lost(action, _) = self.played { Some(action) } else { self.moved().map(Move::action) }
     }
 
-    /// Whether none of the seat's several tokens could use the throw.
-    pub fn is_lost_throw(&self) -> bool {
-        matches!(self.played, Played::Lost(..))
-    }
-
-    /// The rival that a rule's `rival_to` moved, and where to.
-    pub fn sent(&self) -> Option<(Seat, Square)> {
-        self.sent
-    }
-
-    /// Whether the move used up a deck, which was then shuffled.
-    pub fn has_shuffled(&self) -> bool {
-        self.has_shuffled
-    }
-
-    /// The seats that took their places by this move, each with its place, in a game that is played for places.
-    pub fn placed(&self) -> impl Iterator<Item = (Seat, usize)> {
-        self.placed.iter().filter_map(|&seat| Some((seat, self.places[seat.index()]?)))
-    }
-
-    /// The mover's as its move began, unless the turn was missed.
-    #[doc(hidden)]
-    pub fn state(&self) -> Option<State> {
-        self.state
-    }
-
-    /// Why the turn was missed, if it was.
-    pub fn missed(&self) -> Option<Miss> {
-        if let Played::Miss(miss) = self.played { Some(miss) } else { None }
-    }
-
-    /// What happened if the move ended on other tokens.
-    pub fn meeting(&self) -> Option<Meeting> {
-        self.advance.meeting
-    }
-
     /// The turns that the seat must miss for this move. A blocked move earns none.
     pub fn skip(&self) -> u32 {
         self.advance.skip
@@ -155,8 +118,45 @@ impl Event {
     pub fn status(&self) -> Status {
         self.status
     }
+}
 
-    #[doc(hidden)]
+#[doc(hidden)]
+impl Event {
+    /// Whether none of the seat's several tokens could use the throw.
+    pub fn is_lost_throw(&self) -> bool {
+        matches!(self.played, Played::Lost(..))
+    }
+
+    /// Why the turn was missed, if it was.
+    pub fn missed(&self) -> Option<Miss> {
+        if let Played::Miss(miss) = self.played { Some(miss) } else { None }
+    }
+
+    /// What happened if the move ended on other tokens.
+    pub fn meeting(&self) -> Option<Meeting> {
+        self.advance.meeting
+    }
+
+    /// The rival that a rule's `rival_to` moved, and where to.
+    pub fn sent(&self) -> Option<(Seat, Square)> {
+        self.sent
+    }
+
+    /// Whether the move used up a deck, which was then shuffled.
+    pub fn has_shuffled(&self) -> bool {
+        self.has_shuffled
+    }
+
+    /// The seats that took their places by this move, each with its place, in a game that is played for places.
+    pub fn placed(&self) -> impl Iterator<Item = (Seat, usize)> {
+        self.placed.iter().filter_map(|&seat| Some((seat, self.places[seat.index()]?)))
+    }
+
+    /// The mover's as its move began, unless the turn was missed.
+    pub fn state(&self) -> Option<State> {
+        self.state
+    }
+
     pub fn record<'a>(&'a self, game: &'a Game) -> Record<'a> {
         let (moved, to) = (self.moved(), Some(self.to()).filter(|_| !self.is_lost_throw()));
         Record {

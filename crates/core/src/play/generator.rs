@@ -29,7 +29,10 @@ impl Generator {
         assert!(sides > 0, "a die needs at least one side");
         self.below(sides) + 1
     }
+}
 
+#[doc(hidden)]
+impl Generator {
     /// A stream that never overlaps this one.
     pub(crate) fn apart(&self) -> Self {
         let mut other = self.clone();
@@ -38,14 +41,12 @@ impl Generator {
     }
 
     #[inline]
-    #[doc(hidden)]
     pub fn bits(&mut self) -> u64 {
         self.0.next_u64()
     }
 
     /// Fills whole words of bytes.
     #[inline]
-    #[doc(hidden)]
     pub fn fill(&mut self, bytes: &mut [u8]) {
         // A copy stays in registers.
         let mut stream = self.clone();
@@ -55,7 +56,6 @@ impl Generator {
 
     /// A number below `bound`, each exactly as likely, by Lemire's multiply and reject.
     #[inline]
-    #[doc(hidden)]
     pub fn below(&mut self, bound: u64) -> u64 {
         loop {
             let product = u128::from(self.bits()) * u128::from(bound);
@@ -64,6 +64,18 @@ impl Generator {
                 return (product >> 64) as u64;
             }
         }
+    }
+
+    /// Whether `later` is this stream after some more draws.
+    pub(super) fn leads_to(&self, later: &Self) -> bool {
+        // Far more than anyone throws between two saves, and a few milliseconds' work.
+        const MAX_DRAWS: usize = 1 << 22;
+        let mut stream = self.clone();
+        (0..MAX_DRAWS).any(|_| {
+            let is_there = stream == *later;
+            stream.bits();
+            is_there
+        })
     }
 
     /// The state in hexadecimal. It is text because JavaScript rounds large numbers.

@@ -25,10 +25,6 @@ pub enum Strategy {
 
 impl Strategy {
     /// Reads `fastest`, `random`, `duel`, `lookahead`, or the name of one of the game's actions or own strategies.
-    ///
-    /// # Errors
-    ///
-    /// If it is none of these.
     pub fn named(game: &Game, name: &str) -> Result<Self, SetupError> {
         let name = name.trim();
         let own = (0..game.strategies().len()).map(Self::Own);

@@ -1,5 +1,6 @@
 //! One fall of an action's dice, thrown by us or typed by a player.
 
+use std::collections::VecDeque;
 use std::fmt;
 
 use super::generator::Generator;
@@ -28,7 +29,10 @@ impl Roll {
     pub fn dice(&self) -> &[i64] {
         &self.dice
     }
+}
 
+#[doc(hidden)]
+impl Roll {
     /// Throws the action's dice. A fixed move takes nothing from the generator.
     pub fn random(game: &Game, action: ActionId, generator: &mut Generator) -> Self {
         Self::of_dice(&game.action(action).dice, generator)
@@ -53,10 +57,7 @@ impl Roll {
     }
 
     /// Reads a total (`9`), single dice (`3+6`, without any bonus) or a label, thrown for a move from `from`.
-    ///
-    /// # Errors
-    ///
-    /// If the action cannot make that throw, or it is a total whose splits give different results on this move.
+    /// A total is refused if the ways of making it give different results on this move.
     pub fn parse(game: &Game, action: ActionId, from: Square, text: &str) -> Result<Self, RollError> {
         Self::parse_in(game, game.first_state_on(from).ok(), action, text)
     }
@@ -81,9 +82,8 @@ impl Roll {
         let results = |throw| game.ways(state, id, throw).map(result);
         if splits[1..].iter().any(|&split| results(split).ne(results(splits[0]))) {
             let from = game.square_of(state);
-            return Err(RollError(format!(
-                "from square {from} it matters which dice made {total}: give each die, joined by +"
-            )));
+            let message = format!("from square {from} it matters which dice made {total}: give each die, joined by +");
+            return Err(RollError(message));
         }
         Ok(splits[0].into())
     }
@@ -104,7 +104,6 @@ impl Roll {
     }
 
     /// Refuses text that is no throw of any kind in this game.
-    #[doc(hidden)]
     pub fn check_form(game: &Game, text: &str) -> Result<(), RollError> {
         let of_rules = game.rules().iter().flat_map(|rule| &rule.roll).map(|roll| &roll.labels);
         let labels: Vec<&Labels> = game.actions().iter().map(|action| &action.labels).chain(of_rules).collect();
@@ -143,4 +142,14 @@ impl fmt::Display for Roll {
         };
         write!(f, "{}{bonus} = {total}", dice.join(" + "))
     }
+}
+
+/// Where a front end gets its throws. It is kept with the race, so that it is saved too.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub enum DiceSource {
+    #[default]
+    Generated,
+    /// The throws still to come, as typed.
+    Listed(VecDeque<String>),
+    Asked,
 }

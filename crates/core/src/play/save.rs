@@ -7,17 +7,16 @@ use serde::{Deserialize, Serialize};
 use serde_json::error::Category;
 use serde_json::{Map, Value};
 
-use super::dice_source::DiceSource;
 use super::error::SetupError;
 use super::generator::Generator;
 use super::player::{Player, Strategy};
 use super::race::Race;
-use super::roll::Roll;
+use super::roll::{DiceSource, Roll};
 use super::setup::{Setup, check_apart};
-use crate::rules::MAX_FILE_BYTES;
 use crate::rules::text::{printable, quoted};
 use crate::rules::{
-    Ending, Game, Input, RuleNeed, RulesError, Seat, Setting, Source, Square, Throw, Token, Values, Variable,
+    Ending, Game, Input, MAX_FILE_BYTES, RuleNeed, RulesError, Seat, Setting, Source, Square, Throw, Token, Values,
+    Variable,
 };
 
 const KIND: &str = "dicerace saved game";
@@ -158,7 +157,7 @@ fn parse(text: &str) -> Result<Save, SaveError> {
     match serde_json::from_str(text) {
         Ok(Header { kind, .. }) if kind != KIND => Err(SaveError::Foreign),
         Ok(Header { format: 1..=FORMAT, .. }) => serde_json::from_str(text).map_err(unreadable),
-        Ok(Header { format: 0, .. }) => Err(SaveError::Damaged("there is no format 0".to_owned())),
+        Ok(Header { format: 0, .. }) => Err(damaged("there is no format 0")),
         Ok(Header { format, .. }) => Err(SaveError::Newer(format)),
         Err(error) if text.contains(KIND) => Err(unreadable(error)),
         Err(_) => Err(SaveError::Foreign),
@@ -222,10 +221,9 @@ impl Race {
             dice_state: self.dice.state(),
             bots_state: self.choices.state(),
             ask_for_dice: self.dice_source == DiceSource::Asked,
-            listed_throws: if let DiceSource::Listed(throws) = &self.dice_source {
-                throws.clone().into()
-            } else {
-                Vec::new()
+            listed_throws: match &self.dice_source {
+                DiceSource::Listed(throws) => throws.clone().into(),
+                _ => Vec::new(),
             },
             settings: game.settings().iter().map(Setting::to_string).collect(),
             rules_name: game.source().name().to_owned(),
@@ -242,131 +240,143 @@ impl Race {
     pub fn resume(text: &str) -> Result<Self, SaveError> {
         Self::resume_with(text, |source, settings| Game::load(source, settings).map(Arc::new).map_err(SaveError::Rules))
     }
+}
 
+#[doc(hidden)]
+impl Race {
     /// As [`Self::resume`], with `load` making a game of the saved rules, so that a server can limit or cache that.
-    #[doc(hidden)]
     pub fn resume_with<E: From<SaveError>>(
         text: &str,
         load: impl FnOnce(Source, &[Setting]) -> Result<Arc<Game>, E>,
     ) -> Result<Self, E> {
         let save = parse(text)?;
         let settings: Result<Vec<Setting>, _> = save.settings.iter().map(|setting| setting.parse()).collect();
-        let settings = settings.map_err(|_| SaveError::Damaged("a setting has no `=`".to_owned()))?;
+        let settings = settings.map_err(|_| damaged("a setting has no `=`"))?;
         let game = load(Source::new(&save.rules_name, &save.rules.join("\n")), &settings)?;
-        Ok(Self::restore(game, save)?)
+        Ok(restore(game, save)?)
     }
 
-    fn restore(game: Arc<Game>, save: Save) -> Result<Self, SaveError> {
-        let strategies: Result<Vec<_>, _> =
-            save.seats.iter().map(|seat| Strategy::named(&game, &seat.strategy)).collect();
-        let players = save.seats.iter().map(|seat| Player { is_bot: seat.bot, ..Player::person(&seat.name) });
-        let began_on = save.seats.iter().map(|seat| seat.began_on.list().to_vec());
-        let setup = Setup::new().players(players).tokens_at(began_on).strategies(strategies?);
-        let mut race = Self::new(Arc::clone(&game), &setup)?;
+    /// Whether `save` is this game at some earlier or later move: its rules, its players and its stream of dice.
+    pub fn is_saved_in(&self, save: &str) -> bool {
+        let game = self.game();
+        let saved = Self::resume_with(save, |source, settings| {
+            let is_same = source.text() == game.source().text() && settings == game.settings();
+            is_same.then(|| Arc::clone(game)).ok_or(SaveError::Foreign)
+        });
+        saved.is_ok_and(|saved| {
+            saved.players().iter().map(Player::name).eq(self.players().iter().map(Player::name))
+                && (saved.dice.leads_to(&self.dice) || self.dice.leads_to(&saved.dice))
+        })
+    }
+}
 
-        let is_place = |place: &usize| (1..=save.seats.len()).contains(place);
-        if ![0, save.seats.len()].contains(&save.places.len()) || !save.places.iter().flatten().all(is_place) {
-            return Err(damaged("the places do not fit the seats"));
+fn restore(game: Arc<Game>, save: Save) -> Result<Race, SaveError> {
+    let strategies: Result<Vec<_>, _> = save.seats.iter().map(|seat| Strategy::named(&game, &seat.strategy)).collect();
+    let players = save.seats.iter().map(|seat| Player { is_bot: seat.bot, ..Player::person(&seat.name) });
+    let began_on = save.seats.iter().map(|seat| seat.began_on.list().to_vec());
+    let setup = Setup::new().players(players).tokens_at(began_on).strategies(strategies?);
+    let mut race = Race::new(Arc::clone(&game), &setup)?;
+
+    let is_place = |place: &usize| (1..=save.seats.len()).contains(place);
+    if ![0, save.seats.len()].contains(&save.places.len()) || !save.places.iter().flatten().all(is_place) {
+        return Err(damaged("the places do not fit the seats"));
+    }
+    race.places = save.places;
+    let mover = save.to_move.checked_sub(1).filter(|&mover| mover < save.seats.len()).map(Seat::new);
+    race.position.mover = mover.ok_or_else(|| damaged(format!("there is no seat {} to move", save.to_move)))?;
+    for (seat, saved) in race.seats().zip(&save.seats) {
+        restore_token(&mut race, seat, saved)?;
+    }
+    let winners = race.position.tokens.iter().filter(|token| token.ending == Some(Ending::Won));
+    if winners.count() > 1 && !game.board().finishes_round() {
+        return Err(damaged("two players have won"));
+    }
+    // The open move is made again with whole decks, and the saved ones already lack its cards.
+    save.open_move.map_or(Ok(()), |open| restore_move(&mut race, open))?;
+    restore_decks(&mut race, &save.decks).ok_or_else(|| damaged("the cards that are left do not fit the rules"))?;
+    race.has_shuffled = save.shuffled;
+    race.turns = save.turns;
+    let generator = |state| Generator::from_state(state).ok_or_else(|| damaged("the state of the dice is unreadable"));
+    (race.dice, race.choices) = (generator(&save.dice_state)?, generator(&save.bots_state)?);
+    race.dice_source = match (save.ask_for_dice, save.listed_throws.is_empty()) {
+        (true, _) => DiceSource::Asked,
+        (false, true) => DiceSource::Generated,
+        (false, false) => DiceSource::Listed(save.listed_throws.into()),
+    };
+    Ok(race)
+}
+
+fn restore_decks(race: &mut Race, saved: &[BTreeMap<i64, u32>]) -> Option<()> {
+    let cards = race.game.cards();
+    (saved.len() == cards.decks().count()).then_some(())?;
+    for (deck, left) in cards.decks().zip(saved) {
+        (left.len() == deck.kinds().len() && left.values().any(|&count| count > 0)).then_some(())?;
+        for kind in deck.kinds() {
+            race.position.rest.cards[kind] =
+                *left.get(&cards.face(kind)).filter(|&&count| count <= cards.copies[kind])?;
         }
-        race.places = save.places;
-        let mover = save.to_move.checked_sub(1).filter(|&mover| mover < save.seats.len()).map(Seat::new);
-        race.position.mover = mover.ok_or_else(|| damaged(format!("there is no seat {} to move", save.to_move)))?;
-        for (seat, saved) in race.seats().zip(&save.seats) {
-            race.restore_token(seat, saved)?;
-        }
-        let winners = race.position.tokens.iter().filter(|token| token.ending == Some(Ending::Won));
-        if winners.count() > 1 && !game.board().finishes_round() {
-            return Err(damaged("two players have won"));
-        }
-        // The open move is made again with whole decks, and the saved ones already lack its cards.
-        save.open_move.map_or(Ok(()), |open| race.restore_move(open))?;
-        race.restore_decks(&save.decks).ok_or_else(|| damaged("the cards that are left do not fit the rules"))?;
-        race.has_shuffled = save.shuffled;
-        race.turns = save.turns;
-        let generator =
-            |state| Generator::from_state(state).ok_or_else(|| damaged("the state of the dice is unreadable"));
-        (race.dice, race.choices) = (generator(&save.dice_state)?, generator(&save.bots_state)?);
-        race.dice_source = match (save.ask_for_dice, save.listed_throws.is_empty()) {
-            (true, _) => DiceSource::Asked,
-            (false, true) => DiceSource::Generated,
-            (false, false) => DiceSource::Listed(save.listed_throws.into()),
-        };
-        Ok(race)
+    }
+    Some(())
+}
+
+fn restore_token(race: &mut Race, seat: Seat, saved: &SavedSeat) -> Result<(), SaveError> {
+    let (game, name, squares) = (&race.game, quoted(&saved.name), saved.square.list());
+    let board = game.board();
+    if squares.len() != board.tokens() || !squares.is_sorted() {
+        return Err(damaged(format!("{name} must have one square for each token, least first")));
+    } else if let Some(square) = squares.iter().find(|&&square| !board.contains(square)) {
+        return Err(damaged(format!("square {square} is off the board")));
+    }
+    check_apart(board, squares).map_err(damaged)?;
+    let (is_home, mut square) = (squares[0] >= board.home(), squares[0]);
+    if game.has_several_tokens() {
+        race.position.rest.squares[seat.index() * squares.len()..][..squares.len()].copy_from_slice(squares);
+        square = board.start();
+    }
+    let value = |variable: &Variable| {
+        let value = saved.variables.get(variable.name()).and_then(Value::as_i64);
+        value
+            .filter(|value| (variable.min()..=variable.max()).contains(value))
+            .ok_or_else(|| damaged(format!("{name} has no value of {} within its range", quoted(variable.name()))))
+    };
+    let values: Values = game.variables().iter().map(value).collect::<Result<_, _>>()?;
+    if saved.variables.len() > values.len() {
+        return Err(damaged(format!("{name} has a variable that the rules lack")));
     }
 
-    fn restore_decks(&mut self, saved: &[BTreeMap<i64, u32>]) -> Option<()> {
-        let cards = self.game.cards();
-        (saved.len() == cards.decks().count()).then_some(())?;
-        for (deck, left) in cards.decks().zip(saved) {
-            (left.len() == deck.kinds().len() && left.values().any(|&count| count > 0)).then_some(())?;
-            for kind in deck.kinds() {
-                self.position.rest.cards[kind] =
-                    *left.get(&cards.face(kind)).filter(|&&count| count <= cards.copies[kind])?;
-            }
+    let opening = race.position[seat].state;
+    let (state, ending) = match (is_home, saved.out) {
+        (true, false) => {
+            let state = if square == board.goal() { opening } else { game.placed(opening, square) };
+            (state, Some(if race.place(seat).is_some() { Ending::Out } else { Ending::Won }))
         }
-        Some(())
+        (false, true) if game.can_lose() => (game.placed(opening, square), Some(Ending::Out)),
+        (_, true) => return Err(damaged(format!("{name} cannot be out"))),
+        (false, false) => {
+            let may_be_in_mid_turn = seat == race.mover() && saved.skip == 0 && !game.holds(square);
+            let state =
+                game.state_with(square, seat, &values).filter(|&state| may_be_in_mid_turn || game.is_waiting(state));
+            (state.ok_or_else(|| damaged(format!("no play gives {name} these values on square {square}")))?, None)
+        }
+    };
+    race.position[seat] = Token { state, skip: saved.skip, ending };
+    race.last_values.extend(ending.map(|_| (seat, values)));
+    Ok(())
+}
+
+fn restore_move(race: &mut Race, saved: SavedMove) -> Result<(), SaveError> {
+    let unfit = || damaged("the move in progress does not fit the rules");
+    let action = race.game.action_named(&saved.action).ok_or_else(unfit)?;
+    let throw = Throw { total: saved.total, low: saved.low, high: saved.high, doubles: saved.doubles, weight: 1 };
+    if !saved.dice.is_empty() && race.game.action(action).dice.throw_of(&saved.dice) != Some(throw) {
+        return Err(unfit());
     }
-
-    fn restore_token(&mut self, seat: Seat, saved: &SavedSeat) -> Result<(), SaveError> {
-        let (game, name, squares) = (&self.game, quoted(&saved.name), saved.square.list());
-        let board = game.board();
-        if squares.len() != board.tokens() || !squares.is_sorted() {
-            return Err(damaged(format!("{name} must have one square for each token, least first")));
-        } else if let Some(square) = squares.iter().find(|&&square| !board.contains(square)) {
-            return Err(damaged(format!("square {square} is off the board")));
-        }
-        check_apart(board, squares).map_err(damaged)?;
-        let (is_home, mut square) = (squares[0] >= board.home(), squares[0]);
-        if game.has_several_tokens() {
-            self.position.rest.squares[seat.index() * squares.len()..][..squares.len()].copy_from_slice(squares);
-            square = board.start();
-        }
-        let value = |variable: &Variable| {
-            let value = saved.variables.get(variable.name()).and_then(Value::as_i64);
-            value
-                .filter(|value| (variable.min()..=variable.max()).contains(value))
-                .ok_or_else(|| damaged(format!("{name} has no value of {} within its range", quoted(variable.name()))))
-        };
-        let values: Values = game.variables().iter().map(value).collect::<Result<_, _>>()?;
-        if saved.variables.len() > values.len() {
-            return Err(damaged(format!("{name} has a variable that the rules lack")));
-        }
-
-        let opening = self.position[seat].state;
-        let (state, ending) = match (is_home, saved.out) {
-            (true, false) => {
-                let state = if square == board.goal() { opening } else { game.placed(opening, square) };
-                (state, Some(if self.place(seat).is_some() { Ending::Out } else { Ending::Won }))
-            }
-            (false, true) if game.can_lose() => (game.placed(opening, square), Some(Ending::Out)),
-            (_, true) => return Err(damaged(format!("{name} cannot be out"))),
-            (false, false) => {
-                let may_be_in_mid_turn = seat == self.mover() && saved.skip == 0 && !game.holds(square);
-                let state = game
-                    .state_with(square, seat, &values)
-                    .filter(|&state| may_be_in_mid_turn || game.is_waiting(state));
-                (state.ok_or_else(|| damaged(format!("no play gives {name} these values on square {square}")))?, None)
-            }
-        };
-        self.position[seat] = Token { state, skip: saved.skip, ending };
-        self.last_values.extend(ending.map(|_| (seat, values)));
-        Ok(())
-    }
-
-    fn restore_move(&mut self, saved: SavedMove) -> Result<(), SaveError> {
-        let unfit = || damaged("the move in progress does not fit the rules");
-        let action = self.game.action_named(&saved.action).ok_or_else(unfit)?;
-        let throw = Throw::with_dice(saved.total, saved.low, saved.high, saved.doubles);
-        if !saved.dice.is_empty() && self.game.action(action).dice.throw_of(&saved.dice) != Some(throw) {
+    race.start_move(action, Roll { throw, dice: saved.dice }).map_err(|_| unfit())?;
+    for input in saved.since {
+        let fits = |need: RuleNeed| need.inputs(&race.game).iter().any(|&(known, _)| known == input);
+        if !race.need().is_some_and(fits) || race.supply(input).is_err() {
             return Err(unfit());
         }
-        self.start_move(action, Roll { throw, dice: saved.dice }).map_err(|_| unfit())?;
-        for input in saved.since {
-            let fits = |need: RuleNeed| need.inputs(&self.game).iter().any(|&(known, _)| known == input);
-            if !self.need().is_some_and(fits) || self.supply(input).is_err() {
-                return Err(unfit());
-            }
-        }
-        (self.need().is_some() || self.thrown.is_some()).then_some(()).ok_or_else(unfit)
     }
+    (race.need().is_some() || race.thrown.is_some()).then_some(()).ok_or_else(unfit)
 }

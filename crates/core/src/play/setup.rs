@@ -16,6 +16,7 @@ use crate::rules::{Board, Game, MAX_PLAYERS, Square};
 /// # Ok::<(), dicerace::SetupError>(())
 /// ```
 #[derive(Clone, Debug, Default)]
+#[must_use]
 pub struct Setup {
     seats: Option<usize>,
     players: Vec<Player>,
@@ -31,38 +32,34 @@ impl Setup {
     }
 
     /// This many people, named after their seats.
-    #[must_use]
     pub fn seats(self, count: usize) -> Self {
         Self { seats: Some(count), players: Vec::new(), ..self }
     }
 
     /// These players, in turn order.
-    #[must_use]
+    #[doc(hidden)]
     pub fn players(self, players: impl IntoIterator<Item = Player>) -> Self {
         let players = Vec::from_iter(players);
         Self { seats: Some(players.len()), players, ..self }
     }
 
     /// Each seat's square at the outset, which also tells the number of seats. Any further tokens are on the start.
-    #[must_use]
     pub fn at(self, squares: impl IntoIterator<Item = Square>) -> Self {
         self.tokens_at(squares.into_iter().map(|square| vec![square]))
     }
 
     /// As [`Self::at`], with the squares of some or all of each seat's tokens.
-    #[must_use]
     pub fn tokens_at(self, seats: impl IntoIterator<Item = Vec<Square>>) -> Self {
         Self { squares: Some(Vec::from_iter(seats)), ..self }
     }
 
     /// One strategy for all seats, or one for each.
-    #[must_use]
+    #[doc(hidden)]
     pub fn strategies(self, strategies: impl IntoIterator<Item = Strategy>) -> Self {
         Self { strategies: Vec::from_iter(strategies), ..self }
     }
 
     /// The seed of the dice, and of the bots' separate stream.
-    #[must_use]
     pub fn seed(self, seed: u64) -> Self {
         Self { seed, ..self }
     }
@@ -72,9 +69,8 @@ impl Setup {
         let by_strategies = (self.strategies.len() > 1).then_some(self.strategies.len());
         let seats = self.seats.or(self.squares.as_ref().map(Vec::len)).or(by_strategies).unwrap_or(game.players());
         if !(1..=MAX_PLAYERS).contains(&seats) {
-            return Err(SetupError::new(format!(
-                "the number of players must be from 1 to the limit of {MAX_PLAYERS}, not {seats}"
-            )));
+            let message = format!("the number of players must be from 1 to the limit of {MAX_PLAYERS}, not {seats}");
+            return Err(SetupError::new(message));
         }
         let board = game.board();
         if let Some(arms) = board.ring().map(|ring| ring.arms).filter(|&arms| seats > arms as usize) {
@@ -130,13 +126,9 @@ fn name_players(players: &mut [Player]) -> Result<(), SetupError> {
     }
     let is_repeat =
         |seat: &usize| players[..*seat].iter().any(|earlier| same_word(&earlier.name, &players[*seat].name));
-    match (0..players.len()).find(is_repeat) {
-        Some(seat) => Err(SetupError::new(format!(
-            "two players are called {}: give each a name of their own",
-            quoted(&players[seat].name)
-        ))),
-        None => Ok(()),
-    }
+    let Some(seat) = (0..players.len()).find(is_repeat) else { return Ok(()) };
+    let name = quoted(&players[seat].name);
+    Err(SetupError::new(format!("two players are called {name}: give each a name of their own")))
 }
 
 /// Gives all seats the one strategy, or each its own.
@@ -146,11 +138,9 @@ pub(super) fn assign_strategies(
     strategies: &[Strategy],
 ) -> Result<(), SetupError> {
     if strategies.len() > 1 && strategies.len() != players.len() {
-        let seats = counted(players.len() as u64, "player");
-        return Err(SetupError::new(format!(
-            "{} strategies given for {seats}: give one for all, or one for each",
-            strategies.len()
-        )));
+        let (given, seats) = (strategies.len(), counted(players.len() as u64, "player"));
+        let message = format!("{given} strategies given for {seats}: give one for all, or one for each");
+        return Err(SetupError::new(message));
     }
     let is_foreign = |strategy: &Strategy| match *strategy {
         Strategy::Always(action) => action.index() >= game.actions().len(),

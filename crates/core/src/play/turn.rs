@@ -1,13 +1,14 @@
-//! What a game in progress needs next, and applying that. It takes a position's chance apart into the throws that make it.
+//! What a game in progress needs next, and applying that. A position's chance is taken here one throw at a time.
 
 use super::chooser::Choice;
 use super::error::PlayError;
 use super::event::{Event, Played};
 use super::race::{OpenMove, Race};
-use super::roll::Roll;
+use super::roll::{DiceSource, Roll, RollError};
+use crate::rules::text::quoted;
 use crate::rules::{
-    ActionId, Advance, Decision, Ending, Extra, Input, Miss, Offers, Outcome, PositionNeed, RuleId, RuleNeed, Seat,
-    State, Status, Values,
+    ActionId, Advance, Decision, Deck, Dice, Ending, Extra, Input, Labels, Miss, Outcome, PositionNeed, RuleId,
+    RuleNeed, Seat, State, Status, Values,
 };
 
 /// The one thing that a game needs in order to go on.
@@ -37,8 +38,8 @@ pub enum Given {
     Pass,
 }
 
+#[doc(hidden)]
 impl Race {
-    #[doc(hidden)]
     pub fn needs(&self) -> Needs {
         match (self.need(), &self.chosen) {
             (Some(RuleNeed::Answer(rule)), _) => Needs::Answer(rule),
@@ -54,7 +55,6 @@ impl Race {
     }
 
     /// Gives the game what it needs. There is an event once that has ended a move, or a missed turn.
-    #[doc(hidden)]
     pub fn apply(&mut self, given: Given) -> Result<Option<Event>, PlayError> {
         match (self.needs(), given) {
             (Needs::Action, Given::Choice(choice)) => self.choose_action(choice).map(|()| None),
@@ -69,7 +69,9 @@ impl Race {
                 self.supply(Input::Answer(yes))
             }
             (Needs::Throw(action), Given::Roll(roll)) => {
-                self.chosen.take().into_iter().for_each(|(_, choices)| self.choices = choices);
+                if let Some((_, choices)) = self.chosen.take() {
+                    self.choices = choices;
+                }
                 self.start_move(action, roll)
             }
             (Needs::RuleThrow(need), Given::Roll(roll)) => {
@@ -82,48 +84,76 @@ impl Race {
         }
     }
 
-    /// The answer that the question which was open in `asked` has just been given, with `event` if that ended its move.
-    #[doc(hidden)]
-    pub fn answer_given(&self, asked: &Self, event: Option<&Event>) -> Option<bool> {
-        let moved = event.map_or(self.open.as_ref().map(|open| &open.moved), Event::moved)?;
-        let given = moved.inputs().get(asked.open.as_ref()?.moved.inputs().len())?;
-        if let Input::Answer(yes) = given { Some(*yes) } else { None }
+    /// The one driver of a game. It plays until a move ends, or until `choose` or `throw` has nothing to give.
+    pub fn drive<E: From<PlayError>>(
+        &mut self,
+        mut choose: impl FnMut(&Self) -> Result<Option<Choice>, E>,
+        mut throw: impl FnMut(&mut Self) -> Result<Option<Roll>, E>,
+    ) -> Result<Option<Event>, E> {
+        loop {
+            let given = match self.needs() {
+                Needs::Action | Needs::Token | Needs::Answer(_) => choose(self)?.map(Given::Choice),
+                Needs::Throw(_) | Needs::RuleThrow(_) => throw(self)?.map(Given::Roll),
+                Needs::Pass(_) => Some(Given::Pass),
+                Needs::Nothing(_) => return Err(PlayError::Over.into()),
+            };
+            let Some(given) = given else { return Ok(None) };
+            if let Some(event) = self.apply(given)? {
+                return Ok(Some(event));
+            }
+        }
     }
 
-    /// The game as it stood before the action whose throw it needs was chosen.
-    #[doc(hidden)]
-    pub fn before_choice(&self) -> Self {
-        Self { chosen: None, ..self.clone() }
+    /// A throw of the dice that the game needs, if it needs any.
+    pub fn random_roll(&mut self) -> Option<Roll> {
+        match self.needs() {
+            Needs::Throw(action) => Some(self.roll(action)),
+            Needs::RuleThrow(need) => Some(self.draw(&need.dice(&self.game)?, need.deck(&self.game))),
+            _ => None,
+        }
     }
 
-    /// The actions that the seat to move can take, in menu order. There are none in mid-move, or once it is out or the game is won.
-    pub fn offered(&self) -> impl Iterator<Item = ActionId> {
-        let can_begin =
-            self.open.is_none() && !self.position.is_out(self.mover()) && self.status().standings().is_none();
-        let offers = self.offers().filter(move |_| can_begin);
-        offers.filter_map(|offer| if let Decision::Action(action) = offer.decision { Some(action) } else { None })
+    /// The next throw from the race's source. `None` if it must be asked for, or if the list has run out.
+    pub fn take_roll(&mut self) -> Result<Option<Roll>, RollError> {
+        let is_fixed = matches!(self.needs(), Needs::Throw(action) if self.game.action(action).dice.is_fixed());
+        match &mut self.dice_source {
+            DiceSource::Listed(throws) if !is_fixed => {
+                throws.pop_front().map(|throw| self.read_roll(&throw)).transpose()
+            }
+            DiceSource::Asked if !is_fixed => Ok(None),
+            _ => Ok(self.random_roll()),
+        }
     }
 
-    /// The mover's actions, its tokens' moves, or its answers to the open question.
-    #[doc(hidden)]
-    pub fn offers(&self) -> Offers<'_> {
-        self.position.offers(&self.game)
+    /// Reads a throw that was typed. The game must need one.
+    pub fn read_roll(&self, text: &str) -> Result<Roll, RollError> {
+        let (game, unlabelled) = (&self.game, Labels::default());
+        let (roll, deck) = if let Needs::Throw(action) = self.needs() {
+            (Roll::parse_in(game, Some(self.state()), action, text)?, game.action(action).deck)
+        } else {
+            let need = self.need().and_then(|need| Some((need, need.dice(game)?)));
+            let (need, dice) = need.expect("the game needs a throw");
+            let roll = game.rule(need.rule()).roll.as_ref().filter(|_| matches!(need, RuleNeed::Roll(_)));
+            (Roll::read(&dice, roll.map_or(&unlabelled, |roll| &roll.labels), text)?, need.deck(game))
+        };
+        let is_gone = |_| RollError(format!("no card {} is left in the deck", quoted(text.trim())));
+        self.card(deck, roll.throw().total()).map(|_| roll).map_err(is_gone)
     }
 
-    /// The optional rule that waits for the mover's yes or no, if one does.
-    pub fn question(&self) -> Option<RuleId> {
-        if let RuleNeed::Answer(rule) = self.need()? { Some(rule) } else { None }
+    /// Throws dice, or picks one of the cards that are left without taking it.
+    pub(super) fn draw(&mut self, dice: &Dice, deck: Option<Deck>) -> Roll {
+        let left = deck.map(|deck| self.game.cards().as_dice(deck, &self.position.rest.cards));
+        Roll::of_dice(left.as_ref().unwrap_or(dice), &mut self.dice)
     }
 
-    #[doc(hidden)]
-    pub fn open_move(&self) -> Option<&OpenMove> {
-        self.open.as_ref()
+    /// The kind of card that a throw is, if there is a deck.
+    pub(super) fn card(&self, deck: Option<Deck>, face: i64) -> Result<Option<usize>, PlayError> {
+        let find = |deck| self.game.cards().kind_of(deck, face).filter(|&kind| self.position.rest.cards[kind] > 0);
+        deck.map(|deck| find(deck).ok_or(PlayError::NoCard(face))).transpose()
     }
 
-    /// What the open move waits for.
-    #[doc(hidden)]
-    pub fn need(&self) -> Option<RuleNeed> {
-        self.open.as_ref()?.moved.need()
+    pub(super) fn take_card(&mut self, kind: Option<usize>) {
+        self.has_shuffled |= kind.is_some_and(|kind| self.game.cards().take(&mut self.position.rest.cards, kind));
     }
 
     fn choose_action(&mut self, choice: Choice) -> Result<(), PlayError> {
@@ -153,7 +183,7 @@ impl Race {
     fn go_on_with_tokens(&mut self, action: ActionId, roll: Roll, outcome: Outcome) -> Option<Event> {
         let (game, throw) = (&self.game, roll.throw());
         if let Some(moved) = self.position.token_move_by(game, outcome) {
-            let moved = game.explain(moved.state, action, throw);
+            let moved = game.explain(moved.state, action, throw, &[]);
             let values = moved.variables().into();
             return Some(self.advance(Played::Move(moved.into(), roll), values, Some(outcome)));
         }
@@ -168,9 +198,9 @@ impl Race {
     }
 
     fn pass(&mut self, miss: Miss) -> Event {
-        let (seat, square) = (self.mover(), self.game.square_of(self.state()));
+        let (seat, square) = (self.mover(), self.game.board().index(self.game.square_of(self.state())));
         if let Some(values) = self.last_values.get_mut(&seat) {
-            *values = self.game.values_as_turn_begins(square, seat, values);
+            *values = self.game.states.refreshed_values(square, seat, values);
         }
         self.advance(Played::Miss(miss), self.variables(seat).into(), None)
     }
@@ -210,7 +240,7 @@ impl Race {
             let (values, outcome) = (moved.variables().into(), moved.outcome());
             return Some(self.advance(Played::Move(moved.into(), roll), values, Some(outcome)));
         }
-        // Solvers see an open question or draw as a state. They see a move that waits for dice as at the last such.
+        // Solvers see an open question or draw as a state. A move that waits for dice is left in the last such state.
         let mut asked = (0..=moved.inputs().len()).rev().filter_map(|count| {
             self.game.question_state(moved.state(), moved.action(), moved.throw(), &moved.inputs()[..count])
         });

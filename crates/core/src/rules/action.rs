@@ -1,12 +1,9 @@
 //! One action: when it is offered, what it throws and what that does.
 
-use super::deck::Deck;
-use super::dice::{Detail, Dice, Throw};
-use super::expr::Expr;
-use super::labels::Labels;
-use super::source::Span;
-use super::template::Template;
-use super::variable::Assignments;
+use super::{Assignments, Deck, Detail, Dice, Expr, Labels, Span, Template, Throw};
+
+/// The words of the prompt, which no action may take as its name.
+pub(crate) const PROMPT_WORDS: [&str; 6] = ["help", "rules", "board", "hint", "save", "quit"];
 
 /// Something that a player may do on a turn.
 #[derive(Clone, Debug)]

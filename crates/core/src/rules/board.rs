@@ -1,7 +1,6 @@
-//! The track: its ends, and what happens at them and between tokens.
+//! The track: its ends, what happens at them and between tokens, and where the routes of two seats are the same places.
 
-use super::ids::{Seat, Square};
-use super::route::{Ring, RouteView};
+use super::{Seat, Square};
 
 /// What happens to a token that goes past the goal.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -132,7 +131,11 @@ impl Board {
         self.wall
     }
 
-    /// Whether tokens heed each other on this square. Several never do where they begin, or where all must end.
+    pub(crate) fn is_shared(&self, square: Square) -> bool {
+        self.shared.is_none_or(|(first, last)| (first..=last).contains(&square))
+    }
+
+    /// Whether tokens can meet on this square. With several tokens, none meet on the start, or on a goal that all must reach.
     #[inline]
     pub fn is_meeting_square(&self, square: Square) -> bool {
         self.tokens == 1 || square != self.start && (square != self.goal || self.home < self.goal)
@@ -147,7 +150,12 @@ impl Board {
     /// How `owner`'s squares lie along `viewer`'s route, in a game of this many seats.
     #[inline]
     pub fn view(&self, viewer: Seat, owner: Seat, seats: usize) -> RouteView {
-        RouteView::new(self.shared.unwrap_or((self.lowest, self.goal)), self.ring, [viewer, owner], seats)
+        let (first, last) = self.shared.unwrap_or((self.lowest, self.goal));
+        let (shift, places) = self.ring.map_or((0, i64::MAX), |ring| {
+            let shift = ring.entry(owner, seats) - ring.entry(viewer, seats);
+            (if shift < 0 { shift + ring.places() } else { shift }, ring.places())
+        });
+        RouteView { first: first.0, span: last.0.abs_diff(first.0), shift: shift as u64, places: places as u64 }
     }
 
     /// Whether a move can begin on this square: it is on the board and is not the goal.
@@ -182,5 +190,47 @@ impl Board {
     /// The squares on which a move can begin, in order.
     pub fn squares(&self) -> impl DoubleEndedIterator<Item = Square> + use<> {
         (self.lowest.0..self.goal.0).map(Square)
+    }
+}
+
+/// The ring on which the shared squares lie. Seats join it at evenly spaced arms.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Ring {
+    pub arms: u32,
+    /// The places from one arm to the next.
+    pub arm_length: u32,
+}
+
+impl Ring {
+    pub fn places(self) -> i64 {
+        i64::from(self.arms * self.arm_length)
+    }
+
+    /// The place of a seat's first shared square.
+    #[inline]
+    fn entry(self, seat: Seat, seats: usize) -> i64 {
+        (seat.index() as u32 * self.arms / seats as u32 * self.arm_length).into()
+    }
+}
+
+/// One seat's squares, as another numbers them. Each seat numbers its own route.
+#[derive(Clone, Copy, Debug)]
+pub struct RouteView {
+    first: i64,
+    /// From the first shared square to the last.
+    span: u64,
+    /// How far round the ring the owner is from the viewer.
+    shift: u64,
+    places: u64,
+}
+
+impl RouteView {
+    /// The viewer's number for one of the owner's squares, unless that is not on the viewer's route.
+    #[inline]
+    pub fn of(self, square: Square) -> Option<Square> {
+        let along = square.0.wrapping_sub(self.first) as u64;
+        let shifted = along.wrapping_add(self.shift);
+        let seen = if shifted >= self.places { shifted - self.places } else { shifted };
+        ((along <= self.span) & (seen <= self.span)).then_some(Square(self.first.wrapping_add(seen as i64)))
     }
 }

@@ -2,10 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::deck::Deck;
-use super::dice::{Dice, Throw};
-use super::ids::RuleId;
-use super::labels::Labels;
+use super::{Deck, Dice, Labels, RuleId, Throw};
 
 /// A rule's `chance`: a die of `sides` is thrown, and the rule goes on at `at_most` or less.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

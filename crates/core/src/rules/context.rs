@@ -3,8 +3,7 @@
 //! It is the lowest digit of a state, so that the move table has a row for each. No token is ever left in such a
 //! state: a position adds the context as a move begins, and every move ends in context 0, where the rival is on `start`.
 
-use super::board::Board;
-use super::ids::Square;
+use super::{Board, Square};
 
 /// How many of a seat's tokens are on `start`, and on `home` or beyond.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,7 +37,7 @@ impl Counts {
 
 /// Which of these names a game's actions and rules read. The counts matter only with several tokens.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Contexts {
+pub(crate) struct Contexts {
     pub rival: bool,
     pub waiting: bool,
     pub finished: bool,

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::dice::Dice;
+use super::Dice;
 
 /// Of all a game's decks together.
 pub(super) const MAX_CARDS: u64 = 10_000;

@@ -1,9 +1,9 @@
-//! What an action throws, as whole weights.
+//! What an action or a rule throws, as whole weights, and the names that a file gives to throws.
 
 use std::fmt;
 use std::ops::RangeInclusive;
 
-use super::text::list;
+use super::text::{list, same_word};
 
 pub(super) const MAX_DICE: i64 = 64;
 pub const MAX_WEIGHT: u64 = 1 << 53;
@@ -26,11 +26,11 @@ pub fn common_multiple(a: u64, b: u64) -> Option<u64> {
 /// In a game's list of throws, one `Throw` stands for every fall of the dice that its rules cannot tell apart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Throw {
-    pub(super) total: i64,
-    pub(super) low: i64,
-    pub(super) high: i64,
-    pub(super) doubles: bool,
-    pub(super) weight: u64,
+    pub(crate) total: i64,
+    pub(crate) low: i64,
+    pub(crate) high: i64,
+    pub(crate) doubles: bool,
+    pub(crate) weight: u64,
 }
 
 impl Throw {
@@ -43,11 +43,7 @@ impl Throw {
     #[doc(hidden)]
     pub fn showing(total: i64, faces: &[i64]) -> Self {
         let [low, high] = [faces.iter().min(), faces.iter().max()].map(|face| face.copied().unwrap_or(total));
-        Self::with_dice(total, low, high, faces.len() > 1 && low == high)
-    }
-
-    pub(crate) const fn with_dice(total: i64, low: i64, high: i64, doubles: bool) -> Self {
-        Self { total, low, high, doubles, weight: 1 }
+        Self { total, low, high, doubles: faces.len() > 1 && low == high, weight: 1 }
     }
 
     /// The number moved: `move` in expressions.
@@ -280,6 +276,36 @@ impl fmt::Display for Dice {
             Self::Faces(ref faces) => f.write_str(&list(faces.iter().map(|(face, _)| face), "or")),
         }
     }
+}
+
+/// Names that are shown and typed in place of totals, in ascending order of total. No two are alike, and none reads as a throw.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Labels(pub(super) Vec<(i64, String)>);
+
+impl Labels {
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = (i64, &str)> {
+        self.0.iter().map(|(total, label)| (*total, label.as_str()))
+    }
+
+    pub fn of(&self, total: i64) -> Option<&str> {
+        self.0.binary_search_by_key(&total, |&(total, _)| total).ok().map(|found| self.0[found].1.as_str())
+    }
+
+    /// The label of a total, or else its number.
+    pub fn shown(&self, total: i64) -> String {
+        self.of(total).map_or_else(|| total.to_string(), str::to_owned)
+    }
+
+    pub fn total_named(&self, text: &str) -> Option<i64> {
+        self.iter().find(|(_, label)| same_word(label, text.trim())).map(|(total, _)| total)
+    }
+}
+
+/// The one or more numbers of a typed throw such as `9` or `3+6`, unless it is something else.
+pub fn typed_numbers(text: &str) -> Option<Vec<i64>> {
+    let parts = text.split(|next: char| next == '+' || next == ',' || next.is_whitespace());
+    let numbers = parts.filter(|part| !part.is_empty()).map(|part| part.parse().ok());
+    numbers.collect::<Option<Vec<i64>>>().filter(|numbers| !numbers.is_empty())
 }
 
 #[cfg(test)]

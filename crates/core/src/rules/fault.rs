@@ -5,8 +5,8 @@ use std::fmt;
 use serde::Serialize;
 use unicode_width::UnicodeWidthStr;
 
-use super::source::{Source, Span};
 use super::text::{grouped, printable, quoted};
+use super::{Source, Span};
 
 /// A place in a rules file. It displays as the file, the line and a caret beneath.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -140,18 +140,18 @@ impl fmt::Display for RulesError {
 impl std::error::Error for RulesError {}
 
 /// A fault whose span has not yet been turned into a line and column.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Debug)]
 pub(crate) struct Problem {
     pub span: Option<Span>,
     pub message: String,
     pub help: Option<String>,
     /// What `help` says to write, where that is a guess at what was meant.
-    pub mending: Option<Box<Mending>>,
+    pub fix: Option<Box<LineFix>>,
 }
 
 /// A line of the file, and a text to put in its place.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Mending {
+#[derive(Debug)]
+pub(crate) struct LineFix {
     pub line: Span,
     pub text: String,
 }
@@ -161,8 +161,13 @@ impl Problem {
         Self { span: Some(span.clone()), ..Self::unplaced(message) }
     }
 
+    /// For a value that a setting may have given. Its span is then empty, and there is nothing to point at.
+    pub fn at_or_set(span: &Span, message: impl Into<String>) -> Self {
+        if span.is_empty() { Self::unplaced(message) } else { Self::at(span, message) }
+    }
+
     pub fn unplaced(message: impl Into<String>) -> Self {
-        Self { span: None, message: message.into(), help: None, mending: None }
+        Self { span: None, message: message.into(), help: None, fix: None }
     }
 
     pub fn help(self, help: impl Into<String>) -> Self {
@@ -170,9 +175,9 @@ impl Problem {
     }
 
     /// Suggests writing `text` in place of a line.
-    pub fn mended(self, line: &Span, text: String) -> Self {
+    pub fn with_fix(self, line: &Span, text: String) -> Self {
         let help = Some(format!("write {}", quoted(&text)));
-        Self { help, mending: Some(Box::new(Mending { line: line.clone(), text })), ..self }
+        Self { help, fix: Some(Box::new(LineFix { line: line.clone(), text })), ..self }
     }
 }
 
@@ -194,6 +199,12 @@ impl Problems {
         }
     }
 
+    /// Adds a problem at `span`. `help` is empty where there is no likely fix.
+    pub fn report(&mut self, span: &Span, message: impl Into<String>, help: impl Into<String>) {
+        let help = Some(help.into()).filter(|help| !help.is_empty());
+        self.add(Problem { help, ..Problem::at(span, message) });
+    }
+
     /// The value, or `None` once its problem is noted.
     pub fn note<T>(&mut self, result: Result<T, Problem>) -> Option<T> {
         result.map_err(|problem| self.add(problem)).ok()
@@ -212,11 +223,11 @@ impl Problems {
         self.listed.into_iter().find(|problem| problem.span.as_ref().is_some_and(is_within))
     }
 
-    /// Takes back each suggested line that has a fault of its own, and tells that fault instead.
-    pub fn check_mendings(&mut self, fault_after: impl Fn(&Mending) -> Option<Problem>) {
+    /// Where a suggested line would have a fault of its own, the help tells that fault instead.
+    pub fn check_fixes(&mut self, fault_after: impl Fn(&LineFix) -> Option<Problem>) {
         for problem in &mut self.listed {
-            if let Some(Problem { message, help, mending, .. }) = problem.mending.as_deref().and_then(&fault_after) {
-                let help = help.filter(|_| mending.is_none()).map_or(String::new(), |help| format!("; {help}"));
+            if let Some(Problem { message, help, fix, .. }) = problem.fix.as_deref().and_then(&fault_after) {
+                let help = help.filter(|_| fix.is_none()).map_or(String::new(), |help| format!("; {help}"));
                 problem.help = Some(format!("with that mended, {message}{help}"));
             }
         }

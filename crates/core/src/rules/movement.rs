@@ -1,16 +1,9 @@
 //! One move, from the throw to the square where the token rests. Rivals play a part in it only as names to read.
 
-use super::board::Overshoot;
-use super::chance::{Input, RuleNeed};
-use super::dice::{Dice, Throw};
-use super::expr::{Arithmetic, BuiltIn, Expr, Scope};
-use super::game::Game;
-use super::ids::{ActionId, RuleId, Seat, Square};
-use super::outcome::{Ending, Extra, MaybeIndex, Next, Outcome, Swap};
-use super::rule::Rule;
-use super::state::State;
-use super::story::{Step, Trace};
-use super::variable::Packed;
+use super::{
+    ActionId, Arithmetic, BuiltIn, Dice, Ending, Expr, Extra, Game, Input, MaybeIndex, Move, Next, Outcome, Overshoot,
+    Packed, Rule, RuleId, RuleNeed, Scope, Seat, Square, State, Step, Swap, Throw, Trace,
+};
 
 pub(super) const MAX_HOPS: u32 = 1000;
 /// Dice and answers that one move's rules may ask for.
@@ -179,7 +172,7 @@ impl<T: Trace> Mover<'_, T> {
     /// Applies the first rule that gets so far among the `before` rules, or among the others.
     #[inline(always)]
     fn apply_first_rule(&mut self, before: bool) -> Result<Option<RuleId>, Stop> {
-        let tried = self.game.rules_tried(before);
+        let tried = &self.game.rules_tried[usize::from(before)];
         // Thousands of rules do not stay in the cache, and the budget is meant to bound time.
         let cost = if tried.len() > 2000 { 5 } else { 1 };
         for &id in tried {
@@ -260,58 +253,85 @@ impl<T: Trace> Mover<'_, T> {
     }
 }
 
-impl Game {
-    /// The one place where a move is decided. Its cost is added to `steps`.
-    #[inline(always)]
-    pub(super) fn run_move(
-        &self,
-        attempt: Attempt<'_>,
-        trace: &mut impl Trace,
-        steps: &mut u64,
-    ) -> Result<Outcome, Stop> {
-        let scope = attempt.start.copied();
-        let mut mover = Mover {
-            game: self,
-            attempt,
-            inputs_used: 0,
-            scope,
-            skip: 0,
-            again: false,
-            swap: None,
-            rival_to: MaybeIndex::NONE,
-            is_out: false,
-            trace,
-            steps,
-        };
-        mover.act()?;
-        mover.travel(attempt.start.square())?;
-        let mut extra = Extra { rival_to: mover.rival_to, ..Extra::default() };
-        if mover.is_out {
-            return Ok(Outcome { extra, ..Outcome::plain(Next::End(Ending::Out)) });
-        }
-        let to = Square(mover.scope.square());
-        mover.trace.rests(to);
-        let (skip, again) = (mover.skip, mover.again && mover.skip == 0 && !self.holds(to));
-        if to >= self.board.home {
-            // One of several tokens need not win by coming home, and its seat then plays on.
-            let won = Outcome::plain(Next::WON);
-            return Ok(if self.has_several_tokens() { Outcome { skip, again, ..won } } else { won });
-        }
+/// The one place where a move is decided. Its cost is added to `steps`.
+#[inline(always)]
+pub(super) fn run_move(
+    game: &Game,
+    attempt: Attempt<'_>,
+    trace: &mut impl Trace,
+    steps: &mut u64,
+) -> Result<Outcome, Stop> {
+    let scope = attempt.start.copied();
+    let mut mover = Mover {
+        game,
+        attempt,
+        inputs_used: 0,
+        scope,
+        skip: 0,
+        again: false,
+        swap: None,
+        rival_to: MaybeIndex::NONE,
+        is_out: false,
+        trace,
+        steps,
+    };
+    mover.act()?;
+    mover.travel(attempt.start.square())?;
+    let mut extra = Extra { rival_to: mover.rival_to, ..Extra::default() };
+    if mover.is_out {
+        return Ok(Outcome { extra, ..Outcome::plain(Next::End(Ending::Out)) });
+    }
+    let to = Square(mover.scope.square());
+    mover.trace.rests(to);
+    let (skip, again) = (mover.skip, mover.again && mover.skip == 0 && !game.holds(to));
+    if to >= game.board.home {
+        // One of several tokens need not win by coming home, and its seat then plays on.
+        let won = Outcome::plain(Next::WON);
+        return Ok(if game.has_several_tokens() { Outcome { skip, again, ..won } } else { won });
+    }
 
-        let (square, seat) = (self.board.index(to), Seat::new(mover.scope.get(BuiltIn::Seat) as usize - 1));
-        let (state, packed) = if self.has_only_squares() {
-            (State::new(square as usize), Packed(0))
-        } else {
-            *mover.steps += 8 + 2 * self.variables.len() as u64;
-            let packed = self.states.packing.pack(seat, &mover.scope.variables);
-            // What the next turn will replace is forgotten at once, so that states which differ only there are one.
-            let kept = if again { packed } else { self.states.refreshed(square, packed) };
-            (self.states.find(square, kept).ok_or(mover.fail(Cause::UnknownState))?, packed)
-        };
-        if self.board.capture_again && skip == 0 {
-            extra.onward =
-                MaybeIndex::of(self.states.find(square, packed).ok_or(mover.fail(Cause::UnknownState))?.index());
-        }
-        Ok(Outcome { next: Next::State(state), skip, again, swap: mover.swap, extra })
+    let (square, seat) = (game.board.index(to), Seat::new(mover.scope.get(BuiltIn::Seat) as usize - 1));
+    let (state, packed) = if game.has_only_squares() {
+        (State::new(square as usize), Packed(0))
+    } else {
+        *mover.steps += 8 + 2 * game.variables.len() as u64;
+        let packed = game.states.packing.pack(seat, &mover.scope.variables);
+        // What the next turn will replace is forgotten at once, so that states which differ only there are one.
+        let kept = if again { packed } else { game.states.refreshed(square, packed) };
+        (game.states.find(square, kept).ok_or(mover.fail(Cause::UnknownState))?, packed)
+    };
+    if game.board.capture_again && skip == 0 {
+        extra.onward = MaybeIndex::of(game.states.find(square, packed).ok_or(mover.fail(Cause::UnknownState))?.index());
+    }
+    Ok(Outcome { next: Next::State(state), skip, again, swap: mover.swap, extra })
+}
+
+/// The story of a move up to its end, its need or its failure.
+pub(super) fn trace_move(
+    game: &Game,
+    state: State,
+    action: ActionId,
+    throw: Throw,
+    inputs: &[Input],
+) -> (Move, Option<MoveFailure>) {
+    let from = game.square_of(state);
+    let mut story = Move {
+        action,
+        state,
+        from,
+        throw,
+        inputs: inputs.to_vec(),
+        landed: from,
+        first_landing: None,
+        to: from,
+        outcome: Outcome::onward(state),
+        need: None,
+        steps: Vec::new(),
+        values: Vec::new(),
+    };
+    match run_move(game, Attempt { start: &game.scope_of(state), action, throw, inputs }, &mut story, &mut 0) {
+        Ok(outcome) => (Move { outcome, ..story }, None),
+        Err(Stop::Needs(need)) => (Move { need: Some(need), ..story }, None),
+        Err(Stop::Fails(failure)) => (story, Some(failure)),
     }
 }

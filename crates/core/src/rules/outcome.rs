@@ -1,7 +1,6 @@
 //! How a move ends for a token that is alone on the board.
 
-use super::ids::Square;
-use super::state::State;
+use super::{Square, State};
 
 /// How a token leaves the race.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -1,13 +1,9 @@
 //! One rule: what sets it off and what it does.
 
-use super::chance::{Chance, RuleRoll};
-use super::concern::Concern;
-use super::expr::{Arithmetic, Expr, Scope, Values, search_cost};
-use super::ids::{ActionId, Seat, Square};
-use super::outcome::Swap;
-use super::source::Span;
-use super::template::Template;
-use super::variable::Assignments;
+use super::{
+    ActionId, Arithmetic, Assignments, Chance, Expr, RuleId, RuleRoll, Scope, Seat, Span, Square, Swap, Template,
+    Values, search_cost,
+};
 
 /// A checked rule of a game.
 #[derive(Clone, Debug)]
@@ -154,4 +150,54 @@ impl Rule {
 /// A scope for expressions that read only `square`.
 fn on_square(square: Square) -> Scope {
     Scope::standing(square, Seat::FIRST, Values::new())
+}
+
+/// What a finding is about. It is named here because a rule can say that it intends one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Concern {
+    Unwinnable,
+    NoWinner,
+    Trap,
+    OffBoard,
+    Overlap,
+    DeadRule,
+    DeadSquare,
+    NoEffect,
+    Unchained,
+    NeverMeets,
+}
+
+impl Concern {
+    /// Those that a rule may intend, by their codes. Nobody intends a game that cannot be won.
+    pub const WARNINGS: [(&str, Self); 8] = [
+        ("no-winner", Self::NoWinner),
+        ("trap", Self::Trap),
+        ("off-board", Self::OffBoard),
+        ("overlap", Self::Overlap),
+        ("dead-rule", Self::DeadRule),
+        ("dead-square", Self::DeadSquare),
+        ("no-effect", Self::NoEffect),
+        ("unchained", Self::Unchained),
+    ];
+
+    pub fn code(self) -> &'static str {
+        let of_board = if self == Self::NeverMeets { "never-meets" } else { "unwinnable" };
+        Self::WARNINGS.iter().find(|(_, warning)| *warning == self).map_or(of_board, |(code, _)| code)
+    }
+}
+
+/// What can be left out of a game to see what it does: a listed jump, or a whole rule that lists none.
+#[derive(Clone, Copy, Debug)]
+pub struct Part {
+    pub rule: RuleId,
+    pub jump: Option<(Square, Square)>,
+}
+
+impl Part {
+    pub(super) fn remove_from(self, rules: &mut Vec<Rule>) {
+        match self.jump.zip(rules[self.rule.index()].jumps.as_mut()) {
+            Some((jump, jumps)) => jumps.retain(|&other| other != jump),
+            None => drop(rules.remove(self.rule.index())),
+        }
+    }
 }

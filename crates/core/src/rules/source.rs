@@ -1,4 +1,4 @@
-//! The text of a rules file, however it was saved.
+//! The text of a rules file, however it was saved, and the files that come with dicerace.
 
 use std::ops::Range;
 
@@ -11,12 +11,16 @@ pub(crate) type Span = Range<usize>;
 
 pub const MAX_FILE_BYTES: usize = 16 << 20;
 
+/// The name and text of each file in `games/`. The first is played when no game is named.
+pub const BUILT_INS: &[(&str, &str)] = &include!("../../games/index.rs");
+const ALIASES: &[(&str, &str)] = &include!("../../games/aliases.rs");
+
 /// A rules file's text, and the name that messages call it by.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Source {
     name: String,
     text: String,
-    too_large: bool,
+    pub(crate) too_large: bool,
 }
 
 impl Source {
@@ -34,6 +38,13 @@ impl Source {
         Self::new(name, &decode(bytes))
     }
 
+    /// The rules file of the built-in game with this name.
+    pub fn built_in(name: &str) -> Option<Self> {
+        let name = ALIASES.iter().find(|(alias, _)| *alias == name).map_or(name, |(_, known)| known);
+        let (name, text) = BUILT_INS.iter().find(|(known, _)| *known == name)?;
+        Some(Self::new(&format!("{name}.toml"), text))
+    }
+
     /// The name that messages use.
     pub fn name(&self) -> &str {
         &self.name
@@ -42,10 +53,6 @@ impl Source {
     /// The text, with `\n` for every line ending.
     pub fn text(&self) -> &str {
         &self.text
-    }
-
-    pub(super) fn is_too_large(&self) -> bool {
-        self.too_large
     }
 
     /// The name without its folders and extension.

@@ -1,6 +1,6 @@
 //! Whether a game goes on, and who has won it.
 
-use super::ids::Seat;
+use super::Seat;
 
 /// Whether a game goes on, and if not, why.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

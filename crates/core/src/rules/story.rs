@@ -1,53 +1,20 @@
 //! A move with its story, for people and graders.
 
-use super::chance::{Input, RuleNeed};
-use super::dice::Throw;
-use super::ids::{ActionId, RuleId, Square};
-use super::outcome::{Next, Outcome};
-use super::state::State;
+use super::{ActionId, Input, Next, Outcome, RuleId, RuleNeed, Square, State, Throw};
 
 /// Something that happened to the token during a move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Step {
-    /// A rule applied.
-    Rule {
-        /// Which rule.
-        rule: RuleId,
-        /// The square that it judged.
-        square: Square,
-        /// Where it sent the token, which may be the same square.
-        to: Square,
-        /// What its `roll` gave, if it has one.
-        rolled: Option<i64>,
-    },
+    /// A rule applied on `square`, and sent the token `to` the same square or another. `rolled` is what its `roll` gave.
+    Rule { rule: RuleId, square: Square, to: Square, rolled: Option<i64> },
     /// A rule matched, but its `chance` did not come up.
-    Spared {
-        /// Which rule.
-        rule: RuleId,
-        /// The square that it judged.
-        square: Square,
-    },
+    Spared { rule: RuleId, square: Square },
     /// The player said no to an optional rule.
-    Declined {
-        /// Which rule.
-        rule: RuleId,
-        /// The square that it judged.
-        square: Square,
-    },
-    /// The token went past the goal, and the board's [`Overshoot`](crate::rules::Overshoot) dealt with it.
-    Overshoot {
-        /// The square past the goal.
-        square: Square,
-        /// Where the token was put.
-        to: Square,
-    },
-    /// The token would have gone below the lowest square.
-    Lowest {
-        /// The square that the arithmetic gave.
-        square: Square,
-        /// The lowest square.
-        to: Square,
-    },
+    Declined { rule: RuleId, square: Square },
+    /// The token came to a square past the goal, and the board's `overshoot` put it on `to`.
+    Overshoot { square: Square, to: Square },
+    /// The token would have gone below the lowest square, which is `to`.
+    Lowest { square: Square, to: Square },
 }
 
 impl Step {
@@ -72,7 +39,7 @@ pub struct Move {
     pub(super) first_landing: Option<Square>,
     pub(super) to: Square,
     pub(super) outcome: Outcome,
-    /// What it waits for, if it has not ended. Only the crate sees such a move.
+    /// What it waits for, if it has not ended. The library never gives such a move.
     pub(super) need: Option<RuleNeed>,
     pub(super) steps: Vec<Step>,
     /// All the variables after the action, and again after each step.
@@ -120,30 +87,6 @@ impl Move {
         self.values_after(self.steps.len())
     }
 
-    /// The variables once the action and this many steps have had their effect.
-    #[doc(hidden)]
-    pub fn values_after(&self, steps: usize) -> &[i64] {
-        let count = self.values.len() / (self.steps.len() + 1);
-        &self.values[steps * count..][..count]
-    }
-
-    /// How its rules' dice fell and their questions were answered, in order.
-    #[doc(hidden)]
-    pub fn inputs(&self) -> &[Input] {
-        &self.inputs
-    }
-
-    /// Where the steps so far have taken the token, on the board or not.
-    #[doc(hidden)]
-    pub fn reached(&self) -> Square {
-        self.steps.last().map_or(self.landed, |step| step.reached())
-    }
-
-    #[doc(hidden)]
-    pub fn need(&self) -> Option<RuleNeed> {
-        self.need
-    }
-
     /// The turns that the player must now miss.
     pub fn skip(&self) -> u32 {
         self.outcome.skip
@@ -154,17 +97,20 @@ impl Move {
         self.outcome.again
     }
 
-    /// What happened on the way, in order.
-    pub fn steps(&self) -> &[Step] {
-        &self.steps
-    }
-
     /// The rules that applied, in order.
     pub fn rules(&self) -> impl Iterator<Item = RuleId> {
         self.steps.iter().filter_map(|step| match step {
             Step::Rule { rule, .. } => Some(*rule),
             _ => None,
         })
+    }
+}
+
+#[doc(hidden)]
+impl Move {
+    /// What happened on the way, in order.
+    pub fn steps(&self) -> &[Step] {
+        &self.steps
     }
 
     /// The square that the arithmetic gave where the lowest square stopped the token.
@@ -175,26 +121,43 @@ impl Move {
         })
     }
 
+    /// The variables once the action and this many steps have had their effect.
+    pub fn values_after(&self, steps: usize) -> &[i64] {
+        let count = self.values.len() / (self.steps.len() + 1);
+        &self.values[steps * count..][..count]
+    }
+
+    /// How its rules' dice fell and their questions were answered, in order.
+    pub fn inputs(&self) -> &[Input] {
+        &self.inputs
+    }
+
+    /// Where the steps so far have taken the token, on the board or not.
+    pub fn reached(&self) -> Square {
+        self.steps.last().map_or(self.landed, |step| step.reached())
+    }
+
+    pub fn need(&self) -> Option<RuleNeed> {
+        self.need
+    }
+
     /// Where the token first lands once `before` rules and the ends of the board have had their say.
     /// There is no landing if a `before` rule puts the player out.
-    #[doc(hidden)]
     pub fn first_landing(&self) -> Option<Square> {
         self.first_landing
     }
 
     /// The state in which the move began.
-    #[doc(hidden)]
     pub fn state(&self) -> State {
         self.state
     }
 
-    #[doc(hidden)]
     pub fn outcome(&self) -> Outcome {
         self.outcome
     }
 }
 
-/// Hears the story of a move, with the variables after each part. Filling the table listens with `()`, for nothing.
+/// Records the parts of a move, with the variables after each. Filling the table uses `()`, which records nothing.
 pub(super) trait Trace {
     fn landed(&mut self, _square: Square, _values: &[i64]) {}
     fn step(&mut self, _step: Step, _values: &[i64]) {}

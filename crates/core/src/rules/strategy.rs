@@ -1,8 +1,6 @@
 //! A way to play that the rules file gives.
 
-use super::expr::{BuiltIn, Expr, Scope};
-use super::ids::ActionId;
-use super::table::{Decision, Offers};
+use super::{ActionId, BuiltIn, Decision, Expr, Offers, Scope};
 
 /// The strategies that every game has. The last came after the first release, so an action may have its name.
 pub(crate) const STRATEGY_WORDS: [&str; 4] = ["fastest", "random", "duel", "lookahead"];

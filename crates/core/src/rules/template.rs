@@ -1,8 +1,7 @@
 //! Wording: plain text and placeholders, with no logic, so that it can also be matched backwards.
 
-use super::expr::{Meaning, Names};
-use super::fault::Problem;
 use super::text::{printable_lines, quoted, suggestion, synonym};
+use super::{Meaning, Names, Problem};
 
 /// A placeholder whose value is known only when the line is said.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -91,8 +90,8 @@ impl Template {
                 continue;
             }
             let Some((name, _)) = rest.strip_prefix('{').and_then(|inside| inside.split_once('}')) else {
-                return Err(Problem::at(&(brace..brace + 1), "this brace has no partner")
-                    .help("write `{{` or `}}` for a brace itself"));
+                let help = "write `{{` or `}}` for a brace itself";
+                return Err(Problem::at(&(brace..brace + 1), "this brace has no partner").help(help));
             };
             at = brace + name.len() + 2;
             let has_variables = fields.contains(&Field::Player);
@@ -148,7 +147,7 @@ impl Template {
     }
 }
 
-/// `text` with each constant in braces filled in. Any other brace is plain text, as it always was in a game's `about`.
+/// `text` with each constant in braces filled in. It is for a game's `about`, where any other brace is plain text.
 pub(super) fn fill_constants(text: &str, names: &Names) -> String {
     let fill = |part: &str| {
         let value = part.split_once('}').and_then(|(name, rest)| Some(format!("{}{rest}", names.number(name.trim())?)));

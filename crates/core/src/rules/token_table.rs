@@ -1,15 +1,12 @@
 //! For a game of several tokens: where each throw takes a token from each square, whatever the others do.
 
-use super::dice::Throw;
-use super::ids::{ActionId, Square};
-use super::state::State;
-use super::table::MoveTable;
+use super::{ActionId, BuiltIn, MoveTable, Scope, Square, State, Throw};
 
 pub const MAX_TOKENS: usize = 16;
 
 /// Steps 0 to 4 of one token's move.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Hop {
+pub(crate) struct Hop {
     pub to: Square,
     /// Where the action alone takes it. A wall up to there stops it.
     pub landed: Square,
@@ -22,7 +19,7 @@ pub(super) struct Hop {
 }
 
 #[derive(Debug, Default)]
-pub(super) struct TokenTable {
+pub(crate) struct TokenTable {
     /// Every throw of every action, in menu order.
     pub throws: Vec<(ActionId, Throw)>,
     /// By a token's state and a throw.
@@ -65,5 +62,16 @@ impl TokenTable {
     #[inline]
     pub fn hop(&self, state: State, throw: u32) -> &Hop {
         &self.hops[state.index() * self.throws.len() + throw as usize]
+    }
+
+    /// Turns a seat's scope into the one in which `must` and `prefer` judge a move.
+    #[inline]
+    pub fn scope_of_move<'a>(&self, scope: &'a mut Scope, moved: TokenMove) -> &'a Scope {
+        scope.set_throw(self.throws[moved.throw as usize].1);
+        scope.set(BuiltIn::From, moved.from.0);
+        scope.set(BuiltIn::Square, moved.to.0);
+        scope.set(BuiltIn::Captures, moved.captures.into());
+        scope.set(BuiltIn::Direction, if self.hop(moved.state, moved.throw).bounces { -1 } else { 1 });
+        scope
     }
 }

@@ -1,12 +1,8 @@
 //! A lone player's whole positions, laid out as the squares of a plain game, so that its solvers can serve them.
 
-use super::game::Game;
-use super::ids::Square;
-use super::outcome::Outcome;
-use super::source::Source;
-use super::table::{Decision, TableBuilder};
+use super::{Decision, Game, Outcome, Source, Square, TableBuilder};
 
-/// Takes each position's choices in turn. The game that it gives is good for nothing but its table.
+/// Takes each position's choices in turn. Only the move table of the game that it gives has any meaning.
 pub struct Unfolding {
     game: Game,
     rows: TableBuilder,

@@ -1,8 +1,6 @@
-//! A player's own whole numbers, and how all their values fit in one.
+//! A player's own whole numbers, and the changes that `set` makes to them.
 
-use super::expr::{Arithmetic, Expr, Node, Scope, Values, evaluate};
-use super::ids::{Seat, Square};
-use super::source::Span;
+use super::{Arithmetic, Expr, Node, Scope, Seat, Span, Square, Values, evaluate};
 
 /// A whole number of which each player has their own.
 #[derive(Clone, Debug)]
@@ -94,92 +92,5 @@ impl Assignments {
         *steps += values.len() as u64;
         scope.variables = values;
         Ok(())
-    }
-}
-
-/// A seat and the values of its variables, as one number.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Packed(pub u32);
-
-#[derive(Clone, Copy, Debug)]
-struct Digit {
-    min: i64,
-    radix: u32,
-    stride: u32,
-}
-
-/// Mixed-radix numbers. The lowest digit is the context, then come the variables that each turn replaces, and the
-/// highest is the seat.
-#[derive(Clone, Debug)]
-pub(super) struct Packing {
-    /// By variable.
-    digits: Vec<Digit>,
-    contexts: u32,
-    /// The combinations of the context and the variables that have `each_turn`, and of it and all of them.
-    replaced: u32,
-    values: u32,
-    /// The seats that the rules tell apart.
-    pub seats: u32,
-    count: u32,
-}
-
-impl Default for Packing {
-    fn default() -> Self {
-        Self::new(&[], 1, 1)
-    }
-}
-
-impl Packing {
-    /// The combinations must be within the limit on moves.
-    pub fn new(variables: &[Variable], seats: usize, contexts: u32) -> Self {
-        let digit = |variable: &Variable| Digit { min: variable.min, radix: variable.value_count() as u32, stride: 0 };
-        let mut digits: Vec<Digit> = variables.iter().map(digit).collect();
-        let mut stride = contexts;
-        let [replaced, values] = [true, false].map(|is_replaced| {
-            for (digit, _) in digits.iter_mut().zip(variables).filter(|(_, of)| of.each_turn.is_some() == is_replaced) {
-                digit.stride = stride;
-                stride *= digit.radix;
-            }
-            stride
-        });
-        Self { digits, contexts, replaced, values, seats: seats as u32, count: values * seats as u32 }
-    }
-
-    #[inline]
-    pub fn count(&self) -> u32 {
-        self.count
-    }
-
-    #[inline]
-    pub fn contexts(&self) -> u32 {
-        self.contexts
-    }
-
-    /// Any seat will do, since the rules' own seats repeat.
-    #[inline]
-    pub fn pack(&self, seat: Seat, values: &[i64]) -> Packed {
-        let digits = self.digits.iter().zip(values).map(|(digit, value)| (value - digit.min) as u32 * digit.stride);
-        Packed(seat.index() as u32 % self.seats * self.values + digits.sum::<u32>())
-    }
-
-    #[inline]
-    pub fn seat(&self, packed: Packed) -> Seat {
-        Seat::new((packed.0 / self.values) as usize)
-    }
-
-    pub fn values(&self, packed: Packed) -> Values {
-        self.digits.iter().map(|digit| digit.min + i64::from(packed.0 / digit.stride % digit.radix)).collect()
-    }
-
-    /// The part that lasts from turn to turn, as a dense index.
-    #[inline]
-    pub fn lasting(&self, packed: Packed) -> u32 {
-        packed.0 / self.replaced
-    }
-
-    /// `packed` with the variables that each turn replaces taken from `fresh`.
-    #[inline]
-    pub fn refreshed(&self, packed: Packed, fresh: Packed) -> Packed {
-        Packed(self.lasting(packed) * self.replaced + fresh.0 % self.replaced)
     }
 }

@@ -1,8 +1,124 @@
-//! Evaluating a checked expression.
+//! A checked expression, and evaluating it.
 
-use super::names::Function;
-use super::scope::Scope;
+use smallvec::SmallVec;
+
+use super::names::{BUILT_INS, BuiltIn, Function, Reads};
 use super::tree::{Node, Operator};
+use crate::rules::{Counts, Detail, Seat, Span, Square, Throw};
+
+/// A checked expression and where it was written.
+#[derive(Clone, Debug)]
+pub struct Expr {
+    pub(crate) root: Node,
+    pub(crate) reads: Reads,
+    /// Its operators and operands, which is what one evaluation costs of the loading budget.
+    pub(crate) size: u64,
+    /// As written, with the constants' values in place of their names.
+    pub(crate) shown: String,
+    pub(crate) span: Span,
+}
+
+impl Expr {
+    pub(crate) fn number(value: i64, span: Span) -> Self {
+        Self { root: Node::Value(value), reads: Reads::NOTHING, size: 1, shown: value.to_string(), span }
+    }
+
+    /// The value in `scope`, with its cost added to `steps`.
+    #[inline]
+    pub(crate) fn evaluate(&self, scope: &Scope, steps: &mut u64) -> Result<i64, Arithmetic> {
+        *steps += self.size;
+        evaluate(&self.root, scope, steps)
+    }
+
+    /// The value of an expression that loading has tried in this scope.
+    #[inline]
+    pub(crate) fn value(&self, scope: &Scope) -> i64 {
+        evaluate(&self.root, scope, &mut 0).unwrap_or_default()
+    }
+
+    /// Whether its value is the same however the token came to the square.
+    pub fn reads_only_square(&self) -> bool {
+        self.reads.is_within(Reads::NOTHING.and(BuiltIn::Square))
+    }
+
+    pub(crate) fn detail(&self) -> Detail {
+        if self.reads.has(BuiltIn::Low) || self.reads.has(BuiltIn::High) {
+            Detail::Extremes
+        } else if self.reads.has(BuiltIn::Doubles) {
+            Detail::Doubles
+        } else {
+            Detail::Total
+        }
+    }
+
+    /// Its tree, unless that is too large to be worth reading out.
+    pub fn tree(&self) -> Option<&Node> {
+        const MAX_SIZE: u64 = 200;
+        (self.size <= MAX_SIZE).then_some(&self.root)
+    }
+
+    pub fn shown(&self) -> &str {
+        &self.shown
+    }
+}
+
+/// One value for each of a game's variables, in the order of the file.
+pub type Values = SmallVec<[i64; 4]>;
+
+/// The values of all that varies, at one moment of a move.
+#[derive(Debug)]
+pub(crate) struct Scope {
+    built_ins: [i64; BUILT_INS.len()],
+    pub(crate) variables: Values,
+}
+
+impl Scope {
+    /// A token that stands on a square and has thrown nothing yet.
+    pub fn standing(square: Square, seat: Seat, variables: Values) -> Self {
+        let mut scope = Self { built_ins: [0; BUILT_INS.len()], variables };
+        scope.set(BuiltIn::Square, square.0);
+        scope.set(BuiltIn::From, square.0);
+        scope.set(BuiltIn::Direction, 1);
+        scope.set(BuiltIn::Seat, seat.number() as i64);
+        scope
+    }
+
+    /// As `clone`, which is slow for the small vector.
+    #[inline]
+    pub fn copied(&self) -> Self {
+        let variables = if self.variables.is_empty() { Values::new() } else { Values::from_slice(&self.variables) };
+        Self { built_ins: self.built_ins, variables }
+    }
+
+    #[inline]
+    pub fn get(&self, name: BuiltIn) -> i64 {
+        self.built_ins[name as usize]
+    }
+
+    #[inline]
+    pub fn set(&mut self, name: BuiltIn, value: i64) {
+        self.built_ins[name as usize] = value;
+    }
+
+    #[inline]
+    pub fn square(&self) -> i64 {
+        self.get(BuiltIn::Square)
+    }
+
+    #[inline]
+    pub fn set_counts(&mut self, counts: Counts) {
+        self.set(BuiltIn::Waiting, counts.waiting.into());
+        self.set(BuiltIn::Finished, counts.finished.into());
+    }
+
+    #[inline]
+    pub fn set_throw(&mut self, throw: Throw) {
+        self.set(BuiltIn::Move, throw.total);
+        self.set(BuiltIn::Low, throw.low);
+        self.set(BuiltIn::High, throw.high);
+        self.set(BuiltIn::Doubles, throw.doubles.into());
+    }
+}
 
 /// Why an expression has no value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, thiserror::Error)]

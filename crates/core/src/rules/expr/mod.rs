@@ -1,21 +1,17 @@
 //! Expressions over checked whole numbers and conditions.
 
-mod checked;
 mod eval;
-mod lexeme;
+mod lexer;
 mod names;
 mod parse;
-mod scope;
 mod tree;
 
-pub use checked::Expr;
-pub(super) use eval::{Arithmetic, evaluate, search_cost};
-pub(super) use lexeme::{is_name, name};
+pub(super) use eval::{Arithmetic, Scope, evaluate, search_cost};
+pub use eval::{Expr, Values};
+pub(super) use lexer::{is_name, lex_name};
 pub use names::{BuiltIn, Function, List};
 pub(super) use names::{ExprContext, Meaning, Names, is_reserved};
-pub(super) use parse::{Kind, parse};
-pub(super) use scope::Scope;
-pub use scope::Values;
+pub(super) use parse::{Kind, parse_expression};
 pub use tree::{Node, Operator};
 
 #[cfg(test)]
@@ -29,7 +25,7 @@ mod tests {
         names.insert("latté", Meaning::Number(7));
         names.insert("red", Meaning::List(List::new(Some("red"), vec![13, 1, 20])));
         names.insert("pot", Meaning::Variable(0));
-        let expr = parse(text, kind, &names, ExprContext::MOVE);
+        let expr = parse_expression(text, kind, &names, ExprContext::MOVE);
         let expr = expr.map_err(|problem| format!("{} ({:?})", problem.message, problem.help))?;
         let mut scope = Scope::standing(Square(10), Seat::new(1), Values::from_slice(&[5]));
         scope.set_throw(Throw::of(3));

@@ -2,13 +2,12 @@
 
 use std::sync::Arc;
 
-use super::checked::Expr;
-use super::lexeme::{Lexeme, lexemes};
+use super::eval::Expr;
+use super::lexer::{Lexeme, lexemes};
 use super::names::{BUILT_INS, BuiltIn, ExprContext, FUNCTIONS, Function, KEYWORDS, List, Meaning, Names, Reads};
 use super::tree::{Node, Operator};
-use crate::rules::fault::Problem;
-use crate::rules::source::Span;
 use crate::rules::text::{printable, quoted, suggestion};
+use crate::rules::{Problem, Span};
 
 const MAX_NESTING: usize = 64;
 /// The functions that take a list first.
@@ -65,7 +64,7 @@ struct Parser<'a> {
 }
 
 /// Parses `text` as an expression of the given kind. Spans count from the start of `text`.
-pub fn parse(text: &str, kind: Kind, names: &Names, context: ExprContext) -> Result<Expr, Problem> {
+pub fn parse_expression(text: &str, kind: Kind, names: &Names, context: ExprContext) -> Result<Expr, Problem> {
     if text.trim().is_empty() {
         return Err(Problem::at(&(0..text.len()), "the expression is empty"));
     }

@@ -2,14 +2,11 @@
 
 use super::keys;
 use super::value::{Amount, Table, Text, Value, Written};
-use crate::rules::concern::Concern;
-use crate::rules::fault::{Problem, Problems};
-use crate::rules::outcome::Swap;
-use crate::rules::source::Span;
+use crate::rules::{Concern, Problem, Span, Swap};
 
 const TRIGGERS: [&str; 5] = ["when", "on", "jumps", "actions", "chance"];
 
-#[derive(Debug)]
+#[derive(Default)]
 pub(crate) struct ActionFile {
     pub name: Option<Text>,
     pub throw: ThrowFile,
@@ -23,7 +20,7 @@ pub(crate) struct ActionFile {
 }
 
 /// An action's `move` or a rule's `roll`, and its `labels`.
-#[derive(Debug)]
+#[derive(Default)]
 pub(crate) struct ThrowFile {
     pub dice: Option<Written<MoveFile>>,
     pub labels: Vec<(Written<i64>, Text)>,
@@ -31,7 +28,6 @@ pub(crate) struct ThrowFile {
     pub deck: Option<Span>,
 }
 
-#[derive(Debug)]
 pub(crate) enum MoveFile {
     Fixed(i64),
     Notation(Text),
@@ -42,7 +38,6 @@ pub(crate) enum MoveFile {
 /// The squares jumped from and to.
 pub type Jump = (Amount, Amount);
 
-#[derive(Debug)]
 pub(crate) struct RuleFile {
     pub name: Option<Text>,
     pub when: Option<Text>,
@@ -69,138 +64,127 @@ pub(crate) struct RuleFile {
     pub intended: Vec<Concern>,
 }
 
-#[derive(Debug)]
 pub(crate) struct StrategyFile {
-    pub name: Written<String>,
+    pub name: Text,
     pub take: Vec<(Text, Text)>,
     pub prefer: Option<Amount>,
 }
 
-pub(super) fn read_strategies(table: &Table<'_>, problems: &mut Problems) -> Vec<StrategyFile> {
-    let take = |value: Value<'_>, problems: &mut Problems| {
-        value.pairs(("conditions for actions", "{ hold = \"pot >= 20\" }"), problems, Ok, Value::condition)
-    };
-    let strategy = |name: Written<String>| {
+pub(super) fn read_strategies(table: Table<'_>) -> Vec<StrategyFile> {
+    let take =
+        |value: Value<'_>| value.pairs(("conditions for actions", "{ hold = \"pot >= 20\" }"), Ok, Value::condition);
+    let strategy = |name: Text| {
         let help = "give each strategy a name, as in `[strategies.careful]`";
-        let keys = table.read(&name.value, problems, |value| value.table().map_err(|problem| problem.help(help)))?;
-        keys.allow(&keys::STRATEGY.names(), problems);
-        let take = keys.read_all("take", problems, take).unwrap_or_default();
-        Some(StrategyFile { name, take, prefer: keys.read("prefer", problems, Value::amount) })
+        let keys = table.read(&name.value, |value| value.table().map_err(|problem| problem.help(help)))?;
+        keys.allow(&keys::STRATEGY.names());
+        let take = keys.read("take", take).unwrap_or_default();
+        Some(StrategyFile { name, take, prefer: keys.read("prefer", Value::amount) })
     };
     table.keys().into_iter().filter_map(strategy).collect()
 }
 
-pub(super) fn read_action(table: &Table<'_>, problems: &mut Problems) -> ActionFile {
-    table.allow(&keys::ACTION.names(), problems);
-    table.require("name", "name = \"roll\"", problems);
-    table.require("move", "move = \"d6\"", problems);
+/// The action of a file that gives none.
+pub(super) fn default_action() -> ActionFile {
+    let dice = Some(Written { value: MoveFile::Notation(Text::at("d6", 0..0)), span: 0..0 });
+    let throw = ThrowFile { dice, ..ThrowFile::default() };
+    ActionFile { name: Some(Text::at("roll", 0..0)), throw, ..ActionFile::default() }
+}
+
+pub(super) fn read_action(table: &Table<'_>) -> ActionFile {
+    table.allow(&keys::ACTION.names());
+    table.require("name", "name = \"roll\"");
+    table.require("move", "move = \"d6\"");
     ActionFile {
-        name: table.read("name", problems, Value::text),
-        throw: read_throw(table, "move", problems),
-        when: table.read("when", problems, Value::condition),
-        to: table.read("to", problems, Value::amount),
-        set: read_set(table, problems),
-        again: table.read("again", problems, Value::condition),
-        menu: table.read("menu", problems, Value::text),
-        about: table.read("about", problems, Value::text),
-        says: table.read("says", problems, Value::text),
+        name: table.read("name", Value::text),
+        throw: read_throw(table, "move"),
+        when: table.read("when", Value::condition),
+        to: table.read("to", Value::amount),
+        set: table.read("set", read_set).unwrap_or_default(),
+        again: table.read("again", Value::condition),
+        menu: table.read("menu", Value::text),
+        about: table.read("about", Value::text),
+        says: table.read("says", Value::text),
     }
 }
 
-fn read_throw(table: &Table<'_>, key: &str, problems: &mut Problems) -> ThrowFile {
-    let labels = |value: Value<'_>, problems: &mut Problems| {
-        value.pairs(("names for throws", "{ 1 = \"red\", 2 = \"blue\" }"), problems, Text::into_integer, Value::text)
-    };
+fn read_throw(table: &Table<'_>, key: &str) -> ThrowFile {
+    let labels = ("names for throws", "{ 1 = \"red\", 2 = \"blue\" }");
     ThrowFile {
-        dice: table.read_all(key, problems, read_move),
-        labels: table.read_all("labels", problems, labels).unwrap_or_default(),
-        deck: table.read("deck", problems, Value::switch).filter(|deck| deck.value).map(|deck| deck.span),
+        dice: table.read(key, read_move),
+        labels: table.read("labels", |value| value.pairs(labels, Text::into_integer, Value::text)).unwrap_or_default(),
+        deck: table.read("deck", Value::switch).filter(|deck| deck.value).map(|deck| deck.span),
     }
 }
 
-fn read_move(value: Value<'_>, problems: &mut Problems) -> Option<Written<MoveFile>> {
-    let span = value.span();
+fn read_move(value: Value<'_>) -> Result<Written<MoveFile>, Problem> {
     let movement = if let Ok(fixed) = value.integer() {
         MoveFile::Fixed(fixed.value)
     } else if let Ok(notation) = value.text() {
         MoveFile::Notation(notation)
     } else if value.is_list() {
         let once = |face: Written<i64>| (face.value, Written { value: 1, span: face.span });
-        MoveFile::Faces(value.integers(problems)?.into_iter().map(once).collect())
+        MoveFile::Faces(value.integers()?.into_iter().map(once).collect())
     } else if value.table().is_ok() {
         let face = |key: Text| key.into_integer().map(|face| face.value);
-        MoveFile::Faces(value.pairs(("whole numbers", "{ 1 = 3, 2 = 1 }"), problems, face, Value::integer)?)
+        MoveFile::Faces(value.pairs(("whole numbers", "{ 1 = 3, 2 = 1 }"), face, Value::integer)?)
     } else {
-        problems.add(value.not("a whole number, dice such as \"2d6\", a list of faces or a table of weights"));
-        return None;
+        return Err(value.not("a whole number, dice such as \"2d6\", a list of faces or a table of weights"));
     };
-    Some(Written { value: movement, span })
+    Ok(value.given(movement))
 }
 
-fn read_set(table: &Table<'_>, problems: &mut Problems) -> Vec<(Text, Amount)> {
-    let read = |value: Value<'_>, problems: &mut Problems| {
-        value.pairs(("new values for variables", "{ coins = \"coins + 1\" }"), problems, Ok, Value::amount)
-    };
-    table.read_all("set", problems, read).unwrap_or_default()
+fn read_set(value: Value<'_>) -> Result<Vec<(Text, Amount)>, Problem> {
+    value.pairs(("new values for variables", "{ coins = \"coins + 1\" }"), Ok, Value::amount)
 }
 
-pub(super) fn read_rule(table: &Table<'_>, problems: &mut Problems) -> RuleFile {
-    table.allow(&keys::RULE.names(), problems);
-    table.require("name", "name = \"ladder\"", problems);
-    let switch = |key| table.read(key, problems, Value::switch).is_some_and(|given| given.value);
-    let [again, chain, hold, before, optional, lose] =
-        ["again", "chain", "hold", "before", "optional", "lose"].map(switch);
-    let jumps = |value: Value<'_>, problems: &mut Problems| {
-        value.pairs(("whole numbers", "{ 4 = 14, 9 = 31 }"), problems, Text::into_square, Value::square)
-    };
-    let actions =
-        |value: Value<'_>, problems: &mut Problems| value.list(("names", "[\"roll\"]"), problems, Value::text);
+pub(super) fn read_rule(table: &Table<'_>) -> RuleFile {
+    table.allow(&keys::RULE.names());
+    table.require("name", "name = \"ladder\"");
+    let jumps = ("whole numbers", "{ 4 = 14, 9 = 31 }");
     let rule = RuleFile {
-        name: table.read("name", problems, Value::text),
-        when: table.read("when", problems, Value::condition),
-        on: table.read_all("on", problems, Value::squares),
-        jumps: table.read_all("jumps", problems, jumps),
-        actions: table.read_all("actions", problems, actions),
-        chance: table.read("chance", problems, Value::fraction),
-        optional,
-        roll: table.has("roll").then(|| read_throw(table, "roll", problems)),
-        to: table.read("to", problems, Value::amount),
-        rival_to: table.read("rival_to", problems, Value::amount),
-        set: read_set(table, problems),
-        skip: table.read("skip", problems, Value::integer),
-        again,
-        chain,
-        hold,
-        swap: table.read("swap", problems, |value| value.word(&Swap::WORDS)).map(|given| given.value),
-        lose,
-        before,
-        says: table.read("says", problems, Value::text),
-        asks: table.read("asks", problems, Value::text),
-        about: table.read("about", problems, Value::text),
-        icon: table.read("icon", problems, Value::text),
-        intended: table.read("intended", problems, |value| value.words(&Concern::WARNINGS)).unwrap_or_default(),
+        name: table.read("name", Value::text),
+        when: table.read("when", Value::condition),
+        on: table.read("on", Value::squares),
+        jumps: table.read("jumps", |value| value.pairs(jumps, Text::into_square, Value::square)),
+        actions: table.read("actions", |value| value.list(("names", "[\"roll\"]"), Value::text)),
+        chance: table.read("chance", Value::fraction),
+        optional: table.is_on("optional"),
+        roll: table.has("roll").then(|| read_throw(table, "roll")),
+        to: table.read("to", Value::amount),
+        rival_to: table.read("rival_to", Value::amount),
+        set: table.read("set", read_set).unwrap_or_default(),
+        skip: table.read("skip", Value::integer),
+        again: table.is_on("again"),
+        chain: table.is_on("chain"),
+        hold: table.is_on("hold"),
+        swap: table.read("swap", |value| value.word(&Swap::WORDS)).map(|given| given.value),
+        lose: table.is_on("lose"),
+        before: table.is_on("before"),
+        says: table.read("says", Value::text),
+        asks: table.read("asks", Value::text),
+        about: table.read("about", Value::text),
+        icon: table.read("icon", Value::text),
+        intended: table.read("intended", |value| value.words(&Concern::WARNINGS)).unwrap_or_default(),
     };
-    note_clashes(table, &rule, problems);
+    note_clashes(table, &rule);
     rule
 }
 
 /// Keys that do not go together.
-fn note_clashes(table: &Table<'_>, rule: &RuleFile, problems: &mut Problems) {
-    let mut clash = |span: Span, message: &str, help: &str| problems.add(Problem::at(&span, message).help(help));
+fn note_clashes(table: &Table<'_>, rule: &RuleFile) {
+    let clash = |key: &str, message: &str, help: &str| table.report(&table.key_span(key), message, help);
     if !TRIGGERS.iter().any(|trigger| table.has_or_misspells(trigger)) {
         let help = "say where it applies with `when`, `on`, `jumps`, `actions` or `chance`";
-        clash(table.span(), "this rule has no trigger", help);
+        table.report(&table.span, "this rule has no trigger", help);
     } else if rule.hold && TRIGGERS.iter().any(|&trigger| trigger != "on" && table.has(trigger)) {
-        let help = "list the holding squares, as in `on = [31]`";
-        clash(table.key_span("hold"), "`hold` needs `on` as the rule's only trigger", help);
+        clash("hold", "`hold` needs `on` as the rule's only trigger", "list the holding squares, as in `on = [31]`");
     }
     if rule.hold && rule.optional {
-        let message = "a rule with `hold` cannot be `optional`";
-        clash(table.key_span("optional"), message, "a holding square holds a token however it came there");
+        let help = "a holding square holds a token however it came there";
+        clash("optional", "a rule with `hold` cannot be `optional`", help);
     }
     if table.has("jumps") && table.has("to") {
-        let help = "remove one of them: each jump says where it goes";
-        clash(table.key_span("to"), "a rule with `jumps` cannot also have `to`", help);
+        clash("to", "a rule with `jumps` cannot also have `to`", "remove one of them: each jump says where it goes");
     }
     let skips = rule.skip.as_ref().is_some_and(|skip| skip.value != 0);
     let switches = [("skip", skips), ("again", rule.again), ("chain", rule.chain), ("hold", rule.hold)];
@@ -208,17 +192,17 @@ fn note_clashes(table: &Table<'_>, rule: &RuleFile, problems: &mut Problems) {
         ["to", "rival_to", "jumps", "set", "swap"].map(|key| (key, table.has(key))).into_iter().chain(switches);
     for (key, _) in effects.filter(|&(_, is_there)| is_there && rule.lose) {
         let message = format!("a rule with `lose` can have no other effect, but this one has `{key}`");
-        clash(table.key_span(key), &message, "remove it: the move ends at once, and the player is out");
+        clash(key, &message, "remove it: the move ends at once, and the player is out");
     }
     if table.has("labels") && !table.has_or_misspells("roll") {
         let help = "add a `roll`, or put the labels on the action";
-        clash(table.key_span("labels"), "a rule's `labels` name the throws of its `roll`, and it has none", help);
+        clash("labels", "a rule's `labels` name the throws of its `roll`, and it has none", help);
     }
     if table.has("deck") && !table.has_or_misspells("roll") {
         let help = "list its cards, as in `roll = [1, 1, 2]`";
-        clash(table.key_span("deck"), "a rule's `deck` is made of its `roll`, and it has none", help);
+        clash("deck", "a rule's `deck` is made of its `roll`, and it has none", help);
     }
     if table.has("asks") && !rule.optional {
-        clash(table.key_span("asks"), "`asks` is the question of an optional rule", "add `optional = true`");
+        clash("asks", "`asks` is the question of an optional rule", "add `optional = true`");
     }
 }

@@ -1,7 +1,7 @@
 //! Every key of a rules file: what the loader allows, what the page explains and what the schema describes.
 
 use self::Shape::*;
-use super::looks::Looks;
+use crate::rules::Looks;
 
 /// What a key's value looks like.
 #[derive(Clone, Copy, Debug)]
@@ -66,12 +66,11 @@ impl Section {
 
 macro_rules! keys {
     ($($name:literal: $shape:expr, $example:literal, $help:literal;)*) => {
-        &[$(Key {
-            name: $name,
-            guide: Guide { shape: $shape, help: $help, example: $example },
-        },)*]
+        &[$(Key { name: $name, guide: Guide { shape: $shape, help: $help, example: $example } },)*]
     };
 }
+
+pub(super) const CONSTANT: Shape = Either(&Integer, &List(&Integer));
 
 pub static SECTIONS: [&Section; 7] = [&TOP, &BOARD, &VARIABLE, &ACTION, &RULE, &STRATEGY, &LOOKS];
 
@@ -84,7 +83,7 @@ pub static TOP: Section = Section {
         "about": Text, r#"about = "First to {goal} wins.""#, "A line about the game. `{goal}` and constants in braces are filled in.";
         "players": Integer, "players = 3", "The usual number of players, from 1 to 64.";
         "board": Table(&BOARD), "[board]\ngoal = 40", "The track: its ends, and what happens at the goal and between tokens.";
-        "constants": Map(&Either(&Integer, &List(&Integer))), "[constants]\nsides = 6", "Named numbers, or lists of them, for rules and dice to use.";
+        "constants": Map(&CONSTANT), "[constants]\nsides = 6", "Named numbers, or lists of them, for rules and dice to use.";
         "variables": Map(&Table(&VARIABLE)), "[variables]\ncoins = { max = 5 }", "Numbers of which each player keeps their own.";
         "actions": List(&Table(&ACTION)), "[[actions]]\nname = \"roll\"\nmove = \"2d6\"", "What a player may do on a turn. Without any, they throw one die.";
         "rules": List(&Table(&RULE)), "[[rules]]\nname = \"nap\"\non = [7]\nskip = 1", "What happens on a landing. Only the first rule that fits applies.";

@@ -1,47 +1,41 @@
 //! A rules file as it was written: the right keys with values of the right shape, each with its place.
 
+mod bad_line;
+mod brackets;
 mod entries;
 pub mod keys;
-mod looks;
-mod mending;
-pub mod other;
-mod punctuation;
 mod syntax;
 mod value;
 
 pub(super) use entries::{ActionFile, Jump, MoveFile, RuleFile, StrategyFile, ThrowFile};
-pub use looks::Looks;
+pub use syntax::Faults;
 pub(super) use value::{Amount, Text, Written, word};
 
-use self::entries::{read_action, read_rule, read_strategies};
-use self::looks::read_looks;
-use self::value::{Table, Value};
-use super::board::{Occupied, Overshoot};
-use super::fault::{Problem, Problems};
-use super::text::quoted;
-use super::wording::Line;
+use self::entries::{default_action, read_action, read_rule, read_strategies};
+use self::value::{Table, TomlFile, Value};
+use super::text::{printable, quoted, suggestion};
+use super::{Line, Looks, Occupied, Overshoot, Problem, Problems};
 
 /// The newest format that this version reads.
 const FORMAT: i64 = 1;
 
 /// A key that is absent, or whose fault has been noted, is `None`.
-#[derive(Debug, Default)]
 pub(super) struct RulesFile {
     pub name: Option<Text>,
     pub about: Option<Text>,
     pub players: Option<Written<i64>>,
     pub board: BoardFile,
     /// In the order of the file.
-    pub constants: Vec<(Written<String>, Constant)>,
+    pub constants: Vec<(Text, Constant)>,
     pub variables: Vec<VariableFile>,
-    pub actions: Option<Vec<ActionFile>>,
+    pub actions: Vec<ActionFile>,
     pub rules: Vec<RuleFile>,
     pub strategies: Vec<StrategyFile>,
     pub text: Vec<(Line, Text)>,
     pub looks: Looks,
 }
 
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub(super) struct BoardFile {
     pub goal: Option<Written<i64>>,
     pub start: Option<Written<i64>>,
@@ -63,21 +57,19 @@ pub(super) struct BoardFile {
 }
 
 /// A list of squares, or else a condition on `square`.
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub(super) struct SquaresFile {
     pub listed: Vec<Amount>,
     pub when: Option<Text>,
 }
 
-#[derive(Debug)]
 pub(super) enum Constant {
     Number(i64),
     List(Vec<i64>),
 }
 
-#[derive(Debug)]
 pub(super) struct VariableFile {
-    pub name: Written<String>,
+    pub name: Text,
     pub min: Option<Amount>,
     pub max: Option<Amount>,
     pub start: Option<Amount>,
@@ -89,131 +81,142 @@ impl RulesFile {
     /// Reads as much of `text` as makes sense, noting every fault. `None` if nothing more can be told from it.
     pub fn read(text: &str, problems: &mut Problems) -> Option<Self> {
         let document = syntax::parse(text, problems)?;
-        let top = Table::top(&document.table, text, &document.broken);
-        if let Some(format) = top.read("format", problems, Value::integer).filter(|format| format.value != FORMAT) {
-            let problem = Problem::at(
-                &format.span,
-                format!("this file has format {}, but this dicerace reads format {FORMAT}", format.value),
-            );
+        let file = TomlFile { text, broken: &document.broken, problems: std::mem::take(problems).into() };
+        let top = Table::top(&file, &document.table);
+        if let Some(Written { value, span }) = top.read("format", Value::integer).filter(|it| it.value != FORMAT) {
             // A newer file may use keys that we do not know, so this is its only fault worth telling.
-            *problems = if format.value > FORMAT { problem.help("install a newer dicerace") } else { problem }.into();
+            let message = format!("this file has format {value}, but this dicerace reads format {FORMAT}");
+            problems.report(&span, message, if value > FORMAT { "install a newer dicerace" } else { "" });
             return None;
         }
-        top.allow(&keys::TOP.names(), problems);
-        if !top.has("board") {
-            problems.add(
-                Problem::at(&(0..0), "the file has no `[board]` with a `goal`")
-                    .help("add the lines `[board]` and `goal = 100`"),
-            );
-        }
-
-        let board = top.read("board", problems, Value::table).map(|board| read_board(&board, problems));
-        let constants = top.read("constants", problems, Value::table).map(|table| read_constants(&table, problems));
-        let variables = top.read("variables", problems, Value::table).map(|table| read_variables(&table, problems));
-        let actions = top.read("actions", problems, Value::tables);
-        if let Some(actions) = actions.as_ref().filter(|actions| actions.value.is_empty()) {
-            problems.add(
-                Problem::at(&actions.span, "a game needs at least one action")
-                    .help("leave `actions` out to throw one die"),
-            );
-        }
-        let rules = top.read("rules", problems, Value::tables).map(|rules| rules.value).unwrap_or_default();
-        let wording = top.read("text", problems, Value::table).map(|table| read_wording(&table, problems));
-        let strategies = top.read("strategies", problems, Value::table).map(|table| read_strategies(&table, problems));
-        let (constants, variables) = (constants.unwrap_or_default(), variables.unwrap_or_default());
-        let looks = top.read("looks", problems, Value::table);
-        Some(Self {
-            looks: looks.map(|table| read_looks(&table, &constants, &variables, problems)).unwrap_or_default(),
-            strategies: strategies.unwrap_or_default(),
-            name: top.read("name", problems, Value::text),
-            about: top.read("about", problems, Value::text),
-            players: top.read("players", problems, Value::integer),
-            board: board.unwrap_or_default(),
-            constants,
-            variables,
-            actions: actions.map(|actions| actions.value.iter().map(|action| read_action(action, problems)).collect()),
-            rules: rules.iter().map(|rule| read_rule(rule, problems)).collect(),
-            text: wording.unwrap_or_default(),
-        })
+        let rules = read_top(&top);
+        *problems = file.problems.take();
+        Some(rules)
     }
 }
 
-fn read_board(table: &Table<'_>, problems: &mut Problems) -> BoardFile {
-    table.allow(&keys::BOARD.names(), problems);
-    let [safe, protected] = ["safe", "protected"].map(|key| {
-        let when = table.read(key, problems, |value| Ok(value.text().ok())).flatten();
-        let listed = if when.is_some() { None } else { table.read_all(key, problems, Value::squares) };
-        SquaresFile { listed: listed.unwrap_or_default(), when }
-    });
-    let [ring, arms, tokens, wall, home] =
-        ["ring", "arms", "tokens", "wall", "home"].map(|key| table.read(key, problems, Value::amount));
-    let ends = |value: Value<'_>, problems: &mut Problems| {
-        Some(Written { value: value.squares(problems)?, span: value.span() })
+fn read_top(top: &Table<'_>) -> RulesFile {
+    top.allow(&keys::TOP.names());
+    if !top.has("board") {
+        top.report(&top.span, "the file has no `[board]` with a `goal`", "add the lines `[board]` and `goal = 100`");
+    }
+    let section = |key| top.read(key, Value::table);
+    let board = section("board").map(read_board).unwrap_or_default();
+    let constants = section("constants").map(read_constants).unwrap_or_default();
+    let variables = section("variables").map(read_variables).unwrap_or_default();
+    let actions = top.read("actions", Value::tables);
+    if let Some(actions) = actions.as_ref().filter(|actions| actions.value.is_empty()) {
+        top.report(&actions.span, "a game needs at least one action", "leave `actions` out to throw one die");
+    }
+    let rules = top.read("rules", Value::tables).map(|rules| rules.value).unwrap_or_default();
+    RulesFile {
+        text: section("text").map(read_wording).unwrap_or_default(),
+        strategies: section("strategies").map(read_strategies).unwrap_or_default(),
+        looks: section("looks").map(|table| read_looks(&table, &constants, &variables)).unwrap_or_default(),
+        name: top.read("name", Value::text),
+        about: top.read("about", Value::text),
+        players: top.read("players", Value::integer),
+        board,
+        constants,
+        variables,
+        actions: actions.map_or_else(|| vec![default_action()], |all| all.value.iter().map(read_action).collect()),
+        rules: rules.iter().map(read_rule).collect(),
+    }
+}
+
+fn read_board(table: Table<'_>) -> BoardFile {
+    table.allow(&keys::BOARD.names());
+    let squares = |value: Value<'_>| match value.text() {
+        Ok(when) => Ok(SquaresFile { listed: Vec::new(), when: Some(when) }),
+        Err(_) => Ok(SquaresFile { listed: value.squares()?, when: None }),
     };
-    table.require("goal", "goal = 100", problems);
+    table.require("goal", "goal = 100");
     BoardFile {
-        goal: table.read("goal", problems, Value::integer),
-        start: table.read("start", problems, Value::integer),
-        lowest: table.read("lowest", problems, Value::integer),
-        overshoot: table.read("overshoot", problems, |value| value.word(&Overshoot::WORDS)),
-        occupied: table.read("occupied", problems, |value| value.word(&Occupied::WORDS)),
-        finish_round: table.read("finish_round", problems, Value::switch).is_some_and(|given| given.value),
-        safe,
-        protected,
-        shared: table.read_all("shared", problems, ends),
-        ring,
-        arms,
-        capture_again: table.read("capture_again", problems, Value::condition),
-        tokens,
-        own: table.read("own", problems, |value| value.word(&Occupied::OWN_WORDS)),
-        wall,
-        home,
-        must: table.read("must", problems, Value::condition),
+        goal: table.read("goal", Value::integer),
+        start: table.read("start", Value::integer),
+        lowest: table.read("lowest", Value::integer),
+        overshoot: table.read("overshoot", |value| value.word(&Overshoot::WORDS)),
+        occupied: table.read("occupied", |value| value.word(&Occupied::WORDS)),
+        finish_round: table.is_on("finish_round"),
+        safe: table.read("safe", squares).unwrap_or_default(),
+        protected: table.read("protected", squares).unwrap_or_default(),
+        shared: table.read("shared", |value| Ok(value.given(value.squares()?))),
+        ring: table.read("ring", Value::amount),
+        arms: table.read("arms", Value::amount),
+        capture_again: table.read("capture_again", Value::condition),
+        tokens: table.read("tokens", Value::amount),
+        own: table.read("own", |value| value.word(&Occupied::OWN_WORDS)),
+        wall: table.read("wall", Value::amount),
+        home: table.read("home", Value::amount),
+        must: table.read("must", Value::condition),
     }
 }
 
-fn read_constants(table: &Table<'_>, problems: &mut Problems) -> Vec<(Written<String>, Constant)> {
-    let read = |value: Value<'_>, problems: &mut Problems| {
-        if value.is_list() {
-            value.integers(problems).map(|items| Constant::List(items.into_iter().map(|item| item.value).collect()))
-        } else {
-            problems.note(value.integer()).map(|number| Constant::Number(number.value))
-        }
+fn read_constants(table: Table<'_>) -> Vec<(Text, Constant)> {
+    let read = |value: Value<'_>| match value.is_list() {
+        true => Ok(Constant::List(value.integers()?.into_iter().map(|item| item.value).collect())),
+        false => Ok(Constant::Number(value.integer()?.value)),
     };
     // A faulty constant stays known, so that its uses are not faults as well.
-    let constant = |name: Written<String>| {
-        let value = table.read_all(&name.value, problems, read);
+    let constant = |name: Text| {
+        let value = table.read(&name.value, read);
         (name, value.unwrap_or(Constant::Number(1)))
     };
     table.keys().into_iter().map(constant).collect()
 }
 
-fn read_variables(table: &Table<'_>, problems: &mut Problems) -> Vec<VariableFile> {
-    let variable = |name: Written<String>| {
+fn read_variables(table: Table<'_>) -> Vec<VariableFile> {
+    let variable = |name: Text| {
         let example = format!("write {}", quoted(&format!("{} = {{ max = 3 }}", name.value)));
-        let keys = table.read(&name.value, problems, |value| value.table().map_err(|problem| problem.help(&example)));
+        let keys = table.read(&name.value, |value| value.table().map_err(|problem| problem.help(&example)));
         if let Some(keys) = &keys {
-            keys.allow(&keys::VARIABLE.names(), problems);
+            keys.allow(&keys::VARIABLE.names());
             if !keys.has_or_misspells("max") {
                 let message = format!("variable {} has no `max`, the end of its range", quoted(&name.value));
-                problems.add(Problem::at(&name.span, message).help(example));
+                table.report(&name.span, message, example);
             }
         }
-        let about = keys.as_ref().and_then(|keys| keys.read("about", problems, Value::text));
-        let mut amount = |key| keys.as_ref()?.read(key, problems, Value::amount);
-        VariableFile {
-            min: amount("min"),
-            max: amount("max"),
-            start: amount("start"),
-            each_turn: amount("each_turn"),
-            about,
-            name,
-        }
+        let about = keys.as_ref().and_then(|keys| keys.read("about", Value::text));
+        let [min, max, start, each_turn] =
+            ["min", "max", "start", "each_turn"].map(|key| keys.as_ref()?.read(key, Value::amount));
+        VariableFile { name, min, max, start, each_turn, about }
     };
     table.keys().into_iter().map(variable).collect()
 }
 
-fn read_wording(table: &Table<'_>, problems: &mut Problems) -> Vec<(Line, Text)> {
-    table.allow(&Line::ALL.iter().map(|line| line.key()).collect::<Vec<_>>(), problems);
-    Line::ALL.iter().filter_map(|&line| Some((line, table.read(line.key(), problems, Value::text)?))).collect()
+fn read_wording(table: Table<'_>) -> Vec<(Line, Text)> {
+    table.allow(&Vec::from_iter(Line::ALL.iter().map(|line| line.key())));
+    Line::ALL.iter().filter_map(|&line| Some((line, table.read(line.key(), Value::text)?))).collect()
+}
+
+fn read_looks(table: &Table<'_>, constants: &[(Text, Constant)], variables: &[VariableFile]) -> Looks {
+    table.allow(&keys::LOOKS.names());
+    let meanings = |words: &[&'static str]| Vec::from_iter(words.iter().map(|&word| (word, word)));
+    let one_of = |key, words| table.read(key, |value| value.word(&meanings(words))).map(|word| word.value);
+    let some_of = |key, words| table.read(key, |value| value.words(&meanings(words))).unwrap_or_default();
+    let variables = Vec::from_iter(variables.iter().map(|variable| variable.name.value.as_str()));
+    let numbers = constants.iter().filter(|(_, constant)| matches!(constant, Constant::Number(_)));
+    let numbers = Vec::from_iter(numbers.map(|(name, _)| name.value.as_str()));
+    let switches = |value: Value<'_>| {
+        let constant = |name: Text| place_among(&name, &numbers, "constant of one number").map(|_| name.value);
+        let label = |label: Value<'_>| label.text().map(|label| printable(label.value.trim()));
+        value.pairs(("labels for constants", "{ walls = \"Walls\" }"), constant, label)
+    };
+    Looks {
+        theme: one_of("theme", &Looks::THEMES),
+        up: one_of("up", &Looks::UP),
+        down: one_of("down", &Looks::DOWN),
+        colours: some_of("colours", &Looks::COLOURS),
+        creatures: some_of("creatures", &Looks::CREATURES),
+        scores: table.is_on("scores"),
+        pot: table.read("pot", |value| place_among(&value.text()?, &variables, "variable")),
+        switches: table.read("switches", switches).unwrap_or_default(),
+    }
+}
+
+fn place_among(name: &Text, known: &[&str], kind: &str) -> Result<usize, Problem> {
+    known.iter().position(|known| *known == name.value).ok_or_else(|| {
+        let problem = Problem::at(&name.span, format!("there is no {kind} called {}", quoted(&name.value)));
+        if known.is_empty() { problem } else { problem.help(suggestion(&name.value, &known[..known.len().min(100)])) }
+    })
 }

@@ -1,13 +1,13 @@
 //! Typed access to TOML tables and values, where every mistake becomes a placed problem.
 
+use std::cell::RefCell;
+
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::keys::{BOARD, RULE, SECTIONS, TOP};
-use crate::rules::expr::is_name;
-use crate::rules::fault::{Problem, Problems};
-use crate::rules::source::Span;
 use crate::rules::text::{list, nearest, quoted, suggestion, synonym};
+use crate::rules::{Problem, Problems, Span, is_name};
 
 /// A value and where it was written.
 #[derive(Clone, Debug)]
@@ -26,9 +26,20 @@ pub struct Text {
 }
 
 impl Text {
-    /// Text that a setting gave, and so has no place in the file.
-    pub fn unplaced(value: &str) -> Self {
-        Self { value: value.to_owned(), span: 0..0, inside: None }
+    /// Text whose problems are all shown at `span`, which is empty if the file does not have it.
+    pub fn at(value: &str, span: Span) -> Self {
+        Self { value: value.to_owned(), span, inside: None }
+    }
+
+    /// A table's key that must be a whole number.
+    pub(super) fn into_integer(self) -> Result<Written<i64>, Problem> {
+        let number = self.value.replace('_', "").parse().map(|value| Written { value, span: self.span.clone() });
+        number.map_err(|_| Problem::at(&self.span, format!("{} is not a whole number", quoted(&self.value))))
+    }
+
+    /// A table's key that is a number or a constant's name.
+    pub(super) fn into_square(self) -> Result<Amount, Problem> {
+        if is_name(&self.value) { Ok(Amount::Text(self)) } else { self.into_integer().map(Amount::Number) }
     }
 
     /// Moves a problem found within the string to its place in the file.
@@ -80,38 +91,43 @@ pub fn word<T: Copy>(key: &str, written: &str, words: &[(&str, T)]) -> Result<T,
     })
 }
 
-#[derive(Clone, Copy)]
-struct File<'a> {
-    text: &'a str,
-    broken: &'a [Span],
+/// The file being read. Every table and value of it notes its problems here.
+pub(super) struct TomlFile<'a> {
+    pub text: &'a str,
+    /// The lines whose fault of syntax is already noted.
+    pub broken: &'a [Span],
+    pub problems: RefCell<Problems>,
 }
 
-impl File<'_> {
-    /// Whether this place is on a line whose syntax error is already noted.
+impl TomlFile<'_> {
     fn is_broken(&self, span: &Span) -> bool {
         self.broken.iter().any(|line| line.contains(&span.start))
+    }
+
+    fn note<T>(&self, result: Result<T, Problem>) -> Option<T> {
+        self.problems.borrow_mut().note(result)
     }
 }
 
 pub(super) struct Table<'a> {
-    file: File<'a>,
+    file: &'a TomlFile<'a>,
     /// The key that holds it; empty at the top of the file.
     key: &'a str,
     entries: &'a DeTable<'a>,
-    span: Span,
+    pub span: Span,
 }
 
 impl<'a> Table<'a> {
-    pub fn top(entries: &'a DeTable<'a>, text: &'a str, broken: &'a [Span]) -> Self {
-        Self { file: File { text, broken }, key: "", entries, span: 0..0 }
+    pub fn top(file: &'a TomlFile<'a>, entries: &'a DeTable<'a>) -> Self {
+        Self { file, key: "", entries, span: 0..0 }
     }
 
-    pub fn span(&self) -> Span {
-        self.span.clone()
+    pub fn report(&self, span: &Span, message: impl Into<String>, help: impl Into<String>) {
+        self.file.problems.borrow_mut().report(span, message, help);
     }
 
     pub fn key_span(&self, key: &str) -> Span {
-        self.entries.get_key_value(key).map_or(self.span(), |(key, _)| key.span())
+        self.entries.get_key_value(key).map_or(self.span.clone(), |(key, _)| key.span())
     }
 
     pub fn has(&self, key: &str) -> bool {
@@ -129,17 +145,14 @@ impl<'a> Table<'a> {
     }
 
     /// The keys in the order of the file.
-    pub fn keys(&self) -> Vec<Written<String>> {
-        let mut keys: Vec<_> =
-            self.entries.keys().map(|key| Written { value: key.get_ref().to_string(), span: key.span() }).collect();
-        keys.sort_by_key(|key| key.span.start);
-        keys
+    pub fn keys(&self) -> Vec<Text> {
+        in_order(self.entries).into_iter().map(|(key, _)| key).collect()
     }
 
-    pub fn allow(&self, known: &[&str], problems: &mut Problems) {
-        for key in
-            self.keys().iter().filter(|key| !known.contains(&key.value.as_str()) && !self.file.is_broken(&key.span))
-        {
+    /// Reports every key that is not `known`.
+    pub fn allow(&self, known: &[&str]) {
+        let is_unknown = |key: &Text| !known.contains(&key.value.as_str()) && !self.file.is_broken(&key.span);
+        for key in self.keys().into_iter().filter(is_unknown) {
             let name = key.value.as_str();
             let help = if let Some(meant) = synonym(name, SYNONYMS, known) {
                 format!("did you mean `{meant}`?")
@@ -149,59 +162,53 @@ impl<'a> Table<'a> {
                 "it belongs at the top of the file, before the first `[heading]`".to_owned()
             } else if self.key.is_empty() && RULE.has(name) {
                 "it belongs in a rule, under a `[[rules]]` line".to_owned()
-            } else if problems.is_full() {
+            } else if self.file.problems.borrow().is_full() {
                 String::new()
             } else {
                 suggestion(name, known)
             };
-            problems.add(Problem::at(&key.span, format!("unknown key {}", quoted(name))).help(help));
+            self.report(&key.span, format!("unknown key {}", quoted(name)), help);
         }
     }
 
-    pub fn require(&self, key: &str, example: &str, problems: &mut Problems) {
+    pub fn require(&self, key: &str, example: &str) {
         if !self.has_or_misspells(key) {
-            problems.add(
-                Problem::at(&self.span, format!("`{key}` is missing here"))
-                    .help(format!("add a line such as `{example}`")),
-            );
+            self.report(&self.span, format!("`{key}` is missing here"), format!("add a line such as `{example}`"));
         }
-    }
-
-    /// The value of `key` as `convert` reads it, which may note several problems.
-    pub fn read_all<T>(
-        &self,
-        key: &str,
-        problems: &mut Problems,
-        convert: impl FnOnce(Value<'a>, &mut Problems) -> Option<T>,
-    ) -> Option<T> {
-        let (key, value) = self.entries.get_key_value(key).filter(|(key, _)| !self.file.is_broken(&key.span()))?;
-        convert(Value { file: self.file, key: key.get_ref(), value }, problems)
     }
 
     /// The value of `key`, or `None` if it is absent or its problem has been noted.
-    pub fn read<T>(
-        &self,
-        key: &str,
-        problems: &mut Problems,
-        convert: impl FnOnce(Value<'a>) -> Result<T, Problem>,
-    ) -> Option<T> {
-        self.read_all(key, problems, |value, problems| problems.note(convert(value)))
+    pub fn read<T>(&self, key: &str, convert: impl FnOnce(Value<'a>) -> Result<T, Problem>) -> Option<T> {
+        let (key, value) = self.entries.get_key_value(key).filter(|(key, _)| !self.file.is_broken(&key.span()))?;
+        self.file.note(convert(Value { file: self.file, key: key.get_ref(), value }))
     }
+
+    /// Whether `key` is given as `true`.
+    pub fn is_on(&self, key: &str) -> bool {
+        self.read(key, Value::switch).is_some_and(|switch| switch.value)
+    }
+}
+
+/// A table's keys and values in the order of the file.
+fn in_order<'a>(table: &'a DeTable<'a>) -> Vec<(Text, &'a Spanned<DeValue<'a>>)> {
+    let mut entries: Vec<_> = table.iter().map(|(key, value)| (Text::at(key.get_ref(), key.span()), value)).collect();
+    entries.sort_by_key(|(key, _)| key.span.start);
+    entries
 }
 
 #[derive(Clone, Copy)]
 pub(super) struct Value<'a> {
-    file: File<'a>,
+    file: &'a TomlFile<'a>,
     key: &'a str,
     value: &'a Spanned<DeValue<'a>>,
 }
 
 impl<'a> Value<'a> {
-    pub fn span(self) -> Span {
+    fn span(self) -> Span {
         self.value.span()
     }
 
-    fn given<T>(self, value: T) -> Written<T> {
+    pub fn given<T>(self, value: T) -> Written<T> {
         Written { value, span: self.span() }
     }
 
@@ -243,9 +250,7 @@ impl<'a> Value<'a> {
         let digits =
             self.value.get_ref().as_integer().ok_or_else(|| self.not_unless_unquoted::<i64>("a whole number"))?;
         let number = i64::from_str_radix(digits.as_str(), digits.radix());
-        number
-            .map(|number| self.given(number))
-            .map_err(|_| Problem::at(&self.span(), "this number is past the limit of 64 bits"))
+        Ok(self.given(number.map_err(|_| Problem::at(&self.span(), "this number is past the limit of 64 bits"))?))
     }
 
     pub fn switch(self) -> Result<Written<bool>, Problem> {
@@ -284,7 +289,7 @@ impl<'a> Value<'a> {
     /// A condition, where a bare `true` or `false` will also do.
     pub fn condition(self) -> Result<Text, Problem> {
         match self.switch() {
-            Ok(truth) => Ok(Text { value: truth.value.to_string(), span: truth.span, inside: None }),
+            Ok(truth) => Ok(Text::at(&truth.value.to_string(), truth.span)),
             Err(_) => self.text().map_err(|_| self.not("a condition in quotes, such as \"square == 5\"")),
         }
     }
@@ -301,11 +306,8 @@ impl<'a> Value<'a> {
     }
 
     pub fn table(self) -> Result<Table<'a>, Problem> {
-        let entries = self
-            .value
-            .get_ref()
-            .as_table()
-            .ok_or_else(|| self.not("a table").help(format!("begin it with `[{}]`", self.key)))?;
+        let wrong = || self.not("a table").help(format!("begin it with `[{}]`", self.key));
+        let entries = self.value.get_ref().as_table().ok_or_else(wrong)?;
         Ok(Table { file: self.file, key: self.key, entries, span: self.span() })
     }
 
@@ -318,56 +320,36 @@ impl<'a> Value<'a> {
         Ok(self.given(tables.collect::<Result<_, _>>()?))
     }
 
-    /// A list, such as `example`, of items that `convert` reads.
+    /// A list, such as `example`, of items that `convert` reads. An item with a problem is noted and left out.
     pub fn list<T>(
         self,
         (items, example): (&str, &str),
-        problems: &mut Problems,
         convert: impl Fn(Self) -> Result<T, Problem>,
-    ) -> Option<Vec<T>> {
-        let wrong =
-            || self.not(&format!("a list of {items}")).help(format!("put them in square brackets, as in `{example}`"));
-        let items = problems.note(self.value.get_ref().as_array().ok_or_else(wrong))?;
-        Some(items.iter().filter_map(|item| problems.note(convert(self.part(item)))).collect())
+    ) -> Result<Vec<T>, Problem> {
+        let help = || format!("put them in square brackets, as in `{example}`");
+        let wrong = || self.not(&format!("a list of {items}")).help(help());
+        let items = self.value.get_ref().as_array().ok_or_else(wrong)?;
+        Ok(items.iter().filter_map(|item| self.file.note(convert(self.part(item)))).collect())
     }
 
-    pub fn integers(self, problems: &mut Problems) -> Option<Vec<Written<i64>>> {
-        self.list(("whole numbers", "[5, 9]"), problems, Self::integer)
+    pub fn integers(self) -> Result<Vec<Written<i64>>, Problem> {
+        self.list(("whole numbers", "[5, 9]"), Self::integer)
     }
 
-    pub fn squares(self, problems: &mut Problems) -> Option<Vec<Amount>> {
-        self.list(("whole numbers", "[5, 9]"), problems, Self::square)
+    pub fn squares(self) -> Result<Vec<Amount>, Problem> {
+        self.list(("whole numbers", "[5, 9]"), Self::square)
     }
 
-    /// A table, such as `example`, whose keys and values the two functions read, in the order of the file.
+    /// As [`Self::list`], for a table whose keys and values the two functions read.
     pub fn pairs<K, V>(
         self,
         (items, example): (&str, &str),
-        problems: &mut Problems,
         convert_key: impl Fn(Text) -> Result<K, Problem>,
         convert: impl Fn(Self) -> Result<V, Problem>,
-    ) -> Option<Vec<(K, V)>> {
+    ) -> Result<Vec<(K, V)>, Problem> {
         let wrong = || self.not(&format!("a table of {items}")).help(format!("write them as in `{example}`"));
-        let mut entries = Vec::from_iter(problems.note(self.value.get_ref().as_table().ok_or_else(wrong))?);
-        entries.sort_by_key(|(key, _)| key.span().start);
-        let mut pairs = Vec::new();
-        for (key, value) in entries {
-            let key = convert_key(Text { value: key.get_ref().to_string(), span: key.span(), inside: None });
-            pairs.extend(problems.note(key).zip(problems.note(convert(self.part(value)))));
-        }
-        Some(pairs)
-    }
-}
-
-impl Text {
-    /// A table's key that must be a whole number.
-    pub(super) fn into_integer(self) -> Result<Written<i64>, Problem> {
-        let number = self.value.replace('_', "").parse().map(|value| Written { value, span: self.span.clone() });
-        number.map_err(|_| Problem::at(&self.span, format!("{} is not a whole number", quoted(&self.value))))
-    }
-
-    /// A table's key that is a number or a constant's name.
-    pub(super) fn into_square(self) -> Result<Amount, Problem> {
-        if is_name(&self.value) { Ok(Amount::Text(self)) } else { self.into_integer().map(Amount::Number) }
+        let entries = in_order(self.value.get_ref().as_table().ok_or_else(wrong)?);
+        let pair = |(key, value)| self.file.note(convert_key(key)).zip(self.file.note(convert(self.part(value))));
+        Ok(entries.into_iter().filter_map(pair).collect())
     }
 }

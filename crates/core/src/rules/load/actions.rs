@@ -1,45 +1,14 @@
-//! Checking a file's actions.
+//! Checking a file's actions, and the strategies that choose among them.
 
 use std::collections::HashSet;
 
 use super::checker::Checker;
-use crate::rules::action::Action;
-use crate::rules::dice::Dice;
-use crate::rules::expr::ExprContext;
-use crate::rules::fault::Problem;
-use crate::rules::file::ActionFile;
-use crate::rules::game::PROMPT_WORDS;
-use crate::rules::labels::Labels;
-use crate::rules::source::Span;
-use crate::rules::strategy::STRATEGY_WORDS;
-use crate::rules::text::quoted;
-use crate::rules::variable::Assignments;
-use crate::rules::wording::Line;
-
-fn plain_action(name: String, span: Span, dice: Dice) -> Action {
-    let (labels, set, throws) = (Labels::default(), Assignments::default(), Vec::new());
-    Action {
-        name,
-        span,
-        dice,
-        labels,
-        deck: None,
-        when: None,
-        to: None,
-        set,
-        again: None,
-        throws,
-        menu: None,
-        says: None,
-        about: None,
-    }
-}
+use crate::rules::file::{ActionFile, StrategyFile, Text};
+use crate::rules::text::{printable, quoted, same_word, suggestion};
+use crate::rules::{Action, ActionId, ExprContext, Line, OwnStrategy, PROMPT_WORDS, Problem, STRATEGY_WORDS};
 
 impl Checker<'_> {
-    pub(super) fn actions(&mut self, written: Option<&[ActionFile]>) -> Vec<Action> {
-        let Some(written) = written else {
-            return vec![plain_action("roll".to_owned(), 0..0, Dice::Sum { count: 1, sides: 6, bonus: 0 })];
-        };
+    pub(super) fn actions(&mut self, written: &[ActionFile]) -> Vec<Action> {
         let mut taken = HashSet::new();
         written.iter().filter_map(|action| self.action(action, &mut taken)).collect()
     }
@@ -57,7 +26,7 @@ impl Checker<'_> {
             };
             if let Some(clash) = clash {
                 let message = format!("an action cannot be called {}: {clash}", quoted(name));
-                self.problems.add(Problem::at(&written.span, message).help("choose another name"));
+                self.problems.report(&written.span, message, "choose another name");
             }
         }
         let throw = self.throw(&file.throw);
@@ -69,6 +38,47 @@ impl Checker<'_> {
         let says = self.template(file.says.as_ref(), Line::Threw.fields());
         let about = self.about(file.about.as_ref());
         let ((dice, labels, deck), span) = (throw?, file.throw.dice.as_ref()?.span.clone());
-        Some(Action { labels, deck, when, to, set, again, menu, says, about, ..plain_action(name?.0, span, dice) })
+        let (name, throws) = (name?.0, Vec::new());
+        Some(Action { name, span, dice, labels, deck, when, to, set, again, throws, menu, says, about })
+    }
+
+    /// `actions` are the game's, unless one is at fault.
+    pub(super) fn strategies(&mut self, written: &[StrategyFile], actions: Option<&[Action]>) -> Vec<OwnStrategy> {
+        let of_actions = actions.into_iter().flatten().map(|action| action.name().to_lowercase());
+        let mut taken: HashSet<String> = of_actions.chain(STRATEGY_WORDS.map(str::to_owned)).collect();
+        let strategy = |file: &StrategyFile| {
+            let name = printable(&file.name.value).trim().to_owned();
+            if name.is_empty() || !taken.insert(name.to_lowercase()) {
+                let reason =
+                    if name.is_empty() { "it is empty" } else { "an action or another strategy has that name" };
+                let message = format!("a strategy cannot be called {}: {reason}", quoted(&name));
+                self.problems.report(&file.name.span, message, "choose another name");
+            }
+            let mut take = Vec::new();
+            for (action, condition) in &file.take {
+                let id = actions.and_then(|actions| self.action_ids(std::slice::from_ref(action), actions).pop());
+                take.extend(id.zip(self.condition(Some(condition), self.menu_context())));
+            }
+            OwnStrategy { name, take, prefer: self.number(file.prefer.as_ref(), ExprContext::TOKEN_MOVE) }
+        };
+        written.iter().map(strategy).collect()
+    }
+
+    pub(super) fn action_ids(&mut self, names: &[Text], actions: &[Action]) -> Vec<ActionId> {
+        let id = |name: &Text| {
+            if self.problems.is_full() {
+                return None;
+            }
+            let found = actions.iter().position(|action| same_word(action.name(), name.value.trim()));
+            self.problems.note(found.map(|place| ActionId(place as u32)).ok_or_else(|| {
+                let known: Vec<&str> = actions.iter().take(100).map(Action::name).collect();
+                let message = format!("there is no action {}", quoted(&name.value));
+                Problem::at(&name.span, message).help(suggestion(&name.value, &known))
+            }))
+        };
+        let mut ids: Vec<ActionId> = names.iter().filter_map(id).collect();
+        ids.sort_unstable();
+        ids.dedup();
+        ids
     }
 }

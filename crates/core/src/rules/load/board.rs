@@ -1,15 +1,18 @@
-//! Applying settings to a file, and checking its board.
+//! Checking a file's board: its ends first, and once the constants are known, its routes and tokens.
 
-use crate::rules::board::{Board, Occupied, Overshoot};
-use crate::rules::fault::{Problem, Problems};
-use crate::rules::file::keys::BOARD;
-use crate::rules::file::{Amount, BoardFile, Constant, RulesFile, SquaresFile, Text, Written, word};
-use crate::rules::ids::Square;
-use crate::rules::setting::Setting;
-use crate::rules::text::{quoted, suggestion};
+use std::ops::RangeInclusive;
+
+use super::checker::Checker;
+use crate::rules::file::{Amount, BoardFile, Written};
+use crate::rules::{
+    Board, ExprContext, MAX_PLAYERS, MAX_TOKENS, Meaning, Occupied, Problem, Problems, Ring, Seat, Setting, Span,
+    Square,
+};
+
+const MAX_RING: i64 = 1_000_000_000;
 
 /// The board, unless it is at fault. `written_start` is the file's own, from before the settings.
-pub(super) fn settle(
+pub(super) fn check_ends(
     board: &BoardFile,
     written_start: i64,
     settings: &[Setting],
@@ -56,58 +59,66 @@ pub(super) fn settle(
     })
 }
 
-pub(super) fn apply(file: &mut RulesFile, setting: &Setting) -> Result<(), Problem> {
-    fn replace<T>(slot: &mut Option<Written<T>>, value: T) {
-        *slot = Some(Written { value, span: slot.take().map_or(0..0, |old| old.span) });
-    }
-    let (name, value) = (setting.name(), setting.value());
-    let number = || {
-        value.replace('_', "").parse().map_err(|_| Problem::unplaced(format!("{} takes a whole number", quoted(name))))
-    };
-    let numbers = || {
-        let wrong = || Problem::unplaced(format!("{} takes whole numbers with commas between them", quoted(name)));
-        setting.numbers().ok_or_else(wrong)
-    };
-    let unplaced = |value| Amount::Number(Written { value, span: 0..0 });
-    let amount = || number().map(|number| Some(unplaced(number)));
-    let squares = || numbers().map(|numbers: Vec<i64>| Vec::from_iter(numbers.into_iter().map(unplaced)));
-    let switch = || word(name, value, &[("true", true), ("false", false)]);
-    // A constant comes before the keys that came after the first release.
-    let constant = file.constants.iter_mut().find(|(constant, _)| constant.value == name);
-    match (name, constant.map(|(_, constant)| constant)) {
-        ("goal", _) => replace(&mut file.board.goal, number()?),
-        ("start", _) => replace(&mut file.board.start, number()?),
-        ("lowest", _) => replace(&mut file.board.lowest, number()?),
-        ("overshoot", _) => replace(&mut file.board.overshoot, word(name, value, &Overshoot::WORDS)?),
-        ("occupied", _) => replace(&mut file.board.occupied, word(name, value, &Occupied::WORDS)?),
-        (_, Some(Constant::Number(constant))) => *constant = number()?,
-        (_, Some(Constant::List(items))) => *items = numbers()?,
-        ("safe", None) => file.board.safe = SquaresFile { listed: squares()?, when: None },
-        ("protected", None) => file.board.protected = SquaresFile { listed: squares()?, when: None },
-        ("finish_round", None) => file.board.finish_round = switch()?,
-        ("shared", None) => file.board.shared = Some(Written { value: squares()?, span: 0..0 }),
-        ("ring", None) => file.board.ring = amount()?,
-        ("arms", None) => file.board.arms = amount()?,
-        ("capture_again", None) => file.board.capture_again = Some(Text::unplaced(&switch()?.to_string())),
-        ("tokens", None) => file.board.tokens = amount()?,
-        ("own", None) => replace(&mut file.board.own, word(name, value, &Occupied::OWN_WORDS)?),
-        ("wall", None) => file.board.wall = amount()?,
-        ("home", None) => file.board.home = amount()?,
-        ("must", None) => file.board.must = Some(Text::unplaced(value)),
-        (_, None) => {
-            let constants = file.constants.iter().map(|(name, _)| name.value.as_str());
-            let known: Vec<&str> = constants.chain(BOARD.names()).collect();
-            let help = match name {
-                "players" => "use --players".to_owned(),
-                _ if file.variables.iter().any(|variable| variable.name.value == name) => {
-                    "it is a variable: give it a constant as its `start`, and set that".to_owned()
-                }
-                _ => suggestion(name, &known),
-            };
-            return Err(
-                Problem::unplaced(format!("this game has no constant or board key {}", quoted(name))).help(help)
-            );
+impl Checker<'_> {
+    /// Completes the board, and makes `tokens` a name unless the file has its own.
+    pub(super) fn routes(&mut self, file: &BoardFile, players: usize) {
+        let tokens = self.within("tokens", file.tokens.as_ref(), 1..=MAX_TOKENS as i64).unwrap_or(1);
+        if self.names.get("tokens").is_none() {
+            self.names.insert("tokens", Meaning::Number(tokens));
         }
+        let Some(mut board) = self.board else { return };
+        board.tokens = tokens as usize;
+        board.own = file.own.as_ref().map(|own| own.value).unwrap_or_default();
+        let wall = self.within("wall", file.wall.as_ref(), 0..=MAX_TOKENS as i64);
+        board.wall = wall.filter(|&wall| wall > 0 && tokens > 1).map(|wall| wall as usize);
+        board.home =
+            self.within("home", file.home.as_ref(), board.start.0 + 1..=board.goal.0).map_or(board.goal, Square);
+        let again = self.condition(file.capture_again.as_ref(), ExprContext::BOARD);
+        board.capture_again = again.and_then(|again| self.fixed_value(&again, Seat::FIRST)) == Some(1);
+        board.shared = file.shared.as_ref().and_then(|shared| self.shared(&shared.value, &shared.span, &board));
+        board.ring = self.ring(file, &board, players);
+        self.board = Some(board);
     }
-    Ok(())
+
+    fn within(&mut self, key: &str, amount: Option<&Amount>, range: RangeInclusive<i64>) -> Option<i64> {
+        let (number, span) = (self.fixed_number(amount, ExprContext::BOARD)?, amount?.span());
+        let message = || format!("`{key}` ({number}) must be from {} to the limit of {}", range.start(), range.end());
+        self.problems.note(if range.contains(&number) { Ok(number) } else { Err(Problem::at_or_set(span, message())) })
+    }
+
+    fn shared(&mut self, ends: &[Amount], span: &Span, board: &Board) -> Option<(Square, Square)> {
+        let [first, last] = ends else {
+            let problem =
+                Problem::at_or_set(span, "`shared` takes the first and the last square that are shared".to_owned());
+            return self.problems.note(Err(problem.help("write it as in `shared = [5, 12]`")));
+        };
+        let first = self.within("shared", Some(first), board.lowest.0..=board.goal.0)?;
+        Some((Square(first), Square(self.within("shared", Some(last), first..=board.goal.0)?)))
+    }
+
+    fn ring(&mut self, file: &BoardFile, board: &Board, players: usize) -> Option<Ring> {
+        if let (None, Some(arms)) = (&file.ring, &file.arms) {
+            let problem =
+                Problem::at_or_set(arms.span(), "`arms` are where players join a `ring`, and there is none".to_owned());
+            self.problems.add(problem.help("add the number of its places, as in `ring = 52`"));
+        }
+        let (places, span) = (self.within("ring", file.ring.as_ref(), 1..=MAX_RING)?, file.ring.as_ref()?.span());
+        let arms = match &file.arms {
+            Some(arms) => self.within("arms", Some(arms), 1..=MAX_PLAYERS as i64)?,
+            None => players as i64,
+        };
+        let whole_board = (board.lowest, Square(board.goal.0 - i64::from(board.home == board.goal)));
+        let (first, last) = board.shared.unwrap_or(whole_board);
+        self.problems.note(if places % arms != 0 {
+            Err(Problem::at_or_set(span, format!("`ring` ({places}) must be a multiple of `arms` ({arms})")))
+        } else if last.0.abs_diff(first.0) >= places as u64 {
+            let message = format!("`ring` ({places}) is shorter than the `shared` squares, {first} to {last}");
+            Err(Problem::at_or_set(span, message).help("lengthen the ring, or share fewer squares"))
+        } else if players as i64 > arms {
+            let message = format!("there are more `players` ({players}) than `arms` ({arms})");
+            Err(Problem::at_or_set(file.arms.as_ref().map_or(span, Amount::span), message))
+        } else {
+            Ok(Ring { arms: arms as u32, arm_length: (places / arms) as u32 })
+        })
+    }
 }

@@ -1,14 +1,11 @@
 //! Checking the expressions and texts of a file against its names.
 
-use crate::rules::board::Board;
-use crate::rules::deck::Cards;
-use crate::rules::expr::{self, Expr, ExprContext, Kind, Meaning, Names, Scope, Values};
-use crate::rules::fault::{Problem, Problems};
-use crate::rules::file::{Amount, Text};
-use crate::rules::ids::{Seat, Square};
-use crate::rules::template::{Field, Template};
-use crate::rules::text::printable;
-use crate::rules::wording::Line;
+use crate::rules::file::{Amount, Constant, RulesFile, Text};
+use crate::rules::text::{printable, quoted};
+use crate::rules::{
+    Board, Cards, Expr, ExprContext, Field, Kind, Line, List, Meaning, Names, Problem, Problems, Scope, Seat, Square,
+    Template, Values, is_name, is_reserved, parse_expression,
+};
 
 /// What the parts of a file are checked against.
 pub(super) struct Checker<'a> {
@@ -21,10 +18,8 @@ pub(super) struct Checker<'a> {
 
 impl Checker<'_> {
     pub fn expression(&mut self, text: &Text, kind: Kind, context: ExprContext) -> Option<Expr> {
-        let parsed = expr::parse(&text.value, kind, &self.names, context).map_err(|problem| text.locate(problem));
-        let mut expression = self.problems.note(parsed)?;
-        expression.span = text.span.clone();
-        Some(expression)
+        let parsed = parse_expression(&text.value, kind, &self.names, context).map_err(|problem| text.locate(problem));
+        Some(Expr { span: text.span.clone(), ..self.problems.note(parsed)? })
     }
 
     pub fn condition(&mut self, text: Option<&Text>, context: ExprContext) -> Option<Expr> {
@@ -71,11 +66,8 @@ impl Checker<'_> {
     pub fn name(&mut self, name: Option<&Text>) -> Option<String> {
         let name = name?;
         let shown = printable(&name.value).trim().to_owned();
-        self.problems.note(if shown.is_empty() {
-            Err(Problem::at(&name.span, "a name cannot be empty"))
-        } else {
-            Ok(shown)
-        })
+        let empty = || Problem::at(&name.span, "a name cannot be empty");
+        self.problems.note(Some(shown).filter(|shown| !shown.is_empty()).ok_or_else(empty))
     }
 
     pub fn wording(&mut self, reworded: &[(Line, Text)]) -> Vec<Template> {
@@ -93,4 +85,30 @@ impl Checker<'_> {
         };
         Line::ALL.iter().map(template).map(Option::unwrap_or_default).collect()
     }
+}
+
+pub(super) fn file_names(file: &RulesFile, board: Option<&Board>, problems: &mut Problems) -> Names {
+    let ends = board.map_or([1, 0, 0], |board| [board.goal.0, board.start.0, board.lowest.0]);
+    let mut names = Names::default();
+    Board::KEYS.into_iter().zip(ends).for_each(|(name, end)| names.insert(name, Meaning::Number(end)));
+    let constants = file.constants.iter().map(|(name, constant)| match constant {
+        Constant::Number(number) => ("constant", name, Meaning::Number(*number)),
+        Constant::List(items) => ("constant", name, Meaning::List(List::new(Some(&name.value), items.clone()))),
+    });
+    let variables =
+        (0..).zip(&file.variables).map(|(place, variable)| ("variable", &variable.name, Meaning::Variable(place)));
+    for (kind, name, meaning) in constants.chain(variables) {
+        let (reason, help) = if is_reserved(&name.value) || Board::KEYS.contains(&name.value.as_str()) {
+            ("the name is reserved", "choose another name")
+        } else if names.get(&name.value).is_some() {
+            ("a constant has that name", "choose another name")
+        } else if !is_name(&name.value) {
+            ("no expression could use it", "use letters, digits and `_`, and begin with a letter")
+        } else {
+            names.insert(&name.value, meaning);
+            continue;
+        };
+        problems.report(&name.span, format!("a {kind} cannot be called {}: {reason}", quoted(&name.value)), help);
+    }
+    names
 }

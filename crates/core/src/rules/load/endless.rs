@@ -1,12 +1,8 @@
 //! The fault that some choices keep a turn going for ever, whatever is thrown.
 
-use crate::rules::fault::Problem;
-use crate::rules::game::Game;
 use crate::rules::graph::drop_doomed_choices;
-use crate::rules::outcome::{Next, Outcome};
-use crate::rules::state::State;
-use crate::rules::table::{Decision, Offer};
 use crate::rules::text::{quoted, stretches};
+use crate::rules::{Decision, Game, Next, Offer, Outcome, Problem, State};
 
 pub(super) fn endless_turn(game: &Game) -> Option<Problem> {
     if !game.table.has_effects() {

@@ -1,55 +1,62 @@
-//! From a file as written to a checked [`Game`].
+//! From a file as written to a checked [`Game`]. `assemble` checks what the file says, and `complete` tries its moves.
 
 mod actions;
 mod board;
+mod budget;
 mod checker;
 mod endless;
-mod limits;
+mod features;
 mod notation;
-mod plain_rows;
-mod plain_squares;
+mod parallel;
 mod prune;
-mod routes;
 mod rules;
+mod settings;
 mod size;
+mod squares;
 mod strategies;
-mod tally;
 mod throws;
-mod token_moves;
+mod token_table;
 mod trial;
 mod variables;
 
 use std::sync::OnceLock;
 
-pub use limits::{Limits, LoadError};
+pub use budget::{Limits, LoadError};
 
-use self::checker::Checker;
-use self::tally::Tally;
-use super::board::Board;
-use super::context::Contexts;
-use super::deck::Cards;
-use super::dice::Detail;
-use super::expr::{self, BuiltIn, Expr, ExprContext, List, Meaning, Names};
-use super::fault::{Mending, Problem, Problems, RulesError};
-use super::file::{Constant, Looks, RulesFile};
-use super::game::{Game, MAX_PLAYERS};
-use super::ids::RuleId;
-use super::part::Part;
-use super::rule::Rule;
-use super::setting::Setting;
-use super::source::{MAX_FILE_BYTES, Source, unmarked_utf16};
-use super::state::States;
-use super::table::MoveTable;
-use super::template::fill_constants;
-use super::text::{printable, printable_lines, quoted};
-use super::token_table::TokenTable;
-use super::variable::Packing;
-use super::watch::{Unwatched, Watch};
+use self::board::check_ends;
+use self::budget::{LoadBudget, LoadStop};
+use self::checker::{Checker, file_names};
+use self::endless::endless_turn;
+use self::features::{find_features, seat_kinds};
+use self::prune::keep_playable_states;
+use self::settings::apply_setting;
+use self::size::{check_size, weighted_moves};
+use self::squares::{plain_squares, try_every_square};
+use self::strategies::try_choices;
+use self::token_table::fill_token_table;
+use self::trial::try_every_move;
+use super::file::{Constant, RulesFile};
+use super::text::{printable, printable_lines};
+use super::{
+    BUILT_INS, Cards, Contexts, Detail, ExprContext, Game, LineFix, Looks, MAX_FILE_BYTES, MAX_PLAYERS, MoveTable,
+    Packing, Part, Problem, Problems, Rule, RuleId, RulesError, Setting, Source, States, TokenTable, Unwatched, Watch,
+    fill_constants, unmarked_utf16,
+};
 
 /// Trying a fix means reading the file again, for each of up to a hundred faults.
-const MAX_MENDED_BYTES: usize = 64 << 10;
+const MAX_BYTES_TO_TRY_FIXES: usize = 64 << 10;
 
 impl Game {
+    /// The built-in game with this name, as it comes.
+    pub fn built_in(name: &str) -> Option<Self> {
+        Self::load(Source::built_in(name)?, &[]).ok()
+    }
+
+    /// The names of the built-in games.
+    pub fn built_in_names() -> impl Iterator<Item = &'static str> {
+        BUILT_INS.iter().map(|(name, _)| *name)
+    }
+
     /// Checks a rules file, with `settings` in place of its own values.
     ///
     /// # Errors
@@ -58,83 +65,94 @@ impl Game {
     pub fn load(source: Source, settings: &[Setting]) -> Result<Self, RulesError> {
         Self::load_watched(source, settings, &Unwatched)
     }
+}
 
+#[doc(hidden)]
+impl Game {
     /// As [`Self::load`]. If `watch` cancels, the error says so.
-    #[doc(hidden)]
     pub fn load_watched(source: Source, settings: &[Setting], watch: &dyn Watch) -> Result<Self, RulesError> {
-        Self::load_within(source, settings, &Limits::FORMAT, watch).map_err(LoadError::into_fault)
+        load(&source, settings, None, &Limits::FORMAT, watch).map_err(LoadError::into_fault)
     }
 
     /// As [`Self::load_watched`], for a caller that can afford less than the format allows.
-    #[doc(hidden)]
     pub fn load_within(
         source: Source,
         settings: &[Setting],
         limits: &Limits,
         watch: &dyn Watch,
     ) -> Result<Self, LoadError> {
-        load(source, settings, None, limits, watch)
-    }
-
-    /// A game of one token with no move table, for a caller that loads many large ones and resolves few moves of each.
-    /// Any of those may fail. `None` if it has another fault, or an action with a `when`, which only the table answers.
-    #[doc(hidden)]
-    pub fn load_untried(source: &Source, settings: &[Setting]) -> Option<Self> {
-        let mut problems = Problems::default();
-        let mut game = assemble(source, settings, None, &mut problems).filter(|_| problems.is_empty())?;
-        list_throws_and_states(&mut game);
-        trial::try_every_square(&mut game, &mut Tally::new(&Limits::FORMAT, &Unwatched)).ok()?;
-        Some(game).filter(|game| !game.has_several_tokens() && game.actions.iter().all(|action| action.when.is_none()))
+        load(&source, settings, None, limits, watch)
     }
 
     /// This game without one of its parts, if the rest is still sound.
-    #[doc(hidden)]
     pub fn without(&self, part: Part, watch: &dyn Watch) -> Result<Self, RulesError> {
-        load(self.source.clone(), &self.settings, Some(part), &Limits::FORMAT, watch).map_err(LoadError::into_fault)
+        load(&self.source, &self.settings, Some(part), &Limits::FORMAT, watch).map_err(LoadError::into_fault)
+    }
+
+    /// Loads a game up to the trying of its moves, for a caller that loads many large ones and plays little of each.
+    ///
+    /// Its moves can be resolved, though any may fail, and its positions advanced and asked their status. It has no move
+    /// table, so nothing may ask for its offers. `None` if it has a fault, several tokens or an action with a `when`,
+    /// since the last two cannot move without the table.
+    pub fn load_untried(source: &Source, settings: &[Setting]) -> Option<Self> {
+        let mut problems = Problems::default();
+        let mut game = assemble(source, settings, None, &mut problems).filter(|_| problems.is_empty())?;
+        if game.has_several_tokens() || game.actions.iter().any(|action| action.when.is_some()) {
+            return None;
+        }
+        prepare(&mut game, &mut LoadBudget::new(&Limits::FORMAT, &Unwatched)).ok()?;
+        Some(game)
     }
 }
 
 fn load(
-    source: Source,
+    source: &Source,
     settings: &[Setting],
     left_out: Option<Part>,
     limits: &Limits,
     watch: &dyn Watch,
 ) -> Result<Game, LoadError> {
     let mut problems = Problems::default();
-    let Some(mut game) = assemble(&source, settings, left_out, &mut problems).filter(|_| problems.is_empty()) else {
-        if source.text().len() <= MAX_MENDED_BYTES {
-            problems.check_mendings(|mending| fault_after(&source, settings, mending));
+    let Some(mut game) = assemble(source, settings, left_out, &mut problems).filter(|_| problems.is_empty()) else {
+        if source.text().len() <= MAX_BYTES_TO_TRY_FIXES {
+            problems.check_fixes(|fix| fault_after(source, settings, fix));
         }
-        return Err(problems.into_error(&source).into());
+        return Err(problems.into_error(source).into());
     };
-    if size::weighted_moves(&game) > limits.moves.into() && *limits != Limits::FORMAT {
+    if weighted_moves(&game) > limits.moves.into() && *limits != Limits::FORMAT {
         return Err(LoadError::OverLimits);
     }
-    complete(&mut game, limits, watch).map_err(|error| error.map(|problems| problems.into_error(&source)))?;
+    let mut budget = LoadBudget::new(limits, watch);
+    complete(&mut game, limits, &mut budget).map_err(|stop| budget.into_error(stop, &game))?;
     Ok(game)
 }
 
-/// Makes every move of an assembled game, which checks the rest and fills its table.
-fn complete(game: &mut Game, limits: &Limits, watch: &dyn Watch) -> Result<(), LoadError<Problems>> {
-    let mut tally = Tally::new(limits, watch);
-    list_throws_and_states(game);
-    game.plain = plain_squares::plain_squares(game, limits);
-    trial::try_every_square(game, &mut tally)?;
-    trial::try_every_move(game, tally)?;
-    endless::endless_turn(game).map_or(Ok(()), |problem| Err(Problems::from(problem)))?;
-    prune::keep_playable_states(game);
-    Ok(())
-}
-
-fn list_throws_and_states(game: &mut Game) {
+/// Lists the throws, states and squares of an assembled game, which is all that resolving a move needs.
+fn prepare(game: &mut Game, budget: &mut LoadBudget<'_>) -> Result<(), LoadStop> {
     game.actions.iter_mut().for_each(|action| action.throws = action.dice.throws(game.detail));
     for roll in game.rules.iter_mut().flat_map(|rule| &mut rule.roll) {
         roll.throws = roll.dice.throws(Detail::Total);
     }
-    game.states.packing =
-        Packing::new(&game.variables, size::seat_kinds(game), game.contexts.count(&game.board) as u32);
+    game.states.packing = Packing::new(&game.variables, seat_kinds(game), game.contexts.count(&game.board) as u32);
     game.states.before_move = game.board.size() as usize * game.states.packing.count() as usize;
+    try_every_square(game, budget)
+}
+
+/// Makes every move of an assembled game, which checks the rest and fills its tables.
+fn complete(game: &mut Game, limits: &Limits, budget: &mut LoadBudget<'_>) -> Result<(), LoadStop> {
+    prepare(game, budget)?;
+    game.plain = plain_squares(game, limits);
+    try_every_move(game, budget)?;
+    if game.has_several_tokens() {
+        game.token_table = fill_token_table(game, budget)?;
+    }
+    try_choices(game, budget)?;
+    if let Some(problem) = endless_turn(game) {
+        budget.problems.add(problem);
+        return Err(LoadStop::Faulty);
+    }
+    keep_playable_states(game);
+    Ok(())
 }
 
 /// The names of a file's constants, if its keys are sound and each of `settings` fits one. Values are not checked.
@@ -156,7 +174,7 @@ pub struct Introduction {
     pub strategies: Vec<String>,
 }
 
-/// That of a sound file, without the work of trying its moves.
+/// A file's introduction, without the work of trying its moves.
 pub fn introduction(source: &Source) -> Option<Introduction> {
     let Game { name, about, players, looks, actions, strategies, .. } =
         assemble(source, &[], None, &mut Problems::default())?;
@@ -164,25 +182,19 @@ pub fn introduction(source: &Source) -> Option<Introduction> {
     Some(Introduction { name, about, players, looks, actions: actions.len(), strategies })
 }
 
-/// The first fault that a line would still have if it were mended so.
-fn fault_after(source: &Source, settings: &[Setting], Mending { line, text }: &Mending) -> Option<Problem> {
+/// The first fault that a line would still have after this fix.
+fn fault_after(source: &Source, settings: &[Setting], LineFix { line, text }: &LineFix) -> Option<Problem> {
     let (whole, mut problems) = (source.text(), Problems::default());
-    let mended = Source::new(source.name(), &[&whole[..line.start], text, &whole[line.end..]].concat());
-    assemble(&mended, settings, None, &mut problems);
+    let fixed = Source::new(source.name(), &[&whole[..line.start], text, &whole[line.end..]].concat());
+    assemble(&fixed, settings, None, &mut problems);
     problems.first_in(line.start..line.start + text.len())
 }
 
 /// The file with the settings written in, and the start that it had before.
 fn read(source: &Source, settings: &[Setting], problems: &mut Problems) -> Option<(RulesFile, i64)> {
-    if source.is_too_large() {
-        problems.add(Problem::unplaced(format!(
-            "{} is over the limit of {} MiB for a rules file",
-            source.name(),
-            MAX_FILE_BYTES >> 20
-        )));
-        return None;
-    }
-    if let Some(cause) = unmarked_utf16(source.name(), source.text()) {
+    let name = source.name();
+    let too_large = || format!("{name} is over the limit of {} MiB for a rules file", MAX_FILE_BYTES >> 20);
+    if let Some(cause) = source.too_large.then(too_large).or_else(|| unmarked_utf16(name, source.text())) {
         problems.add(Problem::unplaced(cause));
         return None;
     }
@@ -191,23 +203,21 @@ fn read(source: &Source, settings: &[Setting], problems: &mut Problems) -> Optio
     for setting in settings {
         let named =
             |problem: Problem| Problem { message: format!("cannot set {setting}: {}", problem.message), ..problem };
-        problems.note(board::apply(&mut file, setting).map_err(named));
+        problems.note(apply_setting(&mut file, setting).map_err(named));
     }
     Some((file, written_start))
 }
 
-/// Checks all that can be checked without making a move.
+/// Checks all that can be checked without making a move. It makes nothing for each square, as the size may be any.
 fn assemble(source: &Source, settings: &[Setting], left_out: Option<Part>, problems: &mut Problems) -> Option<Game> {
     let (file, written_start) = read(source, settings, problems)?;
-    let board = board::settle(&file.board, written_start, settings, problems);
+    let board = check_ends(&file.board, written_start, settings, problems);
     let mut checker =
-        Checker { names: names(&file, board.as_ref(), problems), board, cards: Cards::default(), problems };
+        Checker { names: file_names(&file, board.as_ref(), problems), board, cards: Cards::default(), problems };
 
     let players = file.players.as_ref().filter(|players| !(1..=MAX_PLAYERS as i64).contains(&players.value));
     if let Some(players) = players {
-        checker
-            .problems
-            .add(Problem::at(&players.span, format!("`players` must be from 1 to the limit of {MAX_PLAYERS}")));
+        checker.problems.report(&players.span, format!("`players` must be from 1 to the limit of {MAX_PLAYERS}"), "");
     }
     let players = file.players.as_ref().map_or(1, |players| players.value.clamp(1, MAX_PLAYERS as i64) as usize);
     checker.routes(&file.board, players);
@@ -217,18 +227,15 @@ fn assemble(source: &Source, settings: &[Setting], left_out: Option<Part>, probl
     let protected = checker.squares(&file.board.protected.listed, "a protected square is");
     let protected_when = checker.condition(file.board.protected.when.as_ref(), ExprContext::SAFE);
     let must = checker.condition(file.board.must.as_ref(), ExprContext::TOKEN_MOVE);
-    let actions = checker.actions(file.actions.as_deref());
+    let actions = checker.actions(&file.actions);
     // An action with a fault is left out, and naming it is then no second fault.
-    let all_actions =
-        Some(&actions[..]).filter(|_| file.actions.as_ref().is_none_or(|written| written.len() == actions.len()));
+    let all_actions = Some(&actions[..]).filter(|_| file.actions.len() == actions.len());
     let mut rules: Vec<Rule> = file.rules.iter().filter_map(|rule| checker.rule(rule, all_actions)).collect();
     left_out.inspect(|part| part.remove_from(&mut rules));
     let strategies = checker.strategies(&file.strategies, all_actions);
     let wording = checker.wording(&file.text);
-    let about = file
-        .about
-        .map(|about| printable_lines(&fill_constants(about.value.trim(), &checker.names)))
-        .unwrap_or_default();
+    let name = file.name.as_ref().map(|name| name.value.trim()).filter(|name| !name.is_empty());
+    let about = fill_constants(file.about.as_ref().map_or("", |about| about.value.trim()), &checker.names);
 
     let (board, cards, goal_span) = (checker.board?, checker.cards, file.board.goal.as_ref()?.span.clone());
     let tried =
@@ -240,10 +247,8 @@ fn assemble(source: &Source, settings: &[Setting], left_out: Option<Part>, probl
     let mut game = Game {
         source: source.clone(),
         settings: settings.to_vec(),
-        name: printable(
-            file.name.as_ref().map(|name| name.value.trim()).filter(|name| !name.is_empty()).unwrap_or(source.stem()),
-        ),
-        about,
+        name: printable(name.unwrap_or(source.stem())),
+        about: printable_lines(&about),
         looks: file.looks,
         players,
         board,
@@ -271,62 +276,7 @@ fn assemble(source: &Source, settings: &[Setting], left_out: Option<Part>, probl
         table: MoveTable::default(),
         has_path: OnceLock::new(),
     };
-    // With one token, `must` and `prefer` judge nothing.
-    let judges = size::all_expressions(&game).filter(|_| game.has_several_tokens());
-    game.detail = size::expressions(&game).chain(judges).map(Expr::detail).max().unwrap_or(Detail::Total);
-    let reads = |name| size::expressions(&game).any(|expression| expression.reads.has(name));
-    let [waiting, finished] =
-        [BuiltIn::Waiting, BuiltIn::Finished].map(|name| game.has_several_tokens() && reads(name));
-    game.contexts = Contexts { rival: reads(BuiltIn::Rival), waiting, finished };
-    game.beyond_lone_moves = routes::beyond_lone_moves(&game);
-    routes::note_clashes(&game, &file.board, problems);
-    if let Some(seat) = size::seat_reader(&game).filter(|_| game.players == 1) {
-        let message = "`seat` tells players apart, so the file's `players` must be 2 or more";
-        problems.add(Problem::at(&seat.span, message).help("add `players = 2` at the top of the file"));
-    }
-    // Until the size is known to be within the limits, nothing may be made for each square.
-    problems.note(size::check(&game))?;
-    game.holding = holding_squares(&board, &game.rules);
+    find_features(&mut game, &file.board, problems);
+    problems.note(check_size(&game))?;
     Some(game)
-}
-
-fn names(file: &RulesFile, board: Option<&Board>, problems: &mut Problems) -> Names {
-    let ends = board.map_or([1, 0, 0], |board| [board.goal.0, board.start.0, board.lowest.0]);
-    let mut names = Names::default();
-    Board::KEYS.into_iter().zip(ends).for_each(|(name, end)| names.insert(name, Meaning::Number(end)));
-    let constants = file.constants.iter().map(|(name, constant)| match constant {
-        Constant::Number(number) => ("constant", name, Meaning::Number(*number)),
-        Constant::List(items) => ("constant", name, Meaning::List(List::new(Some(&name.value), items.clone()))),
-    });
-    let variables =
-        (0..).zip(&file.variables).map(|(place, variable)| ("variable", &variable.name, Meaning::Variable(place)));
-    for (kind, name, meaning) in constants.chain(variables) {
-        let refusal =
-            |reason| Problem::at(&name.span, format!("a {kind} cannot be called {}: {reason}", quoted(&name.value)));
-        if expr::is_reserved(&name.value) || Board::KEYS.contains(&name.value.as_str()) {
-            problems.add(refusal("the name is reserved").help("choose another name"));
-        } else if names.get(&name.value).is_some() {
-            problems.add(refusal("a constant has that name").help("choose another name"));
-        } else if !expr::is_name(&name.value) {
-            problems.add(
-                refusal("no expression could use it").help("use letters, digits and `_`, and begin with a letter"),
-            );
-        } else {
-            names.insert(&name.value, meaning);
-        }
-    }
-    names
-}
-
-fn holding_squares(board: &Board, rules: &[Rule]) -> Vec<bool> {
-    let mut holding = Vec::new();
-    let squares = rules.iter().filter(|rule| rule.hold).flat_map(|rule| rule.on.iter().flatten());
-    for &square in squares {
-        holding.resize(board.size() as usize, false);
-        // The game has ended on the goal, so nothing is held there.
-        if board.can_move_from(square) {
-            holding[board.index(square) as usize] = true;
-        }
-    }
-    holding
 }

@@ -6,14 +6,12 @@ use winnow::error::EmptyError;
 use winnow::prelude::*;
 use winnow::token::one_of;
 
-use crate::rules::dice::{Dice, MAX_DICE, MAX_WEIGHT};
-use crate::rules::expr::{self, Names};
-use crate::rules::fault::Problem;
 use crate::rules::text::{quoted, suggestion};
+use crate::rules::{Dice, MAX_DICE, MAX_WEIGHT, Names, Problem, is_name, lex_name};
 
 /// Digits, or the name of a constant in brackets.
 fn amount<'a>(input: &mut &'a str) -> Result<&'a str, EmptyError> {
-    let constant = delimited(('(', space0), alt((expr::name, digit1)), (space0, ')'));
+    let constant = delimited(('(', space0), alt((lex_name, digit1)), (space0, ')'));
     delimited(space0, alt((digit1, constant)), space0).parse_next(input)
 }
 
@@ -26,11 +24,11 @@ fn group<'a>(input: &mut &'a str) -> Result<(Option<&'a str>, &'a str), EmptyErr
     (space0, opt(amount), one_of(['d', 'D']), amount).map(|(_, count, _, sides)| (count, sides)).parse_next(input)
 }
 
-pub(super) fn parse(text: &str, names: &Names) -> Result<Dice, Problem> {
+pub(super) fn parse_dice(text: &str, names: &Names) -> Result<Dice, Problem> {
     let refuse = |reason: &str| Problem::unplaced(format!("{} {reason}", quoted(text)));
     let value = |amount: &str| match names.number(amount) {
         Some(value) => Ok(value),
-        None if expr::is_name(amount) => {
+        None if is_name(amount) => {
             let known = names.some_numbers();
             Err(Problem::unplaced(format!("unknown constant {}", quoted(amount))).help(suggestion(amount, &known)))
         }

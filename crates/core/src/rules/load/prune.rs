@@ -1,10 +1,6 @@
 //! Dropping the states that no play can lead to, so that solvers never see them.
 
-use crate::rules::game::Game;
-use crate::rules::ids::Seat;
-use crate::rules::outcome::Next;
-use crate::rules::state::State;
-use crate::rules::table::TableBuilder;
+use crate::rules::{Game, Next, Seat, State, TableBuilder};
 
 /// A game may begin on any square, and a token may be put on any. So whatever values can last from turn to turn are
 /// kept on every square, with all that moves make of them.

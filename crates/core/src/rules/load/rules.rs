@@ -3,15 +3,9 @@
 use unicode_width::UnicodeWidthStr;
 
 use super::checker::Checker;
-use crate::rules::action::Action;
-use crate::rules::chance::RuleRoll;
-use crate::rules::expr::{ExprContext, Meaning};
-use crate::rules::fault::Problem;
 use crate::rules::file::{Amount, Jump, RuleFile, Text, Written};
-use crate::rules::ids::{ActionId, Square};
-use crate::rules::rule::Rule;
-use crate::rules::text::{grouped, printable, quoted, same_word, suggestion};
-use crate::rules::wording::Line;
+use crate::rules::text::{grouped, printable, quoted, suggestion};
+use crate::rules::{Action, ExprContext, Line, Meaning, Problem, Rule, RuleRoll, Square};
 
 const MAX_SKIP: u32 = 1000;
 /// Room for the longest emoji, which joins ten characters.
@@ -23,10 +17,8 @@ impl Checker<'_> {
         let name = self.name(file.name.as_ref());
         let label = name.as_ref().map_or("a rule".to_owned(), |name| format!("rule {}", quoted(name)));
         if let Some(name) = file.name.as_ref().filter(|name| name.value.contains('+')) {
-            self.problems.add(
-                Problem::at(&name.span, "a rule's name cannot contain `+`, which joins names in tables")
-                    .help("write `and`"),
-            );
+            let message = "a rule's name cannot contain `+`, which joins names in tables";
+            self.problems.report(&name.span, message, "write `and`");
         }
         if let Some(skip) = file.skip.as_ref().filter(|skip| !(0..=MAX_SKIP.into()).contains(&skip.value)) {
             self.problems
@@ -76,24 +68,6 @@ impl Checker<'_> {
         })
     }
 
-    pub(super) fn action_ids(&mut self, names: &[Text], actions: &[Action]) -> Vec<ActionId> {
-        let id = |name: &Text| {
-            if self.problems.is_full() {
-                return None;
-            }
-            let found = actions.iter().position(|action| same_word(action.name(), name.value.trim()));
-            self.problems.note(found.map(|place| ActionId(place as u32)).ok_or_else(|| {
-                let known: Vec<&str> = actions.iter().take(100).map(Action::name).collect();
-                Problem::at(&name.span, format!("there is no action {}", quoted(&name.value)))
-                    .help(suggestion(&name.value, &known))
-            }))
-        };
-        let mut ids: Vec<ActionId> = names.iter().filter_map(id).collect();
-        ids.sort_unstable();
-        ids.dedup();
-        ids
-    }
-
     /// Squares of the board, in ascending order.
     pub(super) fn squares(&mut self, written: &[Amount], role: &str) -> Vec<Square> {
         let square = |square| self.named_number(square).map(|number| self.on_board(&number, role));
@@ -125,10 +99,8 @@ impl Checker<'_> {
     fn on_board(&mut self, square: &Written<i64>, role: &str) -> Square {
         if let Some(board) = self.board.filter(|board| !board.contains(Square(square.value))) {
             let message = format!("{role} {}, which is off the board", square.value);
-            self.problems.add(
-                Problem::at(&square.span, message)
-                    .help(format!("the board runs from {} to the goal, {}", board.lowest, board.goal)),
-            );
+            let help = format!("the board runs from {} to the goal, {}", board.lowest, board.goal);
+            self.problems.report(&square.span, message, help);
         }
         Square(square.value)
     }
@@ -143,7 +115,7 @@ impl Checker<'_> {
             let jump = (self.on_board(from, &leaves), self.on_board(to, &reaches));
             if self.board.is_some_and(|board| board.goal == jump.0) {
                 let message = format!("{leaves} the goal, {}, where the game has already ended", jump.0);
-                self.problems.add(Problem::at(&from.span, message).help("remove this jump"));
+                self.problems.report(&from.span, message, "remove this jump");
             } else if jumps.last().is_some_and(|last| last.0 == jump.0) {
                 self.problems.add(Problem::at(&from.span, format!("{leaves} {} twice", jump.0)));
             }

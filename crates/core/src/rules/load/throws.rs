@@ -3,15 +3,10 @@
 use std::collections::{BTreeMap, HashSet};
 
 use super::checker::Checker;
-use super::notation;
-use crate::rules::chance::Chance;
-use crate::rules::deck::{Deck, MAX_CARDS};
-use crate::rules::dice::{Dice, MAX_WEIGHT, common_divisor};
-use crate::rules::fault::Problem;
+use super::notation::parse_dice;
 use crate::rules::file::{MoveFile, Text, ThrowFile, Written};
-use crate::rules::labels::{Labels, typed_numbers};
-use crate::rules::source::Span;
 use crate::rules::text::{grouped, printable, quoted};
+use crate::rules::{Chance, Deck, Dice, Labels, MAX_CARDS, MAX_WEIGHT, Problem, Span, common_divisor, typed_numbers};
 
 impl Checker<'_> {
     pub(super) fn throw(&mut self, file: &ThrowFile) -> Option<(Dice, Labels, Option<Deck>)> {
@@ -28,10 +23,10 @@ impl Checker<'_> {
             };
             if let Some(fault) = fault {
                 let message = format!("{} cannot be a label: {fault}", quoted(&label));
-                self.problems.add(Problem::at(&written.span, message).help("choose another label"));
+                self.problems.report(&written.span, message, "choose another label");
             } else if !dice.can_make(total.value) {
                 let message = format!("{} has a label, but is not a throw of {dice}", total.value);
-                self.problems.add(Problem::at(&total.span, message).help("label the totals that can come up"));
+                self.problems.report(&total.span, message, "label the totals that can come up");
             } else if labels.insert(total.value, label).is_some() {
                 self.problems.add(Problem::at(&total.span, format!("{} has two labels", total.value)));
             }
@@ -56,19 +51,16 @@ impl Checker<'_> {
         let faces = match &movement.value {
             MoveFile::Fixed(total) => return Some(Dice::Fixed(*total)),
             MoveFile::Notation(text) => {
-                return self
-                    .problems
-                    .note(notation::parse(&text.value, &self.names).map_err(|problem| text.locate(problem)));
+                let dice = parse_dice(&text.value, &self.names);
+                return self.problems.note(dice.map_err(|problem| text.locate(problem)));
             }
             MoveFile::Faces(faces) => faces,
         };
         let mut weights = BTreeMap::new();
         for (face, weight) in faces {
             if weight.value < 1 {
-                self.problems.add(
-                    Problem::at(&weight.span, "the lower limit for a weight is 1")
-                        .help("leave out a face that never comes up"),
-                );
+                let help = "leave out a face that never comes up";
+                self.problems.report(&weight.span, "the lower limit for a weight is 1", help);
             }
             *weights.entry(*face).or_insert(0) += weight.value.max(1) as u128;
         }

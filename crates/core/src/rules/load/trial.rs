@@ -1,104 +1,35 @@
 //! Trying every move of a game, which both proves its rules sound and fills its table.
 
-use super::LoadError;
-use super::plain_rows::fill_plain_rows;
-use super::strategies::try_choices;
-use super::tally::{Abandoned, FaultKind, Tally};
-use super::token_moves::token_table;
-use crate::rules::board::Occupied;
-use crate::rules::chance::{Input, RuleNeed};
-use crate::rules::deck::Deck;
-use crate::rules::dice::{MAX_WEIGHT, common_divisor, common_multiple};
-use crate::rules::expr::{Expr, Scope, Values};
-use crate::rules::fault::{Problem, Problems};
-use crate::rules::game::Game;
-use crate::rules::ids::{ActionId, Seat, Square};
-use crate::rules::movement::{Attempt, MoveFailure, Stop};
-use crate::rules::outcome::{MaybeIndex, Outcome};
-use crate::rules::source::Span;
-use crate::rules::state::{Question, State};
-use crate::rules::table::{Decision, TableBuilder};
+use super::budget::{FaultKind, LoadBudget, LoadStop};
+use super::parallel::fill_plain_rows;
 use crate::rules::text::quoted;
-use crate::rules::variable::Packed;
+use crate::rules::{
+    ActionId, Attempt, Decision, Deck, Game, Input, MAX_WEIGHT, MaybeIndex, MoveFailure, Outcome, Problem, Question,
+    RuleNeed, Scope, Span, State, Stop, TableBuilder, common_divisor, common_multiple, describe_failure, run_move,
+    trace_move,
+};
 
 /// What one way through chance and choice costs beyond its rules, and the cells that it takes in memory until stored.
 const STEPS_FOR_A_BRANCH: u64 = 30;
 const CELLS_FOR_A_LEAF: usize = 12;
 
-/// Works out what the rules say of single squares, which moves then read.
-pub(super) fn try_every_square(game: &mut Game, tally: &mut Tally<'_>) -> Result<(), LoadError<Problems>> {
-    // The tally knows why, if any of this is abandoned.
-    game.states.each_turn = each_turn(game, tally).unwrap_or_default();
-    let _ = find_squares(game, tally);
-    tally.verdict(game)
-}
-
-pub(super) fn try_every_move(game: &mut Game, tally: Tally<'_>) -> Result<(), LoadError<Problems>> {
+pub(super) fn try_every_move(game: &mut Game, budget: &mut LoadBudget<'_>) -> Result<(), LoadStop> {
     let (rows, question_rows) = (TableBuilder::new(&game.actions), TableBuilder::new(&game.actions));
     let mut trial =
-        Trial { game, tally, rows, question_rows, questions: Vec::new(), inputs: Vec::new(), leaves: Vec::new() };
+        MoveTrial { game, budget, rows, question_rows, questions: Vec::new(), inputs: Vec::new(), leaves: Vec::new() };
     trial.rows.reserve(game.state_count());
-    let _ = fill_plain_rows(game, &mut trial.rows, &mut trial.tally)
-        .and_then(|filled| game.states().skip(filled).try_for_each(|state| trial.try_state(state)));
-    trial.tally.verdict(game)?;
+    let filled = fill_plain_rows(game, &mut trial.rows, trial.budget)?;
+    game.states().skip(filled).try_for_each(|state| trial.try_state(state))?;
+    trial.budget.end_stage()?;
 
-    let Trial { mut rows, question_rows, questions, mut tally, .. } = trial;
+    let MoveTrial { mut rows, question_rows, questions, .. } = trial;
     let question_rows = question_rows.finish();
     (0..questions.len()).for_each(|row| rows.copy_row(&question_rows, State::new(row), |state| state));
     (game.table, game.states.questions) = (rows.finish(), questions);
-
-    if game.has_several_tokens() {
-        game.token_table = token_table(game, &mut tally).unwrap_or_default();
-        tally.verdict(game)?;
-    }
-    let _ = try_choices(game, &mut tally);
-    tally.verdict(game)
-}
-
-/// Lists the squares that conditions make safe and protected. If all are safe, tokens simply share.
-fn find_squares(game: &mut Game, tally: &mut Tally<'_>) -> Result<(), Abandoned> {
-    let board = game.board;
-    let squares = || board.squares().chain((board.home < board.goal).then_some(board.goal));
-    let mut list = |condition: &Option<Expr>, key, listed: &mut Vec<Square>| {
-        let Some(condition) = condition else { return Ok(()) };
-        squares().try_for_each(|square| {
-            let scope = Scope::standing(square, Seat::FIRST, Values::new());
-            listed.extend((tally.value(condition, key, &scope, String::new) != 0).then_some(square));
-            tally.go_on(|| 0.0)
-        })
-    };
-    list(&game.safe_when, "safe", &mut game.safe)?;
-    list(&game.protected_when, "protected", &mut game.protected)?;
-    if game.safe_when.is_some() && game.safe.len() == squares().count() {
-        (game.board.occupied, game.board.wall, game.safe, game.protected) = (Occupied::Share, None, vec![], vec![]);
-    }
     Ok(())
 }
 
-/// By square and seat: the values that `each_turn` gives. Empty if a turn replaces nothing.
-fn each_turn(game: &Game, tally: &mut Tally<'_>) -> Result<Vec<Packed>, Abandoned> {
-    let mut table = Vec::new();
-    if game.variables.iter().all(|variable| variable.each_turn.is_none()) && game.states.packing.contexts() == 1 {
-        return Ok(table);
-    }
-    for square in game.board.squares() {
-        for seat in (0..game.seat_kinds()).map(Seat::new) {
-            let scope = Scope::standing(square, seat, Values::new());
-            let for_seat =
-                || if game.seat_kinds() > 1 { format!(" with seat = {}", seat.number()) } else { String::new() };
-            let values = game.variables.iter().map(|variable| match &variable.each_turn {
-                Some(expression) => variable.clamp(tally.value(expression, "each_turn", &scope, for_seat)),
-                None => variable.min,
-            });
-            table.push(game.states.packing.pack(seat, &values.collect::<Values>()));
-            tally.steps += 4 * game.variables.len() as u64;
-            tally.go_on(|| 0.0)?;
-        }
-    }
-    Ok(table)
-}
-
-/// A weight that chance has made a fraction, in lowest terms. Where it is optional, `None` is one too fine to hold.
+/// A weight that chance has made a fraction, in lowest terms. An `Option<Share>` is `None` once it has overflowed.
 #[derive(Clone, Copy)]
 struct Share {
     weight: u64,
@@ -141,13 +72,13 @@ struct Origin<'a> {
 
 /// The kind of card that the face at this place is, if there is a deck.
 #[inline]
-fn card(deck: Option<Deck>, place: usize) -> MaybeIndex {
+pub(super) fn card_at(deck: Option<Deck>, place: usize) -> MaybeIndex {
     deck.map_or(MaybeIndex::NONE, |deck| MaybeIndex::of(deck.kinds().start + place))
 }
 
-struct Trial<'a, 'b> {
+struct MoveTrial<'a, 'b> {
     game: &'a Game,
-    tally: Tally<'b>,
+    budget: &'a mut LoadBudget<'b>,
     rows: TableBuilder,
     /// These rows will follow all the others.
     question_rows: TableBuilder,
@@ -158,13 +89,13 @@ struct Trial<'a, 'b> {
     leaves: Vec<(Option<Share>, Outcome)>,
 }
 
-impl Trial<'_, '_> {
-    fn try_state(&mut self, state: State) -> Result<(), Abandoned> {
+impl MoveTrial<'_, '_> {
+    fn try_state(&mut self, state: State) -> Result<(), LoadStop> {
         let (game, start) = (self.game, &self.game.scope_of(state));
-        self.tally.steps += 4 * game.variables.len() as u64;
+        self.budget.steps += 4 * game.variables.len() as u64;
         for id in game.action_ids() {
             let action = game.action(id);
-            let mut holds = |when| self.tally.value(when, "when", start, || game.beyond_square(state)) != 0;
+            let mut holds = |when| self.budget.value(when, "when", start, || game.beyond_square(state)) != 0;
             if action.when.as_ref().is_some_and(|when| !holds(when)) {
                 continue;
             }
@@ -172,36 +103,35 @@ impl Trial<'_, '_> {
             let mut direct = 0;
             for (place, &throw) in action.throws.iter().enumerate() {
                 let attempt = Attempt { start, action: id, throw, inputs: &[] };
-                match game.run_move(attempt, &mut (), &mut self.tally.steps) {
+                match run_move(game, attempt, &mut (), &mut self.budget.steps) {
                     Ok(mut outcome) if self.leaves.is_empty() => {
-                        outcome.extra.card = card(action.deck, place);
+                        outcome.extra.card = card_at(action.deck, place);
                         self.rows.push(outcome);
                         direct += 1;
                     }
                     result => {
                         let (first, origin) = (self.leaves.len(), Origin { state, start, action: id, throw: place });
                         self.follow(origin, result, Share::of(throw.weight, action.deck))?;
-                        self.note_card(first, card(action.deck, place));
+                        self.note_card(first, card_at(action.deck, place));
                     }
                 }
-                self.tally.go_on(|| state.index() as f64 / game.state_count() as f64)?;
+                self.budget.check_steps(|| state.index() as f64 / game.state_count() as f64)?;
             }
             self.end_action(id, direct)?;
         }
-        if !self.rows.end_row() && self.tally.problems.is_empty() {
+        if !self.rows.end_row() && self.budget.problems.is_empty() {
             let last = game.actions.iter().flat_map(|action| &action.when).next_back();
             let span = last.map_or(&game.goal_span, |when| &when.span);
             let message =
                 format!("no action is offered on square {}{}", game.square_of(state), game.beyond_square(state));
-            self.tally.fault(FaultKind::NoAction, || {
-                Problem::at(span, message).help("loosen a `when`, or add an action that has none")
-            });
+            let help = "loosen a `when`, or add an action that has none";
+            self.budget.fault(FaultKind::NoAction, || Problem::at(span, message).help(help));
         }
-        self.tally.go_on(|| state.index() as f64 / game.state_count() as f64)
+        self.budget.check_steps(|| state.index() as f64 / game.state_count() as f64)
     }
 
     /// Ends an action's offer, whose first `direct` throws are in the table already.
-    fn end_action(&mut self, id: ActionId, direct: usize) -> Result<(), Abandoned> {
+    fn end_action(&mut self, id: ActionId, direct: usize) -> Result<(), LoadStop> {
         let action = self.game.action(id);
         self.leaves.iter().for_each(|&(_, outcome)| self.rows.push(outcome));
         if direct + self.leaves.len() == action.throws.len() {
@@ -219,33 +149,29 @@ impl Trial<'_, '_> {
 
     /// Chance is folded into whole weights over one denominator.
     fn whole_weights(&mut self, shares: &[Option<Share>], span: &Span, what: impl Fn() -> String) -> Vec<u64> {
-        self.tally.steps += 20 * shares.len() as u64;
+        self.budget.steps += 20 * shares.len() as u64;
         let scaled = || {
             let common = shares.iter().try_fold(1, |common, share| common_multiple(common, share.as_ref()?.over))?;
-            let weights = shares
-                .iter()
-                .flatten()
-                .map(|share| share.weight.checked_mul(common / share.over)?.checked_mul(share.copies));
-            let weights: Vec<u64> = weights.collect::<Option<_>>()?;
+            let whole = |share: &Share| share.weight.checked_mul(common / share.over)?.checked_mul(share.copies);
+            let weights: Vec<u64> = shares.iter().flatten().map(whole).collect::<Option<_>>()?;
             let total = weights.iter().try_fold(0u64, |total, &weight| total.checked_add(weight))?;
             (total <= MAX_WEIGHT).then_some(weights)
         };
         scaled().unwrap_or_else(|| {
             // After another fault, shares are missing and prove nothing.
-            if self.tally.problems.is_empty() {
+            if self.budget.problems.is_empty() {
                 let message =
                     format!("with the dice that rules throw, {} has a total weight over the limit of 2^53", what());
-                self.tally.fault(FaultKind::Weight, || {
-                    Problem::at(span, message).help("use rounder chances, or shorter chains")
-                });
+                let help = "use rounder chances, or shorter chains";
+                self.budget.fault(FaultKind::Weight, || Problem::at(span, message).help(help));
             }
             vec![1; shares.len()]
         })
     }
 
-    fn check_room(&mut self) -> Result<(), Abandoned> {
+    fn check_room(&mut self) -> Result<(), LoadStop> {
         // A question's row is kept twice over for a while.
-        self.tally.hold(self.rows.size() + 2 * self.question_rows.size() + CELLS_FOR_A_LEAF * self.leaves.len())
+        self.budget.check_cells(self.rows.size() + 2 * self.question_rows.size() + CELLS_FOR_A_LEAF * self.leaves.len())
     }
 
     /// Adds to `leaves` every way that a move can go on from `result`, each ending in an outcome or a question.
@@ -254,7 +180,7 @@ impl Trial<'_, '_> {
         origin: Origin<'_>,
         result: Result<Outcome, Stop>,
         share: Option<Share>,
-    ) -> Result<(), Abandoned> {
+    ) -> Result<(), LoadStop> {
         match result {
             Ok(outcome) => self.leaves.push((share, outcome)),
             Err(Stop::Fails(failure)) => self.note_failure(origin, failure),
@@ -273,7 +199,7 @@ impl Trial<'_, '_> {
         Ok(())
     }
 
-    fn try_input(&mut self, origin: Origin<'_>, input: Input, share: Option<Share>) -> Result<(), Abandoned> {
+    fn try_input(&mut self, origin: Origin<'_>, input: Input, share: Option<Share>) -> Result<(), LoadStop> {
         self.inputs.push(input);
         let result = self.rerun(origin)?;
         self.follow(origin, result, share)?;
@@ -283,12 +209,12 @@ impl Trial<'_, '_> {
 
     /// Out of line, like [`Self::add_question`], because the callers recurse once for each input and must stay small.
     #[inline(never)]
-    fn rerun(&mut self, origin: Origin<'_>) -> Result<Result<Outcome, Stop>, Abandoned> {
+    fn rerun(&mut self, origin: Origin<'_>) -> Result<Result<Outcome, Stop>, LoadStop> {
         let throw = self.game.action(origin.action).throws[origin.throw];
         let attempt = Attempt { start: origin.start, action: origin.action, throw, inputs: &self.inputs };
-        let result = self.game.run_move(attempt, &mut (), &mut self.tally.steps);
-        self.tally.steps += STEPS_FOR_A_BRANCH;
-        self.tally.go_on(|| origin.state.index() as f64 / self.game.state_count() as f64)?;
+        let result = run_move(self.game, attempt, &mut (), &mut self.budget.steps);
+        self.budget.steps += STEPS_FOR_A_BRANCH;
+        self.budget.check_steps(|| origin.state.index() as f64 / self.game.state_count() as f64)?;
         self.check_room().map(|()| result)
     }
 
@@ -298,12 +224,12 @@ impl Trial<'_, '_> {
     }
 
     /// Follows both answers or every card, and gives the state that waits for one.
-    fn ask(&mut self, origin: Origin<'_>, need: RuleNeed) -> Result<State, Abandoned> {
+    fn ask(&mut self, origin: Origin<'_>, need: RuleNeed) -> Result<State, LoadStop> {
         let (first, deck, mut last) = (self.leaves.len(), need.deck(self.game), 0);
         for (place, (input, weight)) in need.inputs(self.game).into_iter().enumerate() {
             last = self.leaves.len();
             self.try_input(origin, input, Share::of(weight, deck))?;
-            self.note_card(last, card(deck, place));
+            self.note_card(last, card_at(deck, place));
         }
         Ok(self.add_question(origin, need, first, last))
     }
@@ -336,10 +262,9 @@ impl Trial<'_, '_> {
     #[cold]
     fn note_failure(&mut self, Origin { state, action, throw, .. }: Origin<'_>, failure: MoveFailure) {
         let (game, inputs) = (self.game, &self.inputs);
-        self.tally.fault(FaultKind::Move(failure.cause), || {
-            let (so_far, _) = game.trace(state, action, game.action(action).throws[throw], inputs);
-            let (span, help) = game.advice(&so_far, failure.cause);
-            Problem::at(span, game.explain_failure(&so_far, failure)).help(help)
+        self.budget.fault(FaultKind::Move(failure.cause), || {
+            let (so_far, _) = trace_move(game, state, action, game.action(action).throws[throw], inputs);
+            describe_failure(game, &so_far, failure)
         });
     }
 }

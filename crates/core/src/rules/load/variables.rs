@@ -1,12 +1,9 @@
 //! Checking a file's variables, and the `set`s that change them.
 
 use super::checker::Checker;
-use crate::rules::expr::{BuiltIn, ExprContext, Meaning};
-use crate::rules::fault::Problem;
 use crate::rules::file::{Amount, Text, VariableFile};
-use crate::rules::ids::Seat;
 use crate::rules::text::{quoted, suggestion};
-use crate::rules::variable::{Assignments, Variable};
+use crate::rules::{Assignments, BuiltIn, ExprContext, Meaning, Problem, Seat, Variable};
 
 impl Checker<'_> {
     /// One for each that is written, even if it is at fault, so that expressions know their places.
@@ -48,15 +45,12 @@ impl Checker<'_> {
             let help = match self.names.get(&name.value) {
                 Some(_) => "it is a constant, which never changes".to_owned(),
                 None if known.is_empty() => {
-                    format!(
-                        "declare it under `[variables]`, as in {}",
-                        quoted(&format!("{} = {{ max = 3 }}", name.value))
-                    )
+                    let example = quoted(&format!("{} = {{ max = 3 }}", name.value));
+                    format!("declare it under `[variables]`, as in {example}")
                 }
                 None => suggestion(&name.value, &known),
             };
-            self.problems
-                .add(Problem::at(&name.span, format!("there is no variable {}", quoted(&name.value))).help(help));
+            self.problems.report(&name.span, format!("there is no variable {}", quoted(&name.value)), help);
             None
         };
         Assignments(written.iter().filter_map(assignment).collect())

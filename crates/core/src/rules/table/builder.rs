@@ -5,10 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::{Decision, Distribution, MoveTable, OUT, Row, Slot, WON};
-use crate::rules::action::Action;
-use crate::rules::ids::ActionId;
-use crate::rules::outcome::{Extra, MaybeIndex, Next, Outcome};
-use crate::rules::state::State;
+use crate::rules::{Action, ActionId, Extra, MaybeIndex, Next, Outcome, State};
 
 /// Fills a table a cell, an offer and a row at a time.
 pub(crate) struct TableBuilder {

@@ -9,9 +9,7 @@ use std::sync::Arc;
 
 pub(super) use builder::TableBuilder;
 
-use super::ids::ActionId;
-use super::outcome::{Extra, Next, Outcome, Swap};
-use super::state::State;
+use super::{ActionId, Extra, Next, Outcome, State, Swap};
 
 const WON: u32 = u32::MAX;
 const OUT: u32 = u32::MAX - 1;

@@ -1,12 +1,8 @@
 //! Where play can lead a token, and whether it can still win: what solvers need to know of rivals and holds.
 
-use super::board::Occupied;
-use super::game::Game;
-use super::graph::{Reversed, reachable, spread_backwards};
-use super::ids::Seat;
-use super::outcome::{Next, Outcome};
-use super::position::Token;
-use super::state::State;
+use super::Game;
+use crate::rules::graph::{Reversed, reachable, spread_backwards};
+use crate::rules::{Next, Occupied, Outcome, Seat, State, Token};
 
 #[doc(hidden)]
 impl Game {
@@ -63,29 +59,6 @@ impl Game {
         }
     }
 
-    /// The state that a rival can bump a token to.
-    fn bumped(&self, state: State) -> Option<State> {
-        (self.board.occupied == Occupied::Bump).then(|| self.placed(state, self.board.start))
-    }
-
-    /// `successors`, and where else rivals can leave a token without exchanging squares: bumped, or blocked with the
-    /// variables that its move has set.
-    fn with_setbacks(&self, state: State, successors: impl Iterator<Item = Next>) -> impl Iterator<Item = Next> {
-        let is_blockable =
-            (self.board.occupied == Occupied::Block || !self.protected.is_empty()) && !self.has_only_squares();
-        let blocked =
-            move |next: Next| Some(self.placed(next.state().filter(|_| is_blockable)?, self.square_of(state)));
-        let moved = successors.flat_map(move |next| [next].into_iter().chain(blocked(next).map(Next::State)));
-        moved.chain(self.bumped(state).map(Next::State))
-    }
-
-    /// Whether other tokens can lead one to a state that its own moves would not, beyond the setbacks.
-    fn others_make_new_states(&self) -> bool {
-        let keeps_turn = self.board.capture_again && self.variables.iter().any(|variable| variable.each_turn.is_some());
-        let heeds_others = self.contexts.rival || self.sends_rivals() || self.has_several_tokens();
-        heeds_others || keeps_turn || !self.has_only_squares() && self.tokens_exchange_squares()
-    }
-
     /// By state: whether `successors` lead to the goal.
     pub fn paths_to_goal<I: Iterator<Item = Next>>(&self, successors: impl Fn(State) -> I) -> Vec<bool> {
         let states = self.state_count();
@@ -101,8 +74,8 @@ impl Game {
 
     /// As [`Self::paths_to_goal`], with any help that rivals can give. While no token has one, nobody can win.
     pub fn paths_among_rivals<I: Iterator<Item = Next>>(&self, successors: impl Fn(State) -> I) -> Vec<bool> {
-        let successors = |state| self.with_setbacks(state, successors(state));
-        if !self.others_make_new_states() {
+        let successors = |state| with_setbacks(self, state, successors(state));
+        if !others_make_new_states(self) {
             return self.paths_to_goal(successors);
         }
         // Any token may come by any square that one can reach, so only squares can be ruled out.
@@ -118,10 +91,14 @@ impl Game {
         self.states().map(|state| is_helped || has_path[square(state) as usize]).collect()
     }
 
-    /// Whether any moves lead from this state to the goal, holds aside.
+    /// Whether moves may lead from this state to the goal, holds aside. With no move table, none is ruled out.
     #[inline]
     pub fn has_path(&self, state: State) -> bool {
-        self.has_path.get_or_init(|| self.paths_among_rivals(|state| self.table.successors(state)))[state.index()]
+        let find = || match self.table.len() {
+            0 => vec![true; self.state_count()],
+            _ => self.paths_among_rivals(|state| self.table.successors(state)),
+        };
+        self.has_path.get_or_init(find)[state.index()]
     }
 
     /// By state: whether `successors` lead there from `starts`.
@@ -136,23 +113,11 @@ impl Game {
         })
     }
 
-    /// As [`Self::reachable_alone`], and wherever rivals can put a token. It may allow more, but never less.
-    pub(crate) fn reachable_states<I: Iterator<Item = Next>>(
-        &self,
-        starts: impl IntoIterator<Item = State>,
-        successors: impl Fn(State) -> I,
-    ) -> Vec<bool> {
-        if self.others_make_new_states() {
-            return vec![true; self.state_count()];
-        }
-        self.reachable_alone(starts, |state| self.with_setbacks(state, successors(state)))
-    }
-
     /// By state: whether any choices and throws lead there from the start, or from `others`.
     pub fn reachable_from_start(&self, others: &[State]) -> Vec<bool> {
         let starts = (0..self.seat_kinds()).map(|seat| self.opening_state(Seat::new(seat), self.board.start));
         let starts = starts.chain(others.iter().copied());
-        self.reachable_states(starts, |state| self.table.successors(state))
+        reachable_states(self, starts, |state| self.table.successors(state))
     }
 
     /// By state: the most turns that a token there can have to miss, or `None` if no token can be there.
@@ -164,7 +129,7 @@ impl Game {
         // A move that is open may yet be blocked, or swap a rival to where it began.
         let starts =
             opening.iter().flat_map(|token| [token.state, self.placed(token.state, self.square_of(token.state))]);
-        let reached = self.reachable_states(starts, |state| outcomes(state).map(|outcome| outcome.next));
+        let reached = reachable_states(self, starts, |state| outcomes(state).map(|outcome| outcome.next));
         let mut max_skip: Vec<Option<u32>> = reached.iter().map(|&reached| reached.then_some(0)).collect();
         let arrivals = (self.states().filter(|state| reached[state.index()] && self.table.has_effects()))
             .flat_map(&outcomes)
@@ -179,7 +144,7 @@ impl Game {
         // A displaced token takes its turns to miss along.
         let goes_anywhere = self.tokens_exchange_squares() || self.sends_rivals() || self.has_several_tokens();
         for state in self.states().filter(|state| reached[state.index()] && longest > 0) {
-            if goes_anywhere && self.is_waiting(state) || self.bumped(state) == Some(state) {
+            if goes_anywhere && self.is_waiting(state) || bumped(self, state) == Some(state) {
                 max_skip[state.index()] = Some(longest);
             }
         }
@@ -194,4 +159,38 @@ impl Game {
         let is_seat = !self.has_several_tokens() || self.square_of(state) == self.board.start;
         self.question_of(state).is_some() || is_seat && self.context_of(state) == 0
     }
+}
+
+/// The state that a rival can bump a token to.
+fn bumped(game: &Game, state: State) -> Option<State> {
+    (game.board.occupied == Occupied::Bump).then(|| game.placed(state, game.board.start))
+}
+
+/// `successors`, and where else rivals can leave a token without exchanging squares: bumped, or blocked with the
+/// variables that its move has set.
+fn with_setbacks(game: &Game, state: State, successors: impl Iterator<Item = Next>) -> impl Iterator<Item = Next> {
+    let is_blockable =
+        (game.board.occupied == Occupied::Block || !game.protected.is_empty()) && !game.has_only_squares();
+    let blocked = move |next: Next| Some(game.placed(next.state().filter(|_| is_blockable)?, game.square_of(state)));
+    let moved = successors.flat_map(move |next| [next].into_iter().chain(blocked(next).map(Next::State)));
+    moved.chain(bumped(game, state).map(Next::State))
+}
+
+/// Whether other tokens can lead one to a state that its own moves would not, beyond the setbacks.
+fn others_make_new_states(game: &Game) -> bool {
+    let keeps_turn = game.board.capture_again && game.variables.iter().any(|variable| variable.each_turn.is_some());
+    let heeds_others = game.contexts.rival || game.sends_rivals() || game.has_several_tokens();
+    heeds_others || keeps_turn || !game.has_only_squares() && game.tokens_exchange_squares()
+}
+
+/// As [`Game::reachable_alone`], and wherever rivals can put a token. It may allow more, but never less.
+fn reachable_states<I: Iterator<Item = Next>>(
+    game: &Game,
+    starts: impl IntoIterator<Item = State>,
+    successors: impl Fn(State) -> I,
+) -> Vec<bool> {
+    if others_make_new_states(game) {
+        return vec![true; game.state_count()];
+    }
+    game.reachable_alone(starts, |state| with_setbacks(game, state, successors(state)))
 }

@@ -2,14 +2,11 @@
 
 use serde_json::{Map, Value};
 
-use super::chance::Input;
-use super::context::Contexts;
-use super::dice::Throw;
-use super::expr::{BuiltIn, Scope, Values};
-use super::game::Game;
-use super::ids::{ActionId, Seat, Square};
-use super::outcome::Outcome;
-use super::state::{Question, State};
+use super::Game;
+use crate::rules::text::list;
+use crate::rules::{
+    ActionId, BuiltIn, Contexts, Input, Outcome, OwnStrategy, Question, Scope, Seat, Square, State, Throw, Values,
+};
 
 #[doc(hidden)]
 impl Game {
@@ -126,7 +123,7 @@ impl Game {
     }
 
     #[inline]
-    pub(super) fn scope_of(&self, state: State) -> Scope {
+    pub(crate) fn scope_of(&self, state: State) -> Scope {
         let (board, square, context) = (&self.board, self.square_of(state), self.context_of(state));
         let mut scope = match self.has_only_squares() && self.variables.is_empty() {
             true => Scope::standing(square, Seat::FIRST, Values::new()),
@@ -162,10 +159,26 @@ impl Game {
         self.states.waiting(self.board.index(square), self.states.parts(state).1)
     }
 
-    /// The values of a token on this square as its turn begins.
-    pub(crate) fn values_as_turn_begins(&self, square: Square, seat: Seat, values: &[i64]) -> Values {
-        let packing = &self.states.packing;
-        packing.values(self.states.refreshed(self.board.index(square), packing.pack(seat, values)))
+    /// The seat, variables and context of a state, as a clause to follow its square. Empty if there are none.
+    pub fn beyond_square(&self, state: State) -> String {
+        let seat = (self.seat_kinds() > 1).then(|| format!("seat = {}", self.seat_of(state).number()));
+        let values = self.variables.iter().zip(self.values_of(state));
+        let values = values.map(|(of, value)| format!("{} = {value}", of.name));
+        let (scope, Contexts { rival, waiting, finished }) = (self.scope_of(state), self.contexts);
+        let context = [
+            (rival, "rival", BuiltIn::Rival),
+            (waiting, "waiting", BuiltIn::Waiting),
+            (finished, "finished", BuiltIn::Finished),
+        ];
+        let context = context.into_iter().filter(|&(is_read, ..)| is_read);
+        let context = context.map(|(_, name, built_in)| format!("{name} = {}", scope.get(built_in)));
+        let parts = list(seat.into_iter().chain(values).chain(context), "and");
+        if parts.is_empty() { parts } else { format!(" with {parts}") }
+    }
+
+    /// The place among a lone token's offers of the one that a strategy chooses, if it does not read `rival`.
+    pub fn chosen_by(&self, state: State, strategy: &OwnStrategy) -> usize {
+        strategy.taken(&self.scope_of(state), self.table.offers(state))
     }
 
     /// One player's values by their variables' names, for JSON.

@@ -1,12 +1,12 @@
-//! Missing commas, brackets and quotes, which TOML's own messages blame on something else.
+//! Faults of syntax that can run over several lines: missing commas, brackets and triple quotes. TOML's own messages
+//! blame them on something else.
 
-use crate::rules::fault::Problem;
-use crate::rules::source::Span;
+use crate::rules::{Problem, Span};
 
 /// The parser's limit.
 const MAX_NESTING: usize = 80;
-/// How far from an error its bracket is looked for.
-const MAX_LINES: usize = 1000;
+/// How far from an error its bracket or heading is looked for.
+pub(super) const MAX_LINES: usize = 1000;
 
 /// The characters of a line that are outside its strings and its comment.
 pub(super) fn unquoted_characters(line: &str) -> impl Iterator<Item = (usize, char)> {
@@ -79,38 +79,6 @@ pub(super) fn in_list(text: &str, span: &Span) -> Option<Problem> {
     let follows_item = before.ends_with(char::is_whitespace) && items.find(|line| !line.is_empty())?.ends_with(is_item);
     (follows_item && after.starts_with(is_item))
         .then(|| with_commas(Problem::at(span, "a comma is missing before this")))
-}
-
-/// A fault in the quotes of `value`, which begins at `start` and runs to the end of `line`.
-pub(super) fn in_quotes(key: &str, value: &str, start: usize, line: &Span) -> Option<Problem> {
-    let problem = |span: Span, message: &str, quote: char, inside: &str| {
-        Problem::at(&(start + span.start..start + span.end), message)
-            .mended(line, format!("{key} = {quote}{inside}{quote}"))
-    };
-    let quote = value.chars().next()?;
-    let Some(inside) = value.strip_prefix(['"', '\'']) else {
-        let inside = value.strip_suffix(['"', '\'']).filter(|inside| !inside.contains(['"', '[', '{', '#']))?;
-        return Some(problem(0..value.len(), "this text has no opening quote", '"', inside));
-    };
-    let mut is_escaped = false;
-    let end = inside.find(|character| {
-        let ends = character == quote && !is_escaped;
-        is_escaped = quote == '"' && character == '\\' && !is_escaped;
-        ends
-    });
-    let Some(end) = end else {
-        let inside = inside.strip_suffix(['"', '\'']).unwrap_or(inside);
-        return Some(problem(0..value.len(), "this text has no closing quote", quote, inside));
-    };
-    let other = if quote == '"' { '\'' } else { '"' };
-    let rest = inside[end + 1..].trim_start();
-    let whole = inside.strip_suffix(quote).filter(|_| end > 0 && !rest.is_empty() && !rest.starts_with('#'))?;
-    let (span, message) = (end + 1..end + 2, "this quote ends the text too soon");
-    Some(match whole.contains(other) {
-        true => Problem::at(&(start + span.start..start + span.end), message)
-            .help("put three quotes at each end, '''like these'''"),
-        false => problem(span, message, other, whole),
-    })
 }
 
 /// Text in triple quotes that runs on to the end of the file.

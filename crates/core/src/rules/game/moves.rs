@@ -1,18 +1,11 @@
 //! Making moves with their stories. A story comes from running the move again, and is never stored.
 
-use super::board::Overshoot;
-use super::chance::{Chance, Input, RuleNeed};
-use super::deck::Deck;
-use super::dice::{Dice, Throw};
-use super::expr::{BuiltIn, Values};
-use super::game::Game;
-use super::ids::{ActionId, RuleId, Seat, Square};
-use super::movement::{Attempt, MoveFailure, Stop};
-use super::outcome::Outcome;
-use super::state::State;
-use super::story::{Move, Step};
-use super::table::{Decision, Offer};
-use super::text::quoted;
+use super::Game;
+use crate::rules::text::quoted;
+use crate::rules::{
+    ActionId, BuiltIn, Chance, Decision, Deck, Dice, Input, Move, Offer, Overshoot, RuleId, RuleNeed, Seat, Square,
+    State, Step, Throw, TokenMove, Values, describe_failure, trace_move,
+};
 
 /// A move that cannot be made. A throw of the game's own dice from a square of its board never breaks the rules.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -41,11 +34,16 @@ impl Game {
     /// If the action is not offered on `from`, or the rules break down on a throw that their dice cannot make. Also if a rule
     /// needs dice or an answer of its own, which a [`Race`](crate::play::Race) supplies.
     pub fn resolve(&self, from: Square, action: ActionId, throw: Throw) -> Result<Move, MoveError> {
-        self.resolve_from(self.first_state_on(from)?, action, throw)
+        let moved = self.resolve_so_far(self.first_state_on(from)?, action, throw, &[])?;
+        let Some(need) = moved.need else { return Ok(moved) };
+        let what = if matches!(need, RuleNeed::Answer(_)) { "an answer" } else { "a throw of its own" };
+        Err(MoveError(format!("this move needs {what} for rule {}", quoted(self.rule(need.rule()).name()))))
     }
+}
 
+#[doc(hidden)]
+impl Game {
     /// The first seat's state on a square, as its first turn begins.
-    #[doc(hidden)]
     pub fn first_state_on(&self, square: Square) -> Result<State, MoveError> {
         let (lowest, last) = (self.board.lowest, self.board.goal.0 - 1);
         let state = self.board.can_move_from(square).then(|| self.opening_state(Seat::FIRST, square));
@@ -54,18 +52,7 @@ impl Game {
         })
     }
 
-    /// [`Self::resolve`] for a token in any state.
-    #[doc(hidden)]
-    pub fn resolve_from(&self, state: State, action: ActionId, throw: Throw) -> Result<Move, MoveError> {
-        let moved = self.resolve_so_far(state, action, throw, &[])?;
-        moved.need.map_or(Ok(moved), |need| {
-            let what = if matches!(need, RuleNeed::Answer(_)) { "an answer" } else { "a throw of its own" };
-            Err(MoveError(format!("this move needs {what} for rule {}", quoted(self.rule(need.rule()).name()))))
-        })
-    }
-
     /// The move as far as `inputs` take it. If that is not its end, it has a [`Move::need`].
-    #[doc(hidden)]
     pub fn resolve_so_far(
         &self,
         state: State,
@@ -77,128 +64,54 @@ impl Game {
             let (name, square) = (quoted(self.action(action).name()), self.square_of(state));
             return Err(MoveError(format!("{name} is not offered on square {square}{}", self.beyond_square(state))));
         }
-        match self.trace(state, action, throw, inputs) {
+        match trace_move(self, state, action, throw, inputs) {
             (moved, None) => Ok(moved),
-            (moved, Some(failure)) => Err(MoveError(self.explain_failure(&moved, failure))),
-        }
-    }
-
-    /// The story of a move up to its end, its need or its failure.
-    pub(super) fn trace(
-        &self,
-        state: State,
-        action: ActionId,
-        throw: Throw,
-        inputs: &[Input],
-    ) -> (Move, Option<MoveFailure>) {
-        let from = self.square_of(state);
-        let mut story = Move {
-            action,
-            state,
-            from,
-            throw,
-            inputs: inputs.to_vec(),
-            landed: from,
-            first_landing: None,
-            to: from,
-            outcome: Outcome::onward(state),
-            need: None,
-            steps: Vec::new(),
-            values: Vec::new(),
-        };
-        match self.run_move(Attempt { start: &self.scope_of(state), action, throw, inputs }, &mut story, &mut 0) {
-            Ok(outcome) => (Move { outcome, ..story }, None),
-            Err(Stop::Needs(need)) => (Move { need: Some(need), ..story }, None),
-            Err(Stop::Fails(failure)) => (story, Some(failure)),
+            (moved, Some(failure)) => Err(MoveError(describe_failure(self, &moved, failure).message)),
         }
     }
 
     /// [`Self::resolve_so_far`] for an action that is offered and a throw of its own dice, which loading has tried.
-    #[doc(hidden)]
-    pub fn explain(&self, state: State, action: ActionId, throw: Throw) -> Move {
-        self.explain_with(state, action, throw, &[])
-    }
-
-    fn explain_with(&self, state: State, action: ActionId, throw: Throw, inputs: &[Input]) -> Move {
+    pub(crate) fn explain(&self, state: State, action: ActionId, throw: Throw, inputs: &[Input]) -> Move {
         self.resolve_so_far(state, action, throw, inputs).expect("loading tried every way that a move can go")
     }
 
     /// The move so far, where a question is open in this state.
-    #[doc(hidden)]
     pub fn open_move(&self, state: State) -> Option<Move> {
         let question = self.question_of(state)?;
         let throw = self.action(question.action).throws[question.throw as usize];
-        Some(self.explain_with(question.origin, question.action, throw, &question.inputs))
+        Some(self.explain(question.origin, question.action, throw, &question.inputs))
     }
 
-    /// Every way that a move which loading has tried can go on, until it ends or, if it `pauses`, is a state again.
-    fn continuations(&self, moved: Move, pauses: bool) -> impl Iterator<Item = Move> {
-        let (mut first, mut pending) = (Some(moved), Vec::new());
-        std::iter::from_fn(move || {
-            loop {
-                let moved = first.take().or_else(|| pending.pop())?;
-                let Some(need) = moved.need.filter(|need| !(pauses && need.is_state(self))) else { return Some(moved) };
-                pending.extend(need.inputs(self).into_iter().rev().map(|(input, _)| self.continued(&moved, input)));
-            }
-        })
-    }
-
-    fn continued(&self, moved: &Move, input: Input) -> Move {
-        self.explain_with(moved.state, moved.action, moved.throw, &[moved.inputs(), &[input]].concat())
-    }
-
-    /// As [`Self::explain`], with every way that chance and choice can take the move to its end.
-    #[doc(hidden)]
+    /// Every way that chance and choice can take a move to its end. The action must be offered, and the throw its own.
     pub fn ways(&self, state: State, action: ActionId, throw: Throw) -> impl Iterator<Item = Move> {
-        self.continuations(self.explain(state, action, throw), false)
-    }
-
-    /// The move in each of an offer's cells. Where one leads to a question, it has that need.
-    fn offer_moves(&self, state: State, offer: Offer<'_>) -> impl Iterator<Item = Move> {
-        let action = if let Decision::Action(action) = offer.decision { Some(action) } else { None };
-        let thrown = action
-            .into_iter()
-            .flat_map(move |id| self.action(id).throws.iter().map(move |&throw| self.explain(state, id, throw)));
-        let resumed = self.open_move(state).into_iter().flat_map(move |open| {
-            let inputs = match offer.decision {
-                Decision::Answer(yes) => vec![(Input::Answer(yes), 1)],
-                _ => open.need.map(|need| need.inputs(self)).unwrap_or_default(),
-            };
-            inputs.into_iter().map(move |(input, _)| self.continued(&open, input))
-        });
-        thrown.chain(resumed).flat_map(|moved| self.continuations(moved, true))
+        continuations(self, self.explain(state, action, throw, &[]), false)
     }
 
     /// The move in each of a state's cells of the move table, unless it leads to a question.
-    #[doc(hidden)]
     pub fn cell_moves(&self, state: State) -> impl Iterator<Item = Option<Move>> {
-        let moves = self.table.offers(state).flat_map(move |offer| self.offer_moves(state, offer));
+        let moves = self.table.offers(state).flat_map(move |offer| offer_moves(self, state, offer));
         moves.map(|moved| moved.need.is_none().then_some(moved))
     }
 
     /// One of [`Self::cell_moves`].
-    #[doc(hidden)]
     pub fn explain_cell(&self, state: State, cell: usize) -> Option<Move> {
         let offer = self.table.offers(state).find(|offer| offer.cells().contains(&cell))?;
         let place = cell - offer.cells().start;
         let moved = match offer.decision {
             Decision::Action(action) if offer.distribution.id == action.index() => {
-                self.explain(state, action, self.action(action).throws[place])
+                self.explain(state, action, self.action(action).throws[place], &[])
             }
-            _ => self.offer_moves(state, offer).nth(place)?,
+            _ => offer_moves(self, state, offer).nth(place)?,
         };
         moved.need.is_none().then_some(moved)
     }
 
     /// Every move that ends after a choice in this state, in the order of the move table.
-    #[doc(hidden)]
     pub fn moves_from(&self, state: State) -> impl Iterator<Item = Move> {
         self.cell_moves(state).flatten()
     }
 
-    /// [`Self::moves_from`] with each one's cell, for a pass over a whole board, which would otherwise spend a third of its
-    /// time handing moves on.
-    #[doc(hidden)]
+    /// [`Self::moves_from`] with each one's cell. Over a whole board, this takes a third less time than the iterator.
     pub fn visit_moves(&self, state: State, mut visit: impl FnMut(usize, &Move)) {
         let mut cell = self.table.cells(state).start;
         let mut visit_ended = |moved: &Move| {
@@ -211,27 +124,31 @@ impl Game {
             match offer.decision {
                 Decision::Action(action) if offer.distribution.id == action.index() => {
                     let throws = self.action(action).throws.iter();
-                    throws.for_each(|&throw| visit_ended(&self.trace(state, action, throw, &[]).0));
+                    throws.for_each(|&throw| visit_ended(&trace_move(self, state, action, throw, &[]).0));
                 }
-                _ => self.offer_moves(state, offer).for_each(|moved| visit_ended(&moved)),
+                _ => offer_moves(self, state, offer).for_each(|moved| visit_ended(&moved)),
             }
         }
     }
 
+    /// The state and the cell of the move table that tell a token's move.
+    pub fn cell_of(&self, moved: TokenMove) -> Option<(State, usize)> {
+        let (action, throw) = self.token_table.throws[moved.throw as usize];
+        let place = self.action(action).place_of(throw, self.detail)?;
+        Some((moved.state, self.offer_of(moved.state, action)?.cells().start + place))
+    }
+
     /// Every move of the game, by state.
-    #[doc(hidden)]
     pub fn moves(&self) -> impl Iterator<Item = Move> {
         self.states().flat_map(|state| self.moves_from(state))
     }
 
     /// Each square of this move where a rule applied and hid a later one that also matched, with the two rules.
-    #[doc(hidden)]
     pub fn overlaps(&self, moved: &Move) -> Vec<(Square, RuleId, RuleId)> {
         self.overlaps_counted(moved, &mut 0)
     }
 
     /// As [`Self::overlaps`], with its cost added to `steps`.
-    #[doc(hidden)]
     pub fn overlaps_counted(&self, moved: &Move, steps: &mut u64) -> Vec<(Square, RuleId, RuleId)> {
         let mut scope = self.scope_of(moved.state);
         scope.set_throw(moved.throw);
@@ -244,7 +161,8 @@ impl Game {
                 Step::Rule { rule, square, .. } if self.rule(rule).is_certain() => {
                     scope.set(BuiltIn::Square, square.0);
                     scope.variables = Values::from_slice(moved.values_after(steps_before));
-                    let later = self.rules_tried(self.rule(rule).before).iter().filter(|&&other| other > rule);
+                    let later =
+                        self.rules_tried[usize::from(self.rule(rule).before)].iter().filter(|&&other| other > rule);
                     let matching =
                         later.filter(|&&other| self.rule(other).matches(moved.action, &scope, steps) == Ok(true));
                     overlaps.extend(matching.map(|&other| (square, rule, other)));
@@ -254,6 +172,38 @@ impl Game {
         }
         overlaps
     }
+}
+
+/// The move in each of an offer's cells. Where one leads to a question, it has that need.
+fn offer_moves(game: &Game, state: State, offer: Offer<'_>) -> impl Iterator<Item = Move> {
+    let action = if let Decision::Action(action) = offer.decision { Some(action) } else { None };
+    let thrown = action
+        .into_iter()
+        .flat_map(move |id| game.action(id).throws.iter().map(move |&throw| game.explain(state, id, throw, &[])));
+    let resumed = game.open_move(state).into_iter().flat_map(move |open| {
+        let inputs = match offer.decision {
+            Decision::Answer(yes) => vec![(Input::Answer(yes), 1)],
+            _ => open.need.map(|need| need.inputs(game)).unwrap_or_default(),
+        };
+        inputs.into_iter().map(move |(input, _)| continued(game, &open, input))
+    });
+    thrown.chain(resumed).flat_map(|moved| continuations(game, moved, true))
+}
+
+/// Every way that a move which loading has tried can go on, until it ends or, if it `pauses`, is a state again.
+fn continuations(game: &Game, moved: Move, pauses: bool) -> impl Iterator<Item = Move> {
+    let (mut first, mut pending) = (Some(moved), Vec::new());
+    std::iter::from_fn(move || {
+        loop {
+            let moved = first.take().or_else(|| pending.pop())?;
+            let Some(need) = moved.need.filter(|need| !(pauses && need.is_state(game))) else { return Some(moved) };
+            pending.extend(need.inputs(game).into_iter().rev().map(|(input, _)| continued(game, &moved, input)));
+        }
+    })
+}
+
+fn continued(game: &Game, moved: &Move, input: Input) -> Move {
+    game.explain(moved.state, moved.action, moved.throw, &[moved.inputs(), &[input]].concat())
 }
 
 impl RuleNeed {
@@ -279,7 +229,7 @@ impl RuleNeed {
     }
 
     /// Whether a move that waits for it is a state of its own, because what follows is not a fixed chance.
-    pub(super) fn is_state(self, game: &Game) -> bool {
+    pub(crate) fn is_state(self, game: &Game) -> bool {
         matches!(self, Self::Answer(_)) || self.deck(game).is_some()
     }
 

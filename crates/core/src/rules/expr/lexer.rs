@@ -8,9 +8,8 @@ use winnow::stream::{LocatingSlice, Stream};
 use winnow::token::{any, one_of, take_while};
 
 use super::tree::Operator;
-use crate::rules::fault::Problem;
-use crate::rules::source::Span;
 use crate::rules::text::quoted;
+use crate::rules::{Problem, Span};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Lexeme<'a> {
@@ -32,7 +31,7 @@ fn continues_name(character: char) -> bool {
 }
 
 /// A name: a letter or `_`, then letters, digits and `_`.
-pub fn name<'a, I>(input: &mut I) -> Result<&'a str, EmptyError>
+pub fn lex_name<'a, I>(input: &mut I) -> Result<&'a str, EmptyError>
 where
     I: Stream<Token = char, Slice = &'a str> + winnow::stream::StreamIsPartial,
 {
@@ -42,7 +41,7 @@ where
 }
 
 pub fn is_name(mut text: &str) -> bool {
-    name(&mut text).is_ok() && text.is_empty()
+    lex_name(&mut text).is_ok() && text.is_empty()
 }
 
 /// The lexemes of `text`, ending with [`Lexeme::End`].
@@ -50,7 +49,7 @@ pub(super) fn lexemes(text: &str) -> Result<Vec<(Lexeme<'_>, Span)>, Problem> {
     let mut input = LocatingSlice::new(text);
     let number = (one_of('0'..='9'), take_while(0.., |next| continues_name(next) || next == '.')).take();
     let pair = alt((alt(("==", "!=", "<=", ">=", "&&", "||")), alt(("=<", "=>", "<>", "**", "//"))));
-    let mut next_word = preceded(multispace0, alt((number, name, pair, any.take())).with_span());
+    let mut next_word = preceded(multispace0, alt((number, lex_name, pair, any.take())).with_span());
     let mut lexemes = Vec::new();
     while let Ok((word, span)) = next_word.parse_next(&mut input) {
         if !word.chars().all(char::is_whitespace) {

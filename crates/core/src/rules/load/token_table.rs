@@ -1,30 +1,26 @@
 //! Filling the table of a game of several tokens, once every move is known to be sound.
 
-use super::tally::{Abandoned, Tally};
-use crate::rules::action::Action;
-use crate::rules::board::Overshoot;
-use crate::rules::dice::Throw;
-use crate::rules::expr::Scope;
-use crate::rules::game::Game;
-use crate::rules::ids::ActionId;
-use crate::rules::outcome::{Extra, MaybeIndex, Next, Outcome};
-use crate::rules::state::State;
-use crate::rules::story::Step;
-use crate::rules::table::{Decision, MoveTable, TableBuilder};
-use crate::rules::token_table::{Hop, TokenTable};
+use super::budget::{LoadBudget, LoadStop};
+use super::trial::card_at;
+use crate::rules::{
+    Action, ActionId, Decision, Extra, Game, Hop, MaybeIndex, MoveTable, Next, Outcome, Overshoot, Scope, State, Step,
+    TableBuilder, Throw, TokenTable,
+};
 
 const STEPS_FOR_A_STORY: u64 = 40;
 
-pub(super) fn token_table(game: &Game, tally: &mut Tally<'_>) -> Result<TokenTable, Abandoned> {
+pub(super) fn fill_token_table(game: &Game, budget: &mut LoadBudget<'_>) -> Result<TokenTable, LoadStop> {
     let of_action = |id| game.action(id).throws.iter().map(move |&throw| (id, throw));
     let throws = Vec::from_iter(game.action_ids().flat_map(of_action));
     let mut hops = Vec::with_capacity(game.state_count() * throws.len());
     for state in game.states() {
         hops.extend(throws.iter().map(|&(action, throw)| hop(game, state, action, throw)));
-        tally.steps += STEPS_FOR_A_STORY * throws.len() as u64;
-        tally.go_on(|| state.index() as f64 / game.state_count() as f64)?;
+        budget.steps += STEPS_FOR_A_STORY * throws.len() as u64;
+        budget.check_steps(|| state.index() as f64 / game.state_count() as f64)?;
     }
-    Ok(TokenTable { throws, hops, offers: offers(game, tally)? })
+    let offers = offers(game, budget)?;
+    budget.end_stage()?;
+    Ok(TokenTable { throws, hops, offers })
 }
 
 /// The states of the seat of `state` with these values: if its turn goes on, and if it ends.
@@ -40,29 +36,26 @@ fn hop(game: &Game, state: State, action: ActionId, throw: Throw) -> Hop {
     if !is_offered {
         return Hop { to: from, landed: from, onward: state, rested: state, skip: 0, again: false, bounces: false };
     }
-    let moved = game.explain(state, action, throw);
+    let moved = game.explain(state, action, throw, &[]);
     let (onward, rested) = seat_states(game, state, moved.variables());
     let overshoots = moved.steps().iter().any(|step| matches!(step, Step::Overshoot { .. }));
     let bounces = overshoots && game.board.overshoot == Overshoot::Bounce;
     Hop { to: moved.to(), landed: moved.landed(), onward, rested, skip: moved.skip(), again: moved.again(), bounces }
 }
 
-fn offers(game: &Game, tally: &mut Tally<'_>) -> Result<MoveTable, Abandoned> {
+fn offers(game: &Game, budget: &mut LoadBudget<'_>) -> Result<MoveTable, LoadStop> {
     let (board, mut rows) = (&game.board, TableBuilder::new(&game.actions));
     for state in game.states_on(board.start) {
         let (mut scope, mut pick) = (game.scope_of(state), 0);
         scope.set_counts(game.contexts.counts_in(board, game.context_of(state)).possible(board, None));
         for (id, action) in game.action_ids().zip(&game.actions) {
-            let mut holds = |when| tally.value(when, "when", &scope, || game.beyond_square(state)) != 0;
+            let mut holds = |when| budget.value(when, "when", &scope, || game.beyond_square(state)) != 0;
             if action.when.as_ref().is_none_or(&mut holds) {
                 for (place, &throw) in action.throws.iter().enumerate() {
                     scope.set_throw(throw);
-                    let lost = lost_throw(game, state, action, &scope, tally);
-                    let card = action.deck.map_or(MaybeIndex::NONE, |deck| MaybeIndex::of(deck.kinds().start + place));
-                    rows.push(Outcome {
-                        extra: Extra { card, pick: MaybeIndex::of(pick + place), ..lost.extra },
-                        ..lost
-                    });
+                    let lost = lost_throw(game, state, action, &scope, budget);
+                    let (card, pick) = (card_at(action.deck, place), MaybeIndex::of(pick + place));
+                    rows.push(Outcome { extra: Extra { card, pick, ..lost.extra }, ..lost });
                 }
                 rows.end_action(id);
             }
@@ -73,7 +66,7 @@ fn offers(game: &Game, tally: &mut Tally<'_>) -> Result<MoveTable, Abandoned> {
             rows.push(Outcome::plain(Next::WON));
             rows.end_offer(Decision::Token(0), &[1]);
         }
-        tally.go_on(|| 1.0)?;
+        budget.check_steps(|| 1.0)?;
     }
     for moves in 1..=board.tokens {
         for place in 0..moves {
@@ -87,9 +80,9 @@ fn offers(game: &Game, tally: &mut Tally<'_>) -> Result<MoveTable, Abandoned> {
 }
 
 /// What is left of a throw that no token can use: the action's `again` and `set`, judged on `start`.
-fn lost_throw(game: &Game, state: State, action: &Action, scope: &Scope, tally: &mut Tally<'_>) -> Outcome {
+fn lost_throw(game: &Game, state: State, action: &Action, scope: &Scope, budget: &mut LoadBudget<'_>) -> Outcome {
     let mut value = |expression, key| {
-        tally.value(expression, key, scope, || format!(" when a throw is lost{}", game.beyond_square(state)))
+        budget.value(expression, key, scope, || format!(" when a throw is lost{}", game.beyond_square(state)))
     };
     let (again, mut values) =
         (action.again.as_ref().is_some_and(|again| value(again, "again") != 0), scope.variables.clone());

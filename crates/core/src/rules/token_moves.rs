@@ -1,20 +1,12 @@
 //! A move in a game of several tokens: the throw, the tokens that it lets move, and the move of one of them.
 
-use super::board::Occupied;
-use super::context::Counts;
-use super::expr::{BuiltIn, Scope};
-use super::game::Game;
-use super::ids::{Seat, Square};
-use super::outcome::{Ending, Outcome};
-use super::position::{Advance, Meeting, Position, Token};
-use super::state::State;
-use super::table::Offers;
-use super::token_table::TokenMove;
+use super::{
+    Advance, Counts, Ending, Game, Meeting, Occupied, Offers, Outcome, Position, Seat, Square, State, Token, TokenMove,
+};
 
 /// In place of a move's captures, once a wall has stopped it.
 const STOPPED: u32 = 1 << 31;
 
-#[doc(hidden)]
 impl Position {
     /// A seat's squares, least first, in a game of several tokens.
     #[inline]
@@ -36,8 +28,8 @@ impl Position {
     /// The squares on which a seat's tokens stop its rivals.
     pub fn walls<'a>(&'a self, game: &'a Game, seat: Seat) -> impl Iterator<Item = Square> + 'a {
         let own = if game.has_several_tokens() { self.own(game, seat) } else { &[] };
-        let stacks = own.chunk_by(Square::eq).filter(|stack| game.is_wall(stack, stack.len() - 1, stack[0]));
-        stacks.map(|stack| stack[0]).filter(|&square| game.is_shared(square))
+        let stacks = own.chunk_by(Square::eq).filter(|stack| is_wall(game, stack, stack.len() - 1, stack[0]));
+        stacks.map(|stack| stack[0]).filter(|&square| game.board.is_shared(square))
     }
 
     /// The place of the mover's state and context among those of one square.
@@ -109,7 +101,7 @@ impl Position {
         }
         if let Some(must) = game.must.as_ref().filter(|_| moves.len() > 1) {
             let mut scope = self.scope(game);
-            let mut meets = |&moved: &TokenMove| must.value(game.scope_of_move(&mut scope, moved)) != 0;
+            let mut meets = |&moved: &TokenMove| must.value(game.token_table.scope_of_move(&mut scope, moved)) != 0;
             if moves.iter().any(&mut meets) {
                 moves.retain(meets);
             }
@@ -125,7 +117,7 @@ impl Position {
             let (view, squares) = (board.view(self.mover, rival, self.tokens.len()), self.own(game, rival));
             for (place, &theirs) in squares.iter().enumerate() {
                 let Some(square) = view.of(theirs).filter(|_| board.is_meeting_square(theirs)) else { continue };
-                let is_wall = game.is_wall(squares, place, square);
+                let is_wall = is_wall(game, squares, place, square);
                 for moved in moves.iter_mut() {
                     moved.captures += u32::from(moved.to == square);
                     if is_wall && (moved.to == square || moved.from < square && square <= moved.landed) {
@@ -182,43 +174,12 @@ impl Position {
     }
 }
 
-impl Game {
-    /// Whether the token at `place` among a seat's `squares` completes a wall, for a rival who calls its square `seen`.
-    #[inline]
-    fn is_wall(&self, squares: &[Square], place: usize, seen: Square) -> bool {
-        let wall = self.board.wall.unwrap_or(usize::MAX);
-        place + 1 >= wall
-            && squares[place + 1 - wall] == squares[place]
-            && self.board.is_meeting_square(seen)
-            && !self.is_safe(seen)
-    }
-
-    fn is_shared(&self, square: Square) -> bool {
-        self.board.shared.is_none_or(|(first, last)| (first..=last).contains(&square))
-    }
-
-    /// Whether a token on this square can ever be captured.
-    #[doc(hidden)]
-    pub fn is_exposed(&self, square: Square) -> bool {
-        self.is_shared(square) && self.board.is_meeting_square(square) && self.occupied_on(square) == Occupied::Bump
-    }
-
-    /// Turns a seat's scope into the one in which `must` and `prefer` judge a move.
-    #[inline]
-    pub(super) fn scope_of_move<'a>(&self, scope: &'a mut Scope, moved: TokenMove) -> &'a Scope {
-        scope.set_throw(self.token_table.throws[moved.throw as usize].1);
-        scope.set(BuiltIn::From, moved.from.0);
-        scope.set(BuiltIn::Square, moved.to.0);
-        scope.set(BuiltIn::Captures, moved.captures.into());
-        scope.set(BuiltIn::Direction, if self.token_table.hop(moved.state, moved.throw).bounces { -1 } else { 1 });
-        scope
-    }
-
-    /// The state and the cell of the move table that tell a token's move.
-    #[doc(hidden)]
-    pub fn cell_of(&self, moved: TokenMove) -> Option<(State, usize)> {
-        let (action, throw) = self.token_table.throws[moved.throw as usize];
-        let place = self.action(action).place_of(throw, self.detail)?;
-        Some((moved.state, self.offer_of(moved.state, action)?.cells().start + place))
-    }
+/// Whether the token at `place` among a seat's `squares` completes a wall, for a rival who calls its square `seen`.
+#[inline]
+fn is_wall(game: &Game, squares: &[Square], place: usize, seen: Square) -> bool {
+    let wall = game.board.wall.unwrap_or(usize::MAX);
+    place + 1 >= wall
+        && squares[place + 1 - wall] == squares[place]
+        && game.board.is_meeting_square(seen)
+        && !game.is_safe(seen)
 }

@@ -4,19 +4,20 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-use super::tally::{Abandoned, Tally};
-use crate::rules::game::Game;
-use crate::rules::movement::Attempt;
-use crate::rules::state::State;
-use crate::rules::table::TableBuilder;
+use super::budget::{LoadBudget, LoadStop};
+use crate::rules::{Attempt, Game, State, TableBuilder, run_move};
 
 const MOVES_A_TASK: usize = 1 << 14;
 const TASKS_A_WAVE: usize = 16;
-/// A task that takes more steps than this is left to the plain trial, which keeps a closer eye on the budget.
+/// A task that takes more steps than this is left to the single thread, which checks the budget after every move.
 const MAX_STEPS: u64 = 200 * MOVES_A_TASK as u64;
 
 /// Fills rows from the first until one needs more than that, and gives their number.
-pub(super) fn fill_plain_rows(game: &Game, rows: &mut TableBuilder, tally: &mut Tally<'_>) -> Result<usize, Abandoned> {
+pub(super) fn fill_plain_rows(
+    game: &Game,
+    rows: &mut TableBuilder,
+    budget: &mut LoadBudget<'_>,
+) -> Result<usize, LoadStop> {
     let width: usize = game.actions.iter().map(|action| action.throws.len()).sum();
     let is_plain = game.beyond_lone_moves.is_none() && game.actions.iter().all(|action| action.when.is_none());
     if width > MOVES_A_TASK / 16 || !is_plain {
@@ -31,8 +32,8 @@ pub(super) fn fill_plain_rows(game: &Game, rows: &mut TableBuilder, tally: &mut 
         for tried in wave {
             let Some((part, steps)) = tried else { return Ok(filled) };
             rows.append_plain(part);
-            (filled, tally.steps) = (filled + states_a_task, tally.steps + steps);
-            tally.go_on(|| filled as f64 / game.state_count() as f64)?;
+            (filled, budget.steps) = (filled + states_a_task, budget.steps + steps);
+            budget.check_steps(|| filled as f64 / game.state_count() as f64)?;
         }
     }
     Ok(filled)
@@ -47,7 +48,7 @@ fn try_states(game: &Game, states: Range<usize>) -> Option<(TableBuilder, u64)> 
         steps += 4 * game.variables.len() as u64;
         for action in game.action_ids() {
             for &throw in game.action(action).throws.iter() {
-                let outcome = game.run_move(Attempt { start, action, throw, inputs: &[] }, &mut (), &mut steps);
+                let outcome = run_move(game, Attempt { start, action, throw, inputs: &[] }, &mut (), &mut steps);
                 rows.push(outcome.ok().filter(|_| steps <= MAX_STEPS)?);
             }
         }
