@@ -1,6 +1,7 @@
 //! What one move does.
 
 use dicerace::{Game, Move, Setting, Source, Square, Throw};
+use dicerace_core::rules::Position;
 
 use crate::common::games::load;
 
@@ -99,4 +100,14 @@ fn a_table_filled_on_every_core_is_the_one_filled_in_order() {
     let (parallel, in_order) = (analysis(""), analysis("when = 'true'"));
     assert!(parallel["turns"]["mean"].as_f64().unwrap() > 25_000.0);
     assert_eq!(parallel, in_order);
+}
+
+#[test]
+fn a_game_loaded_without_its_table_moves_and_has_a_status() {
+    let source = Source::built_in("chutes-and-ladders").unwrap();
+    let (tried, untried) = (Game::load(source.clone(), &[]).unwrap(), Game::load_untried(&source, &[]).unwrap());
+    for moved in tried.moves() {
+        assert_eq!(untried.resolve(moved.from(), moved.action(), moved.throw()).unwrap(), moved);
+    }
+    assert!(!Position::new(&untried, [Square::new(50)]).status(&untried).is_over());
 }

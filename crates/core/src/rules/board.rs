@@ -135,7 +135,7 @@ impl Board {
         self.shared.is_none_or(|(first, last)| (first..=last).contains(&square))
     }
 
-    /// Whether tokens can meet on this square. With several tokens, none meet on the start, or on a goal that all must reach.
+    /// Whether tokens can meet on this square. Several never do on the start, or on a goal that all must reach.
     #[inline]
     pub fn is_meeting_square(&self, square: Square) -> bool {
         self.tokens == 1 || square != self.start && (square != self.goal || self.home < self.goal)

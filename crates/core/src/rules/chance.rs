@@ -1,4 +1,4 @@
-//! Chance and choice inside a move. Both are arguments to a step that is itself certain.
+//! Chance and choice inside a move. Both are passed to the move as inputs, so running it again gives the same result.
 
 use serde::{Deserialize, Serialize};
 

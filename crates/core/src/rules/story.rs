@@ -5,7 +5,7 @@ use super::{ActionId, Input, Next, Outcome, RuleId, RuleNeed, Square, State, Thr
 /// Something that happened to the token during a move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Step {
-    /// A rule applied on `square`, and sent the token `to` the same square or another. `rolled` is what its `roll` gave.
+    /// A rule applied on `square`, and sent the token to `to`, which may be the same. `rolled` is from its `roll`.
     Rule { rule: RuleId, square: Square, to: Square, rolled: Option<i64> },
     /// A rule matched, but its `chance` did not come up.
     Spared { rule: RuleId, square: Square },

@@ -29,7 +29,7 @@ impl dyn Watch + '_ {
     }
 }
 
-/// Passes on only the cancelling, for one of many jobs whose own stages would drown the count of jobs.
+/// Passes on cancelling but not progress, for one of many jobs where only the count of jobs is shown.
 pub struct Quiet<'a>(pub &'a dyn Watch);
 
 impl Watch for Quiet<'_> {

@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::names::{BUILT_INS, BuiltIn, Function, Reads};
+use super::names::{BUILT_IN_NAMES, BuiltIn, Function, Reads};
 use super::tree::{Node, Operator};
 use crate::rules::{Counts, Detail, Seat, Span, Square, Throw};
 
@@ -68,14 +68,14 @@ pub type Values = SmallVec<[i64; 4]>;
 /// The values of all that varies, at one moment of a move.
 #[derive(Debug)]
 pub(crate) struct Scope {
-    built_ins: [i64; BUILT_INS.len()],
+    built_ins: [i64; BUILT_IN_NAMES.len()],
     pub(crate) variables: Values,
 }
 
 impl Scope {
     /// A token that stands on a square and has thrown nothing yet.
     pub fn standing(square: Square, seat: Seat, variables: Values) -> Self {
-        let mut scope = Self { built_ins: [0; BUILT_INS.len()], variables };
+        let mut scope = Self { built_ins: [0; BUILT_IN_NAMES.len()], variables };
         scope.set(BuiltIn::Square, square.0);
         scope.set(BuiltIn::From, square.0);
         scope.set(BuiltIn::Direction, 1);

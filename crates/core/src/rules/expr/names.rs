@@ -22,7 +22,7 @@ impl List {
     }
 }
 
-/// What a name that a file gives stands for.
+/// What one of a file's own names stands for.
 #[derive(Clone, Debug)]
 pub(crate) enum Meaning {
     /// A constant, or `start`, `goal` or `lowest`.
@@ -59,7 +59,7 @@ impl Names {
     }
 }
 
-/// A name of the format's whose value changes from move to move.
+/// A built-in name, whose value changes from move to move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum BuiltIn {
     Square,
@@ -77,7 +77,7 @@ pub enum BuiltIn {
     Captures,
 }
 
-pub(super) const BUILT_INS: [(&str, BuiltIn); 13] = [
+pub(super) const BUILT_IN_NAMES: [(&str, BuiltIn); 13] = [
     ("square", BuiltIn::Square),
     ("from", BuiltIn::From),
     ("move", BuiltIn::Move),
@@ -119,7 +119,7 @@ const LATER_WORDS: [&str; 7] = ["seat", "rolled", "if", "rival", "waiting", "fin
 
 /// Whether no constant or variable may have this name.
 pub(crate) fn is_reserved(word: &str) -> bool {
-    let names = BUILT_INS.iter().map(|(name, _)| name).chain(FUNCTIONS.iter().map(|(name, _)| name));
+    let names = BUILT_IN_NAMES.iter().map(|(name, _)| name).chain(FUNCTIONS.iter().map(|(name, _)| name));
     names.chain(&KEYWORDS).any(|name| *name == word) && !LATER_WORDS.contains(&word)
 }
 
@@ -129,7 +129,7 @@ pub(crate) struct Reads(u32);
 
 impl Reads {
     pub const NOTHING: Self = Self(0);
-    pub const VARIABLES: Self = Self(1 << BUILT_INS.len());
+    pub const VARIABLES: Self = Self(1 << BUILT_IN_NAMES.len());
     /// All but `rolled` and `captures`.
     pub const MOVE: Self = Self(!Self::NOTHING.and(BuiltIn::Rolled).and(BuiltIn::Captures).0);
     /// What is known of a seat before it throws, wherever its tokens are.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::eval::Expr;
 use super::lexer::{Lexeme, lexemes};
-use super::names::{BUILT_INS, BuiltIn, ExprContext, FUNCTIONS, Function, KEYWORDS, List, Meaning, Names, Reads};
+use super::names::{BUILT_IN_NAMES, BuiltIn, ExprContext, FUNCTIONS, Function, KEYWORDS, List, Meaning, Names, Reads};
 use super::tree::{Node, Operator};
 use crate::rules::text::{printable, quoted, suggestion};
 use crate::rules::{Problem, Span};
@@ -300,7 +300,7 @@ impl<'a> Parser<'a> {
             }
             None => {}
         }
-        if let Some(&(_, built_in)) = BUILT_INS.iter().find(|(known, _)| *known == name) {
+        if let Some(&(_, built_in)) = BUILT_IN_NAMES.iter().find(|(known, _)| *known == name) {
             self.read(Reads::NOTHING.and(built_in), name, span)?;
             let kind = if built_in == BuiltIn::Doubles { Kind::Condition } else { Kind::Number };
             return Ok((Node::BuiltIn(built_in), kind));
@@ -308,7 +308,7 @@ impl<'a> Parser<'a> {
         if let Ok(truth) = name.parse::<bool>() {
             return Ok((Node::Value(truth.into()), Kind::Condition));
         }
-        let known: Vec<&str> = (BUILT_INS.iter().map(|(name, _)| *name))
+        let known: Vec<&str> = (BUILT_IN_NAMES.iter().map(|(name, _)| *name))
             .chain(self.names.some(|_| true))
             .chain(FUNCTIONS.iter().map(|(name, _)| *name))
             .chain(LIST_FUNCTIONS)

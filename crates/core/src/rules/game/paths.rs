@@ -20,7 +20,7 @@ impl Game {
         self.rules.iter().any(|rule| rule.rival_to.is_some())
     }
 
-    /// Whether this many seats stand alike to each other, so that passing the turn is as good as renumbering them.
+    /// Whether this many seats are evenly spaced on the board, so that passing the turn is as good as renumbering them.
     pub fn routes_are_alike(&self, seats: usize) -> bool {
         self.board.ring.is_none_or(|ring| (ring.arms as usize).is_multiple_of(seats))
     }
@@ -45,7 +45,7 @@ impl Game {
         self.can_lose() || self.holding.iter().filter(|&&holds| holds).count() >= seats
     }
 
-    /// Whether they have any means to end a game with no winner.
+    /// Whether the rules have any means to end a game with no winner.
     pub fn may_go_unwon(&self, seats: usize) -> bool {
         self.could_stop_all(seats) || self.states().any(|state| !self.has_path(state))
     }

@@ -34,7 +34,7 @@ impl Game {
         self.states.packing.count() == 1
     }
 
-    /// Whether it is all there is to know at any time.
+    /// Whether it is also all there is to know in mid-move, because no move stops at a question.
     #[inline]
     pub fn states_are_squares(&self) -> bool {
         self.has_only_squares() && self.states.questions.is_empty()

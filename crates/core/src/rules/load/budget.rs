@@ -25,30 +25,17 @@ impl Limits {
 
 /// Why there is no game.
 #[derive(Debug)]
-pub enum LoadError<E = RulesError> {
-    Faulty(E),
+pub enum LoadError {
+    Faulty(RulesError),
     /// The game may be sound, but it is past limits that are tighter than the format's.
     OverLimits,
 }
 
-impl<E> LoadError<E> {
-    pub fn map<F>(self, convert: impl FnOnce(E) -> F) -> LoadError<F> {
-        match self {
-            Self::Faulty(error) => LoadError::Faulty(convert(error)),
-            Self::OverLimits => LoadError::OverLimits,
-        }
-    }
-
+impl LoadError {
     /// The fault, where the limits were [`Limits::FORMAT`].
-    pub(super) fn into_fault(self) -> E {
+    pub(super) fn into_fault(self) -> RulesError {
         let Self::Faulty(error) = self else { unreachable!("being past the format's limits is a fault") };
         error
-    }
-}
-
-impl<E> From<E> for LoadError<E> {
-    fn from(error: E) -> Self {
-        Self::Faulty(error)
     }
 }
 
@@ -152,6 +139,6 @@ impl<'a> LoadBudget<'a> {
             }
             _ => return LoadError::OverLimits,
         }
-        self.problems.into_error(&game.source).into()
+        LoadError::Faulty(self.problems.into_error(&game.source))
     }
 }

@@ -9,7 +9,7 @@ pub(super) fn endless_turn(game: &Game) -> Option<Problem> {
         return None;
     }
     // Begin with every choice that always moves again, then drop those that can lead to a state with none left.
-    // A move that sends a rival changes the context, and is given the benefit of the doubt.
+    // A move that sends a rival changes the context, so it is not counted as going on for ever.
     let goes_on = |outcome: Outcome| {
         outcome.again && outcome.next != Next::WON && !(game.contexts.rival && outcome.extra.rival_to.get().is_some())
     };

@@ -91,9 +91,9 @@ impl Game {
 
     /// Loads a game up to the trying of its moves, for a caller that loads many large ones and plays little of each.
     ///
-    /// Its moves can be resolved, though any may fail, and its positions advanced and asked their status. It has no move
-    /// table, so nothing may ask for its offers. `None` if it has a fault, several tokens or an action with a `when`,
-    /// since the last two cannot move without the table.
+    /// Its moves can be resolved, though any may fail, and its positions advanced and asked their status. It has no
+    /// move table, so nothing may ask for its offers. `None` if it has a fault, or else several tokens or an action
+    /// with a `when`, which cannot move without the table.
     pub fn load_untried(source: &Source, settings: &[Setting]) -> Option<Self> {
         let mut problems = Problems::default();
         let mut game = assemble(source, settings, None, &mut problems).filter(|_| problems.is_empty())?;
@@ -117,7 +117,7 @@ fn load(
         if source.text().len() <= MAX_BYTES_TO_TRY_FIXES {
             problems.check_fixes(|fix| fault_after(source, settings, fix));
         }
-        return Err(problems.into_error(source).into());
+        return Err(LoadError::Faulty(problems.into_error(source)));
     };
     if weighted_moves(&game) > limits.moves.into() && *limits != Limits::FORMAT {
         return Err(LoadError::OverLimits);

@@ -23,7 +23,7 @@ fn move_count(game: &Game) -> u128 {
     factors(game).into_iter().fold(1, u128::saturating_mul)
 }
 
-/// The moves, counted thrice where the table is kept in a roomier form and then copied.
+/// The moves, weighted by their memory. A table that is not plain has larger rows and is copied, so it counts thrice.
 pub(super) fn weighted_moves(game: &Game) -> u128 {
     let [_, values, seats, ..] = factors(game);
     let is_plain = values == 1 && seats == 1 && game.actions.iter().all(|action| action.when.is_none());

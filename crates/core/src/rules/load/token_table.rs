@@ -61,7 +61,7 @@ fn offers(game: &Game, budget: &mut LoadBudget<'_>) -> Result<MoveTable, LoadSto
             }
             pick += action.throws.len();
         }
-        // The tokens' own rows have shown that counts with no action cannot occur, but they too need a row.
+        // Counts with no action on offer cannot occur, as trying every move has shown, but each state needs a row.
         while !rows.end_row() {
             rows.push(Outcome::plain(Next::WON));
             rows.end_offer(Decision::Token(0), &[1]);
