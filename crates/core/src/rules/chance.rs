@@ -1,11 +1,8 @@
-//! Chance and choice inside a move. Both are arguments to a step that is itself certain.
+//! Chance and choice inside a move. Both are passed to the move as inputs, so running it again gives the same result.
 
 use serde::{Deserialize, Serialize};
 
-use super::deck::Deck;
-use super::dice::{Dice, Throw};
-use super::ids::RuleId;
-use super::labels::Labels;
+use super::{Deck, Dice, Labels, RuleId, Throw};
 
 /// A rule's `chance`: a die of `sides` is thrown, and the rule goes on at `at_most` or less.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,19 +1,15 @@
 //! The fault that some choices keep a turn going for ever, whatever is thrown.
 
-use crate::rules::fault::Problem;
-use crate::rules::game::Game;
 use crate::rules::graph::drop_doomed_choices;
-use crate::rules::outcome::{Next, Outcome};
-use crate::rules::state::State;
-use crate::rules::table::{Decision, Offer};
 use crate::rules::text::{quoted, stretches};
+use crate::rules::{Decision, Game, Next, Offer, Outcome, Problem, State};
 
 pub(super) fn endless_turn(game: &Game) -> Option<Problem> {
     if !game.table.has_effects() {
         return None;
     }
     // Begin with every choice that always moves again, then drop those that can lead to a state with none left.
-    // A move that sends a rival changes the context, and is given the benefit of the doubt.
+    // A move that sends a rival changes the context, so it is not counted as going on for ever.
     let goes_on = |outcome: Outcome| {
         outcome.again && outcome.next != Next::WON && !(game.contexts.rival && outcome.extra.rival_to.get().is_some())
     };
