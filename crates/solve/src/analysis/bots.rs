@@ -8,11 +8,12 @@ use rustc_hash::FxHashMap;
 
 use super::duel::{Duel, Lineup, Purpose, STALLS};
 use super::error::AnalysisError;
-use super::hint::{FewestTurns, Hint, WinChance};
+use super::hint::{Hint, WinChance};
 use super::lookahead::Lookahead;
-use super::playbook::Playbook;
-use super::policy::{Policy, PositionPolicy};
+use super::policy::Policy;
+use super::policy_cache::PolicyCache;
 use super::profile::Profile;
+use super::shortest::FewestTurns;
 use super::space::RestCode;
 
 /// Chooses for each seat by its [`Strategy`]. It solves the game only when it first needs to.
@@ -27,7 +28,7 @@ use super::space::RestCode;
 #[derive(Debug)]
 pub struct Bots {
     /// Of the game that the rest is about.
-    playbook: Option<Playbook>,
+    cache: Option<PolicyCache>,
     fewest_turns: Option<FewestTurns>,
     duels: FxHashMap<Lineup, Result<Arc<Duel>, AnalysisError>>,
     duel_memory: u64,
@@ -48,27 +49,25 @@ impl Bots {
 
     /// Bots that play a [stand-in](Self::stand_in) for a `duel` that takes more than this many bytes to work out.
     pub fn within(duel_memory: u64) -> Self {
-        Self { playbook: None, fewest_turns: None, duels: FxHashMap::default(), duel_memory }
+        Self { cache: None, fewest_turns: None, duels: FxHashMap::default(), duel_memory }
     }
 
     /// Perfect play for the seat to move, whatever its own strategy. `None` if there is no rival, or never a choice.
     #[doc(hidden)]
     pub fn duel(&mut self, race: &Race, watch: &dyn Watch) -> Option<Result<Arc<Duel>, AnalysisError>> {
         let (game, lineup, memory) = (race.game(), Lineup::in_play(race)?, self.duel_memory);
-        self.playbook(game);
+        self.cache(game);
         let is_stale = |known: &Result<Arc<Duel>, _>| match known {
             Ok(duel) => !duel.covers(race.position()),
             Err(error) => *error == AnalysisError::Cancelled,
         };
         if self.duels.get(&lineup).is_none_or(is_stale) {
-            let solved = Profile::without_duels(self.playbook(game), &lineup.strategies, watch).and_then(|profile| {
+            let solved = Profile::without_duels(self.cache(game), &lineup.strategies, watch).and_then(|profile| {
+                let contest = profile.contest(&lineup);
+                let solve = |opening| Duel::solve(game, opening, &contest, Purpose::Play, memory, watch);
                 // From the opening it serves the whole game, and the next. A token may have been moved by hand since.
-                let whole = profile.duel(game, race.opening(), &lineup, Purpose::Play, memory, watch)?;
-                if whole.covers(race.position()) {
-                    Ok(whole)
-                } else {
-                    profile.duel(game, race.position(), &lineup, Purpose::Play, memory, watch)
-                }
+                let whole = solve(race.opening())?;
+                if whole.covers(race.position()) { Ok(whole) } else { solve(race.position()) }
             });
             self.duels.insert(lineup.clone(), solved.map(Arc::new));
         }
@@ -80,16 +79,10 @@ impl Bots {
         (race.player(race.mover()).strategy() == Strategy::Duel).then(|| self.duel(race, watch))?
     }
 
-    /// `duel` for a seat that has no rivals, if that is its strategy and there are cards to count.
-    fn counting_cards(&mut self, race: &Race, watch: &dyn Watch) -> Option<Result<Policy, AnalysisError>> {
-        let is_lone_duel = matches!(race.players(), [only] if only.strategy() == Strategy::Duel);
-        let counts = is_lone_duel && race.game().has_decks() && race.game().has_choices();
-        counts.then(|| self.playbook(race.game()).counting_cards(race.position(), watch))
-    }
-
     /// Why the seat to move plays a stand-in though its strategy is `duel`, if it does.
-    pub fn duel_refusal(&mut self, race: &Race, watch: &dyn Watch) -> Option<AnalysisError> {
-        self.counting_cards(race, watch).map_or_else(|| self.own_duel(race, watch)?.err(), Result::err)
+    fn duel_refusal(&mut self, race: &Race, watch: &dyn Watch) -> Option<AnalysisError> {
+        let counting = self.cache(race.game()).counting_cards(race, watch);
+        counting.map_or_else(|| self.own_duel(race, watch)?.err(), Result::err)
     }
 
     /// What the seat to move plays where its own strategy is out of reach, and why: `lookahead` with several tokens, and
@@ -100,7 +93,7 @@ impl Bots {
             return self.duel_refusal(race, watch).map(|refusal| (Strategy::Fastest, refusal));
         }
         let solves = matches!(strategy, Strategy::Fastest | Strategy::Duel);
-        let alone = solves.then(|| self.playbook(game).fastest_tokens(watch).err())?;
+        let alone = solves.then(|| self.cache(game).fastest_tokens(watch).err())?;
         alone.or_else(|| self.duel_refusal(race, watch)).map(|refusal| (Strategy::Lookahead, refusal))
     }
 
@@ -113,22 +106,20 @@ impl Bots {
             Strategy::Own(own) => {
                 race.offers().at(race.position().chosen_by(game, &game.strategies()[own])).decision.into()
             }
-            _ => {
-                self.playbook(game).policy(strategy, &Unwatched).map_or(Choice::Unable, |policy| chosen(&policy, race))
-            }
+            _ => self.cache(game).policy(strategy, &Unwatched).map_or(Choice::Unable, |policy| chosen(&policy, race)),
         }
     }
 
     /// What `lookahead` chooses for the seat to move, with no memory spent on solving the game.
     #[doc(hidden)]
     pub fn unsolved_choice(race: &Race) -> Choice {
-        race.offers().at(Lookahead::unsolved(race.game()).place(race.game(), race.position())).decision.into()
+        Lookahead::unsolved(race.game()).choice(race)
     }
 
     /// The ways in which seats with several tokens can stand and have thrown, counted at once. It is 1 for one token.
     #[doc(hidden)]
     pub fn token_positions(race: &Race) -> f64 {
-        RestCode::new(race.game(), race.seats().len(), false).count()
+        RestCode::new(race.game(), race.seats().len(), false).count
     }
 
     /// Each choice's chance of winning for the seat to move, in menu order. People are taken to play `duel`.
@@ -154,11 +145,11 @@ impl Bots {
         self.duel(race, watch).ok_or(NO_CONTEST)??.chances(race).ok_or(STALLS)
     }
 
-    fn playbook(&mut self, game: &Arc<Game>) -> &mut Playbook {
-        if !self.playbook.as_ref().is_some_and(|known| Arc::ptr_eq(&known.game, game)) {
+    fn cache(&mut self, game: &Arc<Game>) -> &mut PolicyCache {
+        if !self.cache.as_ref().is_some_and(|known| Arc::ptr_eq(&known.game, game)) {
             *self = Self::within(self.duel_memory);
         }
-        self.playbook.get_or_insert_with(|| Playbook::new(game, self.duel_memory))
+        self.cache.get_or_insert_with(|| PolicyCache::new(game, self.duel_memory))
     }
 
     /// Solves what the seat to move needs for its choice, with `watch` following.
@@ -170,7 +161,7 @@ impl Bots {
         let (game, strategy) = (race.game(), race.player(race.mover()).strategy());
         if game.has_choices() && strategy.needs_solving() {
             let stand_in = game.has_several_tokens().then(|| self.stand_in(race, watch)).flatten();
-            self.playbook(game).policy(stand_in.map_or(strategy, |(stand_in, _)| stand_in), watch)?;
+            self.cache(game).policy(stand_in.map_or(strategy, |(stand_in, _)| stand_in), watch)?;
         }
         Ok(())
     }
@@ -195,9 +186,9 @@ impl Bots {
         }
         let game = race.game();
         if game.has_several_tokens() {
-            return Ok(self.playbook(game).fastest_tokens(watch)?.hints(game, race.position()));
+            return Ok(self.cache(game).fastest_tokens(watch)?.hints(game, race.position()));
         }
-        let hints: Vec<Hint> = self.playbook(game).fastest(watch)?.hints(game, race.offers()).collect();
+        let hints: Vec<Hint> = self.cache(game).fastest(watch)?.hints(game, race.offers()).collect();
         let fewest = self.fewest_turns.take().map_or_else(|| FewestTurns::find(game, watch), Ok)?;
         let fewest = self.fewest_turns.insert(fewest);
         let with_fewest = |(hint, offer)| Hint { fewest_turns: fewest.after(game, offer), ..hint };
@@ -214,7 +205,7 @@ impl Chooser for Bots {
     fn choose(&mut self, race: &Race) -> Choice {
         if let Some(Ok(duel)) = self.own_duel(race, &Unwatched) {
             return duel.as_ref().choose(race);
-        } else if let Some(Ok(policy)) = self.counting_cards(race, &Unwatched) {
+        } else if let Some(Ok(policy)) = self.cache(race.game()).counting_cards(race, &Unwatched) {
             return chosen(&policy, race);
         }
         let stand_in = self.stand_in(race, &Unwatched).map(|(stand_in, _)| stand_in);

@@ -36,6 +36,14 @@ pub(super) struct Edge {
     pub turns: u32,
 }
 
+impl Edge {
+    /// Where it leads from a seat's value, in a vector that has one for each node and seat. See [`seat_after`].
+    #[inline]
+    pub fn place(self, seat: usize, seats: usize) -> usize {
+        self.target * seats + seat_after(seat, self.turns, seats)
+    }
+}
+
 /// Nodes are numbered so that play mostly runs upwards. A vector of values has two more places, for the ends.
 #[derive(Clone, Debug)]
 pub(super) struct Chain {
@@ -69,11 +77,8 @@ impl Builder {
         }
         let weights: Vec<f64> = labels.iter().map(|label| label.weight as f64).collect();
         let pattern = self.patterns.len() as u32;
-        self.patterns.push(RowPattern {
-            total: weights.iter().sum(),
-            weights,
-            turns: labels.iter().map(|label| label.turns).collect(),
-        });
+        let turns = labels.iter().map(|label| label.turns).collect();
+        self.patterns.push(RowPattern { total: weights.iter().sum(), weights, turns });
         self.known.insert(labels.to_vec(), pattern);
         pattern
     }
@@ -93,10 +98,8 @@ impl Builder {
         let targets = std::mem::replace(&mut self.targets, Vec::with_capacity(edges));
         for row in order.iter().map(|&old| rows[old as usize]) {
             let old = &targets[row.first_edge as usize..][..self.patterns[row.pattern as usize].weights.len()];
-            self.push(
-                row.pattern,
-                old.iter().map(|&target| renumbered.get(target as usize).copied().unwrap_or(target)),
-            );
+            let new = old.iter().map(|&target| renumbered.get(target as usize).copied().unwrap_or(target));
+            self.push(row.pattern, new);
         }
     }
 
@@ -204,9 +207,7 @@ impl Chain {
         let (mut rows, mut targets) = (Vec::new(), Vec::new());
         for (node, seat) in (0..self.nodes()).flat_map(|node| (0..seats).map(move |seat| (node, seat))) {
             rows.push(ChainRow { first_edge: targets.len() as u32, pattern: self.rows[node].pattern });
-            targets.extend(
-                self.edges(node).map(|edge| (edge.target * seats + seat_after(seat, edge.turns, seats)) as u32),
-            );
+            targets.extend(self.edges(node).map(|edge| edge.place(seat, seats) as u32));
         }
         let live = self.live.iter().flat_map(|&live| std::iter::repeat_n(live, seats)).collect();
         Self { rows, targets, patterns: self.patterns.clone(), live }

@@ -7,7 +7,7 @@ use dashu_int::{IBig, UBig};
 use dashu_ratio::RBig;
 use dicerace_core::rules::Watch;
 
-use super::chain::Chain;
+use super::chain::{Chain, Edge};
 use super::error::AnalysisError;
 use super::linear::{Factors, Modular, PRIME_BITS, WorkLimit};
 
@@ -16,34 +16,33 @@ const MAX_DIGITS: u64 = 60_000_000;
 const MAX_PRODUCTS: u64 = 6_000_000_000;
 const TOO_LONG: AnalysisError = AnalysisError::TooHard("the exact fractions of this game are too long to compute");
 
-const UNLUCKY: AnalysisError =
+const BAD_PRIME: AnalysisError =
     AnalysisError::TooHard("the exact fractions cannot be found, since every prime tried divides a pivot of this game");
 
 /// A prime that divides a pivot is of no use, and then the next is tried. 2⁶¹ − 1 itself divides too many sums of
 /// powers of two, which are what dice give.
 const PRIMES: [u64; 3] = [(1 << PRIME_BITS) - 31, (1 << PRIME_BITS) - 45, (1 << PRIME_BITS) - 229];
 
-/// The chance of finishing, and the mean turns of the games that finish.
-pub(super) fn solve(
-    chain: &Chain,
-    start: usize,
-    delay: u32,
-    watch: &dyn Watch,
-) -> Result<(RBig, Option<RBig>), AnalysisError> {
-    let attempts = [solve_modulo::<{ PRIMES[0] }>, solve_modulo::<{ PRIMES[1] }>, solve_modulo::<{ PRIMES[2] }>];
-    let mut results = attempts.into_iter().map(|attempt| attempt(chain, start, delay, watch));
-    results.find(|result| result.as_ref().err() != Some(&UNLUCKY)).unwrap_or(Err(UNLUCKY))
+/// Fractions in lowest terms, as `p/q` or `p`.
+#[derive(Clone, Debug, serde::Serialize)]
+pub(super) struct Exact {
+    /// Over the games that finish.
+    pub mean: Option<String>,
+    pub finish_chance: String,
 }
 
-fn solve_modulo<const PRIME: u64>(
-    chain: &Chain,
-    start: usize,
-    delay: u32,
-    watch: &dyn Watch,
-) -> Result<(RBig, Option<RBig>), AnalysisError> {
+pub(super) fn solve(chain: &Chain, start: usize, delay: u32, watch: &dyn Watch) -> Result<Exact, AnalysisError> {
     if !chain.live[start] {
-        return Ok((RBig::ZERO, None));
+        return Ok(Exact { mean: None, finish_chance: "0".to_owned() });
     }
+    let attempts = [solve_modulo::<{ PRIMES[0] }>, solve_modulo::<{ PRIMES[1] }>, solve_modulo::<{ PRIMES[2] }>];
+    let mut results = attempts.into_iter().map(|attempt| attempt(chain, start, watch));
+    let [finish, mean] = results.find(|result| result.as_ref().err() != Some(&BAD_PRIME)).unwrap_or(Err(BAD_PRIME))?;
+    Ok(Exact { mean: Some((mean + RBig::from(delay)).to_string()), finish_chance: finish.to_string() })
+}
+
+/// The chance of finishing, and the mean turns.
+fn solve_modulo<const PRIME: u64>(chain: &Chain, start: usize, watch: &dyn Watch) -> Result<[RBig; 2], AnalysisError> {
     let lifter = Lifter::<PRIME>::new(chain, watch)?;
     let at_risk = chain.at_risk();
     let mut finish =
@@ -55,17 +54,13 @@ fn solve_modulo<const PRIME: u64>(
         finish = lifter.solve((0..chain.nodes()).map(wins).collect())?;
         finish.numerators[chain.won()] = finish.denominator.clone();
     }
-    let cost = |node| {
-        chain
-            .edges(node)
-            .map(|edge| &finish.numerators[edge.target] * (edge.weight as u128 * u128::from(edge.turns)))
-            .sum()
-    };
+    let edge_cost = |edge: Edge| &finish.numerators[edge.target] * (edge.weight as u128 * u128::from(edge.turns));
+    let cost = |node| chain.edges(node).map(edge_cost).sum();
     let turns = lifter.solve((0..chain.nodes()).map(cost).collect())?;
 
     let chance = &finish.numerators[start];
-    let mean = RBig::from_parts(turns.numerators[start].clone().into(), turns.denominator * chance) + RBig::from(delay);
-    Ok((RBig::from_parts(chance.clone().into(), finish.denominator), Some(mean)))
+    let mean = RBig::from_parts(turns.numerators[start].clone().into(), turns.denominator * chance);
+    Ok([RBig::from_parts(chance.clone().into(), finish.denominator), mean])
 }
 
 /// A value for each place, over one denominator.
@@ -99,14 +94,15 @@ impl<'a, const PRIME: u64> Lifter<'a, PRIME> {
             return Err(TOO_LONG);
         }
         let expansions = self.lift(&costs, digits)?;
-        let radix = Radix::new(PRIME, digits);
+        let squares = std::iter::successors(Some(UBig::from(PRIME)), |power| Some(power.sqr()));
+        let powers = Vec::from_iter(squares.take(digits.ilog2() as usize + 1));
         let modulus = UBig::from(PRIME).pow(digits);
 
         // Most values share the first one's denominator, and then need no search of their own.
         let mut fractions = Fractions { numerators: vec![UBig::ZERO; self.chain.live.len()], denominator: UBig::ONE };
         for (done, node) in self.chain.live_nodes().enumerate() {
             self.watch.check("Finding exact fractions", Some(0.5 + 0.5 * node as f64 / self.chain.nodes() as f64))?;
-            let scaled = radix.value(&expansions[node]) * &fractions.denominator % &modulus;
+            let scaled = from_digits(&expansions[node], &powers) * &fractions.denominator % &modulus;
             let (numerator, factor) = reconstruct(scaled, &modulus, numerator_bits);
             if factor != UBig::ONE {
                 self.chain.live_nodes().take(done).for_each(|earlier| fractions.numerators[earlier] *= &factor);
@@ -121,11 +117,9 @@ impl<'a, const PRIME: u64> Lifter<'a, PRIME> {
             &fractions.numerators[node] * self.chain.total(node) as u64
                 == onward + &costs[node] * &fractions.denominator
         };
-        if fractions.denominator != UBig::ZERO && self.chain.live_nodes().all(holds) {
-            Ok(fractions)
-        } else {
-            Err(UNLUCKY)
-        }
+        (fractions.denominator != UBig::ZERO && self.chain.live_nodes().all(holds))
+            .then_some(fractions)
+            .ok_or(BAD_PRIME)
     }
 
     /// Each node's value in base `PRIME`, lowest digit first.
@@ -144,14 +138,12 @@ impl<'a, const PRIME: u64> Lifter<'a, PRIME> {
             }
             self.factors.solve(&mut digit);
             for node in chain.live_nodes() {
-                let onward: i128 = chain
-                    .edges(node)
-                    .map(|edge| i128::from(edge.weight as u64) * i128::from(digit[edge.target].0))
-                    .sum();
+                let term = |edge: Edge| i128::from(edge.weight as u64) * i128::from(digit[edge.target].0);
+                let onward: i128 = chain.edges(node).map(term).sum();
                 let left = carries[node] + onward - i128::from(chain.total(node) as u64) * i128::from(digit[node].0);
                 carries[node] = left / prime;
                 if carries[node] * prime != left {
-                    return Err(UNLUCKY);
+                    return Err(BAD_PRIME);
                 }
                 expansions[node].push(digit[node].0);
             }
@@ -160,23 +152,11 @@ impl<'a, const PRIME: u64> Lifter<'a, PRIME> {
     }
 }
 
-/// The prime to the powers 1, 2, 4, 8 and so on.
-struct Radix(Vec<UBig>);
-
-impl Radix {
-    fn new(prime: u64, digits: usize) -> Self {
-        Self(
-            std::iter::successors(Some(UBig::from(prime)), |power| Some(power.sqr()))
-                .take(digits.ilog2() as usize + 1)
-                .collect(),
-        )
-    }
-
-    fn value(&self, digits: &[u64]) -> UBig {
-        let Some(level) = (digits.len() - 1).checked_ilog2() else { return digits[0].into() };
-        let (low, high) = digits.split_at(1 << level);
-        self.value(high) * &self.0[level as usize] + self.value(low)
-    }
+/// The number with these digits, lowest first. `powers` has their base to the powers 1, 2, 4, 8 and so on.
+fn from_digits(digits: &[u64], powers: &[UBig]) -> UBig {
+    let Some(level) = (digits.len() - 1).checked_ilog2() else { return digits[0].into() };
+    let (low, high) = digits.split_at(1 << level);
+    from_digits(high, powers) * &powers[level as usize] + from_digits(low, powers)
 }
 
 /// The fraction with a numerator of at most `bits` bits that equals `residue`, by Euclid's algorithm stopped half way.

@@ -3,8 +3,12 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use dicerace_core::rules::Watch;
+
 use super::chain::Chain;
-use super::linear::Factors;
+use super::error::{AnalysisError, optional};
+use super::linear::{Factors, Solver, WorkLimit};
+use super::solution::{accumulate, turn_costs};
 
 /// Chances below this share of the chance of finishing are dropped, which keeps the window narrow.
 const NEGLIGIBLE: f64 = 1e-40;
@@ -23,8 +27,19 @@ pub(super) enum ExtraMoves {
     Settled(Factors<f64>),
 }
 
+impl ExtraMoves {
+    /// `None` if solving for them would cost too much.
+    pub fn new(chain: &Chain, watch: &dyn Watch) -> Result<Option<Self>, AnalysisError> {
+        if !chain.has_extra_moves() {
+            return Ok(Some(Self::Never));
+        }
+        optional(Factors::new(&chain.within_turn(), WorkLimit::sparse(chain.edge_count()), watch).map(Self::Settled))
+    }
+}
+
 pub(super) struct Flow<'a> {
-    chain: &'a Chain,
+    pub chain: &'a Chain,
+    start: usize,
     finish: &'a [f64],
     extra_moves: &'a ExtraMoves,
     negligible: f64,
@@ -50,6 +65,7 @@ impl<'a> Flow<'a> {
         let negligible = NEGLIGIBLE * if finish[start] > 0.0 { finish[start] } else { 1.0 };
         let mut flow = Self {
             chain,
+            start,
             finish,
             extra_moves,
             negligible,
@@ -116,11 +132,8 @@ impl<'a> Flow<'a> {
             self.chances[node] += chance;
             window = if window.is_empty() { node..node + 1 } else { window.start.min(node)..window.end.max(node + 1) };
         }
-        let on_board: f64 = self.chances[window.clone()]
-            .iter()
-            .zip(&self.finish[window.clone()])
-            .map(|(chance, finish)| chance * finish)
-            .sum();
+        let places = self.chances[window.clone()].iter().zip(&self.finish[window.clone()]);
+        let on_board: f64 = places.map(|(chance, finish)| chance * finish).sum();
         self.remaining = on_board + self.waiting.values().map(|waiting| waiting.will_finish).sum::<f64>();
         self.window = window;
     }
@@ -129,5 +142,28 @@ impl<'a> Flow<'a> {
     pub fn add_moves(&self, sums: &mut [f64], factor: f64) {
         let moves = &self.moves[self.moved.clone()];
         sums[self.moved.clone()].iter_mut().zip(moves).for_each(|(sum, moves)| *sum += factor * moves);
+    }
+
+    /// How fast the longest games die out: in the long run, `remaining` falls by e to this power in a turn.
+    ///
+    /// It is an estimate, by inverse iteration: each solve gives the next moment of the length, and their ratios tend to
+    /// its inverse. `None` if they do not settle, as when a game's length is bounded.
+    pub fn decay_rate(&self, solver: &Solver<'_>) -> Option<f64> {
+        const MAX_SOLVES: usize = 8;
+        const SETTLED: f64 = 0.03;
+        const TOLERANCE: f64 = 1e-6;
+        if !self.chain.live[self.start] {
+            return Some(0.0);
+        }
+        let (mut moments, mut last_ratio) = (self.finish.to_vec(), f64::INFINITY);
+        for _ in 0..MAX_SOLVES {
+            let next = accumulate(self.chain, &turn_costs(self.chain, &moments), solver, TOLERANCE).ok()?;
+            let ratio = next[self.start] / moments[self.start];
+            if (ratio - last_ratio).abs() < SETTLED * ratio {
+                return Some(ratio.recip());
+            }
+            (moments, last_ratio) = (next.iter().map(|moment| moment / ratio).collect(), ratio);
+        }
+        None
     }
 }

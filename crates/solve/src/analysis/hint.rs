@@ -1,12 +1,6 @@
 //! What each choice is worth to a player.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-
 use dicerace_core::play::Choice;
-use dicerace_core::rules::{Cancelled, Game, Next, Offer, State, Watch};
-
-use super::lone::lone_place;
 
 /// What comes of one choice for a lone player who plays `fastest` afterwards.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -67,47 +61,5 @@ impl WinChance {
     /// Whether `duel` makes this choice.
     pub fn is_best(&self) -> bool {
         self.is_best
-    }
-}
-
-/// By place: the fewest turns in which any choices and throws bring a lone token to the goal.
-#[derive(Debug)]
-pub(super) struct FewestTurns(Vec<Option<u64>>);
-
-impl FewestTurns {
-    /// Dijkstra's search, backwards from the goal.
-    pub fn find(game: &Game, watch: &dyn Watch) -> Result<Self, Cancelled> {
-        const STAGE: &str = "Finding the shortest way";
-        let mut edges = Vec::new();
-        for state in game.states() {
-            let outcomes = game.table().offers(state).outcomes();
-            edges.extend(outcomes.map(|to| (lone_place(game, to.next) as u32, state.index() as u32, to.turns())));
-        }
-        watch.check(STAGE, None)?;
-        edges.sort_unstable();
-        watch.check(STAGE, None)?;
-
-        let mut fewest = vec![None; game.state_count() + 2];
-        let mut frontier = BinaryHeap::from([Reverse((0, lone_place(game, Next::WON) as u32))]);
-        while let Some(Reverse((turns, place))) = frontier.pop() {
-            if fewest[place as usize].is_none() {
-                fewest[place as usize] = Some(turns);
-                let arrivals = &edges[edges.partition_point(|edge| edge.0 < place)..];
-                let open =
-                    arrivals.iter().take_while(|edge| edge.0 == place).filter(|edge| fewest[edge.1 as usize].is_none());
-                frontier.extend(open.map(|&(_, from, more)| Reverse((turns + u64::from(more), from))));
-            }
-        }
-        Ok(Self(fewest))
-    }
-
-    pub fn from(&self, state: State) -> Option<u64> {
-        self.0[state.index()]
-    }
-
-    pub fn after(&self, game: &Game, offer: Offer<'_>) -> Option<u64> {
-        let turns =
-            offer.outcomes().filter_map(|(_, to)| Some(self.0[lone_place(game, to.next)]? + u64::from(to.turns())));
-        turns.min()
     }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use dicerace_core::play::Race;
 use dicerace_core::rules::{Game, Part, Quiet, RuleId, Square, Watch};
-use serde::ser::{Serialize, SerializeMap, Serializer};
+use serde::{Serialize, Serializer};
 use serde_json::{Map, Value, json};
 
 use super::error::{AnalysisError, optional};
@@ -100,9 +100,7 @@ impl Serialize for Impact {
             json!({ "rule": name, "from": from, "to": to, "turns": turns, "error": error, "note": note })
         };
         let visit = |&(square, chance): &(Square, f64)| (square.to_string(), Value::from(chance));
-        let mut map = serializer.serialize_map(None)?;
-        map.serialize_entry("impact", &Value::from_iter(self.rules.iter().map(rule)))?;
-        map.serialize_entry("visits", &self.visits().map(|visits| Map::from_iter(visits.iter().map(visit))))?;
-        map.end()
+        let visits = self.visits().map(|visits| Map::from_iter(visits.iter().map(visit)));
+        json!({ "impact": Value::from_iter(self.rules.iter().map(rule)), "visits": visits }).serialize(serializer)
     }
 }

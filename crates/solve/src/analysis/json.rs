@@ -1,7 +1,7 @@
 //! An analysis as JSON.
 
 use dicerace_core::play::Choice;
-use dicerace_core::rules::{Game, Input, Move, Seat, Square};
+use dicerace_core::rules::{Game, Move, Seat, Square};
 use serde::ser::{Serialize, SerializeMap, Serializer};
 use serde_json::{Map, Value, json};
 
@@ -41,20 +41,9 @@ struct PolicyRow<'a, W> {
     #[serde(skip_serializing_if = "Option::is_none")]
     seat: Option<usize>,
     variables: Map<String, Value>,
-    question: Option<OpenQuestion<'a>>,
+    question: Option<Value>,
     choice: &'a str,
     choices: W,
-}
-
-#[derive(serde::Serialize)]
-struct OpenQuestion<'a> {
-    rule: &'a str,
-    action: &'a str,
-    #[serde(rename = "move")]
-    total: i64,
-    /// The square that the rule judges.
-    on: Square,
-    since: Vec<Input>,
 }
 
 impl Serialize for PolicyTable<'_> {
@@ -64,7 +53,7 @@ impl Serialize for PolicyTable<'_> {
         let question = |open: Move| {
             let rule = game.rule(open.need()?.rule()).name();
             let (action, total) = (game.action(open.action()).name(), open.throw().total());
-            Some(OpenQuestion { rule, action, total, on: open.reached(), since: open.inputs().to_vec() })
+            Some(json!({ "rule": rule, "action": action, "move": total, "on": open.reached(), "since": open.inputs() }))
         };
         serializer.collect_seq(decisions.map(|(state, decision)| PolicyRow {
             square: game.square_of(state),
@@ -75,12 +64,6 @@ impl Serialize for PolicyTable<'_> {
             choices: Streamed(move || Some(analysis.hints_in(state).map(|hint| worth(game, hint)))),
         }))
     }
-}
-
-#[derive(serde::Serialize)]
-struct RuleCount<'a> {
-    name: &'a str,
-    mean: f64,
 }
 
 fn departures_json(game: &Game, departures: &Departures) -> Value {
@@ -116,20 +99,13 @@ impl Serialize for Analysis {
             map.serialize_entry("exact", exact)?;
         }
         if !self.is_brief {
-            let name = |action| game.action(action).name();
-            let worths = |square| Streamed(move || Some(self.hints(square).map(|hint| worth(game, hint))));
-            let rules = self.rule_counts().map(|counts| {
-                counts.map(|(rule, mean)| RuleCount { name: game.rule(rule).name(), mean }).collect::<Vec<_>>()
-            });
+            let name = |(square, action)| (square, game.action(action).name());
+            let worths =
+                |(square, _)| (square, Streamed(move || Some(self.hints(square).map(|hint| worth(game, hint)))));
+            let rule_count = |(rule, mean): (_, f64)| json!({ "name": game.rule(rule).name(), "mean": mean });
             map.serialize_entry("alone", &self.alone)?;
-            map.serialize_entry(
-                "strategy",
-                &Streamed(|| Some(self.strategy()?.map(|(square, action)| (square, name(action))))),
-            )?;
-            map.serialize_entry(
-                "actions",
-                &Streamed(|| Some(self.strategy()?.map(|(square, _)| (square, worths(square))))),
-            )?;
+            map.serialize_entry("strategy", &Streamed(|| Some(self.strategy()?.map(name))))?;
+            map.serialize_entry("actions", &Streamed(|| Some(self.strategy()?.map(worths))))?;
             if !game.states_are_squares() {
                 map.serialize_entry("policy", &PolicyTable(self))?;
             }
@@ -137,7 +113,7 @@ impl Serialize for Analysis {
                 map.serialize_entry("duel", &departures_json(game, departures))?;
             }
             map.serialize_entry("landings", &Streamed(|| self.landings()))?;
-            map.serialize_entry("rules", &rules)?;
+            map.serialize_entry("rules", &self.rule_counts().map(|counts| Value::from_iter(counts.map(rule_count))))?;
         }
         map.serialize_entry("notes", &self.notes)?;
         map.end()

@@ -33,7 +33,7 @@ fn key(game: &Game, code: &RestCode, position: &Position) -> u64 {
     code.key(position) * game.state_count() as u64 + position[Seat::FIRST].state.index() as u64
 }
 
-/// What a move has come to for a lone player.
+/// How a lone player's game has ended, if it has. Nobody can free a held token, so that is out.
 fn ending(game: &Game, position: &Position) -> Option<Next> {
     position[Seat::FIRST].ending.map(Next::End).or(position.is_held(game, Seat::FIRST).then_some(Next::OUT))
 }
@@ -43,21 +43,17 @@ impl LonePositions {
     pub fn everywhere(game: &Game, memory: u64, watch: &dyn Watch) -> Result<Self, AnalysisError> {
         let (code, start) = (RestCode::new(game, 1, false), game.board().start());
         let seats = Vec::from_iter(game.states_on(start).filter(|&state| game.can_be_left_in(state)));
-        let positions = code.count() * seats.len() as f64;
+        let positions = code.count * seats.len() as f64;
         let bytes = positions * BYTES_PER_POSITION;
         if positions > USUAL_POSITIONS && bytes > memory as f64 || positions > f64::from(u32::MAX / 64) {
             return Err(AnalysisError::TooLarge { positions, bytes, budget: memory });
         }
         let (mut position, mut keys) = (Position::new(game, [start]), Vec::new());
-        for placing in 0..code.placings() {
+        for placing in 0..code.placings {
             code.read(placing, &mut position);
-            let is_racing = position.rest.squares[0] < game.board().home();
-            keys.extend(
-                seats
-                    .iter()
-                    .filter(|_| is_racing)
-                    .map(|seat| placing * game.state_count() as u64 + seat.index() as u64),
-            );
+            if position.rest.squares[0] < game.board().home() {
+                keys.extend(seats.iter().map(|seat| placing * game.state_count() as u64 + seat.index() as u64));
+            }
         }
         Self::solve(game, code, keys, None, watch)
     }
@@ -70,10 +66,10 @@ impl LonePositions {
         watch: &dyn Watch,
     ) -> Result<Self, AnalysisError> {
         let code = RestCode::new(game, 1, true);
-        let positions = code.count() * game.states().filter(|&state| game.can_be_left_in(state)).count() as f64;
+        let positions = code.count * game.states().filter(|&state| game.can_be_left_in(state)).count() as f64;
         let bytes = positions * BYTES_PER_POSITION;
         let too_large = AnalysisError::TooLarge { positions, bytes, budget: memory };
-        if code.count() * game.state_count() as f64 >= 2f64.powi(63) {
+        if code.count * game.state_count() as f64 >= 2f64.powi(63) {
             return Err(too_large);
         }
         let (keys, fits) =
@@ -166,11 +162,9 @@ impl LonePositions {
         let surest = hints.iter().map(Hint::finish_chance).fold(0.0, f64::max) * (1.0 - TIE);
         let turns = |hint: &Hint| hint.turns.filter(|_| hint.finish_chance >= surest).unwrap_or(f64::INFINITY);
         let fewest = hints.iter().map(turns).fold(f64::INFINITY, f64::min) * (1.0 + TIE);
-        hints
-            .iter_mut()
-            .find(|hint| turns(hint) <= fewest)
-            .into_iter()
-            .for_each(|best| best.is_best = best.turns.is_some());
+        if let Some(best) = hints.iter_mut().find(|hint| turns(hint) <= fewest) {
+            best.is_best = best.turns.is_some();
+        }
         hints
     }
 }

@@ -1,6 +1,7 @@
 //! The `lookahead` strategy: try each choice, let the rivals answer it, and guess each one's chance from the turns that
 //! the players still need. Its work is counted and not timed, and it draws nothing at random.
 
+use dicerace_core::play::{Choice, Race};
 use dicerace_core::rules::{Ending, Game, Offer, Position, PositionNeed, Seat};
 
 use super::fastest::Fastest;
@@ -23,12 +24,12 @@ const STRIDE: f64 = 3.5;
 const HAZARD: f64 = 0.03;
 const WASTE: f64 = 0.85;
 /// On a long route, the hazard is less: this many captures over all its squares.
-const MOST_CAPTURES: f64 = 1.5;
+const MAX_CAPTURES: f64 = 1.5;
 const MAX_SWEEPS: usize = 100;
 const MAX_SWEPT_MOVES: usize = 2_000_000;
 
 #[derive(Debug)]
-pub(super) struct Lookahead {
+pub struct Lookahead {
     /// The turns that a token needs and its chance of finishing: by state, or for several tokens by kind of seat and square.
     /// Where there are none, a square is worth its distance.
     worths: Vec<(f64, f64)>,
@@ -38,30 +39,34 @@ pub(super) struct Lookahead {
 }
 
 impl Lookahead {
-    /// For a game of one token.
-    pub fn new(game: &Game, fastest: &Fastest) -> Self {
+    /// `fastest` is for a game of one token.
+    pub(super) fn new(game: &Game, fastest: Option<&Fastest>) -> Self {
         let worth = |(finish, turns): (f64, f64)| if finish > 0.0 { (turns, finish) } else { (NEVER, 1.0) };
-        Self::with(game, game.states().map(|state| worth(fastest.worth(state.index()))).collect())
-    }
-
-    /// For any game, with nothing solved.
-    pub fn unsolved(game: &Game) -> Self {
-        if game.has_several_tokens() { Self::of_tokens(game) } else { Self::with(game, Vec::new()) }
-    }
-
-    pub fn of_tokens(game: &Game) -> Self {
-        let by_seat = (0..game.seat_kinds()).flat_map(|seat| token_turns(game, Seat::new(seat)));
-        Self::with(game, by_seat.map(|turns| (turns, 1.0)).collect())
-    }
-
-    fn with(game: &Game, worths: Vec<(f64, f64)>) -> Self {
+        let worths = match fastest {
+            Some(fastest) => game.states().map(|state| worth(fastest.worth(state.index()))).collect(),
+            None if game.has_several_tokens() => {
+                let by_seat = (0..game.seat_kinds()).flat_map(|seat| token_turns(game, Seat::new(seat)));
+                by_seat.map(|turns| (turns, 1.0)).collect()
+            }
+            None => Vec::new(),
+        };
         let widest = game.states().map(|state| game.table().cells(state).len()).max().unwrap_or(1);
         Self { worths, width: (widest * game.board().tokens()) as f64, searches: true }
     }
 
+    /// For any game, with no memory spent on solving it. It can be kept for all of that game's moves.
+    pub fn unsolved(game: &Game) -> Self {
+        Self::new(game, None)
+    }
+
     /// The same with no look at the rivals' answers.
-    pub fn at_a_glance(self) -> Self {
+    pub(super) fn without_search(self) -> Self {
         Self { searches: false, ..self }
+    }
+
+    /// Its choice for the seat to move, in a race of the game that it was made for.
+    pub fn choice(&self, race: &Race) -> Choice {
+        race.offers().at(self.place(race.game(), race.position())).decision.into()
     }
 
     /// `later` is the share of a round that goes by before the seat's go.
@@ -160,7 +165,7 @@ impl PositionPolicy for Lookahead {
 /// By square, the goal included: the turns that one of a seat's several tokens still needs, by value iteration.
 fn token_turns(game: &Game, seat: Seat) -> Vec<f64> {
     let (board, index) = (game.board(), |square| game.board().index(square) as usize);
-    let (hazard, waste) = (HAZARD.min(MOST_CAPTURES / f64::from(board.size())), WASTE);
+    let hazard = HAZARD.min(MAX_CAPTURES / f64::from(board.size()));
     let mut turns = vec![0.0; board.size() as usize + 1];
     for _ in 0..(MAX_SWEPT_MOVES * game.states_on(board.start()).count() / game.table().len()).clamp(1, MAX_SWEEPS) {
         for from in board.squares().rev().filter(|&square| square < board.home()) {
@@ -171,7 +176,7 @@ fn token_turns(game: &Game, seat: Seat) -> Vec<f64> {
                     let to = outcome.next.state().map_or(board.goal(), |state| game.square_of(state));
                     let risk = if game.is_exposed(to) { hazard } else { 0.0 };
                     let later = (1.0 - risk) * turns[index(to)] + risk * turns[index(board.start())];
-                    sum += weight * if to == from { waste * cost } else { cost + later };
+                    sum += weight * if to == from { WASTE * cost } else { cost + later };
                     moving += if to == from { 0.0 } else { weight };
                 }
                 sum / moving

@@ -5,13 +5,14 @@ use std::sync::Arc;
 use dicerace_core::play::{Race, Strategy};
 use dicerace_core::rules::{ActionId, Game, Offers, Outcome, Position, Seat, State, Watch};
 
+use super::distinct::place_in;
 use super::duel::{Contest, Departures, Duel, Lineup, Odds, Purpose};
 use super::error::{AnalysisError, optional};
 use super::fastest::Fastest;
-use super::playbook::Playbook;
 use super::policy::Policy;
+use super::policy_cache::PolicyCache;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Profile {
     /// Each distinct policy once.
     pub policies: Vec<Policy>,
@@ -25,49 +26,28 @@ pub struct Profile {
     pub(crate) guesses_fastest: bool,
 }
 
-/// The place of `item` among the distinct items seen so far, to which it is added if new.
-pub(super) fn place_in<T: PartialEq>(seen: &mut Vec<T>, item: T) -> usize {
-    seen.iter().position(|known| *known == item).unwrap_or_else(|| {
-        seen.push(item);
-        seen.len() - 1
-    })
-}
-
 impl Profile {
     /// `memory` is what finding `duel`, or `fastest` for several tokens, may use.
     pub(crate) fn new(race: &Race, purpose: Purpose, memory: u64, watch: &dyn Watch) -> Result<Self, AnalysisError> {
-        Self::from_playbook(race, Playbook::new(race.game(), memory), purpose, memory, watch)
-    }
-
-    /// As [`Self::new`], but any game can be played by `fastest`, if only by a guess.
-    pub(crate) fn for_sampling(race: &Race, memory: u64, watch: &dyn Watch) -> Result<Self, AnalysisError> {
-        let mut playbook = Playbook::new(race.game(), memory);
-        let is_wanted = race.players().iter().any(|player| player.strategy() == Strategy::Fastest);
-        playbook.guesses_fastest =
-            is_wanted && race.game().has_several_tokens() && optional(playbook.fastest_tokens(watch))?.is_none();
-        Self::from_playbook(race, playbook, Purpose::Sampling, memory, watch)
-    }
-
-    fn from_playbook(
-        race: &Race,
-        mut playbook: Playbook,
-        purpose: Purpose,
-        memory: u64,
-        watch: &dyn Watch,
-    ) -> Result<Self, AnalysisError> {
         let (game, strategies) = (race.game(), Vec::from_iter(race.players().iter().map(|player| player.strategy())));
-        if strategies == [Strategy::Duel] && game.has_decks() && game.has_choices() {
-            return Ok(Self::shared(playbook.counting_cards(race.position(), watch)?, 1));
+        let mut cache = PolicyCache::new(game, memory);
+        if let Some(policy) = cache.counting_cards(race, watch) {
+            return Ok(Self::shared(policy?, 1));
         }
-        let mut profile = Self::without_duels(&mut playbook, &strategies, watch)?;
-        profile.fastest = playbook.into_fastest();
+        // Any game can be sampled with `fastest`, if only by a guess.
+        let may_guess = purpose == Purpose::Sampling && strategies.contains(&Strategy::Fastest);
+        cache.guesses_fastest =
+            may_guess && game.has_several_tokens() && optional(cache.fastest_tokens(watch))?.is_none();
+        let mut profile = Self::without_duels(&mut cache, &strategies, watch)?;
+        profile.fastest = cache.into_fastest();
         if !strategies.contains(&Strategy::Duel) || strategies.len() == 1 || !game.has_choices() {
             return Ok(profile);
         }
         let mut duels: Vec<Option<Arc<Duel>>> = Vec::new();
         for seat in race.seats() {
             let lineup = Lineup::new(strategies.clone(), seat);
-            let solve = || profile.duel(game, race.position(), &lineup, purpose, memory, watch).map(Arc::new);
+            let contest = profile.contest(&lineup);
+            let solve = || Duel::solve(game, race.position(), &contest, purpose, memory, watch).map(Arc::new);
             duels.push(match duels.first() {
                 Some(shared) if lineup.free.is_none() => shared.clone(),
                 _ => (strategies[seat.index()] == Strategy::Duel).then(solve).transpose()?,
@@ -80,7 +60,7 @@ impl Profile {
     /// The seat to move by itself, in a game and by a strategy that the move table holds all of.
     pub fn alone(race: &Race, watch: &dyn Watch) -> Result<Self, AnalysisError> {
         let (game, strategy) = (race.game(), race.player(race.mover()).strategy());
-        let solve = || Self::without_duels(&mut Playbook::new(game, 0), &[strategy], watch);
+        let solve = || Self::without_duels(&mut PolicyCache::new(game, 0), &[strategy], watch);
         let profile = (!game.needs_positions()).then(solve).transpose()?;
         profile.filter(|profile| !profile.needs_positions()).ok_or(AnalysisError::Unsuitable(
             "this cannot be worked out with several `tokens` or a `deck`, or for a strategy that watches the rivals",
@@ -89,39 +69,26 @@ impl Profile {
 
     /// The profile in which every `duel` seat plays `fastest`, as they take each other to.
     pub(super) fn without_duels(
-        playbook: &mut Playbook,
+        cache: &mut PolicyCache,
         strategies: &[Strategy],
         watch: &dyn Watch,
     ) -> Result<Self, AnalysisError> {
-        let (game, guesses_fastest) = (Arc::clone(&playbook.game), playbook.guesses_fastest);
-        let mut profile =
-            Self { policies: Vec::new(), of_seat: Vec::new(), duels: Vec::new(), fastest: None, guesses_fastest };
+        let mut profile = Self { guesses_fastest: cache.guesses_fastest, ..Self::default() };
         let mut distinct = Vec::new();
         for &strategy in strategies {
             let strategy = if strategy == Strategy::Duel { Strategy::Fastest } else { strategy };
-            let strategy = if game.has_choices() { strategy } else { Strategy::Always(ActionId::FIRST) };
+            let strategy = if cache.game.has_choices() { strategy } else { Strategy::Always(ActionId::FIRST) };
             profile.of_seat.push(place_in(&mut distinct, strategy));
         }
         for strategy in distinct {
-            profile.policies.push(playbook.policy(strategy, watch)?);
+            profile.policies.push(cache.policy(strategy, watch)?);
         }
         Ok(profile)
     }
 
-    /// The choices of a lineup's free seats, where the others have these policies.
-    pub(super) fn duel(
-        &self,
-        game: &Game,
-        opening: &Position,
-        Lineup { strategies, free }: &Lineup,
-        purpose: Purpose,
-        memory: u64,
-        watch: &dyn Watch,
-    ) -> Result<Duel, AnalysisError> {
-        let may_deviate =
-            |seat: Seat| strategies[seat.index()] == Strategy::Duel && free.is_some_and(|free| free != seat);
-        let (policies, may_deviate) = opening.seats().map(|seat| (self.policy(seat), may_deviate(seat))).unzip();
-        Duel::solve(game, opening, &Contest { free: *free, policies, may_deviate }, purpose, memory, watch)
+    /// A lineup whose seats have these policies.
+    pub(super) fn contest<'a>(&'a self, lineup: &'a Lineup) -> Contest<'a> {
+        Contest { lineup, policies: self.of_seat.iter().map(|&place| &self.policies[place]).collect() }
     }
 
     /// Where its `duel` seats leave `fastest`, if it has any.
@@ -129,7 +96,8 @@ impl Profile {
         let (fastest, mut departures) = (self.fastest.as_ref().filter(|_| self.has_duels())?, Departures::default());
         let mut duels = Vec::from_iter(self.duels.iter().flatten());
         duels.dedup_by(|a, b| Arc::ptr_eq(a, b));
-        duels.into_iter().for_each(|duel| departures.add(game, duel, fastest));
+        // A full analysis of one token always has the list.
+        duels.into_iter().filter_map(|duel| duel.listed()).for_each(|duel| departures.add(game, duel, fastest));
         Some(departures)
     }
 
@@ -178,13 +146,7 @@ impl Profile {
     }
 
     pub(crate) fn shared(policy: Policy, seats: usize) -> Self {
-        Self {
-            policies: vec![policy],
-            of_seat: vec![0; seats],
-            duels: Vec::new(),
-            fastest: None,
-            guesses_fastest: false,
-        }
+        Self { policies: vec![policy], of_seat: vec![0; seats], ..Self::default() }
     }
 
     /// The place of a seat's policy in `policies`.

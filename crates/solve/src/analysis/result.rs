@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use dicerace_core::rules::{ActionId, Decision, Game, Move, RuleId, Seat, Square, State};
-use serde::ser::{Serialize, SerializeMap, Serializer};
+use serde::Serialize;
 
 use super::duel::Departures;
+use super::exact::Exact;
 use super::fastest::Fastest;
 use super::hint::Hint;
 use super::length::Lengths;
@@ -15,7 +16,7 @@ use super::usage::MeanCounts;
 /// `chances` is listed until less than this remains.
 const LISTED_TAIL: f64 = 1e-12;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Method {
     /// One token's chain.
@@ -37,28 +38,21 @@ impl Method {
 }
 
 /// One move of the shortest game.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 pub(super) struct SeatMove {
-    pub seat: Seat,
-    pub moved: Move,
-    /// The action's name, since [`Turns`] serialises without its game.
+    /// From 1.
+    pub seat: usize,
     pub action: String,
-}
-
-impl Serialize for SeatMove {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut map = serializer.serialize_map(None)?;
-        map.serialize_entry("seat", &self.seat.number())?;
-        map.serialize_entry("action", &self.action)?;
-        map.serialize_entry("from", &self.moved.from())?;
-        map.serialize_entry("move", &self.moved.throw().total())?;
-        map.serialize_entry("to", &self.moved.to())?;
-        map.end()
-    }
+    pub from: Square,
+    #[serde(rename = "move")]
+    pub total: i64,
+    pub to: Square,
+    #[serde(skip)]
+    pub moved: Move,
 }
 
 /// How long a game lasts: all seats' turns together, missed ones too, over the games that someone wins.
-#[derive(Clone, Debug, serde::Serialize)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Turns {
     pub(super) mean: f64,
     pub(super) error: f64,
@@ -67,7 +61,7 @@ pub struct Turns {
 }
 
 /// What a brief analysis leaves out of [`Turns`]. A part that was too costly is `None`.
-#[derive(Clone, Debug, Default, serde::Serialize)]
+#[derive(Clone, Debug, Default, Serialize)]
 pub(super) struct LengthShape {
     pub sd: Option<f64>,
     pub min: u64,
@@ -148,15 +142,8 @@ impl Turns {
 
     /// The moves of a shortest game, each as it would go with no rivals. A brief analysis has none.
     pub fn shortest_game(&self) -> impl DoubleEndedIterator<Item = (Seat, &Move)> {
-        self.shape.iter().flat_map(|shape| &shape.shortest).map(|step| (step.seat, &step.moved))
+        self.shape.iter().flat_map(|shape| &shape.shortest).map(|step| (Seat::new(step.seat - 1), &step.moved))
     }
-}
-
-/// Fractions in lowest terms, as `p/q` or `p`.
-#[derive(Clone, Debug, serde::Serialize)]
-pub(crate) struct Exact {
-    pub mean: Option<String>,
-    pub finish_chance: String,
 }
 
 /// A solved game. It serialises as `dicerace analyze --json` prints it.
@@ -217,8 +204,8 @@ impl Analysis {
     /// The action that `fastest` takes on each square, for the first seat as its first turn begins. `None` in a brief analysis.
     pub fn strategy(&self) -> Option<impl Iterator<Item = (Square, ActionId)>> {
         let (game, fastest) = (&self.game, self.fastest.as_ref()?);
-        let action = move |square| match fastest.decision(&game.table().offers(game.opening_state(Seat::FIRST, square)))
-        {
+        let offers = move |square| game.table().offers(game.opening_state(Seat::FIRST, square));
+        let action = move |square| match fastest.decision(&offers(square)) {
             Decision::Action(action) => Some((square, action)),
             _ => None,
         };
@@ -228,7 +215,8 @@ impl Analysis {
     /// Each state that play can reach and that offers a choice, with what `fastest` chooses there.
     #[doc(hidden)]
     pub fn decisions(&self) -> Option<impl Iterator<Item = (State, Decision)>> {
-        let (game, fastest, is_visited) = (&self.game, self.fastest.as_ref()?, self.visited_states());
+        let (game, fastest) = (&self.game, self.fastest.as_ref()?);
+        let is_visited = game.reachable_from_start(&self.opening);
         let is_alone = move |&state: &State| is_visited[state.index()] && game.context_of(state) == 0;
         let states = game.states().filter(is_alone).filter(|&state| game.table().offers(state).len() > 1);
         Some(states.map(|state| (state, fastest.decision(&game.table().offers(state)))))
@@ -280,11 +268,6 @@ impl Analysis {
     /// With several seats, and unless brief: how the seat to move would do alone.
     pub fn alone(&self) -> Option<&Self> {
         self.alone.as_deref()
-    }
-
-    /// By state: whether any choices and throws can bring a token there.
-    fn visited_states(&self) -> Vec<bool> {
-        self.game.reachable_from_start(&self.opening)
     }
 
     /// What each action on a square is worth to a lone player. There are none in a brief analysis.

@@ -4,10 +4,9 @@
 //! Where the round is finished, it shares the win with all who finish on their nth turn too.
 //! A lone token, or a whole joint game, is the case of one flow.
 
-use dicerace_core::rules::Watch;
-
 use super::error::AnalysisError;
 use super::flow::Flow;
+use super::linear::Solver;
 
 /// Edges followed, which is some seconds of work.
 const MAX_WORK: u64 = 5_000_000_000;
@@ -62,14 +61,11 @@ pub(super) struct RoundsQuery<'a> {
     pub flow_of_seat: &'a [usize],
     /// Whether the game goes on to the last of those seats once one has finished.
     pub finishes_round: bool,
-    /// Each flow's number of nodes if its visits are wanted.
-    pub visited_nodes: Option<Vec<usize>>,
+    pub counts_visits: bool,
     /// The share of the chance of finishing that may be left over.
     pub remainder: f64,
     /// Rounds that will surely be needed, so that hopeless work is given up early.
     pub min_rounds: f64,
-    /// Estimates the rounds in which what remains falls by a factor of e. It is asked only if the work is slow.
-    pub tail_rounds: &'a dyn Fn() -> Option<f64>,
 }
 
 impl Rounds {
@@ -77,19 +73,14 @@ impl Rounds {
     pub fn play(
         mut flows: Vec<Flow<'_>>,
         query: RoundsQuery<'_>,
-        watch: &dyn Watch,
+        solver: &Solver<'_>,
     ) -> Result<Option<Self>, AnalysisError> {
-        let RoundsQuery { flow_of_seat, finishes_round, visited_nodes, remainder, mut min_rounds, tail_rounds } = query;
-        let mut tail_rounds = Some(tail_rounds);
-        let mut seats: Vec<UnfinishedChance> = flow_of_seat
-            .iter()
-            .map(|&flow| UnfinishedChance { open: flows[flow].remaining, never: 1.0 - flows[flow].remaining })
-            .collect();
+        let RoundsQuery { flow_of_seat, finishes_round, counts_visits, remainder, mut min_rounds } = query;
+        let chances = flow_of_seat.iter().map(|&flow| flows[flow].remaining);
+        let mut seats = Vec::from_iter(chances.map(|open| UnfinishedChance { open, never: 1.0 - open }));
         let finish = UnfinishedChance::all(seats.iter().copied()).open.min(1.0);
-        let visits = visited_nodes
-            .into_iter()
-            .flatten()
-            .map(|nodes| Visits { rival_wins: vec![0.0; nodes], own_win: vec![0.0; nodes] });
+        let nodes = flows.iter().filter(|_| counts_visits).map(|flow| flow.chain.nodes());
+        let visits = nodes.map(|nodes| Visits { rival_wins: vec![0.0; nodes], own_win: vec![0.0; nodes] });
         let wins = vec![0.0; seats.len()];
         let mut rounds =
             Self { finish, chances: vec![0.0], wins, ties: 0.0, remaining: finish, visits: visits.collect() };
@@ -97,7 +88,7 @@ impl Rounds {
             return Ok(None);
         }
 
-        let (mut work, mut next_report) = (0, WORK_BETWEEN_REPORTS);
+        let (mut work, mut next_report, mut has_estimate) = (0, WORK_BETWEEN_REPORTS, false);
         // A chance of 0 reads as impossible, so a little more work goes into telling that from very unlikely.
         let can_win = Vec::from_iter(seats.iter().map(|seat| seat.open > 0.0));
         while rounds.remaining > remainder * finish
@@ -111,10 +102,8 @@ impl Rounds {
             let mut weights = vec![UnfinishedChance { open: 0.0, never: 0.0 }; flows.len()];
             for (seat, &flow) in flow_of_seat.iter().enumerate() {
                 let others = UnfinishedChance::all(seats[..seat].iter().chain(&seats[seat + 1..]).copied());
-                weights[flow] = UnfinishedChance {
-                    open: weights[flow].open + others.open,
-                    never: weights[flow].never + others.never,
-                };
+                weights[flow].open += others.open;
+                weights[flow].never += others.never;
                 if !finishes_round {
                     let chance = finished[flow] * (others.open + others.never);
                     rounds.chances.push(chance);
@@ -143,8 +132,11 @@ impl Rounds {
                 next_report = work + WORK_BETWEEN_REPORTS;
                 let done = (rounds.remaining / finish).ln() / remainder.ln();
                 let is_slow = work > WORK_BEFORE_ESTIMATE && done < work as f64 / MAX_WORK as f64;
-                if let Some(estimate) = tail_rounds.take_if(|_| is_slow).and_then(|estimate| estimate()) {
-                    min_rounds = min_rounds.max(-remainder.ln() * estimate);
+                if is_slow && !std::mem::replace(&mut has_estimate, true) {
+                    // The chance that nobody has finished dies out at the sum of the seats' rates.
+                    let rates: Option<Vec<f64>> = flows.iter().map(|flow| flow.decay_rate(solver)).collect();
+                    let rate = rates.map(|rates| flow_of_seat.iter().map(|&flow| rates[flow]).sum::<f64>());
+                    min_rounds = min_rounds.max(rate.map_or(0.0, |rate| -remainder.ln() / rate));
                 }
                 let rounds_to_come = (min_rounds - (rounds.chances.len() / seats.len()) as f64).max(0.0);
                 if work as f64 + (work - before) as f64 * rounds_to_come > MAX_WORK as f64
@@ -152,7 +144,7 @@ impl Rounds {
                 {
                     return Ok(None);
                 }
-                watch.check("Following the game turn by turn", Some(done))?;
+                solver.watch.check("Following the game turn by turn", Some(done))?;
             }
         }
         Ok(Some(rounds))
@@ -165,9 +157,9 @@ impl Rounds {
             let mut chances = vec![1.0];
             for (_, [later, now]) in fates.iter().enumerate().filter(|&(seat, _)| Some(seat) != left_out) {
                 chances.push(0.0);
-                (1..chances.len())
-                    .rev()
-                    .for_each(|count| chances[count] = chances[count] * later + chances[count - 1] * now);
+                for count in (1..chances.len()).rev() {
+                    chances[count] = chances[count] * later + chances[count - 1] * now;
+                }
                 chances[0] *= later;
             }
             chances

@@ -1,6 +1,6 @@
 //! A chain's chance of finishing and its length, each with a proved bound on its error.
 
-use super::chain::Chain;
+use super::chain::{Chain, Edge};
 use super::error::AnalysisError;
 use super::linear::{Certificate, LinearSystem, Real, Solver, Wide};
 
@@ -33,12 +33,8 @@ pub(super) fn finish_chances<N: Real>(chain: &Chain, solver: &Solver<'_>) -> Res
 
 /// For each node, `Σ weight · turns · of[target]`.
 pub(super) fn turn_costs<N: Real>(chain: &Chain, of: &[N]) -> Vec<N> {
-    let cost = |node| {
-        chain
-            .edges(node)
-            .fold(N::of(0.0), |sum, edge| sum.plus(&of[edge.target].scaled(edge.weight).scaled(edge.turns.into())))
-    };
-    (0..chain.nodes()).map(cost).collect()
+    let add = |sum: N, edge: Edge| sum.plus(&of[edge.target].scaled(edge.weight).scaled(edge.turns.into()));
+    (0..chain.nodes()).map(|node| chain.edges(node).fold(N::of(0.0), add)).collect()
 }
 
 /// The total of `costs` still to come from each place.
@@ -159,12 +155,11 @@ impl Solution {
         let potential = certificate.potential;
 
         let exact = |_| N::of(0.0);
-        let (finish_ratio, cost_errors) = match is_certain {
-            true => (N::of(0.0), Vec::new()),
-            false => {
-                (certificate.ratio(&LinearSystem::new(chain, &[]), &values.finish, exact), turn_costs(chain, potential))
-            }
-        };
+        let (mut finish_ratio, mut cost_errors) = (N::of(0.0), Vec::new());
+        if !is_certain {
+            finish_ratio = certificate.ratio(&LinearSystem::new(chain, &[]), &values.finish, exact);
+            cost_errors = turn_costs(chain, potential);
+        }
         let cost_error = |node: usize| cost_errors.get(node).map_or(N::of(0.0), |cost| cost.times(&finish_ratio));
         let turns_ratio = certificate.ratio(&LinearSystem::new(chain, &costs), &values.turns, cost_error);
 
@@ -204,14 +199,11 @@ impl Solution {
                 f64::INFINITY
             };
             let chance = |chance: &N| chance.to_f64().clamp(0.0, 1.0);
+            let wins = if seats == 1 { std::slice::from_ref(finish) } else { &wins[start * seats..][..seats] };
             Summary {
                 can_finish: true,
                 finish: chance(finish),
-                wins: if seats == 1 {
-                    vec![chance(finish)]
-                } else {
-                    wins[start * seats..][..seats].iter().map(chance).collect()
-                },
+                wins: wins.iter().map(chance).collect(),
                 payoffs,
                 chance_error: finish_error.plus(&wins_ratio.times(potential_here)).to_f64(),
                 mean: mean.to_f64(),

@@ -1,7 +1,6 @@
-//! Reading a chain's edges as the game's moves: for the shortest game, landings and how often rules apply.
+//! Reading a chain's edges as the game's moves: to count landings, and how often rules apply.
 
-use std::cmp::Reverse;
-use std::collections::{BTreeMap, BinaryHeap};
+use std::collections::BTreeMap;
 
 use dicerace_core::rules::{Game, Move, Square, State};
 
@@ -21,47 +20,6 @@ pub(super) trait Model {
 
     /// Tells `visit` of each move from a node: the mover's state, the move, and the place of its edge in the node's row.
     fn moves(&self, game: &Game, node: usize, visit: &mut dyn FnMut(State, Draw, usize));
-}
-
-/// The win with the fewest turns and then the fewest moves: its turns, and each move with the turns before it.
-pub(super) fn shortest(model: &dyn Model, game: &Game, start: usize) -> Option<(u64, Vec<(u64, Move)>)> {
-    let chain = model.chain();
-    let mut best = vec![(u64::MAX, 0u32); chain.live.len()];
-    let mut came_by = vec![(0u32, 0u32); chain.live.len()];
-    best[start] = (0, 0);
-    let mut frontier = BinaryHeap::from([Reverse((best[start], start))]);
-    loop {
-        let Reverse((cost, node)) = frontier.pop()?;
-        if node == chain.won() {
-            break;
-        }
-        if cost > best[node] || !chain.live[node] {
-            continue;
-        }
-        for (index, edge) in (0..).zip(chain.edges(node)) {
-            let onward = (cost.0 + u64::from(edge.turns), cost.1 + 1);
-            if onward < best[edge.target] {
-                (best[edge.target], came_by[edge.target]) = (onward, (node as u32, index));
-                frontier.push(Reverse((onward, edge.target)));
-            }
-        }
-    }
-
-    let mut moves = Vec::new();
-    let mut place = chain.won();
-    while place != start {
-        let (node, taken) = (came_by[place].0 as usize, came_by[place].1 as usize);
-        let mut moved = None;
-        model.moves(game, node, &mut |state, draw, edge| {
-            if edge == taken {
-                moved = moved.take().or_else(|| game.explain_cell(state, draw.cell));
-            }
-        });
-        moves.extend(moved.map(|moved| (best[node].0, moved)));
-        place = node;
-    }
-    moves.reverse();
-    Some((best[chain.won()].0, moves))
 }
 
 /// Means over the games that someone wins.

@@ -81,10 +81,8 @@ impl<'a> LoneSampler<'a> {
         if game.state_count() > CELLS / BYTE {
             return None;
         }
-        let outcomes: Vec<Vec<Outcome>> = game
-            .states()
-            .map(|state| scenario.equally_likely(scenario.profile.policy(Seat::FIRST), state))
-            .collect::<Option<_>>()?;
+        let outcomes = |state| scenario.equally_likely(scenario.profile.policy(Seat::FIRST), state);
+        let outcomes: Vec<Vec<Outcome>> = game.states().map(outcomes).collect::<Option<_>>()?;
         let mut table: Box<[u32; CELLS]> = vec![0; CELLS].into_boxed_slice().try_into().ok()?;
         for (state, row) in game.states().zip(table.chunks_exact_mut(BYTE)) {
             for (entry, (next, turns)) in row.iter_mut().zip(lay_out(scenario, &outcomes, state)) {
@@ -188,7 +186,7 @@ impl Sampler for LoneSampler<'_> {
         let mut idle_steps = 0;
         // Every game that is begun is played out, or the sample would favour short ones.
         while games.running != 0 {
-            batch.go_on()?;
+            batch.check_cancelled()?;
             let before = games;
             games = dispatch!(Level::new(), simd => self.advance(simd, before, &mut batch.generator, &mut batch.tally));
             let any_ended = (games.running, games.unstarted) != (before.running, before.unstarted);

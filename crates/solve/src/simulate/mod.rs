@@ -66,7 +66,8 @@ pub fn simulate(race: &Race, sampling: &Sampling, watch: &dyn Watch) -> Result<S
     } else {
         with_fastest_sampler(&scenario, |sampler| play_batches(sampler, &scenario, sampling, watch))
     };
-    Ok(Sample::new(tally, sampling, race.game().board().finishes_round(), scenario.profile.guesses_fastest))
+    let (finishes_round, guesses_fastest) = (race.game().board().finishes_round(), scenario.profile.guesses_fastest);
+    Ok(Sample { tally, sampling: *sampling, finishes_round, guesses_fastest })
 }
 
 /// A few games, which show how long the game is. The seed is always the same, so figures change only when it does.

@@ -64,10 +64,8 @@ impl<'a> PlainSampler<'a> {
         loop {
             let outcome = offer.outcome(self.lookups[offer.distribution.id].draw(generator));
             // A card is drawn as from a whole deck, and again if that copy of it is gone.
-            if position
-                .copies_left(self.scenario.game, outcome)
-                .is_none_or(|(left, copies)| generator.below(copies) < left)
-            {
+            let cards = position.copies_left(self.scenario.game, outcome);
+            if cards.is_none_or(|(left, copies)| generator.below(copies) < left) {
                 return outcome;
             }
         }
@@ -98,7 +96,7 @@ impl<'a> PlainSampler<'a> {
                 break;
             }
             if moves % MOVES_BETWEEN_WATCHES == 0 {
-                batch.go_on()?;
+                batch.check_cancelled()?;
             }
             // Two calls, so that each is compiled for its own case.
             let advance = match offers {
@@ -122,7 +120,7 @@ impl Sampler for PlainSampler<'_> {
         let Scenario { game, opening, .. } = self.scenario;
         let (mut position, mut leaders) = (opening.clone(), Vec::new());
         for _ in 0..games {
-            batch.go_on()?;
+            batch.check_cancelled()?;
             position.copy_from(opening);
             if !self.scenario.wants_drama {
                 self.play_on(&mut position, 0, batch, |_| {})?;

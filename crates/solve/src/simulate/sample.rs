@@ -17,17 +17,13 @@ const MAX_LISTED_LENGTH: u64 = 10_000_000;
 /// What came of many games. It serialises as `dicerace simulate --json` prints it.
 #[derive(Clone, Debug)]
 pub struct Sample {
-    tally: GameTally,
-    sampling: Sampling,
-    finishes_round: bool,
-    guesses_fastest: bool,
+    pub(super) tally: GameTally,
+    pub(super) sampling: Sampling,
+    pub(super) finishes_round: bool,
+    pub(super) guesses_fastest: bool,
 }
 
 impl Sample {
-    pub(super) fn new(tally: GameTally, sampling: &Sampling, finishes_round: bool, guesses_fastest: bool) -> Self {
-        Self { tally, sampling: *sampling, finishes_round, guesses_fastest }
-    }
-
     /// A sentence that says how the games were not played as asked, if they were not.
     pub fn note(&self) -> Option<&'static str> {
         self.guesses_fastest.then_some(

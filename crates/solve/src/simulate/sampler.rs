@@ -14,7 +14,7 @@ pub(super) struct Batch<'a> {
 
 impl Batch<'_> {
     #[inline]
-    pub fn go_on(&self) -> Result<(), Cancelled> {
+    pub fn check_cancelled(&self) -> Result<(), Cancelled> {
         if self.watch.cancelled() { Err(Cancelled) } else { Ok(()) }
     }
 }

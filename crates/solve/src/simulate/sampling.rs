@@ -24,14 +24,8 @@ pub struct Sampling {
 impl Sampling {
     /// This many games with seed 0, on every core, each given up after a million turns.
     pub fn new(games: u64) -> Self {
-        Self {
-            games,
-            seed: 0,
-            max_turns: DEFAULT_MAX_TURNS,
-            memory: Options::DEFAULT_MEMORY,
-            threads: None,
-            drama: false,
-        }
+        let (max_turns, memory) = (DEFAULT_MAX_TURNS, Options::DEFAULT_MEMORY);
+        Self { games, seed: 0, max_turns, memory, threads: None, drama: false }
     }
 
     /// Within one version, a seed gives the same sample on any machine and number of threads.

@@ -4,7 +4,7 @@ use dicerace_core::play::{Race, move_allowance};
 use dicerace_core::rules::{Game, Outcome, Position, Seat, State, Watch};
 
 use super::sampling::Sampling;
-use crate::analysis::{AnalysisError, Deadlocks, Policy, Profile};
+use crate::analysis::{AnalysisError, Deadlocks, Policy, Profile, Purpose};
 
 /// The values of the one random byte that the fast samplers spend on a look-up.
 pub(super) const BYTE: usize = 256;
@@ -23,7 +23,7 @@ pub(super) struct Scenario<'a> {
 
 impl<'a> Scenario<'a> {
     pub fn new(race: &'a Race, sampling: &Sampling, watch: &dyn Watch) -> Result<Self, AnalysisError> {
-        let (profile, max_turns) = (Profile::for_sampling(race, sampling.memory, watch)?, sampling.max_turns);
+        let (profile, max_turns) = (Profile::new(race, Purpose::Sampling, sampling.memory, watch)?, sampling.max_turns);
         let (game, opening) = (race.game().as_ref(), race.position());
         let paths = |policy: &Policy| match opening.tokens.len() {
             _ if profile.needs_positions() || game.has_several_tokens() => {

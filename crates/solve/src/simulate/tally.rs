@@ -10,7 +10,7 @@ use super::scenario::Scenario;
 /// Lengths below this are counted in an array, and the rest in a map.
 const SHORT: u64 = 1 << 16;
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct GameTally {
     max_turns: u64,
     short: Vec<u64>,
@@ -28,17 +28,8 @@ pub(super) struct GameTally {
 
 impl GameTally {
     pub fn new(scenario: &Scenario<'_>) -> Self {
-        Self {
-            max_turns: scenario.max_turns,
-            short: Vec::new(),
-            long: BTreeMap::new(),
-            wins: vec![0; scenario.seats()],
-            ties: 0,
-            shared: BTreeMap::new(),
-            no_winner: 0,
-            cut_off: 0,
-            drama: Drama::new(scenario.game.board()),
-        }
+        let (wins, drama) = (vec![0; scenario.seats()], Drama::new(scenario.game.board()));
+        Self { max_turns: scenario.max_turns, wins, drama, ..Self::default() }
     }
 
     /// A win on this turn. The fast samplers look at the limit only now and then, so it is enforced here.

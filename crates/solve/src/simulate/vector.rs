@@ -375,7 +375,7 @@ impl VectorSampler<'_> {
                 lanes.recent_turns.iter_mut().zip(turns).for_each(|(recent, turns)| *recent += u16::from(turns));
                 lanes.replace_won(simd, &openings, round, &mut batch.tally);
             }
-            batch.go_on()?;
+            batch.check_cancelled()?;
             for (turns, recent) in lanes.turns.iter_mut().zip(&mut lanes.recent_turns) {
                 *turns += u64::from(std::mem::take(recent));
             }

@@ -39,12 +39,11 @@ pub(super) struct Grid {
 impl Grid {
     /// The cells of one array, which may be too many for [`Self::new`].
     pub fn cells(encoding: &Encoding, seats: usize) -> f64 {
-        (encoding.base() as f64).powi(seats as i32 - 1)
-            * encoding.base().next_multiple_of((LANES * STRIP) as u64) as f64
+        (encoding.base as f64).powi(seats as i32 - 1) * encoding.base.next_multiple_of((LANES * STRIP) as u64) as f64
     }
 
     pub fn new(encoding: &Encoding, seats: usize) -> Self {
-        let rows = RowLayout { moving: encoding.mover_base() as usize, waiting: encoding.base() as usize };
+        let rows = RowLayout { moving: encoding.mover_base as usize, waiting: encoding.base as usize };
         Self {
             seats,
             rows,

@@ -3,7 +3,6 @@
 
 mod grid;
 mod plan;
-mod shortest;
 mod steps;
 mod tail;
 mod tile;
@@ -11,16 +10,15 @@ mod turn;
 
 use dicerace_core::rules::{Occupied, Position, Seat, State, Watch};
 use rayon::prelude::*;
-pub(super) use shortest::game_of_length;
 
 use self::grid::{Grid, LANES, Quad};
 use self::plan::TurnPlan;
 use self::steps::RowSteps;
-use self::tail::{Decay, Errors, Moments};
+use self::tail::{Decay, MomentErrors, Moments};
 use self::tile::Spill;
 use self::turn::Turn;
 use super::error::AnalysisError;
-use super::profile::Profile;
+use super::joint::JointGame;
 use super::solution::ACCURACY;
 use super::space::Space;
 
@@ -54,13 +52,13 @@ pub(super) struct DenseSolution {
 impl<'a> Dense<'a> {
     /// Three arrays of chances, the marks of [`ReachedPositions`], and two turns' worth of spills where tokens are displaced.
     /// `None` for a game of a kind that it cannot solve.
-    pub fn bytes_needed(space: &Space<'_>, profile: &Profile, seats: usize) -> Option<f64> {
-        let (game, encoding) = (space.game, &space.encoding);
+    pub fn bytes_needed(JointGame { space, profile, opening, .. }: &JointGame<'_>) -> Option<f64> {
+        let (game, encoding, seats) = (space.game, &space.encoding, opening.tokens.len());
         let is_plain = game.beyond_lone_moves().is_none() && game.rivals_matter_only_where_met();
         if profile.needs_positions() || game.board().finishes_round() || !is_plain {
             return None;
         }
-        let (base, moving) = (encoding.base() as f64, encoding.mover_base() as f64);
+        let (base, moving) = (encoding.base as f64, encoding.mover_base as f64);
         let spilled_rows = match game.board().occupied() {
             Occupied::Share | Occupied::Block => 0.0,
             Occupied::Bump => 2.0 * moving / game.board().size() as f64,
@@ -70,19 +68,16 @@ impl<'a> Dense<'a> {
         // A tile's rows and a seat's plan are each as large as the array when there are two seats.
         let threads = base.powi(seats as i32 - 2).min(rayon::current_num_threads() as f64);
         let workspaces = 8.0 * base * ((moving + base) * threads + moving * seats as f64);
-        Some(Grid::cells(encoding, seats) * (24.0 + encoding.movers() as f64 * moving / base + spilled) + workspaces)
+        Some(Grid::cells(encoding, seats) * (24.0 + encoding.movers as f64 * moving / base + spilled) + workspaces)
     }
 
     /// For a game whose [`Self::bytes_needed`] can be had. `None` if a turn can go round in a circle of several moves.
-    pub fn new(space: &'a Space<'a>, profile: &Profile, opening: &'a Position, counts_moves: bool) -> Option<Self> {
+    pub fn new(JointGame { space, profile, opening, .. }: &'a JointGame<'a>, counts_moves: bool) -> Option<Self> {
         let seats = opening.tokens.len();
         let grid = Grid::new(&space.encoding, seats);
         let plan = |seat: Seat| {
-            Some(TurnPlan::new(
-                RowSteps::new(space, grid.rows, profile.policy(seat), seat.index(), seats)?,
-                grid,
-                counts_moves,
-            ))
+            let steps = RowSteps::new(space, grid.rows, profile.policy(seat), seat.index(), seats)?;
+            Some(TurnPlan::new(steps, grid, counts_moves))
         };
         let plans = (0..seats).map(|turns| plan(opening.seat_after(turns))).collect::<Option<_>>()?;
         Some(Self { space, opening, grid, plans })
@@ -93,7 +88,7 @@ impl<'a> Dense<'a> {
         let (grid, seats) = (self.grid, self.grid.seats);
         let (mut now, mut next, mut earlier) = (grid.zeros(), grid.zeros(), grid.zeros());
         let (mut spills, mut seen) =
-            (vec![self.opening_spill()], ReachedPositions::new(grid, self.space.encoding.movers()));
+            (vec![self.opening_spill()], ReachedPositions::new(grid, self.space.encoding.movers));
         let (mut chances, mut rounding, mut share) = (vec![0.0], 0.0f64, None);
         let mut moves = vec![vec![0.0; grid.rows.moving]; seats];
         let (may_go_unwon, mut next_check) = (self.space.game.may_go_unwon(seats), ROUNDS_BETWEEN_CHECKS);
@@ -122,7 +117,7 @@ impl<'a> Dense<'a> {
             let (won, lately) = (chances.iter().sum::<f64>(), chances[chances.len() - seats..].iter().sum::<f64>());
             if let Some(decay) = Decay::between(&earlier, &now, (seats + 1) as f64 * rounding, is_dead) {
                 let moments = Moments::new(&chances, seats, decay.factor);
-                let errors = Errors::new(&moments, chances.len(), decay, rounding);
+                let errors = MomentErrors::new(&moments, chances.len(), decay, rounding);
                 let excess = (4.0 * errors.chance).max(errors.mean / moments.mean()) / ACCURACY;
                 if excess < 1.0 && won > 0.0 {
                     let moves = self.by_state(&moves, &last_moves, decay.factor);

@@ -30,11 +30,11 @@ pub(super) struct Outflow {
     pub held: Option<(u32, usize)>,
     /// Meetings with the last token that leave it where it is.
     pub stopped: Vec<QuadMeeting>,
-    /// Those that displace it.
+    /// Meetings that displace it.
     pub displacing: Vec<Displacement>,
 }
 
-/// Such meetings in one quad of the row.
+/// The meetings that leave the last token where it is, in one quad of a row.
 pub(super) struct QuadMeeting {
     pub quad: usize,
     /// The row that they lead to and that quad, as one place.

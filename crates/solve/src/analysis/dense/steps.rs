@@ -53,7 +53,7 @@ pub(super) struct RowSteps {
     pub rival_squares: Vec<Vec<u32>>,
 }
 
-struct Prober<'a> {
+struct StepFinder<'a> {
     space: &'a Space<'a>,
     rows: RowLayout,
     /// For each rival in order of play: the tokens that it can be, by square.
@@ -72,7 +72,7 @@ impl RowSteps {
             }
             tokens
         };
-        let prober = Prober { space, rows, rivals: (1..seats).map(by_square).collect() };
+        let finder = StepFinder { space, rows, rivals: (1..seats).map(by_square).collect() };
         let squares = |tokens: &BTreeMap<Square, Vec<Token>>| {
             let mut squares = vec![NOWHERE; rows.waiting];
             for &token in tokens.values().flatten() {
@@ -80,13 +80,13 @@ impl RowSteps {
             }
             squares
         };
-        let moves = space.tokens(Seat::new(seat)).map(|token| prober.moves(token, policy));
+        let moves = space.tokens(Seat::new(seat)).map(|token| finder.moves(token, policy));
         let moves = in_order_of_turn(moves.collect::<Option<_>>()?, rows)?;
-        Some(Self { moves, rival_squares: prober.rivals.iter().map(squares).collect() })
+        Some(Self { moves, rival_squares: finder.rivals.iter().map(squares).collect() })
     }
 }
 
-impl Prober<'_> {
+impl StepFinder<'_> {
     /// The row that the first of these tokens comes to, and what is then the last of them.
     fn advance(&self, tokens: &[Token], outcome: Option<Outcome>) -> (usize, Token) {
         let mut position = Position::of(tokens.to_vec());
@@ -115,9 +115,8 @@ impl Prober<'_> {
         weights.retain(|&outcome, _| self.advance(&[token], Some(outcome)).0 != digit);
         let total = Some(weights.values().sum::<u64>()).filter(|&total| total > 0)? as f64;
         moves.times = policy.total_weight(game, token.state) as f64 / total;
-        moves
-            .steps
-            .extend(weights.into_iter().map(|(outcome, weight)| self.step(token, outcome, weight as f64 / total)));
+        let step = |(outcome, weight)| self.step(token, outcome, weight as f64 / total);
+        moves.steps.extend(weights.into_iter().map(step));
         Some(moves)
     }
 
@@ -132,12 +131,8 @@ impl Prober<'_> {
             let rivals: Vec<Vec<(usize, usize)>> = self.rivals.iter().map(on_square).collect();
             let met_to = meet(Token::new(game.placed(state, square))).0;
             let displaces = rivals.iter().flatten().any(|(before, after)| before != after);
-            (met_to != to || displaces).then(|| StepMeeting {
-                square: game.board().index(square),
-                to: met_to,
-                rivals,
-                displaces,
-            })
+            let square = game.board().index(square);
+            (met_to != to || displaces).then_some(StepMeeting { square, to: met_to, rivals, displaces })
         });
         RowStep { chance, to, meeting }
     }

@@ -115,12 +115,12 @@ impl Moments {
 
 /// How far [`Moments`] can be from the truth.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Errors {
+pub(super) struct MomentErrors {
     pub chance: f64,
     pub mean: f64,
 }
 
-impl Errors {
+impl MomentErrors {
     /// After `turns` turns, each of whose arithmetic can be wrong by the share `rounding`.
     pub fn new(moments: &Moments, turns: usize, decay: Decay, rounding: f64) -> Self {
         let Decay { before, factor, slowest, residual, .. } = decay;

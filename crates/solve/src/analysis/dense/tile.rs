@@ -37,13 +37,13 @@ impl TurnOutput {
     }
 }
 
-/// What one tile's turn reads and writes.
-pub(super) struct TileTurn<'a> {
-    pub tile: usize,
+/// One tile or several that lie together, and what their turn reads and writes.
+pub(super) struct Tiles<'a> {
+    pub first: usize,
     /// The whole array as the turn begins. Tiles that only take spills have none.
     pub before: Option<&'a [Quad]>,
     pub spills: &'a [Spill],
-    /// The tile's part of the next turn's array, in which the mover has become the last token.
+    /// Their part of the next turn's array, in which the mover has become the last token.
     pub after: &'a mut [Quad],
     /// By the mover's digit and lane: whether that position has been seen. Empty once all have been.
     pub seen: &'a mut [[bool; LANES]],
@@ -84,15 +84,16 @@ impl<'a, S: Simd> Workspace<'a, S> {
         }
     }
 
+    /// `turn` must be of one tile.
     #[inline(always)]
-    pub fn play(&mut self, turn: TileTurn<'_>) {
+    pub fn play(&mut self, turn: Tiles<'_>) {
         let (simd, plan, Grid { rows, width, tiles, .. }) = (self.simd, self.plan, self.grid);
         let zero = f64x4::splat(simd, 0.0);
-        self.enter(turn.tile);
+        self.enter(turn.first);
         let mut filled = 0;
         if let Some(before) = turn.before {
             for (digit, row) in self.rows.chunks_exact_mut(width).take(rows.waiting).enumerate() {
-                for (sum, &chances) in row.iter_mut().zip(&before[(digit * tiles + turn.tile) * width..]) {
+                for (sum, &chances) in row.iter_mut().zip(&before[(digit * tiles + turn.first) * width..]) {
                     let chances = f64x4::load_array(simd, chances);
                     *sum = chances.simd_lt(NEGLIGIBLE).select(zero, chances);
                 }
@@ -110,7 +111,7 @@ impl<'a, S: Simd> Workspace<'a, S> {
             // Memory is the bottleneck, so a later row is prefetched while this one is worked on.
             let (cells, first) = match target.row.checked_sub(rows.moving) {
                 None => (&*turn.after, target.row * width),
-                Some(digit) => (turn.before.unwrap_or_default(), (digit * tiles + turn.tile + 1) * width),
+                Some(digit) => (turn.before.unwrap_or_default(), (digit * tiles + turn.first + 1) * width),
             };
             // A row need not start on a cache line, and its first line was fetched with the row before.
             for line in (1..=width.div_ceil(QUADS_PER_CACHE_LINE)).map(|line| line * QUADS_PER_CACHE_LINE) {

@@ -5,7 +5,7 @@ use rayon::prelude::*;
 
 use super::grid::{Grid, LANES, Quad};
 use super::plan::TurnPlan;
-use super::tile::{Spill, TileTurn, TurnOutput, Workspace};
+use super::tile::{Spill, Tiles, TurnOutput, Workspace};
 
 /// Blocks of tiles are of a fixed size and added up in order, so the sums do not depend on the number of threads.
 const CELLS_PER_BLOCK: usize = 1 << 15;
@@ -15,15 +15,6 @@ const MAX_BLOCKS: usize = 1024;
 pub(super) struct Turn<'a> {
     pub grid: Grid,
     pub plan: &'a TurnPlan,
-}
-
-/// Some tiles that lie together, and their parts of the arrays.
-struct TileBlock<'a> {
-    first_tile: usize,
-    before: Option<&'a [Quad]>,
-    spills: &'a [Spill],
-    after: &'a mut [Quad],
-    seen: &'a mut [[bool; LANES]],
 }
 
 impl Turn<'_> {
@@ -45,12 +36,8 @@ impl Turn<'_> {
             let blocks = self.blocks(before.take(), &spills, after, seen);
             roundings += 3 * self.plan.terms + max_spills + self.grid.width + self.block_tiles() + blocks.len();
             let play = |block| dispatch!(Level::new(), simd => self.play_block(simd, block));
-            blocks
-                .into_par_iter()
-                .map(play)
-                .collect::<Vec<TurnOutput>>()
-                .into_iter()
-                .for_each(|output| all.add(output));
+            let outputs: Vec<TurnOutput> = blocks.into_par_iter().map(play).collect();
+            outputs.into_iter().for_each(|output| all.add(output));
         }
         (all, roundings)
     }
@@ -66,33 +53,29 @@ impl Turn<'_> {
         mut spills: &'a [Spill],
         after: &'a mut [Quad],
         seen: &'a mut [[bool; LANES]],
-    ) -> Vec<TileBlock<'a>> {
+    ) -> Vec<Tiles<'a>> {
         let (Grid { rows, width, .. }, tiles) = (self.grid, self.block_tiles());
         let mut seen = seen.chunks_mut(tiles * rows.moving * width);
-        let block = |(first_tile, after)| {
+        let block = |(first, after)| {
             let own;
-            (own, spills) = spills.split_at(spills.partition_point(|spill| spill.tile < first_tile + tiles));
-            TileBlock { first_tile, before, spills: own, after, seen: seen.next().unwrap_or_default() }
+            (own, spills) = spills.split_at(spills.partition_point(|spill| spill.tile < first + tiles));
+            Tiles { first, before, spills: own, after, seen: seen.next().unwrap_or_default() }
         };
         let blocks = (0..).step_by(tiles).zip(after.chunks_mut(tiles * rows.waiting * width)).map(block);
         blocks.filter(|block| before.is_some() || !block.spills.is_empty()).collect()
     }
 
     #[inline(always)]
-    fn play_block<S: Simd>(
-        self,
-        simd: S,
-        TileBlock { first_tile, before, mut spills, after, seen }: TileBlock<'_>,
-    ) -> TurnOutput {
+    fn play_block<S: Simd>(self, simd: S, Tiles { first, before, mut spills, after, seen }: Tiles<'_>) -> TurnOutput {
         let Grid { rows, width, .. } = self.grid;
         let mut workspace = Workspace::new(simd, self.grid, self.plan);
         let mut seen_rows = seen.chunks_mut(rows.moving * width);
-        for (tile, after) in (first_tile..).zip(after.chunks_mut(rows.waiting * width)) {
+        for (tile, after) in (first..).zip(after.chunks_mut(rows.waiting * width)) {
             let own;
             (own, spills) = spills.split_at(spills.partition_point(|spill| spill.tile == tile));
             let seen = seen_rows.next().unwrap_or_default();
             if before.is_some() || !own.is_empty() {
-                workspace.play(TileTurn { tile, before, spills: own, after, seen });
+                workspace.play(Tiles { first: tile, before, spills: own, after, seen });
             }
         }
         workspace.output

@@ -4,8 +4,7 @@ use std::collections::BTreeMap;
 
 use dicerace_core::rules::{Decision, Game, Occupied, Offer, Position, Seat};
 
-use super::listed::OPENING;
-use super::{Duel, Solved};
+use super::listed::{Listed, OPENING};
 use crate::analysis::fastest::Fastest;
 use crate::analysis::lone::lone_place;
 
@@ -55,9 +54,7 @@ pub struct Departures {
 }
 
 impl Departures {
-    pub(in crate::analysis) fn add(&mut self, game: &Game, duel: &Duel, fastest: &Fastest) {
-        // A full analysis of one token always has the list.
-        let Solved::Listed(duel) = &duel.0 else { return };
+    pub(in crate::analysis) fn add(&mut self, game: &Game, duel: &Listed, fastest: &Fastest) {
         let (mut position, policy) = (duel.encoding.blank(), fastest.policy());
         for node in (OPENING..duel.places.len()).filter(|&node| duel.chances_at(node).len() > 1) {
             self.choices += 1;

@@ -3,6 +3,8 @@
 //! Two `duel` seats play a zero-sum game for the difference of their chances. With any other rivals, one seat maximises
 //! its own chance against fixed policies. `layered` solves most games of the first kind, and `listed` all the rest.
 
+mod cache;
+mod contest;
 mod departures;
 mod layered;
 mod listed;
@@ -12,49 +14,20 @@ mod tests;
 use std::borrow::Cow;
 use std::sync::Arc;
 
+pub use cache::{SolutionStore, has_kept_solution, keep_solutions_in};
+pub use contest::Lineup;
+pub(super) use contest::{Contest, STALLS};
 pub use departures::{Departure, Departures, Manner};
-use dicerace_core::play::{Choice, Chooser, Race, Strategy};
-use dicerace_core::rules::{Game, Offer, Position, Seat, Watch};
+use dicerace_core::play::{Choice, Chooser, Race};
+use dicerace_core::rules::{Game, Offer, Position, Watch};
 pub(super) use layered::Odds;
-pub use layered::{SolutionStore, has_kept_solution, keep_solutions_in, kept_bytes};
-pub(super) use listed::Contest;
+pub use layered::kept_bytes;
 
-use self::layered::{Cache, Layered};
+use self::cache::SolutionCache;
+use self::layered::{Layered, Layout};
 use self::listed::Listed;
-use super::error::AnalysisError;
+use super::error::{AnalysisError, optional};
 use super::hint::WinChance;
-
-/// Choices within this of the best are tied.
-const TIE: f64 = 1e-12;
-
-pub(super) const STALLS: AnalysisError = AnalysisError::TooHard(
-    "perfect play cannot be proved in this game, because a player can stall it for ever or because it is too long",
-);
-
-/// All that a [`Duel`] depends on besides its game and opening.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Lineup {
-    pub(super) strategies: Vec<Strategy>,
-    /// The one seat that chooses freely, or `None` where there are two seats and both do.
-    pub(super) free: Option<Seat>,
-}
-
-impl Lineup {
-    pub(super) fn new(strategies: Vec<Strategy>, seat: Seat) -> Self {
-        Self { free: (strategies != [Strategy::Duel; 2]).then_some(seat), strategies }
-    }
-
-    /// For the seat to move in a game that is being played, where a person is taken for a `duel` seat.
-    /// `None` if there is no rival, or never a choice.
-    pub fn in_play(race: &Race) -> Option<Self> {
-        let strategy = |seat| match race.player(seat) {
-            player if player.is_bot() && seat != race.mover() => player.strategy(),
-            _ => Strategy::Duel,
-        };
-        (race.seats().len() > 1 && race.game().has_choices())
-            .then(|| Self::new(race.seats().map(strategy).collect(), race.mover()))
-    }
-}
 
 /// What perfect play is wanted for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -75,6 +48,46 @@ enum Solved {
     Listed(Box<Listed>),
 }
 
+enum DuelSolver {
+    /// A solution from an earlier run.
+    Kept(Arc<Layered>),
+    Layered(Box<Layout>),
+    /// With the layered solver's refusal, if the game suits that but is too large for it.
+    List(Option<AnalysisError>),
+}
+
+impl Purpose {
+    fn wants_odds(self) -> bool {
+        matches!(self, Self::BriefAnalysis | Self::FullAnalysis)
+    }
+}
+
+fn choose_solver(
+    game: &Game,
+    opening: &Position,
+    contest: &Contest<'_>,
+    purpose: Purpose,
+    budget: u64,
+    watch: &dyn Watch,
+) -> DuelSolver {
+    // A list is quicker to read a choice from, and for one token it is cheap enough where very many are read.
+    let reads_many = matches!(purpose, Purpose::FullAnalysis | Purpose::Sampling);
+    if !contest.is_head_to_head() || reads_many && !game.has_several_tokens() {
+        return DuelSolver::List(None);
+    }
+    let cache = SolutionCache::installed().filter(|_| !purpose.wants_odds());
+    if let Some(kept) = cache.and_then(|cache| cache.find(game, contest.policies[0], watch))
+        && kept.covers(opening)
+    {
+        return DuelSolver::Kept(kept);
+    }
+    match Layered::lay_out(game, opening, purpose.wants_odds(), budget) {
+        Ok(Some(layout)) => DuelSolver::Layered(Box::new(layout)),
+        // Even if it is too large, play from this opening may reach so few positions that the list fits.
+        unsuited => DuelSolver::List(unsuited.err()),
+    }
+}
+
 impl Duel {
     pub(super) fn solve(
         game: &Game,
@@ -84,30 +97,27 @@ impl Duel {
         budget: u64,
         watch: &dyn Watch,
     ) -> Result<Self, AnalysisError> {
-        // A list is quicker to read a choice from, and for one token it is cheap enough where very many are read.
-        let reads_many = matches!(purpose, Purpose::FullAnalysis | Purpose::Sampling);
-        let mut refusal = None;
-        if contest.is_head_to_head() && (game.has_several_tokens() || !reads_many) {
-            let wants_odds = matches!(purpose, Purpose::BriefAnalysis | Purpose::FullAnalysis);
-            let (cache, fastest) = (Cache::installed(), contest.policies[0]);
-            let kept = cache.filter(|_| !wants_odds).and_then(|cache| cache.find(game, fastest, watch));
-            if let Some(kept) = kept.filter(|kept| kept.covers(opening)) {
-                return Ok(Self(Solved::Layered(kept)));
+        let list = || Ok(Self(Solved::Listed(Box::new(Listed::solve(game, opening, contest, budget, watch)?))));
+        match choose_solver(game, opening, contest, purpose, budget, watch) {
+            DuelSolver::Kept(kept) => Ok(Self(Solved::Layered(kept))),
+            DuelSolver::List(refusal) => {
+                list().map_err(|error| refusal.into_iter().fold(error, AnalysisError::or_smaller))
             }
-            match Layered::solve(game, opening, fastest, wants_odds, budget, watch) {
-                Ok(Some(layered)) => {
-                    cache.inspect(|cache| cache.keep(game, &layered));
-                    return Ok(Self(Solved::Layered(Arc::new(layered))));
-                }
-                Ok(None) => {}
-                // Play from this opening may reach so few positions that the list fits.
-                Err(error @ AnalysisError::TooLarge { .. }) => refusal = Some(error),
-                Err(error) => return Err(error),
+            DuelSolver::Layered(layout) => {
+                let odds_from = purpose.wants_odds().then_some(opening);
+                let layered = Layered::solve(game, *layout, contest.policies[0], odds_from, watch);
+                // Only sweeping shows whether the values settle. The list can still solve a game in which they do not.
+                let Some(layered) = optional(layered)? else { return list() };
+                SolutionCache::installed().inspect(|cache| cache.keep(game, &layered));
+                Ok(Self(Solved::Layered(Arc::new(layered))))
             }
         }
-        match Listed::solve(game, opening, contest, budget, watch) {
-            Ok(listed) => Ok(Self(Solved::Listed(Box::new(listed)))),
-            Err(error) => Err(refusal.into_iter().fold(error, AnalysisError::or_smaller)),
+    }
+
+    pub(super) fn listed(&self) -> Option<&Listed> {
+        match &self.0 {
+            Solved::Layered(_) => None,
+            Solved::Listed(listed) => Some(listed),
         }
     }
 

@@ -4,12 +4,13 @@ use std::io::{self, Read, Write};
 use std::sync::Mutex;
 
 use dicerace_core::play::{Generator, Race, Setup, Strategy};
-use dicerace_core::rules::{Game, Setting, Source, Square, Unwatched, Watch};
+use dicerace_core::rules::{Game, Position, Seat, Setting, Source, Square, Unwatched, Watch};
 
+use super::contest::TIE;
 use super::listed::OPENING;
 use super::*;
-use crate::analysis::playbook::Playbook;
 use crate::analysis::policy::Policy;
+use crate::analysis::policy_cache::PolicyCache;
 use crate::analysis::{Options, analyze};
 
 const MEMORY: u64 = 1 << 30;
@@ -28,11 +29,22 @@ fn race(game: &Arc<Game>) -> Race {
 }
 
 fn fastest(game: &Arc<Game>) -> Policy {
-    Playbook::new(game, MEMORY).policy(Strategy::Fastest, &Unwatched).unwrap()
+    PolicyCache::new(game, MEMORY).policy(Strategy::Fastest, &Unwatched).unwrap()
 }
 
 fn layered(race: &Race, budget: u64, watch: &dyn Watch) -> Result<Option<Layered>, AnalysisError> {
-    Layered::solve(race.game(), race.position(), &fastest(race.game()), true, budget, watch)
+    layered_from(race.game(), race.position(), budget, watch)
+}
+
+/// `None` if the layered solver declines the game.
+fn layered_from(
+    game: &Arc<Game>,
+    opening: &Position,
+    budget: u64,
+    watch: &dyn Watch,
+) -> Result<Option<Layered>, AnalysisError> {
+    let Some(layout) = Layered::lay_out(game, opening, true, budget)? else { return Ok(None) };
+    optional(Layered::solve(game, layout, &fastest(game), Some(opening), watch))
 }
 
 /// A small game of several tokens, with one line drawn from each list.
@@ -70,7 +82,8 @@ fn agrees_with_the_list(race: &Race) -> bool {
     let (game, rules) = (race.game(), race.game().source().text());
     let Some(layered) = layered(race, MEMORY, &Unwatched).unwrap() else { return false };
     let fastest = fastest(game);
-    let contest = Contest { free: None, policies: vec![&fastest; 2], may_deviate: vec![false; 2] };
+    let lineup = Lineup::new(vec![Strategy::Duel; 2], Seat::FIRST);
+    let contest = Contest { lineup: &lineup, policies: vec![&fastest; 2] };
     let listed = Listed::solve(game, race.position(), &contest, MEMORY, &Unwatched).unwrap();
     let mut position = listed.encoding.blank();
     for &key in &listed.nodes.keys[OPENING..] {
@@ -122,7 +135,7 @@ fn an_ending_needs_only_its_own_layers() {
     let game = ur(3);
     let mut position = race(&game).position().clone();
     position.rest.squares = [2, 15, 15, 0, 6, 15].map(Square::new).to_vec();
-    let solve = |position| Layered::solve(&game, position, &fastest(&game), true, MEMORY, &Unwatched).unwrap().unwrap();
+    let solve = |position| layered_from(&game, position, MEMORY, &Unwatched).unwrap().unwrap();
     let opening = race(&game);
     let (ending, whole) = (solve(&position), solve(opening.position()));
     assert_eq!(ending.chances(&game, &position), whole.chances(&game, &position));
@@ -163,9 +176,9 @@ fn memory_is_counted_first_and_the_work_can_be_stopped() {
 
 /// Gives back whatever was saved last, under any key.
 #[derive(Default)]
-struct Careless(Mutex<Vec<u8>>);
+struct KeylessStore(Mutex<Vec<u8>>);
 
-impl SolutionStore for Careless {
+impl SolutionStore for KeylessStore {
     fn has(&self, _: &str) -> bool {
         true
     }
@@ -181,7 +194,7 @@ impl SolutionStore for Careless {
 
 #[test]
 fn a_kept_solution_serves_its_own_rules_and_no_others() {
-    let (game, cache) = (ur(2), Cache::new(Box::<Careless>::default(), 0));
+    let (game, cache) = (ur(2), SolutionCache::new(Box::<KeylessStore>::default(), 0));
     let find = |game: &Arc<Game>| cache.find(game, &fastest(game), &Unwatched);
     assert!(find(&game).is_none());
     let (opening, solved) = (race(&game), layered(&race(&game), MEMORY, &Unwatched).unwrap().unwrap());

@@ -67,12 +67,8 @@ impl<'a, N: Real> PolicyIteration<'a, N> {
                 // A slow but safer way can hide within rounding, and a board this small is cheap to search again.
                 doubt = doubt.max(2.0 * TIE);
             }
-            return Ok(Fastest {
-                choices: choices.into(),
-                finish: values.finish.iter().map(N::to_f64).collect(),
-                turns,
-                doubt,
-            });
+            let finish = values.finish.iter().map(N::to_f64).collect();
+            return Ok(Fastest { choices: choices.into(), finish, turns, doubt });
         }
         Err(TOO_HARD)
     }

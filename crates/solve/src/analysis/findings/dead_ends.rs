@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use dicerace_core::rules::text::{counted, list};
 use dicerace_core::rules::{Concern, Game, Next, Position, Rule, RuleId, Seat, Square, State, Step, Watch};
 
-use super::finding::{Finding, all_intend, named_rules, named_squares};
+use super::finding::{Finding, OPEN_A_WAY, all_intend, named_rules, named_squares};
 use super::search::{Winnability, search};
 use crate::analysis::error::AnalysisError;
 use crate::analysis::fastest::can_finish_alone;
@@ -53,29 +53,18 @@ pub(super) fn find(game: &Game, watch: &dyn Watch) -> Result<Vec<Finding>, Analy
         && unintended(game, &trapped, Concern::NoWinner).is_empty()
         && losing.iter().all(|&id| game.rule(id).intends(Concern::NoWinner));
     let no_winner = |squares: Vec<Square>, message| {
-        Finding::new(
-            game,
-            Concern::NoWinner,
-            BTreeSet::from_iter(squares),
-            &stopping,
-            message,
-            "give stuck tokens a way out, or play with more players",
-        )
+        let help = "give stuck tokens a way out, or play with more players";
+        Finding::new(game, Concern::NoWinner, BTreeSet::from_iter(squares), &stopping, message, help)
     };
     match winnability(game, &lone, watch)? {
         Winnability::AlwaysWinnable => {}
         Winnability::Unwinnable => {
             let (start_square, goal) = (board.start(), board.goal());
             let (reason, help) = if is_hopeless {
-                (
-                    format!("no throws lead from {start_square} to the goal, {goal}{causes}"),
-                    "open a way past the squares that stop every token",
-                )
+                (format!("no throws lead from {start_square} to the goal, {goal}{causes}"), OPEN_A_WAY)
             } else {
-                (
-                    format!("with {players}, the tokens keep each other from the goal for ever"),
-                    "change `occupied`, or give the moves more variety",
-                )
+                let help = "change `occupied`, or give the moves more variety";
+                (format!("with {players}, the tokens keep each other from the goal for ever"), help)
             };
             let message = format!("nobody can win: {reason}");
             findings.push(Finding::new(game, Concern::Unwinnable, [start_square], &rules, message, help));
@@ -90,17 +79,14 @@ pub(super) fn find(game: &Game, watch: &dyn Watch) -> Result<Vec<Finding>, Analy
             findings.push(Finding::new(game, Concern::NoWinner, squares, &losing, message, help));
         }
         Winnability::CanStick(squares) => {
-            let message = format!(
-                "with {players} the game can end with no winner, as when play is stuck on {}",
-                list(&squares, "and")
-            );
+            let stuck = list(&squares, "and");
+            let message = format!("with {players} the game can end with no winner, as when play is stuck on {stuck}");
             findings.push(no_winner(squares, message));
         }
         Winnability::MightStick => {
-            findings.push(no_winner(
-                squares_of(game, &trapped),
-                format!("with {players} the game may end with no winner; there are too many positions to be sure"),
-            ));
+            let message =
+                format!("with {players} the game may end with no winner; there are too many positions to be sure");
+            findings.push(no_winner(squares_of(game, &trapped), message));
         }
     }
     let trapped = unintended(game, &trapped, Concern::Trap);

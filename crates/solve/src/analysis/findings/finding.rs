@@ -9,6 +9,8 @@ use serde::Serialize;
 /// Stretches of squares that a message spells out. A finding's `squares` has them all.
 pub(super) const MAX_LISTED: usize = 12;
 
+pub(super) const OPEN_A_WAY: &str = "open a way past the squares that stop every token";
+
 /// How serious a [`Finding`] is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]

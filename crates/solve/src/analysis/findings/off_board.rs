@@ -56,15 +56,7 @@ impl OffBoard {
         let (moves, lowest, examples) =
             (counted(self.moves, "move"), game.board().lowest(), list(&self.examples, "and"));
         let message = format!("{moves} would leave the board{cause}: {examples}. The token stops on {lowest} instead");
-        (self.moves > 0).then(|| {
-            Finding::new(
-                game,
-                Concern::OffBoard,
-                self.from,
-                &rules,
-                message,
-                "if that is what you mean, state `lowest` under `[board]`",
-            )
-        })
+        let help = "if that is what you mean, state `lowest` under `[board]`";
+        (self.moves > 0).then(|| Finding::new(game, Concern::OffBoard, self.from, &rules, message, help))
     }
 }

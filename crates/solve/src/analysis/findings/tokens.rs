@@ -3,7 +3,7 @@
 use dicerace_core::rules::text::{counted, list};
 use dicerace_core::rules::{Concern, Game, Position, Square, Watch};
 
-use super::finding::Finding;
+use super::finding::{Finding, OPEN_A_WAY};
 use super::search::{Winnability, search};
 use crate::analysis::error::AnalysisError;
 
@@ -23,10 +23,7 @@ pub(super) fn find(game: &Game, watch: &dyn Watch) -> Result<Vec<Finding>, Analy
             format!("the home, {home} to {goal}, has {} for {tokens} that may not share one", counted(room, "square"));
         return unwinnable(reason, "lower `home`, or use fewer `tokens`");
     } else if Position::new(game, vec![start; seats]).status(game).is_over() {
-        return unwinnable(
-            format!("no throws lead from {start} to {home}"),
-            "open a way past the squares that stop every token",
-        );
+        return unwinnable(format!("no throws lead from {start} to {home}"), OPEN_A_WAY);
     }
 
     let (players, together) = (counted(seats as u64, "player"), search(game, seats, watch)?);

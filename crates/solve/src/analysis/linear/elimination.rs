@@ -5,16 +5,17 @@
 
 use std::collections::BinaryHeap;
 
-use dicerace_core::rules::{Cancelled, Watch};
+use dicerace_core::rules::Watch;
 
 use super::number::Number;
 use crate::analysis::chain::Chain;
+use crate::analysis::error::AnalysisError;
 
 /// How much work and storage an elimination may use.
 #[derive(Clone, Copy, Debug)]
 pub struct WorkLimit {
     products: u64,
-    entries: usize,
+    pub(super) entries: usize,
 }
 
 impl WorkLimit {
@@ -27,23 +28,11 @@ impl WorkLimit {
     pub fn sparse(edges: usize) -> Self {
         Self { products: 60 * edges as u64 + 20_000_000, entries: 4 * edges + 1_000_000 }
     }
-
-    pub(super) fn could_cover(self, edges: usize) -> bool {
-        edges <= self.entries
-    }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum EliminationError {
-    FillsIn,
-    Cancelled,
-}
-
-impl From<Cancelled> for EliminationError {
-    fn from(_: Cancelled) -> Self {
-        Self::Cancelled
-    }
-}
+/// An elimination went over its [`WorkLimit`].
+pub(super) const FILLS_IN: AnalysisError =
+    AnalysisError::TooHard("this game is both too large and too tangled to solve accurately");
 
 /// Sparse rows that are added from the last node down.
 #[derive(Debug)]
@@ -164,7 +153,7 @@ impl<N: Number> Reduced<N> {
         budget: WorkLimit,
         watch: &dyn Watch,
         mut on_multiple: impl FnMut(usize, usize, N) -> usize,
-    ) -> Result<Self, EliminationError> {
+    ) -> Result<Self, AnalysisError> {
         const PRODUCTS_BETWEEN_REPORTS: u64 = 1 << 18;
         let nodes = chain.nodes();
         let zeros = || vec![N::of(0.0); nodes];
@@ -175,15 +164,9 @@ impl<N: Number> Reduced<N> {
         for node in (0..nodes).rev() {
             if chain.live[node] {
                 row.node = node;
-                let mut exit = N::of(
-                    chain.edges(node).filter(|edge| !chain.live[edge.target]).fold(0.0, |sum, edge| sum + edge.weight),
-                );
-                row.add(
-                    chain
-                        .edges(node)
-                        .filter(|edge| chain.live[edge.target])
-                        .map(|edge| (edge.target, N::of(edge.weight))),
-                );
+                let edges = |is_live| chain.edges(node).filter(move |edge| chain.live[edge.target] == is_live);
+                let mut exit = N::of(edges(false).fold(0.0, |sum, edge| sum + edge.weight));
+                row.add(edges(true).map(|edge| (edge.target, N::of(edge.weight))));
                 while let Some((above, weight)) = row.take_above() {
                     let factor = weight.times(&reduced.inverse_pivots[above]);
                     exit.add_product(&factor, &exits[above]);
@@ -203,7 +186,7 @@ impl<N: Number> Reduced<N> {
             }
             reduced.rows.close(node);
             if products > budget.products || stored + reduced.rows.columns.len() > budget.entries {
-                return Err(EliminationError::FillsIn);
+                return Err(FILLS_IN);
             }
             if products >= next_report {
                 next_report = products + PRODUCTS_BETWEEN_REPORTS;
@@ -230,14 +213,13 @@ pub(super) fn solve<N: Number>(
     values: &mut [N],
     budget: WorkLimit,
     watch: &dyn Watch,
-) -> Result<(), EliminationError> {
+) -> Result<(), AnalysisError> {
     let mut sums = vec![N::of(0.0); chain.nodes()];
     for node in chain.live_nodes() {
         let mut sum = costs.get(node).cloned().unwrap_or(N::of(0.0));
-        chain
-            .edges(node)
-            .filter(|edge| !chain.live[edge.target])
-            .for_each(|edge| sum.add_product(&N::of(edge.weight), &values[edge.target]));
+        for edge in chain.edges(node).filter(|edge| !chain.live[edge.target]) {
+            sum.add_product(&N::of(edge.weight), &values[edge.target]);
+        }
         sums[node] = sum;
     }
     let reduced = Reduced::new(chain, budget, watch, |node, above, factor: N| {
@@ -257,7 +239,7 @@ pub(crate) struct Factors<N> {
 }
 
 impl<N: Number> Factors<N> {
-    pub fn new(chain: &Chain, budget: WorkLimit, watch: &dyn Watch) -> Result<Self, EliminationError> {
+    pub fn new(chain: &Chain, budget: WorkLimit, watch: &dyn Watch) -> Result<Self, AnalysisError> {
         let mut multiples = SparseRows::new(chain.nodes());
         let reduced = Reduced::new(chain, budget, watch, |node, above, factor| {
             multiples.push(above as u32, factor);

@@ -8,7 +8,7 @@ use dicerace_core::rules::{Cancelled, Watch};
 use rayon::prelude::*;
 
 use super::residual::{LinearSystem, residuals};
-use crate::analysis::chain::{Chain, seat_after};
+use crate::analysis::chain::{Chain, Edge, seat_after};
 
 const MAX_RESTARTS: usize = 12;
 const MAX_STEPS: usize = 3000;
@@ -53,6 +53,12 @@ fn shadow(place: usize) -> f64 {
     1.0 + ((mixed ^ mixed >> 32).wrapping_mul(0xd6e8_feb8_6659_fd93) as i64) as f64 / i64::MAX as f64
 }
 
+/// The dot product of the shadow residual with a vector's values from the place `first` on.
+#[inline]
+fn with_shadow(first: usize, values: &[f64]) -> f64 {
+    (first..).zip(values).map(|(place, value)| shadow(place) * value).sum()
+}
+
 /// Runs `work` on equal chunks of `N` vectors, with each chunk's first place, and adds up its results in a fixed order.
 fn in_chunks<const N: usize>(
     vectors: [&mut [f64]; N],
@@ -82,75 +88,43 @@ fn run(
     let first = largest(residual);
     // The running residual drifts from the true one, so one run reduces it only so far.
     let goal = (goal / 2.0).max(first * 1e-13);
-    let (mut direction, mut applied_direction, mut applied_residual) =
-        (residual.to_vec(), residual.to_vec(), vec![0.0; values.len()]);
-    let mut rho: f64 = (0..).zip(&*residual).map(|(place, residual)| shadow(place) * residual).sum();
+    // As the method is usually written: `p` is the direction, and the matrix takes it to `v` and the residual to `t`.
+    let (mut p, mut v, mut t) = (residual.to_vec(), residual.to_vec(), vec![0.0; values.len()]);
+    let mut rho = with_shadow(0, residual);
     let (mut best, mut best_step) = (first, 0);
     for step in 0..MAX_STEPS {
         watch.check("Solving", Some((first / best).ln() / (first / goal).ln()))?;
-        sweep(chain, seats, &mut applied_direction);
-        let [slope, _] =
-            in_chunks([&mut applied_direction, &mut direction], |first, [applied_direction, direction]| {
-                applied_direction
-                    .iter_mut()
-                    .zip(direction)
-                    .for_each(|(applied_direction, direction)| *applied_direction = *direction - *applied_direction);
-                [
-                    (first..)
-                        .zip(applied_direction)
-                        .map(|(place, applied_direction)| shadow(place) * *applied_direction)
-                        .sum(),
-                    0.0,
-                ]
-            });
+        sweep(chain, seats, &mut v);
+        let [slope, _] = in_chunks([&mut v, &mut p], |first, [v, p]| {
+            v.iter_mut().zip(p).for_each(|(v, p)| *v = *p - *v);
+            [with_shadow(first, v), 0.0]
+        });
         let alpha = rho / slope;
         if !alpha.is_finite() {
             break;
         }
-        in_chunks(
-            [residual, &mut applied_direction, &mut applied_residual],
-            |_, [residual, applied_direction, applied_residual]| {
-                residual
-                    .iter_mut()
-                    .zip(applied_direction)
-                    .for_each(|(residual, applied_direction)| *residual -= alpha * *applied_direction);
-                applied_residual.copy_from_slice(residual);
-                [0.0; 2]
-            },
-        );
+        in_chunks([residual, &mut v, &mut t], |_, [r, v, t]| {
+            r.iter_mut().zip(v).for_each(|(r, v)| *r -= alpha * *v);
+            t.copy_from_slice(r);
+            [0.0; 2]
+        });
 
-        sweep(chain, seats, &mut applied_residual);
-        let [overlap, length] = in_chunks([&mut applied_residual, residual], |_, [applied_residual, residual]| {
-            applied_residual.iter_mut().zip(residual).fold(
-                [0.0; 2],
-                |[overlap, length], (applied_residual, residual)| {
-                    *applied_residual = *residual - *applied_residual;
-                    [overlap + *applied_residual * *residual, length + *applied_residual * *applied_residual]
-                },
-            )
+        sweep(chain, seats, &mut t);
+        let [overlap, length] = in_chunks([&mut t, residual], |_, [t, r]| {
+            t.iter_mut().zip(r).fold([0.0; 2], |[overlap, length], (t, r)| {
+                *t = *r - *t;
+                [overlap + *t * *r, length + *t * *t]
+            })
         });
         let omega = if length > 0.0 { overlap / length } else { 0.0 };
         let worst = AtomicU64::new(0);
-        let [next_rho, _] = in_chunks(
-            [values, residual, &mut direction, &mut applied_residual],
-            |first, [values, residual, direction, applied_residual]| {
-                values
-                    .iter_mut()
-                    .zip(direction)
-                    .zip(&*residual)
-                    .for_each(|((value, direction), residual)| *value += alpha * *direction + omega * residual);
-                residual
-                    .iter_mut()
-                    .zip(applied_residual)
-                    .for_each(|(residual, applied_residual)| *residual -= omega * *applied_residual);
-                // The bits of floats that are not negative are in the same order as the floats.
-                worst.fetch_max(
-                    residual.iter().map(|residual| residual.abs().to_bits()).max().unwrap_or(0),
-                    Ordering::Relaxed,
-                );
-                [(first..).zip(residual).map(|(place, residual)| shadow(place) * *residual).sum(), 0.0]
-            },
-        );
+        let [next_rho, _] = in_chunks([values, residual, &mut p, &mut t], |first, [values, r, p, t]| {
+            values.iter_mut().zip(p).zip(&*r).for_each(|((value, p), r)| *value += alpha * *p + omega * r);
+            r.iter_mut().zip(t).for_each(|(r, t)| *r -= omega * *t);
+            // The bits of floats that are not negative are in the same order as the floats.
+            worst.fetch_max(r.iter().map(|r| r.abs().to_bits()).max().unwrap_or(0), Ordering::Relaxed);
+            [with_shadow(first, r), 0.0]
+        });
 
         let worst = f64::from_bits(worst.into_inner());
         if worst < best {
@@ -161,11 +135,10 @@ fn run(
             break;
         }
         rho = next_rho;
-        in_chunks([&mut direction, residual, &mut applied_direction], |_, [direction, residual, applied_direction]| {
-            for ((direction, residual), applied_direction) in direction.iter_mut().zip(residual).zip(applied_direction)
-            {
-                *direction = *residual + beta * (*direction - omega * *applied_direction);
-                *applied_direction = *direction;
+        in_chunks([&mut p, residual, &mut v], |_, [p, r, v]| {
+            for ((p, r), v) in p.iter_mut().zip(r).zip(v) {
+                *p = *r + beta * (*p - omega * *v);
+                *v = *p;
             }
             [0.0; 2]
         });
@@ -179,8 +152,7 @@ fn precondition(chain: &Chain, seats: usize, residual: &mut [f64]) {
         let total = chain.total(node);
         for edge in chain.edges(node).filter(|edge| edge.target > node) {
             for seat in 0..seats {
-                residual[node * seats + seat] +=
-                    edge.weight / total * residual[edge.target * seats + seat_after(seat, edge.turns, seats)];
+                residual[node * seats + seat] += edge.weight / total * residual[edge.place(seat, seats)];
             }
         }
     }
@@ -222,10 +194,8 @@ fn sweep_any(chain: &Chain, seats: usize, values: &mut [f64]) {
     let mut sums = vec![0.0; seats];
     for node in chain.live_nodes().rev() {
         for (seat, sum) in sums.iter_mut().enumerate() {
-            let terms = chain
-                .edges(node)
-                .map(|edge| edge.weight * values[edge.target * seats + seat_after(seat, edge.turns, seats)]);
-            *sum = terms.sum::<f64>() / chain.total(node);
+            let term = |edge: Edge| edge.weight * values[edge.place(seat, seats)];
+            *sum = chain.edges(node).map(term).sum::<f64>() / chain.total(node);
         }
         values[node * seats..][..seats].copy_from_slice(&sums);
     }
@@ -245,19 +215,12 @@ mod tests {
         for _ in 0..nodes {
             let labels = [0, 1, 1].map(|turns| Label { weight: generator.die(5), turns });
             let pattern = builder.pattern(&labels);
-            builder.push(
-                pattern,
-                [nodes, nodes, nodes + 4].map(|bound| match generator.below(bound) {
-                    node if node < nodes => node as u32,
-                    end => {
-                        if end == nodes {
-                            LOST
-                        } else {
-                            WON
-                        }
-                    }
-                }),
-            );
+            let targets = [nodes, nodes, nodes + 4].map(|bound| match generator.below(bound) {
+                node if node < nodes => node as u32,
+                end if end == nodes => LOST,
+                _ => WON,
+            });
+            builder.push(pattern, targets);
         }
         builder.finish()
     }

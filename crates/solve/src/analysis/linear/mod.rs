@@ -14,7 +14,7 @@ pub(super) use number::Number;
 pub(super) use number::{Modular, PRIME_BITS, Real, Wide};
 pub(super) use residual::{Certificate, LinearSystem};
 
-use self::elimination::EliminationError;
+use self::elimination::FILLS_IN;
 use super::error::AnalysisError;
 
 /// Solves systems of one shape, by elimination while that stays sparse and by iteration once it does not.
@@ -48,19 +48,19 @@ impl<'a> Solver<'a> {
     ) -> Result<(), AnalysisError> {
         let edges = system.chain.edge_count() * system.seats;
         let (Some(costs), Some(floats)) = (N::as_floats(system.costs), N::as_floats_mut(values)) else {
-            return Ok(self.eliminate(system, values, WorkLimit::WIDE)?);
+            return self.eliminate(system, values, WorkLimit::WIDE);
         };
         let system = LinearSystem { chain: system.chain, seats: system.seats, costs };
         if !self.is_iterating() {
             match self.eliminate(&system, floats, WorkLimit::sparse(edges)) {
-                Err(EliminationError::FillsIn) => self.fills_in.store(true, Ordering::Relaxed),
-                other => return Ok(other?),
+                Err(error) if error == FILLS_IN => self.fills_in.store(true, Ordering::Relaxed),
+                other => return other,
             }
         }
         if iteration::solve(&system, floats, tolerance, self.watch)? {
             return Ok(());
         }
-        Ok(self.eliminate(&system, floats, WorkLimit::LAST_RESORT)?)
+        self.eliminate(&system, floats, WorkLimit::LAST_RESORT)
     }
 
     fn eliminate<N: Real>(
@@ -68,22 +68,11 @@ impl<'a> Solver<'a> {
         system: &LinearSystem<'_, N>,
         values: &mut [N],
         budget: WorkLimit,
-    ) -> Result<(), EliminationError> {
-        if !budget.could_cover(system.chain.edge_count() * system.seats) {
-            return Err(EliminationError::FillsIn);
+    ) -> Result<(), AnalysisError> {
+        if system.chain.edge_count() * system.seats > budget.entries {
+            return Err(FILLS_IN);
         }
         let unrolled = (system.seats > 1).then(|| system.chain.unrolled(system.seats));
         elimination::solve(unrolled.as_ref().unwrap_or(system.chain), system.costs, values, budget, self.watch)
-    }
-}
-
-impl From<EliminationError> for AnalysisError {
-    fn from(stop: EliminationError) -> Self {
-        match stop {
-            EliminationError::Cancelled => Self::Cancelled,
-            EliminationError::FillsIn => {
-                Self::TooHard("this game is both too large and too tangled to solve accurately")
-            }
-        }
     }
 }

@@ -1,7 +1,7 @@
 //! A chain's equations, how far values are from solving them, and what that proves about their error.
 
 use super::number::Real;
-use crate::analysis::chain::{Chain, seat_after};
+use crate::analysis::chain::Chain;
 
 /// For each live node and seat: `total · value = cost + Σ weight · value of target`. Other values are given.
 #[derive(Debug)]
@@ -31,9 +31,7 @@ pub(super) fn residuals<N: Real>(system: &LinearSystem<'_, N>, values: &[N], mut
             let mut sum = system.costs.get(node).cloned().unwrap_or(N::of(0.0));
             let mut size = sum.abs();
             for edge in chain.edges(node) {
-                let term = values[edge.target * seats + seat_after(seat, edge.turns, seats)]
-                    .minus(&values[place])
-                    .scaled(edge.weight);
+                let term = values[edge.place(seat, seats)].minus(&values[place]).scaled(edge.weight);
                 (sum, size) = (sum.plus(&term), size.plus(&term.abs()));
             }
             visit(place, sum, size.times(&rounding).scaled(operations));

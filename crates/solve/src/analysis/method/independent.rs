@@ -1,17 +1,17 @@
 //! Several tokens that do not affect each other: their own distributions are combined.
 
 use super::job::{AnalysisJob, Start};
+use crate::analysis::distinct::place_in;
 use crate::analysis::error::AnalysisError;
 use crate::analysis::flow::{ExtraMoves, Flow};
 use crate::analysis::length::Lengths;
 use crate::analysis::linear::Solver;
 use crate::analysis::lone::Lone;
-use crate::analysis::profile::{Profile, place_in};
 use crate::analysis::result::{Analysis, LengthShape, Method, SeatMove, Turns};
 use crate::analysis::rounds::{Rounds, RoundsQuery};
+use crate::analysis::shortest::shortest;
 use crate::analysis::solution::{ACCURACY, Query, Solution, Summary};
-use crate::analysis::tail::time_constant;
-use crate::analysis::usage::{MoveCounts, shortest};
+use crate::analysis::usage::MoveCounts;
 
 /// One policy's chain, solved.
 struct SolvedChain<'a> {
@@ -32,30 +32,27 @@ struct Tokens<'a> {
     played: usize,
 }
 
-impl AnalysisJob<'_> {
+impl<'a> AnalysisJob<'a> {
     /// `None` if the game is too long to follow accurately.
-    pub fn independent(&self, profile: &Profile) -> Result<Option<Analysis>, AnalysisError> {
+    pub fn independent(&self) -> Result<Option<Analysis>, AnalysisError> {
         let (game, seats) = (self.race.game(), self.race.seats().len());
-        let Some(tokens) = self.tokens(profile)? else { return Ok(None) };
-        let Some(quickest) =
-            tokens.summaries().filter(|summary| summary.can_finish).map(|summary| summary.mean).reduce(f64::min)
-        else {
+        let Some(tokens) = self.tokens()? else { return Ok(None) };
+        let means = tokens.summaries().filter(|summary| summary.can_finish).map(|summary| summary.mean);
+        let Some(quickest) = means.reduce(f64::min) else {
             return Ok(Some(self.blank(Method::Independent, 0.0, vec![0.0; seats])));
         };
 
         let flows = tokens.each_flow().map(|(SolvedChain { lone, solution, extra_moves }, start)| {
             Flow::new(&lone.chain, &solution.finish, extra_moves, start.place as usize, start.delay)
         });
-        let visited_nodes = (!self.options.brief).then(|| vec![game.state_count(); tokens.flows.len()]);
         let query = RoundsQuery {
             flow_of_seat: &tokens.flow_of_seat,
             finishes_round: game.board().finishes_round(),
-            visited_nodes,
+            counts_visits: !self.options.brief,
             remainder: 1e-18,
             min_rounds: quickest / 2.0,
-            tail_rounds: &|| tokens.tail_rounds(&Solver::new(self.watch)),
         };
-        let Some(mut rounds) = Rounds::play(flows.collect(), query, self.watch)? else { return Ok(None) };
+        let Some(mut rounds) = Rounds::play(flows.collect(), query, &Solver::new(self.watch))? else { return Ok(None) };
         rounds.chances.drain(..tokens.played);
         let (mean, sd) = Lengths::new((0..).zip(rounds.chances.iter().copied()), rounds.finish).moments();
         let Some(error) = tokens.mean_error(&rounds, mean, sd) else { return Ok(None) };
@@ -79,8 +76,8 @@ impl AnalysisJob<'_> {
         Ok(Some(analysis))
     }
 
-    fn tokens<'a>(&self, profile: &'a Profile) -> Result<Option<Tokens<'a>>, AnalysisError> {
-        let position = self.race.position();
+    fn tokens(&self) -> Result<Option<Tokens<'a>>, AnalysisError> {
+        let (profile, position) = (self.profile, self.race.position());
         let played = if self.race.game().board().finishes_round() { position.mover.index() } else { 0 };
         let mut tokens = Tokens { chains: Vec::new(), flows: Vec::new(), flow_of_seat: Vec::new(), played };
         for place in 0..position.tokens.len() {
@@ -96,7 +93,7 @@ impl AnalysisJob<'_> {
             lone.chain.restrict_to(starts.iter().copied());
             let query = Query { known_means: profile.known_means(policy), ..Query::new(&lone.chain, &starts) };
             let solution = Solution::new(query, &Solver::new(self.watch))?;
-            let Some(extra_moves) = self.extra_moves(&lone.chain)? else { return Ok(None) };
+            let Some(extra_moves) = ExtraMoves::new(&lone.chain, self.watch)? else { return Ok(None) };
             tokens.chains.push(SolvedChain { lone, solution, extra_moves });
         }
         Ok(Some(tokens))
@@ -123,20 +120,6 @@ impl AnalysisJob<'_> {
 impl Tokens<'_> {
     fn each_flow(&self) -> impl Iterator<Item = (&SolvedChain<'_>, Start)> {
         self.flows.iter().map(|&(policy, start)| (&self.chains[policy], start))
-    }
-
-    /// The time constant of the chance that nobody has finished, in which the seats' rates of decay add up.
-    fn tail_rounds(&self, solver: &Solver<'_>) -> Option<f64> {
-        let rate = |(solved, start): (&SolvedChain<'_>, Start)| {
-            let (chain, place) = (&solved.lone.chain, start.place as usize);
-            if chain.live[place] {
-                time_constant(chain, &solved.solution.finish, place, solver).map(f64::recip)
-            } else {
-                Some(0.0)
-            }
-        };
-        let rates: Vec<f64> = self.each_flow().map(rate).collect::<Option<_>>()?;
-        Some(self.flow_of_seat.iter().map(|&flow| rates[flow]).sum::<f64>().recip())
     }
 
     fn summaries(&self) -> impl Iterator<Item = &Summary> {

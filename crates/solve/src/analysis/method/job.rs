@@ -5,17 +5,15 @@ use std::sync::Arc;
 use dicerace_core::play::Race;
 use dicerace_core::rules::{Move, Seat, Watch};
 
-use crate::analysis::chain::Chain;
-use crate::analysis::error::{AnalysisError, optional};
-use crate::analysis::flow::ExtraMoves;
-use crate::analysis::linear::{Factors, WorkLimit};
 use crate::analysis::lone::lone_place;
 use crate::analysis::options::Options;
+use crate::analysis::profile::Profile;
 use crate::analysis::result::{Analysis, Method, SeatMove};
 
 #[derive(Clone, Copy)]
 pub(super) struct AnalysisJob<'a> {
     pub race: &'a Race,
+    pub profile: &'a Profile,
     pub options: Options,
     pub watch: &'a dyn Watch,
 }
@@ -29,11 +27,10 @@ pub(super) struct Start {
 
 impl AnalysisJob<'_> {
     pub fn blank(&self, method: Method, finish_chance: f64, wins: Vec<f64>) -> Analysis {
-        let (game, is_brief) = (Arc::clone(self.race.game()), self.options.brief);
         Analysis {
-            game,
+            game: Arc::clone(self.race.game()),
             opening: self.race.position().tokens.iter().map(|token| token.state).collect(),
-            is_brief,
+            is_brief: self.options.brief,
             method,
             positions: None,
             finish_chance,
@@ -58,21 +55,20 @@ impl AnalysisJob<'_> {
     /// A move of the shortest game, which is made once this many turns have gone by.
     pub fn seat_move(&self, turns_before: u64, moved: Move) -> SeatMove {
         let seat = self.race.position().seat_after((turns_before % self.race.seats().len() as u64) as usize);
-        SeatMove { seat, action: self.race.game().action(moved.action()).name().to_owned(), moved }
+        let action = self.race.game().action(moved.action()).name().to_owned();
+        SeatMove {
+            seat: seat.number(),
+            action,
+            from: moved.from(),
+            total: moved.throw().total(),
+            to: moved.to(),
+            moved,
+        }
     }
 
     /// Where a seat's token begins in its own chain.
     pub fn lone_start(&self, seat: Seat) -> Start {
         let token = self.race.position()[seat];
         Start { place: lone_place(self.race.game(), token.next()) as u32, delay: token.skip }
-    }
-
-    /// `None` if solving for a turn's extra moves would cost too much.
-    pub fn extra_moves(&self, chain: &Chain) -> Result<Option<ExtraMoves>, AnalysisError> {
-        if !chain.has_extra_moves() {
-            return Ok(Some(ExtraMoves::Never));
-        }
-        let factors = Factors::new(&chain.within_turn(), WorkLimit::sparse(chain.edge_count()), self.watch);
-        optional(factors.map(ExtraMoves::Settled))
     }
 }

@@ -1,20 +1,24 @@
-//! Picking the method that a race needs, and putting its results together.
+//! Running the method that a race needs, and putting its results together.
 
+mod choice;
+mod dense;
 mod independent;
 mod job;
-mod joint;
 mod single;
 
 use dicerace_core::play::Race;
-use dicerace_core::rules::{Next, Watch};
+use dicerace_core::rules::Watch;
 
+use self::choice::JointSolver;
 use self::job::AnalysisJob;
 use super::duel::{Odds, Purpose};
 use super::error::{AnalysisError, optional};
 use super::fastest::Fastest;
+use super::joint::JointGame;
 use super::options::Options;
 use super::profile::Profile;
 use super::result::{Analysis, Method, Turns};
+use super::space::RestCode;
 
 const TOO_LONG: AnalysisError =
     AnalysisError::TooHard("this game is too long to follow turn by turn for several players");
@@ -47,26 +51,19 @@ pub fn analyze(race: &Race, options: &Options, watch: &dyn Watch) -> Result<Anal
     }
     let purpose = if options.brief { Purpose::BriefAnalysis } else { Purpose::FullAnalysis };
     let mut profile = Profile::new(race, purpose, options.memory, watch).map_err(|error| for_all_seats(race, error))?;
-    let job = AnalysisJob { race, options: *options, watch };
-    let mut analysis = match seats {
-        1 if game.needs_positions() || profile.needs_positions() => job.joint(&profile)?,
-        1 => job.solo(&profile)?,
-        _ => match profile.odds() {
-            Some(odds) => job.with_odds(&profile, odds)?,
-            None if profile.has_duels() && !options.brief => job.with_departures(&profile)?,
-            None => job.several(&profile)?,
-        },
+    let job = AnalysisJob { race, profile: &profile, options: *options, watch };
+    let mut analysis = match profile.odds() {
+        Some(odds) => job.with_odds(odds)?,
+        None if profile.has_duels() && !options.brief => job.with_departures()?,
+        None => job.solve()?,
     };
     settle_certainty(&mut analysis.wins, analysis.finish_chance);
-    if let Some((turns, fastest)) =
-        analysis.turns.as_mut().zip(profile.fastest.as_ref()).filter(|_| !profile.has_duels())
-    {
+    if let (Some(turns), Some(fastest), false) = (&mut analysis.turns, &profile.fastest, profile.has_duels()) {
         turns.error += turns.mean * fastest.doubt;
     }
     if !options.brief && !game.has_several_tokens() {
         if seats > 1 && !game.needs_positions() && !profile.policy(race.mover()).needs_positions() {
-            analysis.alone =
-                optional(AnalysisJob { options: options.brief(true), ..job }.solo(&profile))?.map(Box::new);
+            analysis.alone = job.alone()?.map(Box::new);
         }
         analysis.fastest = optional(profile.fastest.take().map_or_else(|| Fastest::find(game, watch), Ok))?;
         analysis.notes.extend(analysis.fastest.is_none().then_some(NO_STRATEGY));
@@ -83,29 +80,39 @@ fn settle_certainty(wins: &mut [f64], finish: f64) {
 }
 
 impl AnalysisJob<'_> {
-    fn several(&self, profile: &Profile) -> Result<Analysis, AnalysisError> {
-        // With a token at the goal, only the rest of a round is left to list.
-        let is_last_round = self.race.position().tokens.iter().any(|token| token.next() == Next::WON);
-        if self.race.game().tokens_interact() || profile.needs_positions() || is_last_round {
-            return self.joint(profile);
-        }
-        match self.independent(profile)? {
-            Some(analysis) => Ok(analysis),
-            // A game too long to follow turn by turn may still have few enough positions.
-            None => self.joint(profile).map_err(|error| match error {
-                AnalysisError::TooLarge { .. } => TOO_LONG,
+    /// Only following a game turn by turn shows whether it ends soon enough. One that does not goes to a slower solver.
+    fn solve(&self) -> Result<Analysis, AnalysisError> {
+        match self.method() {
+            Method::Solo => self.solo(),
+            Method::Joint => self.joint(),
+            Method::Independent => match self.independent()?.map_or_else(|| self.joint(), Ok) {
+                Err(AnalysisError::TooLarge { .. }) => Err(TOO_LONG),
                 other => other,
+            },
+        }
+    }
+
+    fn joint(&self) -> Result<Analysis, AnalysisError> {
+        let joint = JointGame::new(self.race.game(), self.profile, self.race.position());
+        match self.joint_solver(&joint)? {
+            JointSolver::Dense(dense) => self.dense(dense)?.map_or_else(|| self.listed(&joint), Ok),
+            JointSolver::List(dense_bytes) => self.listed(&joint).map_err(|mut error| {
+                // A refusal names the least memory that would do for either solver.
+                if let (AnalysisError::TooLarge { bytes, .. }, Some(dense_bytes)) = (&mut error, dense_bytes) {
+                    *bytes = bytes.min(dense_bytes);
+                }
+                error
             }),
         }
     }
 
     /// A game whose brief analysis came with perfect play. A full one needs the list of positions as well.
-    fn with_odds(&self, profile: &Profile, odds: Odds) -> Result<Analysis, AnalysisError> {
+    fn with_odds(&self, odds: Odds) -> Result<Analysis, AnalysisError> {
         let mut analysis = self.blank(Method::Joint, 1.0, self.by_seat(vec![odds.mover_wins, 1.0 - odds.mover_wins]));
         analysis.positions = Some(odds.positions);
         analysis.turns = Some(Turns { mean: odds.turns, error: odds.turns_error, shape: None });
         if !self.options.brief {
-            match self.joint(profile) {
+            match self.joint() {
                 Err(AnalysisError::TooLarge { .. }) => analysis.notes.push(ONLY_ODDS),
                 full => return full,
             }
@@ -114,20 +121,19 @@ impl AnalysisJob<'_> {
     }
 
     /// A game with `duel` seats, and what they gain over `fastest`.
-    fn with_departures(&self, profile: &Profile) -> Result<Analysis, AnalysisError> {
+    fn with_departures(&self) -> Result<Analysis, AnalysisError> {
         // The comparisons run beside the analysis, so they get a share of its memory.
-        let aside = AnalysisJob { options: self.options.brief(true).memory(self.options.memory / 4), ..*self };
+        let options = self.options.brief(true).memory(self.options.memory / 4);
         let departures = || {
-            let Some(mut departures) = profile.departures(self.race.game()) else { return Ok(None) };
+            let Some(mut departures) = self.profile.departures(self.race.game()) else { return Ok(None) };
             for seat in self.race.seats().filter(|_| departures.greatest.is_some()) {
-                let compared = profile.without_duel_of(seat).map(|profile| optional(aside.several(&profile)));
-                departures
-                    .as_fastest
-                    .extend(compared.transpose()?.flatten().map(|other| (seat, other.wins[seat.index()])));
+                let Some(profile) = self.profile.without_duel_of(seat) else { continue };
+                let compared = optional(AnalysisJob { profile: &profile, options, ..*self }.solve())?;
+                departures.as_fastest.extend(compared.map(|other| (seat, other.wins[seat.index()])));
             }
             Ok::<_, AnalysisError>(Some(departures))
         };
-        let (analysis, departures) = rayon::join(|| self.joint(profile), departures);
+        let (analysis, departures) = rayon::join(|| self.joint(), departures);
         Ok(Analysis { departures: departures?, ..analysis? })
     }
 }
@@ -137,8 +143,7 @@ fn for_all_seats(race: &Race, mut error: AnalysisError) -> AnalysisError {
     if let AnalysisError::TooLarge { positions, bytes, .. } = &mut error
         && race.game().has_several_tokens()
     {
-        let joint =
-            super::space::RestCode::new(race.game(), race.position().tokens.len(), false).count().max(*positions);
+        let joint = RestCode::new(race.game(), race.position().tokens.len(), false).count.max(*positions);
         (*positions, *bytes) = (joint, *bytes / *positions * joint);
     }
     error

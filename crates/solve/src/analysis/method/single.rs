@@ -4,16 +4,15 @@ use super::job::{AnalysisJob, Start};
 use crate::analysis::chain::Chain;
 use crate::analysis::error::{AnalysisError, optional};
 use crate::analysis::exact;
-use crate::analysis::flow::Flow;
-use crate::analysis::joint::Joint;
+use crate::analysis::flow::{ExtraMoves, Flow};
+use crate::analysis::joint::JointGame;
 use crate::analysis::linear::{Factors, Solver, WorkLimit};
 use crate::analysis::lone::Lone;
-use crate::analysis::profile::Profile;
-use crate::analysis::result::{Analysis, Exact, LengthShape, Method, Turns};
+use crate::analysis::result::{Analysis, LengthShape, Method, Turns};
 use crate::analysis::rounds::{Rounds, RoundsQuery, Visits};
+use crate::analysis::shortest::shortest;
 use crate::analysis::solution::{Query, Solution, Summary};
-use crate::analysis::tail::time_constant;
-use crate::analysis::usage::{Model, MoveCounts, shortest};
+use crate::analysis::usage::{Model, MoveCounts};
 
 /// Past this many nodes a joint chain always fills in, so elimination is not tried first.
 const SMALL_JOINT_GAME: usize = 1500;
@@ -24,32 +23,24 @@ pub(super) const NO_LANDINGS: &str = "Counting landings and rules would cost too
 
 impl AnalysisJob<'_> {
     /// The seat to move, as if it were the only one.
-    pub fn solo(&self, profile: &Profile) -> Result<Analysis, AnalysisError> {
-        let (policy, start) = (profile.policy(self.race.mover()), self.lone_start(self.race.mover()));
+    pub fn solo(&self) -> Result<Analysis, AnalysisError> {
+        let (policy, start) = (self.profile.policy(self.race.mover()), self.lone_start(self.race.mover()));
         let mut lone = Lone::new(self.race.game(), policy);
         lone.chain.restrict_to([start.place]);
-        let exact = self.exact(&lone.chain, start)?;
-        let analysis =
-            self.single_chain(Method::Solo, &lone, start, profile.known_means(policy), &Solver::new(self.watch))?;
-        Ok(Analysis { exact, ..analysis })
+        self.single_chain(Method::Solo, &lone, start, self.profile.known_means(policy), &Solver::new(self.watch))
     }
 
-    /// The fractions, if they were asked for.
-    fn exact(&self, chain: &Chain, start: Start) -> Result<Option<Exact>, AnalysisError> {
-        let exact = self.options.exact.then(|| exact::solve(chain, start.place as usize, start.delay, self.watch));
-        Ok(exact
-            .transpose()?
-            .map(|(finish, mean)| Exact { finish_chance: finish.to_string(), mean: mean.map(|mean| mean.to_string()) }))
+    /// A brief [`Self::solo`], if that can be solved.
+    pub fn alone(&self) -> Result<Option<Analysis>, AnalysisError> {
+        optional(Self { options: self.options.brief(true), ..*self }.solo())
     }
 
     /// The joint game from a list of its positions.
-    pub fn listed(&self, joint: &Joint<'_>) -> Result<Analysis, AnalysisError> {
-        let positions = joint.chain().nodes();
+    pub fn listed(&self, joint: &JointGame<'_>) -> Result<Analysis, AnalysisError> {
+        let list = joint.list(self.options.memory, self.watch)?;
+        let (positions, start) = (list.chain.nodes(), Start { place: list.start, delay: 0 });
         let solver = if positions > SMALL_JOINT_GAME { Solver::iterative(self.watch) } else { Solver::new(self.watch) };
-        let start = Start { place: joint.start, delay: 0 };
-        let (exact, analysis) =
-            (self.exact(joint.chain(), start)?, self.single_chain(Method::Joint, joint, start, None, &solver)?);
-        Ok(Analysis { positions: Some(positions), exact, ..analysis })
+        Ok(Analysis { positions: Some(positions), ..self.single_chain(Method::Joint, &list, start, None, &solver)? })
     }
 
     /// Solves a game that one chain describes in full.
@@ -62,6 +53,7 @@ impl AnalysisJob<'_> {
         solver: &Solver<'_>,
     ) -> Result<Analysis, AnalysisError> {
         let (game, chain, place) = (self.race.game(), model.chain(), start.place as usize);
+        let exact = self.options.exact.then(|| exact::solve(chain, place, start.delay, self.watch)).transpose()?;
         let (payoffs, starts, wants_spread) = (&model.payoffs(), &[start.place], !self.options.brief);
         let seats = if method == Method::Joint && payoffs.is_empty() { self.race.seats().len() } else { 1 };
         let solution = Solution::new(Query { chain, starts, seats, payoffs, wants_spread, known_means }, solver)?;
@@ -71,6 +63,7 @@ impl AnalysisJob<'_> {
             None => self.blank(method, finish, if seats == 1 { wins } else { self.by_seat(wins) }),
         };
         let mean = mean + f64::from(start.delay);
+        analysis.exact = exact;
         analysis.turns = can_finish.then_some(Turns { mean, error: mean_error, shape: None });
         let Some(turns) = analysis.turns.as_mut().filter(|_| !self.options.brief) else { return Ok(analysis) };
 
@@ -78,22 +71,19 @@ impl AnalysisJob<'_> {
         let shortest = moves.into_iter().map(|(turns_before, moved)| self.seat_move(turns_before, moved)).collect();
         let mut shape = LengthShape { sd, min: min + u64::from(start.delay), shortest, ..LengthShape::default() };
 
+        let min_rounds = mean + 7.0 * sd.unwrap_or(0.0);
         let query = RoundsQuery {
             flow_of_seat: &[0],
             finishes_round: false,
-            visited_nodes: Some(vec![chain.nodes()]),
+            counts_visits: true,
             remainder: 1e-14,
-            min_rounds: mean + 7.0 * sd.unwrap_or(0.0),
-            tail_rounds: &|| time_constant(chain, &solution.finish, place, solver),
+            min_rounds,
         };
-        let rounds = match self.extra_moves(chain)? {
-            Some(extra_moves) => Rounds::play(
-                vec![Flow::new(chain, &solution.finish, &extra_moves, place, start.delay)],
-                query,
-                self.watch,
-            )?,
-            None => None,
-        };
+        let mut rounds = None;
+        if let Some(extra_moves) = ExtraMoves::new(chain, self.watch)? {
+            let flow = Flow::new(chain, &solution.finish, &extra_moves, place, start.delay);
+            rounds = Rounds::play(vec![flow], query, solver)?;
+        }
         let visits = match rounds {
             Some(mut rounds) => {
                 shape = shape.with_chances(rounds.chances, rounds.remaining, finish);

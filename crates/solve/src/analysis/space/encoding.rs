@@ -13,19 +13,25 @@ const TILE: u64 = 4;
 /// The digit of a token that is out, in a game that has `lose`.
 const OUT: u64 = 0;
 
+/// A token whose race is over. Its digit keeps no state.
+#[inline]
+pub(super) fn ended(ending: Ending) -> Token {
+    Token { ending: Some(ending), ..Token::new(State::new(0)) }
+}
+
 #[derive(Debug)]
 pub(crate) struct Encoding {
     seats: usize,
     /// The number of seats, or 1 if they all play alike.
-    movers: usize,
+    pub movers: usize,
     /// By state: the digit of a token there with no turns to miss.
     first_digits: Vec<u64>,
     /// For each kind of seat, which has digits of its own: its states, by ascending digit.
     states: Vec<Vec<State>>,
     /// The ways that a token can be between its turns.
-    base: u64,
+    pub base: u64,
     /// Those, and then the states in the middle of a turn, which only the mover can be in.
-    mover_base: u64,
+    pub mover_base: u64,
     /// For each such further digit of each kind: the digit with which a turn would begin on its square.
     turn_starts: Vec<Vec<u64>>,
     pub can_lose: bool,
@@ -86,24 +92,12 @@ impl Encoding {
 
     /// An upper bound on the positions that play can reach, and on their keys.
     pub fn positions(&self) -> f64 {
-        (self.base as f64).powi(self.seats as i32 - 1) * self.mover_base as f64 * self.movers as f64 * self.rest.count()
+        (self.base as f64).powi(self.seats as i32 - 1) * self.mover_base as f64 * self.movers as f64 * self.rest.count
     }
 
     /// Whether every position has a key of 64 bits.
     pub fn has_keys(&self) -> bool {
         self.positions() < 2f64.powi(63)
-    }
-
-    pub fn base(&self) -> u64 {
-        self.base
-    }
-
-    pub fn mover_base(&self) -> u64 {
-        self.mover_base
-    }
-
-    pub fn movers(&self) -> usize {
-        self.movers
     }
 
     #[inline]
@@ -136,9 +130,9 @@ impl Encoding {
     #[inline]
     fn token(&self, kind: usize, digit: u64) -> Token {
         if self.can_lose && digit == OUT {
-            return Token { ending: Some(Ending::Out), ..Token::new(State::new(0)) };
+            return ended(Ending::Out);
         } else if self.at_goal == Some(digit) {
-            return Token { ending: Some(Ending::Won), ..Token::new(State::new(0)) };
+            return ended(Ending::Won);
         }
         let (states, first) = (&self.states[kind], |state: &State| self.first_digits[state.index()]);
         let state = &states[states.partition_point(|state| first(state) <= digit) - 1];

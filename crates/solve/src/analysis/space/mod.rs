@@ -48,8 +48,7 @@ impl<'a> Space<'a> {
         let skipping = |&state: &State| {
             (0..=self.max_skip[state.index()].unwrap_or(0)).map(move |skip| Token { skip, ..Token::new(state) })
         };
-        own.flat_map(skipping)
-            .chain(self.encoding.can_lose.then_some(Token { ending: Some(Ending::Out), ..Token::new(State::new(0)) }))
+        own.flat_map(skipping).chain(self.encoding.can_lose.then_some(encoding::ended(Ending::Out)))
     }
 
     pub fn digit(&self, token: Token) -> usize {

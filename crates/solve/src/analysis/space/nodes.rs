@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::Encoding;
+use super::encoding::Encoding;
 
 /// Up to this many keys get a table, whose pages cost nothing until they are touched.
 const MAX_TABLE_KEYS: f64 = (4 << 20) as f64;

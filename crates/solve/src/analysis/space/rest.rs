@@ -12,13 +12,14 @@ pub(crate) struct RestCode {
     seats: usize,
     /// By a number of tokens and a square from the lowest: the ways to place them below it.
     below: Vec<Vec<u64>>,
-    /// The ways to place a seat's tokens.
-    placings: u64,
+    /// The ways to place a seat's tokens. With one seat, the keys below this are those with no throw.
+    pub placings: u64,
     /// No throw, and each of them.
     throws: u64,
     /// By kind of card, if they are counted.
     copies: Vec<u32>,
-    count: f64,
+    /// An upper bound on the keys. Only if it is below 2⁶³ are there any.
+    pub count: f64,
 }
 
 /// From the ways to place each number of tokens below a square, to the ways with that square too.
@@ -52,16 +53,6 @@ impl RestCode {
             add_square(&board, square, &mut ways, u64::saturating_add);
         }
         Self { board, seats, below, placings: ways[board.tokens()].max(1), throws, copies, count }
-    }
-
-    /// An upper bound on the keys. Only if it is below 2⁶³ are there any.
-    pub fn count(&self) -> f64 {
-        self.count
-    }
-
-    /// With one seat, the keys below this are its placings with no throw.
-    pub fn placings(&self) -> u64 {
-        self.placings
     }
 
     #[inline]

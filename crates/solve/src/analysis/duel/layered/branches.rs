@@ -7,25 +7,25 @@ use dicerace_core::rules::{Advance, Game, Position};
 pub(super) enum Ends {
     Nothing,
     Throw,
-    /// And so of a throw too.
+    /// The last branch of an action also ends its last throw.
     Action,
 }
 
 pub(super) struct Branch<'a> {
     pub next: &'a Position,
     pub advance: Advance,
-    /// That of its throw.
+    /// The chance of its throw.
     pub chance: f64,
     pub ends: Ends,
 }
 
 /// Room to try moves in, so that walking allocates nothing.
-pub(super) struct Walker {
+pub(super) struct BranchWalker {
     thrown: Position,
     moved: Position,
 }
 
-impl Walker {
+impl BranchWalker {
     pub fn new(like: &Position) -> Self {
         Self { thrown: like.clone(), moved: like.clone() }
     }

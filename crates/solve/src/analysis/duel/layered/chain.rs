@@ -6,23 +6,23 @@ use fearless_simd::{Level, Simd, dispatch, f64x8, mask64x8};
 
 use super::branches::Ends;
 use super::part::{Block, LANES};
-use super::plan::{Edge, Plan, rows};
-use super::program::{Program, Source, Sources, Step, TILE, Tile};
+use super::plan::{Plan, PlannedEdge, rows};
+use super::program::{EdgeKind, Program, SourceTable, Sources, TILE, Tile};
 use super::sides::Sides;
-use crate::analysis::duel::TIE;
+use crate::analysis::duel::contest::TIE;
 use crate::analysis::policy::Policy;
 
 /// An edge that is taken in some columns of a tile.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Link {
+pub(super) struct TakenEdge {
     at: u32,
     chance: u16,
-    source: Source,
+    source: SourceTable,
     /// By chunk: one bit for each column that takes it.
     columns: [u8; TILE],
 }
 
-pub(super) type Chain = Program<Link>;
+pub(super) type TakenMoves = Program<TakenEdge>;
 
 /// What settles ties.
 #[derive(Clone, Copy)]
@@ -35,31 +35,31 @@ pub(super) struct Ties<'a> {
 impl Ties<'_> {
     /// The place of `fastest`'s action or, after this action and throw, of its token.
     #[cold]
-    fn favourite(self, block: &Block, row: usize, thrown: Option<(usize, usize)>) -> usize {
+    fn preferred(self, block: &Block, row: usize, thrown: Option<(usize, usize)>) -> usize {
         let (game, mut position) = (self.game, self.sides.blank());
         self.sides.put_pair(&mut position, block.groups, row);
         if let Some((action, throw)) = thrown {
             position.advance(game, Some(position.offers(game).at(action).outcome(throw)));
         }
-        favourite(game, self.fastest, &position)
+        preferred(game, self.fastest, &position)
     }
 }
 
-pub(super) fn favourite(game: &Game, fastest: &Policy, position: &Position) -> usize {
+pub(super) fn preferred(game: &Game, fastest: &Policy, position: &Position) -> usize {
     fastest.taken_at(game, position, position.offers(game)).places().start
 }
 
-/// `sources` has the values, with the task's own as [`Source::Fresh`].
-pub(super) fn chain(ties: Ties<'_>, blocks: &[Block], plan: &Plan, sources: &Sources<'_>) -> Chain {
+/// `sources` has the values, with the task's own as [`SourceTable::Fresh`].
+pub(super) fn chain(ties: Ties<'_>, blocks: &[Block], plan: &Plan, sources: &Sources<'_>) -> TakenMoves {
     dispatch!(Level::new(), simd => {
-        Chooser { simd, ties, plan, sources, moves: Vec::new(), actions: Vec::new() }.chain(blocks)
+        ChainBuilder { simd, ties, plan, sources, moves: Vec::new(), actions: Vec::new() }.chain(blocks)
     })
 }
 
 /// What a choice is worth in each column of a chunk, and the columns that take it.
 type Rated<S> = (f64x8<S>, u8);
 
-struct Chooser<'a, S: Simd> {
+struct ChainBuilder<'a, S: Simd> {
     simd: S,
     ties: Ties<'a>,
     plan: &'a Plan,
@@ -69,9 +69,9 @@ struct Chooser<'a, S: Simd> {
     actions: Vec<Rated<S>>,
 }
 
-impl<S: Simd> Chooser<'_, S> {
+impl<S: Simd> ChainBuilder<'_, S> {
     #[inline(always)]
-    fn chain(mut self, blocks: &[Block]) -> Chain {
+    fn chain(mut self, blocks: &[Block]) -> TakenMoves {
         let (plan, mut done) = (self.plan, 0);
         let places = rows(blocks)
             .flat_map(|(block, row)| (0..block.shape.width()).step_by(TILE).map(move |first| (block, row, first)));
@@ -79,7 +79,12 @@ impl<S: Simd> Chooser<'_, S> {
         for (&tile, (block, row, first)) in plan.tiles.iter().zip(places) {
             let edges = &plan.edges[done..][..tile.edges as usize];
             done += edges.len();
-            let unused = |&Edge { at, chance, source, .. }: &Edge| Link { at, chance, source, columns: [0; TILE] };
+            let unused = |&PlannedEdge { at, chance, source, .. }: &PlannedEdge| TakenEdge {
+                at,
+                chance,
+                source,
+                columns: [0; TILE],
+            };
             of_tile.extend(edges.iter().map(unused));
             for chunk in 0..tile.chunks as usize {
                 let columns = u8::MAX >> ((first + chunk + 1) * LANES).saturating_sub(block.shape.columns);
@@ -94,12 +99,12 @@ impl<S: Simd> Chooser<'_, S> {
             tiles.push(Tile { edges: of_tile.len() as u32, ..tile });
             links.append(&mut of_tile);
         }
-        Chain::new(tiles, links, plan.chances.clone())
+        TakenMoves::new(tiles, links, plan.chances.clone())
     }
 
     /// Fills `moves` and `actions` for these columns of one chunk of a tile.
     #[inline(always)]
-    fn choose(&mut self, block: &Block, row: usize, edges: &[Edge], chunk: usize, columns: u8) {
+    fn choose(&mut self, block: &Block, row: usize, edges: &[PlannedEdge], chunk: usize, columns: u8) {
         let Self { simd, ties, plan, sources, .. } = *self;
         self.moves.clear();
         self.actions.clear();
@@ -111,7 +116,7 @@ impl<S: Simd> Chooser<'_, S> {
                 continue;
             }
             let thrown = Some((self.actions.len(), throw));
-            let best = share_out(&mut self.moves[first_move..], || ties.favourite(block, row, thrown));
+            let best = share_out(&mut self.moves[first_move..], || ties.preferred(block, row, thrown));
             mean += best * plan.chances[usize::from(edge.chance)];
             (throw, first_move) = (throw + 1, self.moves.len());
             if edge.ends == Ends::Action {
@@ -119,14 +124,14 @@ impl<S: Simd> Chooser<'_, S> {
                 (mean, throw) = (f64x8::splat(simd, 0.0), 0);
             }
         }
-        share_out(&mut self.actions, || ties.favourite(block, row, None));
+        share_out(&mut self.actions, || ties.preferred(block, row, None));
     }
 }
 
-/// Leaves each column to one choice: the favourite if it is tied with the best, and else the earliest that is.
+/// Leaves each column to one choice: the preferred one if it is tied with the best, and else the earliest that is.
 /// Gives what the best is worth.
 #[inline(always)]
-fn share_out<S: Simd>(choices: &mut [Rated<S>], favourite: impl FnOnce() -> usize) -> f64x8<S> {
+fn share_out<S: Simd>(choices: &mut [Rated<S>], preferred: impl FnOnce() -> usize) -> f64x8<S> {
     let mut best = choices[0].0;
     for &(worth, _) in &choices[1..] {
         best = best.max(worth);
@@ -138,9 +143,9 @@ fn share_out<S: Simd>(choices: &mut [Rated<S>], favourite: impl FnOnce() -> usiz
         claimed |= *columns;
     }
     if disputed != 0 {
-        let favourite = favourite();
-        claimed = choices[favourite].1;
-        for (_, (_, columns)) in choices.iter_mut().enumerate().filter(|&(place, _)| place != favourite) {
+        let preferred = preferred();
+        claimed = choices[preferred].1;
+        for (_, (_, columns)) in choices.iter_mut().enumerate().filter(|&(place, _)| place != preferred) {
             *columns &= !claimed;
             claimed |= *columns;
         }
@@ -148,7 +153,7 @@ fn share_out<S: Simd>(choices: &mut [Rated<S>], favourite: impl FnOnce() -> usiz
     best
 }
 
-impl Step for Link {
+impl EdgeKind for TakenEdge {
     /// The mean over the moves that are made. A table that is left empty counts as zeros.
     #[inline(always)]
     fn tile<'a, S: Simd, const N: usize>(

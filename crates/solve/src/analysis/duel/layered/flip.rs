@@ -3,12 +3,12 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, Simd, dispatch, f64x8};
 
-use super::part::{Block, Chunk, LANES, Part};
+use super::part::{Block, Chunk, LANES, LayerPart};
 
 /// What passing the turn does to a number.
 #[derive(Clone, Copy)]
 pub(super) enum Flip<'a> {
-    /// The rival's lead is the mover's lag.
+    /// For a value, which is the mover's chance less the rival's.
     Negate,
     Add(f64),
     /// For a ceiling over these values of a part: the value is negated, and the ceiling stays as far above it.
@@ -17,7 +17,7 @@ pub(super) enum Flip<'a> {
 
 impl Flip<'_> {
     /// All of a part's values, flipped.
-    pub fn part(self, part: &Part, values: &[Chunk]) -> Vec<Chunk> {
+    pub fn part(self, part: &LayerPart, values: &[Chunk]) -> Vec<Chunk> {
         let mut flipped = vec![Chunk::default(); part.flipped_chunks];
         dispatch!(Level::new(), simd => self.blocks(simd, &part.blocks, values, &mut flipped));
         flipped

@@ -3,17 +3,18 @@
 //! A value is the mover's chance of winning less the rival's. Every error here is what the layer adds to that of its
 //! exits, since a value is a mean or a maximum of theirs and so passes their error on without enlarging it.
 
-use dicerace_core::rules::{Cancelled, Watch};
+use dicerace_core::rules::Watch;
 use rayon::prelude::*;
 
-use super::chain::{Chain, Ties, chain};
+use super::chain::{TakenMoves, Ties, chain};
 use super::flip::Flip;
 use super::layout::{Layout, Values, exits_of, parts_of};
 use super::part::{Chunk, Classes, LANES};
 use super::plan::{Plan, plan};
-use super::program::Step;
+use super::program::EdgeKind;
 use super::sweep::{Equations, Tables, sources};
-use crate::analysis::duel::TIE;
+use crate::analysis::duel::contest::{STALLS, TIE};
+use crate::analysis::error::AnalysisError;
 
 const VALUE_TOLERANCE: f64 = 1e-13;
 const TURNS_TOLERANCE: f64 = 1e-10;
@@ -22,22 +23,9 @@ const STEPS_TOLERANCE: f64 = 0.1;
 /// Nobody knows how many sweeps a layer will take, so each is shown as this share of what is left of it.
 const SWEEP_SHARE: f64 = 0.01;
 
-/// Why a layer has no answer.
-pub(super) enum Failure {
-    Cancelled,
-    /// Somebody can stall, or the game is too long.
-    Unproved,
-}
-
-impl From<Cancelled> for Failure {
-    fn from(_: Cancelled) -> Self {
-        Self::Cancelled
-    }
-}
-
 /// Bounds on how far the numbers of any position can be from the truth.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Errors {
+pub(super) struct LayerErrors {
     /// From the value of the game.
     pub value: f64,
     /// From what the choices that are taken, ties and all, come to.
@@ -45,7 +33,7 @@ pub(super) struct Errors {
     pub turns: f64,
 }
 
-impl Errors {
+impl LayerErrors {
     pub fn combine(self, other: Self, by: fn(f64, f64) -> f64) -> Self {
         Self {
             value: by(self.value, other.value),
@@ -68,7 +56,7 @@ pub(super) struct Layer<'a> {
 
 impl<'a> Layer<'a> {
     /// Adds its parts to `values`, and to `turns` if the mean turns left are wanted.
-    pub fn solve(&mut self, values: &mut Values, turns: Option<&mut Values>) -> Result<Errors, Failure> {
+    pub fn solve(&mut self, values: &mut Values, turns: Option<&mut Values>) -> Result<LayerErrors, AnalysisError> {
         let plans = self.plans()?;
         let mut tables = self.tables(values, Flip::Negate, 1.0);
         self.settle(&mut tables, Equations { programs: &plans, cost: 0.0, tolerance: VALUE_TOLERANCE })?;
@@ -79,33 +67,33 @@ impl<'a> Layer<'a> {
         drop(plans);
         values.extend(parts_of(self.classes).zip(solved));
 
-        let steps = self.most_steps(&chains)?;
+        let steps = self.max_steps(&chains)?;
         let turns = turns.map_or(Ok(0.0), |turns| self.add_turns(turns, &chains))?;
         // With several tokens, a step can have a tie among actions and then another among tokens.
         let game = self.ties.game;
         let choices = if game.has_several_tokens() && game.actions().len() > 1 { 2.0 } else { 1.0 };
-        Ok(Errors { value, attained: (residual + choices * TIE) * steps, turns: turns * steps })
+        Ok(LayerErrors { value, attained: (residual + choices * TIE) * steps, turns: turns * steps })
     }
 
-    fn plans(&self) -> Result<Vec<Vec<Plan>>, Failure> {
+    fn plans(&self) -> Result<Vec<Vec<Plan>>, AnalysisError> {
         let of_part = |classes| {
             let part = &self.layout.parts[&classes];
             let plans = part.tasks.par_iter().map(|task| match self.watch.cancelled() {
-                true => Err(Failure::Cancelled),
-                false => plan(self.ties.game, self.layout, part.blocks_of(task)).ok_or(Failure::Unproved),
+                true => Err(AnalysisError::Cancelled),
+                false => plan(self.ties.game, self.layout, part.blocks_of(task)).ok_or(STALLS),
             });
             plans.collect()
         };
         parts_of(self.classes).map(of_part).collect()
     }
 
-    fn chains(&self, tables: &[Tables<'_>], plans: &[Vec<Plan>]) -> Result<Vec<Vec<Chain>>, Failure> {
+    fn chains(&self, tables: &[Tables<'_>], plans: &[Vec<Plan>]) -> Result<Vec<Vec<TakenMoves>>, AnalysisError> {
         let of_part = |(place, plans): (usize, &Vec<Plan>)| {
             let (own, sources) = (&tables[place], sources(tables, place));
             let chains = own.part.tasks.par_iter().zip(plans).map(|(task, plan)| {
                 let sources = sources.with_fresh(&own.values[task.chunks.start..]);
                 match self.watch.cancelled() {
-                    true => Err(Failure::Cancelled),
+                    true => Err(AnalysisError::Cancelled),
                     false => Ok(chain(self.ties, own.part.blocks_of(task), plan, &sources)),
                 }
             });
@@ -138,13 +126,16 @@ impl<'a> Layer<'a> {
         Vec::from_iter(parts_of(self.classes)).into_par_iter().map(of_part).collect()
     }
 
-    fn settle<T: Step>(&mut self, tables: &mut [Tables<'_>], equations: Equations<'_, T>) -> Result<(), Failure> {
-        let is_settled = equations.settle(tables, &mut || {
+    fn settle<T: EdgeKind>(
+        &mut self,
+        tables: &mut [Tables<'_>],
+        equations: Equations<'_, T>,
+    ) -> Result<(), AnalysisError> {
+        equations.settle(tables, &mut || {
             let [share, end] = &mut self.progress;
             *share += (*end - *share) * SWEEP_SHARE;
             self.watch.check("Finding perfect play", Some(*share))
-        })?;
-        if is_settled { Ok(()) } else { Err(Failure::Unproved) }
+        })
     }
 
     /// Raises a ceiling over the values until every choice falls short of it by more than twice their `residual`.
@@ -158,7 +149,7 @@ impl<'a> Layer<'a> {
         values: &'b [Vec<Chunk>],
         plans: &[Vec<Plan>],
         residual: f64,
-    ) -> Result<f64, Failure> {
+    ) -> Result<f64, AnalysisError> {
         for (tables, values) in tables.iter_mut().zip(values) {
             tables.flip = Flip::Above(values);
         }
@@ -169,7 +160,7 @@ impl<'a> Layer<'a> {
     }
 
     /// A bound on the mean steps in which perfect play leaves the layer, from anywhere in it.
-    fn most_steps(&mut self, chains: &[Vec<Chain>]) -> Result<f64, Failure> {
+    fn max_steps(&mut self, chains: &[Vec<TakenMoves>]) -> Result<f64, AnalysisError> {
         let no_exits = Values::new();
         let mut tables = self.tables(&no_exits, Flip::Add(0.0), 0.0);
         self.settle(&mut tables, Equations { programs: chains, cost: 1.0, tolerance: STEPS_TOLERANCE })?;
@@ -178,7 +169,7 @@ impl<'a> Layer<'a> {
     }
 
     /// Gives the most that one step's equation can be out by.
-    fn add_turns(&mut self, turns: &mut Values, chains: &[Vec<Chain>]) -> Result<f64, Failure> {
+    fn add_turns(&mut self, turns: &mut Values, chains: &[Vec<TakenMoves>]) -> Result<f64, AnalysisError> {
         let mut tables = self.tables(turns, Flip::Add(1.0), 1.0);
         self.settle(&mut tables, Equations { programs: chains, cost: 0.0, tolerance: TURNS_TOLERANCE })?;
         let solved = Vec::from_iter(tables.into_iter().map(|tables| tables.values));

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 use dicerace_core::rules::Position;
 
-use super::part::{Block, Chunk, Classes, LANES, Part};
+use super::part::{Block, Chunk, Classes, LANES, LayerPart};
 use super::sides::Sides;
 
 /// A number for every position of some parts.
@@ -34,15 +34,15 @@ pub(super) fn leads_to(layers: &[Classes], part: Classes) -> bool {
 }
 
 #[derive(Debug)]
-pub(super) struct Layout {
-    pub sides: Sides,
+pub(in crate::analysis::duel) struct Layout {
+    pub(super) sides: Sides,
     pub layers: Vec<Classes>,
-    pub parts: BTreeMap<Classes, Part>,
+    pub(super) parts: BTreeMap<Classes, LayerPart>,
 }
 
 impl Layout {
-    pub fn new(sides: Sides, layers: Vec<Classes>) -> Self {
-        let parts = layers.iter().copied().flat_map(parts_of).map(|classes| (classes, Part::new(&sides, classes)));
+    pub(super) fn new(sides: Sides, layers: Vec<Classes>) -> Self {
+        let parts = layers.iter().copied().flat_map(parts_of).map(|classes| (classes, LayerPart::new(&sides, classes)));
         Self { parts: parts.collect(), sides, layers }
     }
 
@@ -52,12 +52,12 @@ impl Layout {
     }
 
     #[inline]
-    pub fn block(&self, groups: [usize; 2]) -> Option<&Block> {
+    pub(super) fn block(&self, groups: [usize; 2]) -> Option<&Block> {
         self.parts.get(&self.classes(groups))?.block(groups)
     }
 
     /// A position's number, leaving aside any throw that is open. `None` if it is not among these.
-    pub fn look_up(&self, values: &Values, position: &Position) -> Option<f64> {
+    pub(super) fn look_up(&self, values: &Values, position: &Position) -> Option<f64> {
         let mover = self.sides.of(position, position.mover)?;
         let rival = self.sides.of(position, position.seat_after(1))?;
         let groups = [mover.group, rival.group];
@@ -67,6 +67,6 @@ impl Layout {
     }
 
     pub fn positions(&self) -> usize {
-        self.parts.values().map(Part::positions).sum()
+        self.parts.values().map(LayerPart::positions).sum()
     }
 }

@@ -5,7 +5,6 @@
 //! [`Position::advance`], so no rule is known here.
 
 mod branches;
-mod cache;
 mod chain;
 mod flip;
 mod layer;
@@ -15,25 +14,32 @@ mod plan;
 mod program;
 mod sides;
 mod size;
+mod stored;
 mod sweep;
 
 use std::collections::BTreeMap;
+use std::io::{self, Read, Write};
 
 use dicerace_core::rules::{Game, Position, Watch};
 
-use self::branches::{Ends, Walker};
-pub(super) use self::cache::Cache;
-use self::cache::Held;
-pub use self::cache::{SolutionStore, has_kept_solution, keep_solutions_in, kept_bytes};
-use self::chain::{Ties, favourite};
-use self::layer::{Errors, Failure, Layer};
-use self::layout::{Layout, Values, exits_of, layers, leads_to, parts_of};
-use self::part::{Classes, Part};
+use self::branches::{BranchWalker, Ends};
+use self::chain::{Ties, preferred};
+use self::layer::{Layer, LayerErrors};
+pub(super) use self::layout::Layout;
+use self::layout::{Values, exits_of, layers, leads_to, parts_of};
+use self::part::{Classes, LayerPart};
 use self::sides::Sides;
-use super::TIE;
+pub(super) use self::sides::suits_layers;
+pub use self::stored::kept_bytes;
+use self::stored::{KeptBytes, read_values, write_values};
+use super::contest::{STALLS, best_choice};
 use crate::analysis::error::AnalysisError;
 use crate::analysis::policy::Policy;
 use crate::analysis::solution::ACCURACY;
+
+/// How many blocks of each part are held to the rules on loading, and how nearly.
+const SPOT_CHECKS: usize = 32;
+const SPOT_TOLERANCE: f64 = 1e-11;
 
 /// How a game goes from its opening. Somebody always wins it.
 #[derive(Clone, Copy, Debug)]
@@ -54,45 +60,55 @@ pub(super) struct Layered {
     fastest: Policy,
     pub odds: Option<Odds>,
     /// If it came from the cache, and so is held once for all who use it.
-    held: Option<Held>,
+    kept: Option<KeptBytes>,
 }
 
 impl Layered {
-    /// `None` if the game cannot be laid out so, or the answer cannot be proved, as where a game may go on for ever.
-    pub fn solve(
+    /// `None` if the game cannot be laid out in layers from this opening. It fails only for lack of memory.
+    pub fn lay_out(
         game: &Game,
         opening: &Position,
-        fastest: &Policy,
         wants_odds: bool,
         budget: u64,
-        watch: &dyn Watch,
-    ) -> Result<Option<Self>, AnalysisError> {
+    ) -> Result<Option<Layout>, AnalysisError> {
         // The length is known only from the start of a step.
-        if !Sides::suit(game) || wants_odds && opening.rest.thrown().is_some() {
+        if !suits_layers(game) || wants_odds && opening.rest.thrown().is_some() {
             return Ok(None);
         }
         let sides = Sides::new(game, budget)?;
         let Some(classes) = classes_of(&sides, opening) else { return Ok(None) };
         let layers = layers(&sides, classes);
         size::check(game, &sides, &layers, wants_odds, budget)?;
-        let layout = Layout::new(sides, layers);
-        let mut layered = Self { layout, values: Values::new(), fastest: fastest.clone(), odds: None, held: None };
+        Ok(Some(Layout::new(sides, layers)))
+    }
+
+    /// Fails with [`STALLS`] if the answer cannot be proved, as where a game may go on for ever.
+    pub fn solve(
+        game: &Game,
+        layout: Layout,
+        fastest: &Policy,
+        odds_from: Option<&Position>,
+        watch: &dyn Watch,
+    ) -> Result<Self, AnalysisError> {
+        let mut layered = Self { layout, values: Values::new(), fastest: fastest.clone(), odds: None, kept: None };
         // From inside the pool, handing out a batch wakes no thread.
-        match rayon::scope(|_| layered.solve_layers(game, wants_odds.then_some(opening), watch)) {
-            Ok(()) => Ok(Some(layered)),
-            Err(Failure::Unproved) => Ok(None),
-            Err(Failure::Cancelled) => Err(AnalysisError::Cancelled),
-        }
+        rayon::scope(|_| layered.solve_layers(game, odds_from, watch))?;
+        Ok(layered)
     }
 
     /// Finds the values, and the odds from a position if one is given.
-    fn solve_layers(&mut self, game: &Game, odds_from: Option<&Position>, watch: &dyn Watch) -> Result<(), Failure> {
+    fn solve_layers(
+        &mut self,
+        game: &Game,
+        odds_from: Option<&Position>,
+        watch: &dyn Watch,
+    ) -> Result<(), AnalysisError> {
         let (layout, positions) = (&self.layout, self.layout.positions());
         let ties = Ties { game, sides: &layout.sides, fastest: &self.fastest };
-        let most_throws = game.offer_table().distributions().map(|throws| throws.weights.len()).max().unwrap_or(1);
-        let rounding = (most_throws + 4) as f64 * f64::EPSILON;
-        let (mut turns, mut errors) = (Values::new(), BTreeMap::<Classes, Errors>::new());
-        let (mut done, mut total) = (0, Errors::default());
+        let max_throws = game.offer_table().distributions().map(|throws| throws.weights.len()).max().unwrap_or(1);
+        let rounding = (max_throws + 4) as f64 * f64::EPSILON;
+        let (mut turns, mut errors) = (Values::new(), BTreeMap::<Classes, LayerErrors>::new());
+        let (mut done, mut total) = (0, LayerErrors::default());
         for (place, &classes) in layout.layers.iter().enumerate() {
             turns.retain(|&part, _| leads_to(&layout.layers[place..], part));
             let size: usize = parts_of(classes).map(|part| layout.parts[&part].positions()).sum();
@@ -101,17 +117,17 @@ impl Layered {
             let own = layer.solve(&mut self.values, odds_from.map(|_| &mut turns))?;
 
             let exits = parts_of(classes).flat_map(exits_of).filter_map(|exit| errors.get(&exit));
-            let inherited = exits.fold(Errors::default(), |most, &exit| most.combine(exit, f64::max));
+            let inherited = exits.fold(LayerErrors::default(), |most, &exit| most.combine(exit, f64::max));
             total = own.combine(inherited, |own, inherited| own + inherited);
             // A chance is half of a value.
             if total.value.max(total.attained) / 2.0 > 0.99 * ACCURACY {
-                return Err(Failure::Unproved);
+                return Err(STALLS);
             }
             errors.extend(parts_of(classes).map(|part| (part, total)));
             done += size;
         }
         if let Some(opening) = odds_from {
-            let at_opening = |values| layout.look_up(values, opening).ok_or(Failure::Unproved);
+            let at_opening = |values| layout.look_up(values, opening).ok_or(STALLS);
             let (mover_wins, turns) = (chance(at_opening(&self.values)?), at_opening(&turns)?);
             self.odds = Some(Odds { mover_wins, turns, turns_error: total.turns, positions });
         }
@@ -125,7 +141,7 @@ impl Layered {
 
     fn try_worths(&self, game: &Game, position: &Position) -> Option<Vec<f64>> {
         let (mut worths, mut mean, mut best_move) = (Vec::new(), 0.0, f64::MIN);
-        Walker::new(position).walk(game, position, |branch| {
+        BranchWalker::new(position).walk(game, position, |branch| {
             let worth = match branch.advance {
                 advance if advance.won => 1.0,
                 advance if advance.turn_over => -self.layout.look_up(&self.values, branch.next)?,
@@ -143,17 +159,13 @@ impl Layered {
         Some(worths)
     }
 
-    /// The place of the mover's choice: `fastest`'s if it is tied with the best, and else the earliest that is.
+    /// The place of the mover's choice among its offers.
     pub fn place(&self, game: &Game, position: &Position) -> usize {
         if position.offers(game).len() == 1 {
             return 0;
         }
         let worths = self.worths(game, position);
-        let best = worths.iter().copied().fold(f64::MIN, f64::max);
-        let is_tied = |&place: &usize| worths[place] >= best - TIE;
-        let mut tied = (0..worths.len()).filter(is_tied);
-        let earliest = tied.next().unwrap_or(0);
-        tied.next().map(|_| favourite(game, &self.fastest, position)).filter(is_tied).unwrap_or(earliest)
+        best_choice(0..worths.len(), |place| worths[place], || preferred(game, &self.fastest, position))
     }
 
     /// The mover's chance by each choice.
@@ -165,13 +177,47 @@ impl Layered {
         position.tokens.len() == 2 && self.layout.look_up(&self.values, position).is_some()
     }
 
+    /// Whether it is of the whole game, and not just of an ending.
+    pub fn is_whole(&self) -> bool {
+        self.layout.layers.last() == Some(&[0, 0])
+    }
+
+    pub fn positions(&self) -> usize {
+        self.layout.positions()
+    }
+
+    pub fn write(&self, file: &mut dyn Write) -> io::Result<()> {
+        write_values(&self.values, file)
+    }
+
+    /// A solution of the whole game, as it was written.
+    pub fn read(game: &Game, fastest: &Policy, file: &mut dyn Read, watch: &dyn Watch) -> io::Result<Self> {
+        let sides = Sides::new(game, u64::MAX).map_err(io::Error::other)?;
+        let layers = layers(&sides, [0, 0]);
+        let layout = Layout::new(sides, layers);
+        let (kept, values) = (Some(KeptBytes::new(&layout)), read_values(&layout, file, watch)?);
+        Ok(Self { layout, values, fastest: fastest.clone(), odds: None, kept })
+    }
+
+    /// Whether positions all over the game are worth what their best choice is. Another game's values are not.
+    pub fn obeys_rules(&self, game: &Game) -> bool {
+        let (layout, mut position) = (&self.layout, self.layout.sides.blank());
+        let blocks = layout.parts.values().map(|part| &part.blocks);
+        blocks.flat_map(|blocks| blocks.iter().step_by(blocks.len() / SPOT_CHECKS + 1)).all(|block| {
+            layout.sides.put_pair(&mut position, block.groups, block.shape.rows / 2);
+            let best = self.try_worths(game, &position).and_then(|worths| worths.into_iter().reduce(f64::max));
+            let value = layout.look_up(&self.values, &position);
+            best.zip(value).is_some_and(|(best, value)| (best - value).abs() < SPOT_TOLERANCE)
+        })
+    }
+
     /// What keeping it costs its holder.
     pub fn bytes(&self) -> u64 {
-        if self.held.is_some() {
+        if self.kept.is_some() {
             return 0;
         }
         let values: usize = self.values.values().map(|chunks| size_of_val(&chunks[..])).sum();
-        (values + self.layout.sides.bytes() + self.layout.parts.values().map(Part::bytes).sum::<usize>()) as u64
+        (values + self.layout.sides.bytes() + self.layout.parts.values().map(LayerPart::bytes).sum::<usize>()) as u64
     }
 }
 

@@ -24,14 +24,14 @@ pub(super) struct Chunk(pub [f64; LANES]);
 pub(super) type Classes = [usize; 2];
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Shape {
+pub(super) struct BlockShape {
     pub rows: usize,
     pub columns: usize,
     /// The first rows, which are columns once the turn has passed.
     pub waiting_rows: usize,
 }
 
-impl Shape {
+impl BlockShape {
     pub fn of(sides: &Sides, groups: [usize; 2]) -> Self {
         let [mover, rival] = groups.map(|group| &sides.groups[group]);
         Self { rows: mover.rows, columns: rival.columns, waiting_rows: mover.columns }
@@ -59,7 +59,7 @@ impl Shape {
 pub(super) struct Block {
     /// The mover's and the rival's.
     pub groups: [usize; 2],
-    pub shape: Shape,
+    pub shape: BlockShape,
     /// Its first chunk among the part's values, and among the flipped ones.
     pub at: usize,
     pub flipped_at: usize,
@@ -75,16 +75,16 @@ pub(super) struct Task {
 
 /// Tasks that are worked on at the same time. Each reads the others as they were before, so threads change nothing.
 #[derive(Debug)]
-pub(super) struct Batch {
+pub(super) struct TaskBatch {
     pub order: Reverse<u64>,
     pub tasks: Range<usize>,
 }
 
 #[derive(Debug, Default)]
-pub(super) struct Part {
+pub(super) struct LayerPart {
     pub blocks: Vec<Block>,
     pub tasks: Vec<Task>,
-    pub batches: Vec<Batch>,
+    pub batches: Vec<TaskBatch>,
     pub chunks: usize,
     pub flipped_chunks: usize,
     /// The mover's groups and the rival's.
@@ -100,7 +100,7 @@ pub(super) fn pairs(sides: &Sides, classes: Classes) -> impl Iterator<Item = [us
     all.filter(|&[mover, rival]| sides.groups[mover].can_face(&sides.groups[rival]))
 }
 
-impl Part {
+impl LayerPart {
     pub fn new(sides: &Sides, classes: Classes) -> Self {
         let groups = classes.map(|class| sides.classes[class].clone());
         let mut part = Self { places: vec![u32::MAX; groups[0].len() * groups[1].len()], groups, ..Self::default() };
@@ -115,7 +115,7 @@ impl Part {
             }
             for first in (first_task..part.tasks.len()).step_by(TASKS_IN_A_BATCH) {
                 let tasks = first..part.tasks.len().min(first + TASKS_IN_A_BATCH);
-                part.batches.push(Batch { order: sides.order(alike[0]), tasks });
+                part.batches.push(TaskBatch { order: sides.order(alike[0]), tasks });
             }
         }
         part.blocks.shrink_to_fit();
@@ -128,7 +128,7 @@ impl Part {
         while self.chunks < at + TASK_CHUNKS
             && let Some(&groups) = pairs.split_off_first()
         {
-            let (index, shape) = (self.index(groups), Shape::of(sides, groups));
+            let (index, shape) = (self.index(groups), BlockShape::of(sides, groups));
             self.places[index] = self.blocks.len() as u32;
             self.blocks.push(Block { groups, shape, at: self.chunks, flipped_at: self.flipped_chunks });
             self.chunks += shape.chunks();

@@ -4,23 +4,23 @@ use dicerace_core::rules::{Game, Seat};
 use fearless_simd::prelude::*;
 use fearless_simd::{Simd, f64x8};
 
-use super::branches::{Branch, Ends, Walker};
+use super::branches::{Branch, BranchWalker, Ends};
 use super::layout::Layout;
 use super::part::Block;
-use super::program::{Program, Source, Sources, Step, TILE, Tile};
-use crate::analysis::profile::place_in;
+use super::program::{EdgeKind, Program, SourceTable, Sources, TILE, Tile};
+use crate::analysis::distinct::place_in;
 
 /// One branch of a tile.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Edge {
+pub(super) struct PlannedEdge {
     /// The first chunk that it leads to.
     pub at: u32,
     pub chance: u16,
-    pub source: Source,
+    pub source: SourceTable,
     pub ends: Ends,
 }
 
-pub(super) type Plan = Program<Edge>;
+pub(super) type Plan = Program<PlannedEdge>;
 
 /// A task's rows in the order of sweeping them, which within a block is from the furthest back.
 pub(super) fn rows(blocks: &[Block]) -> impl Iterator<Item = (&Block, usize)> {
@@ -30,7 +30,7 @@ pub(super) fn rows(blocks: &[Block]) -> impl Iterator<Item = (&Block, usize)> {
 /// `None` if a move leads to a position that has no place, or there are too many different chances.
 pub(super) fn plan(game: &Game, layout: &Layout, blocks: &[Block]) -> Option<Plan> {
     let mut position = layout.sides.blank();
-    let mut walker = Walker::new(&position);
+    let mut walker = BranchWalker::new(&position);
     let (mut tiles, mut edges, mut chances, mut of_row) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
     for (block, row) in rows(blocks) {
         let (block_at, width) = (block.at - blocks[0].at, block.shape.width());
@@ -38,24 +38,24 @@ pub(super) fn plan(game: &Game, layout: &Layout, blocks: &[Block]) -> Option<Pla
         of_row.clear();
         walker.walk(game, &position, |branch| {
             let (source, at) = target(layout, block, row, &branch)?;
-            let at = if source == Source::Fresh { block_at + at } else { at };
+            let at = if source == SourceTable::Fresh { block_at + at } else { at };
             let chance = u16::try_from(place_in(&mut chances, branch.chance)).ok()?;
-            of_row.push(Edge { at: at as u32, chance, source, ends: branch.ends });
+            of_row.push(PlannedEdge { at: at as u32, chance, source, ends: branch.ends });
             Some(())
         })?;
         for first in (0..width).step_by(TILE) {
             let (at, chunks) = (block_at + row * width + first, TILE.min(width - first));
             tiles.push(Tile { at: at as u32, chunks: chunks as u32, edges: of_row.len() as u32 });
-            edges.extend(of_row.iter().map(|&edge| Edge { at: edge.at + first as u32, ..edge }));
+            edges.extend(of_row.iter().map(|&edge| PlannedEdge { at: edge.at + first as u32, ..edge }));
         }
     }
     Some(Plan::new(tiles, edges, chances))
 }
 
 /// The table and the chunk of the row that a branch leads to.
-fn target(layout: &Layout, block: &Block, row: usize, branch: &Branch<'_>) -> Option<(Source, usize)> {
+fn target(layout: &Layout, block: &Block, row: usize, branch: &Branch<'_>) -> Option<(SourceTable, usize)> {
     if branch.advance.won {
-        return Some((Source::Won, 0));
+        return Some((SourceTable::Won, 0));
     }
     let mover = layout.sides.of(branch.next, Seat::FIRST)?;
     let rival = match branch.advance.meeting {
@@ -66,17 +66,17 @@ fn target(layout: &Layout, block: &Block, row: usize, branch: &Branch<'_>) -> Op
     let leaves = layout.classes(groups) != layout.classes(block.groups);
     if branch.advance.turn_over {
         let next = layout.block([rival, mover.group]).filter(|next| mover.row < next.shape.columns)?;
-        let source = if leaves { Source::FlippedExit } else { Source::Flipped };
+        let source = if leaves { SourceTable::FlippedExit } else { SourceTable::Flipped };
         Some((source, next.flipped_at + mover.row * next.shape.flipped_width()))
     } else if groups == block.groups && mover.row > row {
-        Some((Source::Fresh, mover.row * block.shape.width()))
+        Some((SourceTable::Fresh, mover.row * block.shape.width()))
     } else {
         let next = layout.block(groups)?;
-        Some((if leaves { Source::Exit } else { Source::Own }, next.at + mover.row * next.shape.width()))
+        Some((if leaves { SourceTable::Exit } else { SourceTable::Own }, next.at + mover.row * next.shape.width()))
     }
 }
 
-impl Step for Edge {
+impl EdgeKind for PlannedEdge {
     /// The mean over the throws of the best token's move, by the best action.
     #[inline(always)]
     fn tile<'a, S: Simd, const N: usize>(

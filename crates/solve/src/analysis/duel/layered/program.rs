@@ -13,7 +13,7 @@ const AHEAD: usize = 32;
 
 /// The table that an edge leads into.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Source {
+pub(super) enum SourceTable {
     /// The later rows of its own block, as this sweep has just left them.
     Fresh,
     /// The turn goes on, or ends, within the layer.
@@ -25,25 +25,25 @@ pub(super) enum Source {
     Won,
 }
 
-/// By [`Source`].
+/// By [`SourceTable`].
 #[derive(Clone, Copy)]
 pub(super) struct Sources<'a>(pub [&'a [Chunk]; 6]);
 
 impl<'a> Sources<'a> {
     #[inline(always)]
-    pub fn table(&self, source: Source) -> &'a [Chunk] {
+    pub fn table(&self, source: SourceTable) -> &'a [Chunk] {
         self.0[source as usize]
     }
 
     /// `fresh` begins with the task's first block.
     #[inline(always)]
     pub fn with_fresh(mut self, fresh: &'a [Chunk]) -> Self {
-        self.0[Source::Fresh as usize] = fresh;
+        self.0[SourceTable::Fresh as usize] = fresh;
         self
     }
 
     #[inline(always)]
-    pub fn prefetch<const N: usize>(&self, source: Source, at: u32) {
+    pub fn prefetch<const N: usize>(&self, source: SourceTable, at: u32) {
         for i in 0..N {
             prefetch_index(self.table(source), at as usize + i);
         }
@@ -51,7 +51,7 @@ impl<'a> Sources<'a> {
 }
 
 /// A kind of edge, and how a tile's numbers follow from those that its edges lead to.
-pub(super) trait Step: Copy + Send + Sync {
+pub(super) trait EdgeKind: Copy + Send + Sync {
     /// Each edge comes with a later one, for [`Sources::prefetch`].
     fn tile<'a, S: Simd, const N: usize>(
         simd: S,
@@ -81,7 +81,7 @@ pub(super) struct Program<E> {
     pub chances: Vec<f64>,
 }
 
-impl<E: Step> Program<E> {
+impl<E: EdgeKind> Program<E> {
     pub fn new(mut tiles: Vec<Tile>, mut edges: Vec<E>, chances: Vec<f64>) -> Self {
         edges.extend(edges.last().map(|&last| [last; AHEAD]).into_iter().flatten());
         edges.shrink_to_fit();

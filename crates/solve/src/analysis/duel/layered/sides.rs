@@ -10,7 +10,6 @@ use std::ops::Range;
 use dicerace_core::rules::{Game, Occupied, Position, Seat, Square, Token};
 
 use crate::analysis::error::AnalysisError;
-use crate::analysis::policy::Policy;
 use crate::analysis::space::{Encoding, RestCode, Space};
 
 /// A lone token's game is one block, in which a sweep looks one turn further. A longer one takes too many sweeps.
@@ -60,29 +59,28 @@ pub(super) struct Sides {
 /// What the sides of one group have in common: the class, a token that is not private, and the squares that are not.
 type Public = (usize, Option<Token>, Vec<Square>);
 
-impl Sides {
-    /// Whether two seats of this game can be laid out so. A lone token is private, so it must meet nobody.
-    pub fn suit(game: &Game) -> bool {
-        let are_alike = game.seat_kinds() == 1 && game.routes_are_alike(2) && !game.board().finishes_round();
-        let is_short_and_apart = !game.tokens_interact() && game.board().size() <= MAX_LONE_SQUARES;
-        are_alike && !game.has_decks() && !game.can_lose() && (game.has_several_tokens() || is_short_and_apart)
-    }
+/// Whether two seats of this game can be laid out so. A lone token is private, so it must meet nobody.
+pub(in crate::analysis::duel) fn suits_layers(game: &Game) -> bool {
+    let are_alike = game.seat_kinds() == 1 && game.routes_are_alike(2) && !game.board().finishes_round();
+    let is_short_and_apart = !game.tokens_interact() && game.board().size() <= MAX_LONE_SQUARES;
+    are_alike && !game.has_decks() && !game.can_lose() && (game.has_several_tokens() || is_short_and_apart)
+}
 
+impl Sides {
     /// Refuses a game that is plainly over `budget`, so that it is not even listed.
     pub fn new(game: &Game, budget: u64) -> Result<Self, AnalysisError> {
-        let outcomes = |state| Policy::Uniform.offers(game, state).outcomes();
+        let outcomes = |state| game.table().offers(state).outcomes();
         let space = Space::new(game, &Position::new(game, [game.board().start(); 2]), outcomes, true);
         let placings = RestCode::new(game, 1, false);
         // Too many placings for a key are counted only roughly.
-        let placing_count =
-            if placings.count() < 2f64.powi(63) { placings.placings() as f64 } else { placings.count() };
-        let positions = space.encoding.mover_base() as f64 * space.encoding.base() as f64 * placing_count.powi(2);
+        let placing_count = if placings.count < 2f64.powi(63) { placings.placings as f64 } else { placings.count };
+        let positions = space.encoding.mover_base as f64 * space.encoding.base as f64 * placing_count.powi(2);
         refuse_unless_possible(positions, positions, budget)?;
 
         let (final_square, mut listed) = (first_final_square(game), Vec::new());
         let is_final = |square| final_square.is_some_and(|first| square >= first);
         let mut lone = Position::new(game, [game.board().start()]);
-        for rank in 0..placings.placings() {
+        for rank in 0..placings.placings {
             placings.read(rank, &mut lone);
             let squares = &lone.rest.squares;
             if squares.first().is_some_and(|&last| last >= game.board().home()) {
@@ -101,7 +99,7 @@ impl Sides {
         }
         listed.sort_unstable_by(|a, b| (&a.0, &a.1).cmp(&(&b.0, &b.1)));
 
-        let places = vec![u32::MAX; (space.encoding.mover_base() * placings.placings()) as usize];
+        let places = vec![u32::MAX; (space.encoding.mover_base * placings.placings) as usize];
         let (sides, groups, classes) = (Vec::new(), Vec::new(), Vec::new());
         let mut ranked = Self { encoding: space.encoding, placings, sides, places, groups, classes };
         let mut last = None;
@@ -143,7 +141,7 @@ impl Sides {
 
     #[inline]
     fn key(&self, token: Token, squares: &[Square]) -> usize {
-        (self.encoding.digit(&token) * self.placings.placings() + self.placings.rank(squares)) as usize
+        (self.encoding.digit(&token) * self.placings.placings + self.placings.rank(squares)) as usize
     }
 
     /// How a seat of a position of two stands, if play from the usual opening can come to that.
@@ -159,14 +157,14 @@ impl Sides {
         self.encoding.blank()
     }
 
-    /// Stands a seat as this row of a group does.
+    /// Puts a seat's tokens where this row of a group has them.
     pub fn put(&self, position: &mut Position, seat: Seat, group: usize, row: usize) {
         let Side { token, squares, .. } = &self.sides[self.groups[group].first_side + row];
         position[seat] = *token;
         position.rest.squares[seat.index() * squares.len()..][..squares.len()].copy_from_slice(squares);
     }
 
-    /// Stands the first seat as this row, and the second as any row of its group, since the mover cannot tell them apart.
+    /// Puts the first seat in this row, and the second in any row of its group, since the mover cannot tell them apart.
     pub fn put_pair(&self, position: &mut Position, [mover, rival]: [usize; 2], row: usize) {
         self.put(position, Seat::FIRST, mover, row);
         self.put(position, Seat::new(1), rival, 0);

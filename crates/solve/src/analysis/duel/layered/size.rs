@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 
 use dicerace_core::rules::{Game, Seat};
 
-use super::branches::Walker;
-use super::chain::Link;
+use super::branches::BranchWalker;
+use super::chain::TakenEdge;
 use super::layout::{exits_of, leads_to, parts_of};
-use super::part::{Block, Chunk, Classes, Shape, pairs};
-use super::plan::Edge;
+use super::part::{Block, BlockShape, Chunk, Classes, pairs};
+use super::plan::PlannedEdge;
 use super::program::{TILE, Tile};
 use super::sides::Sides;
 use crate::analysis::error::AnalysisError;
@@ -28,13 +28,13 @@ impl PartSize {
         let [movers, rivals] = classes.map(|class| sides.classes[class].len() as f64);
         let mut size = Self { index: 4.0 * movers * rivals, ..Self::default() };
         for groups in pairs(sides, classes) {
-            let shape = Shape::of(sides, groups);
+            let shape = BlockShape::of(sides, groups);
             let (edges, tiles) = (edges[groups[0]] as f64, shape.width().div_ceil(TILE));
             size.positions += shape.rows as f64 * shape.columns as f64;
             size.index += size_of::<Block>() as f64;
             size.values += shape.chunks() as f64 * size_of::<Chunk>() as f64;
             size.flipped += shape.flipped_chunks() as f64 * size_of::<Chunk>() as f64;
-            size.plans += edges * (tiles * (size_of::<Edge>() + size_of::<Link>())) as f64;
+            size.plans += edges * (tiles * (size_of::<PlannedEdge>() + size_of::<TakenEdge>())) as f64;
             size.plans += (2 * shape.rows * tiles * size_of::<Tile>()) as f64;
         }
         size
@@ -44,7 +44,7 @@ impl PartSize {
 /// By group: the edges of all its rows, with no rival in the way.
 fn edges_by_group(game: &Game, sides: &Sides) -> Vec<usize> {
     let mut position = sides.blank();
-    let (mut walker, mut edges) = (Walker::new(&position), vec![0; sides.groups.len()]);
+    let (mut walker, mut edges) = (BranchWalker::new(&position), vec![0; sides.groups.len()]);
     for (group, edges) in edges.iter_mut().enumerate() {
         for row in 0..sides.groups[group].rows {
             sides.put(&mut position, Seat::FIRST, group, row);

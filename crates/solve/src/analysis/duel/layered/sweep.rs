@@ -6,15 +6,17 @@ use fearless_simd::{Level, Simd, dispatch, f64x8};
 use rayon::prelude::*;
 
 use super::flip::Flip;
-use super::part::{Batch, Chunk, Part};
-use super::program::{Program, Sources, Step};
+use super::part::{Chunk, LayerPart, TaskBatch};
+use super::program::{EdgeKind, Program, Sources};
+use crate::analysis::duel::contest::STALLS;
+use crate::analysis::error::AnalysisError;
 
 /// Numbers whose change has not halved in this many sweeps are taken never to settle.
-const PATIENCE: usize = 200;
+const MAX_IDLE_SWEEPS: usize = 200;
 
 /// The numbers of one of a layer's parts, and of what it can leave the layer for.
 pub(super) struct Tables<'a> {
-    pub part: &'a Part,
+    pub part: &'a LayerPart,
     pub flip: Flip<'a>,
     pub values: Vec<Chunk>,
     pub flipped: Vec<Chunk>,
@@ -38,34 +40,34 @@ pub(super) struct Equations<'a, T> {
     pub tolerance: f64,
 }
 
-impl<T: Step> Equations<'_, T> {
-    /// Sweeps until nothing changes by more than the tolerance, and says whether that happened. A step is a mean or a
+impl<T: EdgeKind> Equations<'_, T> {
+    /// Sweeps until nothing changes by more than the tolerance, and fails if that never happens. A step is a mean or a
     /// maximum of numbers that have since moved by no more, so every equation then holds within it, rounding aside.
     pub fn settle(
         &self,
         layer: &mut [Tables<'_>],
         after_sweep: &mut dyn FnMut() -> Result<(), Cancelled>,
-    ) -> Result<bool, Cancelled> {
+    ) -> Result<(), AnalysisError> {
         let mut batches = Vec::new();
         for (place, tables) in layer.iter().enumerate() {
             batches.extend(tables.part.batches.iter().map(|batch| (place, batch)));
         }
         batches.sort_by_key(|(_, batch)| batch.order);
         let (mut scratch, mut next_goal, mut waited) = (Vec::new(), f64::INFINITY, 0);
-        while waited < PATIENCE {
+        while waited < MAX_IDLE_SWEEPS {
             let changes = batches.iter().map(|&(place, batch)| self.update(layer, place, batch, &mut scratch));
             let change = changes.fold(0.0, f64::max);
             after_sweep()?;
             if change <= self.tolerance {
-                return Ok(true);
+                return Ok(());
             }
             (next_goal, waited) = if change < next_goal { (change / 2.0, 0) } else { (next_goal, waited + 1) };
         }
-        Ok(false)
+        Err(STALLS)
     }
 
     /// Gives the most that any number of the batch changed.
-    fn update(&self, layer: &mut [Tables<'_>], place: usize, batch: &Batch, scratch: &mut Vec<Chunk>) -> f64 {
+    fn update(&self, layer: &mut [Tables<'_>], place: usize, batch: &TaskBatch, scratch: &mut Vec<Chunk>) -> f64 {
         let part = layer[place].part;
         let (tasks, programs) = (&part.tasks[batch.tasks.clone()], &self.programs[place][batch.tasks.clone()]);
         let lengths = tasks.iter().map(|task| task.chunks.len());

@@ -158,10 +158,12 @@ fn greater(a: f64, b: f64) -> f64 {
 
 #[cfg(test)]
 mod tests {
+    use dicerace_core::play::Strategy;
     use dicerace_core::rules::{Game, Position, Seat, Source, Square, Unwatched};
 
-    use super::super::graph::{Contest, OPENING};
+    use super::super::graph::OPENING;
     use super::*;
+    use crate::analysis::duel::{Contest, Lineup};
     use crate::analysis::policy::Policy;
 
     #[test]
@@ -170,7 +172,8 @@ mod tests {
                      on = [3, 6]\noptional = true\nto = 'square + 2'\nskip = 2";
         let game = Game::load(Source::new("game.toml", rules), &[]).unwrap();
         for (seats, free, min_value) in [(2, None, -1.0), (3, Some(Seat::FIRST), 0.0)] {
-            let contest = Contest { free, policies: vec![&Policy::Uniform; seats], may_deviate: vec![true; seats] };
+            let lineup = Lineup { strategies: vec![Strategy::Duel; seats], free };
+            let contest = Contest { lineup: &lineup, policies: vec![&Policy::Uniform; seats] };
             let opening = Position::new(&game, vec![Square::new(0); seats]);
             let space = Space::new(&game, &opening, |state| game.table().offers(state).outcomes(), free.is_none());
             let mut graph = Graph::explore(&space, &contest, 1 << 30, &Unwatched).unwrap();

@@ -2,48 +2,30 @@
 
 use std::ops::Range;
 
-use dicerace_core::rules::{Offers, Outcome, Seat, Watch};
+use dicerace_core::rules::{Offers, Seat, Watch};
 use rustc_hash::FxHashMap;
 
 use super::choices::{Choices, FLIPS};
+use crate::analysis::duel::contest::Contest;
 use crate::analysis::error::AnalysisError;
-use crate::analysis::policy::{Policy, draws_at, draws_of};
+use crate::analysis::policy::{Draw, draws_at, draws_of};
 use crate::analysis::space::{Nodes, PROBE_EDGES, Space};
 
 /// The first two nodes are ends: a win that is worth 1, and one that is worth nothing.
 pub(super) const WIN: usize = 0;
 const RIVAL_WINS: usize = 1;
-pub(in crate::analysis) const OPENING: usize = 2;
+pub(in crate::analysis::duel) const OPENING: usize = 2;
 
 /// What a position takes while it is solved, and what each of its choices does, beside 4 bytes an edge.
 const BYTES_PER_NODE: usize = 100;
 const BYTES_PER_CHOICE: usize = 8;
 
-/// Who chooses freely, and how the others do.
-pub(in crate::analysis) struct Contest<'a> {
-    pub free: Option<Seat>,
-    /// By seat. A free seat's is `fastest`, which settles its ties.
-    pub policies: Vec<&'a Policy>,
-    /// By seat: whether it is only taken to follow its policy, so that the game may go where that never would.
-    pub may_deviate: Vec<bool>,
-}
-
-impl Contest<'_> {
-    pub fn is_head_to_head(&self) -> bool {
-        self.free.is_none()
-    }
-
-    fn is_free(&self, seat: Seat) -> bool {
-        self.free.is_none_or(|free| free == seat)
-    }
-
-    /// The target of a move after which this seat has won.
-    fn end(&self, mover: Seat, winner: Seat) -> u32 {
-        match self.free {
-            None if winner != mover => WIN as u32 | FLIPS,
-            Some(free) if winner != free => RIVAL_WINS as u32,
-            _ => WIN as u32,
-        }
+/// The target of a move after which this seat has won.
+fn end(contest: &Contest<'_>, mover: Seat, winner: Seat) -> u32 {
+    match contest.lineup.free {
+        None if winner != mover => WIN as u32 | FLIPS,
+        Some(free) if winner != free => RIVAL_WINS as u32,
+        _ => WIN as u32,
     }
 }
 
@@ -71,33 +53,32 @@ impl Graph {
             return Err(too_large);
         }
 
-        let mut graph = Self {
-            nodes: Nodes::new(&space.encoding, OPENING),
-            first_choices: vec![0; OPENING + 1],
-            choices: Choices::default(),
-            spare: budget,
-        };
+        let (nodes, first_choices) = (Nodes::new(&space.encoding, OPENING), vec![0; OPENING + 1]);
+        let mut graph = Self { nodes, first_choices, choices: Choices::default(), spare: budget };
         graph.nodes.find_or_add(space.opening);
         let (mut known_weights, mut weights) = (FxHashMap::<Vec<(u64, usize)>, u32>::default(), Vec::new());
-        let mut cursor = space.cursor(space.opening);
+        let (mut cursor, mut moves) = (space.cursor(space.opening), Vec::new());
         while let Some(&key) = graph.nodes.keys.get(graph.first_choices.len() - 1) {
             cursor.go_to(key);
             let (mover, offers) = (cursor.position.mover, cursor.position.needs(game).offers());
-            let policy = contest.policies[mover.index()];
-            let taken = offers.clone().filter(|_| !contest.is_free(mover));
-            let taken = taken.map(|offers| policy.taken_at(game, &cursor.position, offers));
-            // With a deck, each choice has weights of its own.
-            let mut dealt = Vec::new();
-            if let Some(offers) = offers.clone().filter(|_| game.has_decks()) {
-                let each = offers.places().filter(|_| taken.is_none()).map(|place| offers.clone().only(place));
-                for choice in each.chain(taken.clone()) {
-                    dealt.push(draws_at(game, &cursor.position, choice)?);
+            let (policy, is_free) = (contest.policies[mover.index()], contest.is_free(mover));
+            // A free seat has a choice for each offer. Any other, and a missed turn, has just one.
+            for place in offers.as_ref().filter(|_| is_free).map_or(0..1, Offers::places) {
+                let take = |offers| match is_free {
+                    true => Offers::only(offers, place),
+                    false => policy.taken_at(game, &cursor.position, offers),
+                };
+                let as_move = |draw: Draw| (Some(draw.outcome), draw.weight);
+                match offers.clone().map(take) {
+                    None => moves.push((None, 1)),
+                    Some(taken) if game.has_decks() => {
+                        moves.extend(draws_at(game, &cursor.position, taken)?.into_iter().map(as_move));
+                    }
+                    Some(taken) => draws_of(taken).for_each(|draw| moves.push(as_move(draw))),
                 }
-            }
-            let mut add_choice = |moves: &mut dyn Iterator<Item = (Option<Outcome>, u64)>| {
                 let mut total = 0;
                 weights.clear();
-                for (outcome, weight) in moves {
+                for (outcome, weight) in moves.drain(..) {
                     let successor = cursor.successor(outcome);
                     let flips = if successor.turn_over && contest.is_head_to_head() { FLIPS } else { 0 };
                     match successor.key {
@@ -107,7 +88,7 @@ impl Graph {
                         }
                         // A tie is worth as much as drawing lots among the winners.
                         Err(standings) => {
-                            graph.choices.targets.extend(standings.winners().map(|winner| contest.end(mover, winner)));
+                            graph.choices.targets.extend(standings.winners().map(|winner| end(contest, mover, winner)));
                             weights.extend(standings.winners().map(|_| (weight, standings.count())));
                         }
                     }
@@ -119,21 +100,8 @@ impl Graph {
                     *known_weights.entry(weights.clone()).or_insert(graph.choices.chances.len() as u32 - 1)
                 });
                 graph.choices.end_choice(chances);
-            };
-            match (offers.clone(), taken) {
-                (None, _) => add_choice(&mut [(None, 1)].into_iter()),
-                _ if game.has_decks() => {
-                    dealt
-                        .iter()
-                        .for_each(|draws| add_choice(&mut draws.iter().map(|draw| (Some(draw.outcome), draw.weight))));
-                }
-                (Some(offers), None) => offers.for_each(|offer| {
-                    add_choice(&mut offer.outcomes().map(|(weight, outcome)| (Some(outcome), weight)))
-                }),
-                (_, Some(taken)) => add_choice(&mut draws_of(taken).map(|draw| (Some(draw.outcome), draw.weight))),
             }
-            for outcome in offers.filter(|_| contest.may_deviate[mover.index()]).into_iter().flat_map(Offers::outcomes)
-            {
+            for outcome in offers.filter(|_| contest.may_deviate(mover)).into_iter().flat_map(Offers::outcomes) {
                 if cursor.position.is_possible(game, outcome)
                     && let Ok(key) = cursor.successor(Some(outcome)).key
                 {

@@ -12,16 +12,14 @@ use std::convert::Infallible;
 use std::ops::Range;
 
 use dicerace_core::rules::{Game, Position, Watch};
-pub(in crate::analysis) use graph::Contest;
 pub(super) use graph::OPENING;
 use rayon::prelude::*;
 
 use self::bounds::Bounds;
 use self::components::components;
 use self::graph::Graph;
-use super::{STALLS, TIE};
+use super::contest::{Contest, STALLS, TIE, best_choice};
 use crate::analysis::error::AnalysisError;
-use crate::analysis::policy::Policy;
 use crate::analysis::space::{Cursor, Encoding, Nodes, Space};
 
 /// Bounds further apart than this do not settle a position.
@@ -30,7 +28,7 @@ const MAX_REPAIRS: usize = 20;
 
 /// The choices of the free seats, in every position that can follow the opening.
 #[derive(Debug)]
-pub(super) struct Listed {
+pub(in crate::analysis) struct Listed {
     pub encoding: Encoding,
     pub nodes: Nodes,
     /// By node: the place of the choice among those offered.
@@ -49,8 +47,7 @@ impl Listed {
         budget: u64,
         watch: &dyn Watch,
     ) -> Result<Self, AnalysisError> {
-        let outcomes = |state| Policy::Uniform.offers(game, state).outcomes();
-        let space = Space::new(game, opening, outcomes, contest.is_head_to_head());
+        let space = Space::new(game, opening, |state| game.table().offers(state).outcomes(), contest.is_head_to_head());
         let mut graph = Graph::explore(&space, contest, budget, watch)?;
         let (min_value, everywhere) = (if contest.is_head_to_head() { -1.0 } else { 0.0 }, OPENING..graph.len());
         let best = Bounds::new(&graph, &|node| graph.choices_of(node), everywhere.clone(), min_value, &space, watch)?;
@@ -135,7 +132,7 @@ fn only(choice: u32) -> Range<usize> {
     choice as usize..choice as usize + 1
 }
 
-/// By node: `fastest`'s choice if it is tied with the best, and else the earliest that is.
+/// By node: its [`best_choice`].
 fn choose(graph: &Graph, space: &Space<'_>, contest: &Contest<'_>, best: &Bounds) -> Vec<u32> {
     let at_node = |cursor: &mut Cursor<'_>, node: usize| {
         let choices = graph.choices_of(node);
@@ -148,11 +145,7 @@ fn choose(graph: &Graph, space: &Space<'_>, contest: &Contest<'_>, best: &Bounds
             if high - low > MAX_GAP { low_worth } else { (low_worth + high_worth) / 2.0 }
         };
         let worth = |choice| side(graph.choices.worth(choice, &best.of));
-        let most = choices.clone().map(worth).fold(f64::NEG_INFINITY, f64::max);
-        let is_tied = |&choice: &usize| worth(choice) >= most - TIE;
-        let mut tied = choices.clone().filter(is_tied);
-        let (earliest, is_alone) = (tied.next(), tied.next().is_none());
-        if is_alone { earliest } else { Some(choices.start + fastest().places().start).filter(is_tied).or(earliest) }
+        Some(best_choice(choices.clone(), worth, || choices.start + fastest().places().start))
     };
     let choice = |cursor: &mut Cursor<'_>, node| at_node(cursor, node).unwrap_or(graph.choices_of(node).start) as u32;
     (0..graph.len()).into_par_iter().with_min_len(4096).map_init(|| space.cursor(space.opening), choice).collect()

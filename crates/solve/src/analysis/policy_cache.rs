@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use dicerace_core::play::Strategy;
+use dicerace_core::play::{Race, Strategy};
 use dicerace_core::rules::{Game, Position, Watch};
 
 use super::error::AnalysisError;
@@ -31,7 +31,7 @@ impl PositionPolicy for Own {
 }
 
 #[derive(Debug)]
-pub(super) struct Playbook {
+pub(super) struct PolicyCache {
     pub game: Arc<Game>,
     /// What solving a lone player's whole positions may use.
     memory: u64,
@@ -43,7 +43,7 @@ pub(super) struct Playbook {
     lookahead: Known<Policy>,
 }
 
-impl Playbook {
+impl PolicyCache {
     pub fn new(game: &Arc<Game>, memory: u64) -> Self {
         let game = Arc::clone(game);
         Self { game, memory, guesses_fastest: false, fastest: None, tokens: None, counting: None, lookahead: None }
@@ -54,21 +54,25 @@ impl Playbook {
         known(&mut self.fastest, || Fastest::find(&self.game, watch))
     }
 
-    /// That, if any strategy has needed it.
+    /// [`Self::fastest`], if any strategy has needed it.
     pub fn into_fastest(self) -> Option<Fastest> {
         self.fastest?.ok()
     }
 
-    /// Best play for a game of several.
+    /// Best play for a game of several tokens.
     pub fn fastest_tokens(&mut self, watch: &dyn Watch) -> Result<&Arc<LonePositions>, AnalysisError> {
         known(&mut self.tokens, || LonePositions::everywhere(&self.game, self.memory, watch).map(Arc::new))
     }
 
-    /// `duel` for a lone player who knows which cards are left.
-    pub fn counting_cards(&mut self, position: &Position, watch: &dyn Watch) -> Result<Policy, AnalysisError> {
-        self.counting.take_if(|solved| solved.as_ref().is_ok_and(|solved| !solved.covers(&self.game, position)));
-        let solve = || LonePositions::counting_cards(&self.game, position, self.memory, watch).map(Arc::new);
-        Policy::by_position(&self.game, known(&mut self.counting, solve)?.clone())
+    /// `duel` for a seat that has no rivals, if that is its strategy and there are cards to count.
+    pub fn counting_cards(&mut self, race: &Race, watch: &dyn Watch) -> Option<Result<Policy, AnalysisError>> {
+        let (game, position) = (&self.game, race.position());
+        let is_lone_duel = matches!(race.players(), [only] if only.strategy() == Strategy::Duel);
+        (is_lone_duel && game.has_decks() && game.has_choices()).then(|| {
+            self.counting.take_if(|solved| solved.as_ref().is_ok_and(|solved| !solved.covers(game, position)));
+            let solve = || LonePositions::counting_cards(game, position, self.memory, watch).map(Arc::new);
+            Policy::by_position(game, known(&mut self.counting, solve)?.clone())
+        })
     }
 
     /// A `duel` seat gets `fastest`, which settles its ties and is what other such seats take it for.
@@ -85,26 +89,19 @@ impl Playbook {
                 Ok(Policy::ByState(game.states().map(|state| game.chosen_by(state, own) as u32).collect()))
             }
             Strategy::Lookahead => {
-                let mut slot = self.lookahead.take();
-                let policy = known(&mut slot, || self.lookahead(watch)).cloned();
-                self.lookahead = slot;
-                policy
+                let fastest =
+                    (!game.has_several_tokens()).then(|| known(&mut self.fastest, || Fastest::find(game, watch)));
+                let fastest = fastest.transpose()?;
+                known(&mut self.lookahead, || Policy::by_position(game, Arc::new(Lookahead::new(game, fastest))))
+                    .cloned()
             }
             Strategy::Fastest | Strategy::Duel if !game.has_several_tokens() => {
                 self.fastest(watch).map(Fastest::policy)
             }
-            _ if self.guesses_fastest => Policy::by_position(game, Arc::new(Lookahead::of_tokens(game).at_a_glance())),
+            _ if self.guesses_fastest => {
+                Policy::by_position(game, Arc::new(Lookahead::unsolved(game).without_search()))
+            }
             Strategy::Fastest | Strategy::Duel => Policy::by_position(game, self.fastest_tokens(watch)?.clone()),
         }
-    }
-
-    fn lookahead(&mut self, watch: &dyn Watch) -> Result<Policy, AnalysisError> {
-        let game = &Arc::clone(&self.game);
-        let lookahead = if game.has_several_tokens() {
-            Lookahead::of_tokens(game)
-        } else {
-            Lookahead::new(game, self.fastest(watch)?)
-        };
-        Policy::by_position(game, Arc::new(lookahead))
     }
 }

@@ -1,12 +1,9 @@
 //! The joint game of tokens that affect each other: a node for every position that the seats' policies can reach.
 
-mod deadlocks;
-
 use std::borrow::Cow;
 use std::ops::Range;
 
-pub(crate) use deadlocks::Deadlocks;
-use dicerace_core::rules::{Game, Offers, Outcome, Position, State, Watch};
+use dicerace_core::rules::{Game, Outcome, Position, State, Watch};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
@@ -26,11 +23,8 @@ struct Branches {
 }
 
 impl Branches {
-    fn new(chosen: Offers<'_>) -> Self {
-        Self::of(draws_of(chosen).collect())
-    }
-
-    fn of(mut draws: Vec<Draw>) -> Self {
+    fn new(draws: impl IntoIterator<Item = Draw>) -> Self {
+        let mut draws = Vec::from_iter(draws);
         draws.sort_by_key(|draw| draw.outcome);
         let mut branches = Self::default();
         for alike in draws.chunk_by(|a, b| a.outcome == b.outcome) {
@@ -41,72 +35,51 @@ impl Branches {
     }
 }
 
-pub(super) struct Joint<'a> {
-    profile: &'a Profile,
-    space: Space<'a>,
+/// A joint game before any of its positions are listed.
+pub(super) struct JointGame<'a> {
+    pub space: Space<'a>,
+    pub profile: &'a Profile,
+    pub opening: &'a Position,
+    /// Upper estimates of what its list has, and of the memory that solving that takes.
+    edges: f64,
+    pub bytes: f64,
+}
+
+pub(super) struct JointChain<'a> {
+    joint: &'a JointGame<'a>,
     /// By the cells of the choices, for those that were reached. With a deck they differ by position, and are not kept.
     branches: FxHashMap<Range<usize>, Branches>,
-    keys: Vec<u64>,
-    chain: Chain,
+    /// By node.
+    pub keys: Vec<u64>,
+    pub chain: Chain,
     pub start: u32,
 }
 
-/// Upper estimates of what solving a joint game takes.
-pub(super) struct JointSize {
-    positions: f64,
-    edges: f64,
-    bytes: f64,
-}
-
-impl JointSize {
-    pub fn fits(&self, budget: u64) -> bool {
-        self.bytes <= budget as f64 && self.edges < f64::from(u32::MAX / 2)
-    }
-
-    fn estimate(space: &Space<'_>, profile: &Profile, seats: usize) -> Self {
+impl<'a> JointGame<'a> {
+    pub fn new(game: &'a Game, profile: &'a Profile, opening: &'a Position) -> Self {
         // The most memory is in use while the seats' chances and the length are solved side by side.
         const VECTORS: usize = 5;
         const OTHER_BYTES: usize = 60;
+        let space = Space::new(game, opening, |state| profile.outcomes(game, state), profile.is_alike());
         let sample = space.states.iter().step_by(space.states.len().div_ceil(1000));
         let branches = |&state: &State| {
-            let counts =
-                profile.policies.iter().map(|policy| Branches::new(policy.offers(space.game, state)).outcomes.len());
+            let counts = profile.policies.iter().map(|policy| Branches::new(policy.draws(game, state)).outcomes.len());
             counts.max().unwrap_or(1)
         };
         let edges_each = sample.clone().map(branches).sum::<usize>() as f64 / sample.len() as f64;
+        let bytes_each = 4.0 * edges_each + (8 * VECTORS * (opening.tokens.len() + 1) + OTHER_BYTES) as f64;
         let positions = space.encoding.positions();
-        let bytes_each = 4.0 * edges_each + (8 * VECTORS * (seats + 1) + OTHER_BYTES) as f64;
-        Self { positions, edges: positions * edges_each, bytes: positions * bytes_each }
-    }
-}
-
-pub(super) fn space_of<'a>(game: &'a Game, profile: &Profile, opening: &Position) -> (Space<'a>, JointSize) {
-    let space = Space::new(game, opening, |state| profile.outcomes(game, state), profile.is_alike());
-    let size = JointSize::estimate(&space, profile, opening.tokens.len());
-    (space, size)
-}
-
-impl<'a> Joint<'a> {
-    /// Explores the game from `opening`, unless solving it would take more than `budget` bytes.
-    pub fn new(
-        game: &'a Game,
-        profile: &'a Profile,
-        opening: &Position,
-        budget: u64,
-        watch: &dyn Watch,
-    ) -> Result<Self, AnalysisError> {
-        let (space, size) = space_of(game, profile, opening);
-        Self::explore(space, &size, profile, budget, watch)
+        Self { space, profile, opening, edges: positions * edges_each, bytes: positions * bytes_each }
     }
 
-    pub fn explore(
-        space: Space<'a>,
-        size: &JointSize,
-        profile: &'a Profile,
-        budget: u64,
-        watch: &dyn Watch,
-    ) -> Result<Self, AnalysisError> {
-        let (positions, bytes, fits) = (size.positions, size.bytes, size.fits(budget));
+    pub fn surely_fits(&self, budget: u64) -> bool {
+        self.bytes <= budget as f64 && self.edges < f64::from(u32::MAX / 2)
+    }
+
+    /// Explores the game from its opening, unless solving it would take more than `budget` bytes.
+    pub fn list(&self, budget: u64, watch: &dyn Watch) -> Result<JointChain<'_>, AnalysisError> {
+        let Self { ref space, profile, bytes, .. } = *self;
+        let (game, positions, fits) = (space.game, space.encoding.positions(), self.surely_fits(budget));
         let too_large = AnalysisError::TooLarge { positions, bytes, budget };
         if !space.encoding.has_keys() {
             return Err(too_large);
@@ -119,24 +92,25 @@ impl<'a> Joint<'a> {
         let (mut cursor, mut explored) = (space.cursor(space.opening), 0);
         while let Some(&key) = nodes.keys.get(explored) {
             cursor.go_to(key);
-            let chosen = profile.chosen(space.game, &cursor.position);
-            let dealt = chosen.clone().filter(|_| space.game.has_decks());
-            let dealt = dealt.map_or(Ok(Vec::new()), |chosen| draws_at(space.game, &cursor.position, chosen))?;
+            let with_cards;
+            let outcomes = match profile.chosen(game, &cursor.position) {
+                None => None,
+                Some(chosen) if game.has_decks() => {
+                    with_cards = Branches::new(draws_at(game, &cursor.position, chosen)?);
+                    Some(&with_cards.outcomes)
+                }
+                Some(chosen) => {
+                    Some(&branches.entry(chosen.cells()).or_insert_with(|| Branches::new(draws_of(chosen))).outcomes)
+                }
+            };
             let mut follow = |outcome: Option<Outcome>, weight: u64| {
                 let successor = cursor.successor(outcome);
                 labels.push(Label { weight, turns: successor.turn_over.into() });
                 onward.push(successor.key);
             };
-            match chosen {
+            match outcomes {
                 None => follow(None, 1),
-                Some(_) if space.game.has_decks() => {
-                    let branches = Branches::of(dealt);
-                    branches.outcomes.iter().for_each(|&(outcome, weight)| follow(Some(outcome), weight));
-                }
-                Some(chosen) => {
-                    let branches = branches.entry(chosen.cells()).or_insert_with(|| Branches::new(chosen));
-                    branches.outcomes.iter().for_each(|&(outcome, weight)| follow(Some(outcome), weight));
-                }
+                Some(outcomes) => outcomes.iter().for_each(|&(outcome, weight)| follow(Some(outcome), weight)),
             }
 
             let pattern = builder.pattern(&labels);
@@ -161,32 +135,36 @@ impl<'a> Joint<'a> {
         let (keys, order): (Vec<u64>, Vec<u32>) = ranked.into_iter().map(|(.., key, node)| (key, node)).unzip();
         builder.reorder(&order);
         let start = order.iter().position(|&node| node == 0).unwrap_or(0) as u32;
-        Ok(Self { profile, space, branches, keys, chain: builder.finish(), start })
+        Ok(JointChain { joint: self, branches, keys, chain: builder.finish(), start })
     }
+}
 
+impl JointChain<'_> {
     /// The mover's state and moves in a position that was explored, unless it misses its turn.
     fn branches_at(&self, position: &Position) -> Option<(State, Cow<'_, Branches>)> {
-        let (game, chosen) = (self.space.game, self.profile.chosen(self.space.game, position)?);
+        let game = self.joint.space.game;
+        let chosen = self.joint.profile.chosen(game, position)?;
         let branches = match self.branches.get(&chosen.cells()) {
             Some(branches) => Cow::Borrowed(branches),
-            None => Cow::Owned(Branches::of(draws_at(game, position, chosen.clone()).ok()?)),
+            None => Cow::Owned(Branches::new(draws_at(game, position, chosen.clone()).ok()?)),
         };
         Some((chosen.state(), branches))
     }
 
     /// A node's position, which has the first seat to move wherever seats play alike.
     pub fn position(&self, node: usize) -> Position {
-        self.space.cursor(self.keys[node]).position
+        self.joint.space.cursor(self.keys[node]).position
     }
 }
 
-impl Model for Joint<'_> {
+impl Model for JointChain<'_> {
     fn chain(&self) -> &Chain {
         &self.chain
     }
 
     fn payoffs(&self) -> Vec<Vec<f64>> {
-        let (game, mut cursor) = (self.space.game, self.space.cursor(self.space.opening));
+        let space = &self.joint.space;
+        let (game, mut cursor) = (space.game, space.cursor(space.opening));
         if !game.board().finishes_round() {
             return Vec::new();
         }
@@ -198,9 +176,9 @@ impl Model for Joint<'_> {
             let outcomes = branches.as_ref().map(|(_, branches)| &branches.outcomes);
             for (place, edge) in self.chain.edges(node).enumerate() {
                 if let Err(standings) = cursor.successor(outcomes.map(|outcomes| outcomes[place].0)).key {
-                    standings
-                        .winners()
-                        .for_each(|seat| payoffs[seat.index()][node] += edge.weight * standings.share(seat));
+                    for seat in standings.winners() {
+                        payoffs[seat.index()][node] += edge.weight * standings.share(seat);
+                    }
                     payoffs[seats][node] += if standings.count() > 1 { edge.weight } else { 0.0 };
                 }
             }

@@ -3,10 +3,10 @@
 use dicerace_core::rules::{Game, Position, Watch};
 use rustc_hash::FxHashSet;
 
-use super::{Joint, space_of};
-use crate::analysis::error::AnalysisError;
-use crate::analysis::profile::Profile;
-use crate::analysis::space::Encoding;
+use super::error::AnalysisError;
+use super::joint::{JointChain, JointGame};
+use super::profile::Profile;
+use super::space::Encoding;
 
 /// A joint game of this size is listed in about a tenth of a second.
 const BUDGET: u64 = 48 << 20;
@@ -28,14 +28,13 @@ impl Deadlocks {
         if !(have_rivals || game.needs_positions() || profile.needs_positions()) {
             return Ok(None);
         }
-        let (space, size) = space_of(game, profile, opening);
-        if size.bytes > BUDGET as f64 {
+        let joint = JointGame::new(game, profile, opening);
+        if joint.bytes > BUDGET as f64 {
             return Ok(None);
         }
-        let Joint { space, keys, chain, .. } = Joint::explore(space, &size, profile, BUDGET, watch)?;
-        let keys: FxHashSet<u64> =
-            keys.into_iter().zip(chain.live).filter(|(_, live)| !live).map(|(key, _)| key).collect();
-        Ok((!keys.is_empty()).then_some(Self { encoding: space.encoding, keys }))
+        let JointChain { keys, chain, .. } = joint.list(BUDGET, watch)?;
+        let keys = FxHashSet::from_iter(keys.into_iter().zip(chain.live).filter(|(_, live)| !live).map(|(key, _)| key));
+        Ok((!keys.is_empty()).then_some(Self { encoding: joint.space.encoding, keys }))
     }
 
     pub fn contains(&self, position: &Position) -> bool {
