@@ -2,12 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use dicerace_core::rules::text::{counted, grouped};
+use dicerace_core::rules::text::{counted, grouped, list, quoted};
 
-use super::dice::CheckResult;
+use super::assignment::Kind;
+use super::dice::repetition_note;
 use super::evidence::{CheckTally, Evidence};
 use super::findings;
-use super::report::{Check, Gap, Report, Status};
+use super::report::{Check, CheckResult, Gap, Report, Status};
 use super::rubric::Checklist;
 use super::topic::Topic;
 
@@ -17,9 +18,19 @@ const MAX_EXAMPLES: usize = 3;
 /// Fewer wrong moves than this do not show that a program cannot move.
 const MIN_WRONG_MOVES: u64 = 3;
 
+impl Topic {
+    /// Whether some game has a check of this name.
+    pub fn is_name(text: &str) -> bool {
+        text.starts_with("rule ")
+            || Kind::ALL.iter().any(|(key, _)| text.split(": ").next() == Some(key))
+            || text.starts_with("overlap of ")
+            || Self::COMMON.iter().any(|topic| topic.stem() == text)
+    }
+}
+
 impl Evidence<'_> {
-    /// The checks that count and are still undecided, though nothing about the program explains that.
-    pub fn unreached(&self, checklist: &Checklist<'_>) -> Vec<Topic> {
+    /// The names of any checks that count and are still undecided, though nothing about the program explains that.
+    pub fn unreached(&self, checklist: &Checklist<'_>) -> Option<String> {
         let is_open = |&topic: &Topic| checklist.weight(topic) > 0.0 && !self.is_tested(topic);
         let mut open: Vec<Topic> = checklist.topics.iter().copied().filter(is_open).collect();
         open.retain(|topic| !self.out_of_sight.contains_key(topic));
@@ -27,20 +38,20 @@ impl Evidence<'_> {
             let blocked = self.blocked(checklist);
             open.retain(|topic| !blocked.contains(topic));
         }
-        open
+        (!open.is_empty()).then(|| list(open.iter().map(|topic| quoted(&topic.name(self.coverage.game))), "or"))
     }
 
     fn is_tested(&self, topic: Topic) -> bool {
         match topic {
             Topic::Range | Topic::Fairness if self.has_wrong_range() => true,
-            Topic::Range => self.dice.range().0 != Status::Undecided,
-            Topic::Fairness => self.has_fault(topic) || self.dice.fairness().0 != Status::Undecided,
+            Topic::Range => self.dice.range().status != Status::Undecided,
+            Topic::Fairness => self.has_fault(topic) || self.dice.fairness().status != Status::Undecided,
             _ => self.has_evidence(topic) || self.tested_wrongly.contains(&topic),
         }
     }
 
     fn has_wrong_range(&self) -> bool {
-        self.has_fault(Topic::Range) || self.dice.range().0 == Status::Failed
+        self.has_fault(Topic::Range) || self.dice.range().status == Status::Failed
     }
 
     /// Whether most of the different ordinary moves were wrong or missing, or most of all where none was ordinary. Moves that go
@@ -60,7 +71,7 @@ impl Evidence<'_> {
     fn blocked(&self, checklist: &Checklist<'_>) -> BTreeSet<Topic> {
         let has_wrong_moves = !self.tested_wrongly.is_empty() || self.has_fault(Topic::Winning);
         // Play that keeps making the same moves has gone wherever it can go.
-        let is_exhausted = self.moves >= 2 * self.seen.len() as u64 && !self.dice.repeats_itself();
+        let is_exhausted = self.moves >= 2 * self.seen.len() as u64 && !self.dice.repeats.are_common();
         if self.broke_down
             || self.is_cut_short
             || (has_wrong_moves && self.lacks_moves())
@@ -68,7 +79,7 @@ impl Evidence<'_> {
         {
             checklist.topics.clone()
         } else if has_wrong_moves && is_exhausted {
-            &self.coverage.reachable_topics - &self.coverage.topics_beside(|cell| self.ends[cell].is_some())
+            &self.coverage.reachable_topics - &self.coverage.topics_beside(|cell| self.is_tried[cell])
         } else {
             BTreeSet::new()
         }
@@ -77,7 +88,7 @@ impl Evidence<'_> {
     pub fn report(mut self, checklist: &Checklist<'_>) -> Report {
         let (coverage, game) = (self.coverage, self.coverage.game);
         let (blocked, lacks_moves) = (self.blocked(checklist), self.lacks_moves());
-        findings::file(coverage, &self.seen.values().collect::<Vec<_>>(), &mut self.tallies);
+        findings::file(coverage, self.seen.values(), &mut self.tallies);
         checklist.topics.iter().for_each(|&topic| _ = self.include(topic));
         // Where the game has no turns or meetings to check, a program that makes some up has moved a token wrongly.
         for topic in [Topic::Meeting, Topic::Turns].into_iter().filter(|topic| !checklist.topics.contains(topic)) {
@@ -88,14 +99,14 @@ impl Evidence<'_> {
             }
         }
         let check = |(&topic, tally): (&Topic, &CheckTally)| {
-            let (status, summary, examples) = self.judgement(topic, tally);
+            let CheckResult { status, summary, examples } = self.result_of(topic, tally);
             let (gap, summary) = match (self.out_of_sight.get(&topic), self.hidden_by(topic, tally)) {
                 _ if status != Status::Undecided => (None, summary),
                 _ if !checklist.topics.contains(&topic) => (Some(Gap::Unreachable), "play cannot reach it".to_owned()),
-                (Some(&(gap, reason)), _) => (
-                    Some(if checklist.insists_on(topic) { Gap::Unseen } else { gap }),
-                    format!("not checked: {reason}"),
-                ),
+                (Some((_, reason)), _) if checklist.insists_on(topic) => {
+                    (Some(Gap::Unseen), format!("not checked: {reason}"))
+                }
+                (Some((gap, reason)), _) => (Some(*gap), format!("not checked: {reason}")),
                 (_, Some(cause)) => (Some(Gap::Forfeit), format!("hidden by the fault in {}", cause.heading(game))),
                 _ if self.broke_down => (Some(Gap::Forfeit), format!("{summary} before the program broke down")),
                 _ if self.missing_rows.contains_key(&topic) => (Some(Gap::Unseen), summary),
@@ -126,18 +137,16 @@ impl Evidence<'_> {
         tally.excused_by.filter(|_| tally.right <= enough)
     }
 
-    fn judgement(&self, topic: Topic, tally: &CheckTally) -> CheckResult {
+    fn result_of(&self, topic: Topic, tally: &CheckTally) -> CheckResult {
         match topic {
-            _ if tally.wrong == 0 && self.hidden_by(topic, tally).is_some() => {
-                (Status::Undecided, String::new(), Vec::new())
-            }
+            Topic::Range if tally.wrong > 0 => count(tally, "throw"),
+            Topic::Fairness if tally.wrong > 0 => count(tally, "card"),
+            _ if tally.wrong == 0 && self.hidden_by(topic, tally).is_some() => CheckResult::undecided(""),
             _ if tally.wrong == 0 && self.missing_rows.contains_key(&topic) => {
-                (Status::Undecided, self.missing_rows[&topic].clone(), Vec::new())
+                CheckResult::undecided(&self.missing_rows[&topic])
             }
-            Topic::Range if tally.wrong == 0 => self.dice.range(),
-            Topic::Range => count(tally, "throw"),
-            Topic::Fairness if tally.wrong == 0 => self.dice.fairness(),
-            Topic::Fairness => count(tally, "card"),
+            Topic::Range => self.dice.range(),
+            Topic::Fairness => self.dice.fairness(),
             Topic::Quitting | Topic::Running => count(tally, "run"),
             _ => count(tally, "move"),
         }
@@ -146,16 +155,13 @@ impl Evidence<'_> {
     fn remarks(&self) -> Vec<String> {
         let lowest = self.coverage.game.board().lowest();
         let mut notes = Vec::new();
-        let seen = self.coverage.reachable_cells().filter(|&cell| self.ends[cell].is_some()).count() as u64;
+        let seen = self.coverage.reachable_cells().filter(|&cell| self.is_tried[cell]).count() as u64;
         let all = self.coverage.reachable_cells().count() as u64;
         // Moves are counted by their throws, which is too few where rules have dice or questions of their own.
         let is_countable = self.coverage.game.rules().iter().all(|rule| rule.is_certain() && rule.roll.is_none());
         if is_countable && (1..all).contains(&seen) {
-            notes.push(format!(
-                "{MOVES_SEEN} {} of the {} different moves that play can reach.",
-                grouped(seen),
-                grouped(all)
-            ));
+            let (seen, all) = (grouped(seen), grouped(all));
+            notes.push(format!("{MOVES_SEEN} {seen} of the {all} different moves that play can reach."));
         }
         if self.went_below || self.stopped_on_lowest {
             let habit = if self.went_below { "lets it go there" } else { "stops it" };
@@ -164,9 +170,8 @@ impl Evidence<'_> {
         if self.off_board > 0 {
             notes.push(format!("Not judged: {} from off the board.", counted(self.off_board, "move")));
         }
-        if self.dice.repeats_itself() {
-            let cause = "as with a fixed seed or one taken from the clock";
-            notes.push(format!("Games repeat the same throws, {cause}. Repeated throws were counted once."));
+        if self.dice.repeats.are_common() {
+            notes.push(repetition_note("throws"));
         }
         notes
     }
@@ -178,10 +183,9 @@ fn count(tally: &CheckTally, noun: &str) -> CheckResult {
     examples.sort();
     let examples = examples.into_iter().take(MAX_EXAMPLES).map(|(_, example)| example.clone()).collect();
     let seen = counted((tally.right + tally.wrong - tally.both).max(tally.wrong), noun);
-    let (status, summary) = match (tally.wrong, tally.right) {
-        (0, 0) => (Status::Undecided, "never reached".to_owned()),
-        (0, _) => (Status::Passed, format!("right in {seen}")),
-        (wrong, _) => (Status::Failed, format!("wrong in {} of {seen}", grouped(wrong))),
-    };
-    (status, summary, examples)
+    match (tally.wrong, tally.right) {
+        (0, 0) => CheckResult::undecided("never reached"),
+        (0, _) => CheckResult::passed(format!("right in {seen}")),
+        (wrong, _) => CheckResult::failed(format!("wrong in {} of {seen}", grouped(wrong)), examples),
+    }
 }

@@ -7,7 +7,7 @@ use dicerace_core::rules::{ActionId, Game, Move, Overshoot, RuleId, Square, Step
 use rustc_hash::FxHashMap;
 
 use super::report::Ungraded;
-pub(crate) use super::topic::Topic;
+use super::topic::Topic;
 
 /// Grading keeps a few bytes for each move of the game, and explains each one at the outset.
 const MAX_MOVES: usize = 5_000_000;

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use dicerace_core::rules::Move;
+use dicerace_core::rules::{ActionId, Move, State};
 
 use super::coverage::{Coverage, may_end_on};
 use super::dice::DiceLog;
@@ -12,9 +12,11 @@ use super::topic::Topic;
 /// Past this many different moves, those that differ only in where they ended are counted together.
 const MAX_DISTINCT_MOVES: usize = 200_000;
 
-/// Why some checks cannot be made.
-pub(crate) const OWN_WORDS: &str = "the program has its own words";
-pub(crate) const ONE_PLAYER: &str = "the program has only one player";
+/// What it costs that a check cannot be made, and the reason.
+pub(crate) type Obstacle = (Gap, &'static str);
+pub(crate) const OWN_WORDS: Obstacle = (Gap::Waived, "the program has its own words");
+pub(crate) const ONE_PLAYER: Obstacle = (Gap::Unseen, "the program has only one player");
+pub(crate) const TYPED_DICE: Obstacle = (Gap::Waived, "the program's user throws the dice");
 
 /// A move as the program made it.
 pub(crate) struct SeenMove {
@@ -62,12 +64,12 @@ pub(crate) struct Evidence<'s> {
     pub coverage: &'s Coverage<'s>,
     /// The checks of the report. A fault adds its own.
     pub tallies: BTreeMap<Topic, CheckTally>,
-    /// Each distinct move by its state, action, throw and end.
-    pub seen: BTreeMap<[i64; 6], SeenMove>,
+    /// Each distinct move by its state and action, and then its throw and end.
+    pub seen: BTreeMap<(State, ActionId, [i64; 4]), SeenMove>,
     /// The topics of the wrong moves, which are filed under a check only at the end.
     pub tested_wrongly: BTreeSet<Topic>,
-    /// For each cell of the move table that has been seen, where the program ended it.
-    pub ends: Vec<Option<i64>>,
+    /// For each cell of the move table, whether the program has made its move.
+    pub is_tried: Vec<bool>,
     pub dice: DiceLog<'s>,
     pub moves: u64,
     pub off_board: u64,
@@ -77,8 +79,8 @@ pub(crate) struct Evidence<'s> {
     pub broke_down: bool,
     /// Whether such a fault left most of its moves unjudged.
     pub is_cut_short: bool,
-    /// The checks that this kind of program does not let us make: what that costs, and why.
-    pub out_of_sight: BTreeMap<Topic, (Gap, &'static str)>,
+    /// The checks that this kind of program does not let us make.
+    pub out_of_sight: BTreeMap<Topic, Obstacle>,
     /// The checks that a table lacks some rows for, in words.
     pub missing_rows: BTreeMap<Topic, String>,
     pub missing_ordinary_moves: u64,
@@ -92,7 +94,7 @@ impl<'s> Evidence<'s> {
             tallies: coverage.move_topics().into_iter().map(|topic| (topic, CheckTally::default())).collect(),
             seen: BTreeMap::new(),
             tested_wrongly: BTreeSet::new(),
-            ends: vec![None; coverage.case_of_cell.len()],
+            is_tried: vec![false; coverage.case_of_cell.len()],
             dice: DiceLog::new(coverage),
             moves: 0,
             off_board: 0,
@@ -110,6 +112,10 @@ impl<'s> Evidence<'s> {
     /// Adds a check to the report, undecided until there is evidence.
     pub fn include(&mut self, topic: Topic) -> &mut CheckTally {
         self.tallies.entry(topic).or_default()
+    }
+
+    pub fn cannot_check(&mut self, topics: &[Topic], obstacle: Obstacle) {
+        self.out_of_sight.extend(topics.iter().map(|&topic| (topic, obstacle)));
     }
 
     pub fn credit(&mut self, topic: Topic) {
@@ -168,32 +174,16 @@ impl<'s> Evidence<'s> {
         } else {
             self.tested_wrongly.extend(topics);
         }
-        self.visit(readings, end);
+        for cell in readings.iter().filter_map(|moved| self.coverage.cell_of(moved)) {
+            self.is_tried[cell] = true;
+        }
         let throw = moved.throw();
         let ending = if self.seen.len() < MAX_DISTINCT_MOVES { end } else { i64::MIN + i64::from(is_right) };
-        let key = [
-            moved.state().index() as i64,
-            moved.action().index() as i64,
-            throw.total(),
-            throw.low(),
-            throw.high(),
-            ending,
-        ];
-        let first_time = || SeenMove {
-            moved: moved.clone(),
-            end,
-            is_right,
-            is_plain,
-            times: 0,
-            proof: if is_right { String::new() } else { proof() },
+        let key = (moved.state(), moved.action(), [throw.total(), throw.low(), throw.high(), ending]);
+        let first_time = || {
+            let proof = if is_right { String::new() } else { proof() };
+            SeenMove { moved: moved.clone(), end, is_right, is_plain, times: 0, proof }
         };
         self.seen.entry(key).or_insert_with(first_time).times += 1;
-    }
-
-    /// Notes that a move has been tried, so that it is not sought again.
-    pub fn visit(&mut self, readings: &[Move], end: i64) {
-        for cell in readings.iter().filter_map(|moved| self.coverage.cell_of(moved)) {
-            self.ends[cell] = Some(end);
-        }
     }
 }

@@ -22,13 +22,19 @@ enum Symptom {
 /// Files each wrong move under the most particular check that it tests, unless a more general one fails in the same
 /// way: a wrong rule is then not found again in each of its overlaps. An ordinary move that the program applied a
 /// rule to is filed under that rule.
-pub fn file(coverage: &Coverage<'_>, seen: &[&SeenMove], tallies: &mut BTreeMap<Topic, CheckTally>) {
-    let (right, mut wrong): (Vec<&SeenMove>, Vec<&SeenMove>) = seen.iter().partition(|seen| seen.is_right);
+pub fn file<'s>(
+    coverage: &Coverage<'_>,
+    seen: impl Iterator<Item = &'s SeenMove>,
+    tallies: &mut BTreeMap<Topic, CheckTally>,
+) {
+    let (right, mut wrong): (Vec<&SeenMove>, Vec<&SeenMove>) = seen.partition(|seen| seen.is_right);
     if wrong.is_empty() {
         return;
     }
     wrong.sort_by_cached_key(|seen| if seen.is_plain { 0 } else { coverage.topics_of(&seen.moved).len() });
-    let diagnosis = Diagnosis::new(coverage, &right, &wrong[..wrong.len().min(MAX_DIAGNOSED)]);
+    let diagnosed = &wrong[..wrong.len().min(MAX_DIAGNOSED)];
+    let diagnosis = Diagnosis::new(coverage, &right, diagnosed);
+    let misapplied = diagnosis.misapplied(coverage, diagnosed);
 
     let mut symptoms_of: BTreeMap<Topic, BTreeSet<Symptom>> = BTreeMap::new();
     for (index, seen) in wrong.iter().enumerate() {
@@ -42,7 +48,7 @@ pub fn file(coverage: &Coverage<'_>, seen: &[&SeenMove], tallies: &mut BTreeMap<
         // A rule that applies on the wrong squares may do so on the goal too.
         let applied = causes.iter().filter_map(|&cause| diagnosis.mutants[cause].rule_applied(&seen.moved));
         let applied = applied.filter_map(|name| rule_named(coverage.game, name)).map(|rule| coverage.rule_topic(rule));
-        let filed = match diagnosis.misapplied.get(&index) {
+        let filed = match misapplied.get(&index) {
             Some((rule, words)) => {
                 as_if.extend(words.clone());
                 *rule
@@ -75,8 +81,6 @@ struct Diagnosis<'g> {
     causes: Vec<Vec<usize>>,
     /// For each mutant: whether it agrees with every right move, and how many wrong ones it accounts for.
     merit: Vec<(bool, usize)>,
-    /// The wrong ordinary moves that a rule was applied to, with words for the cause where no mutant gives them.
-    misapplied: BTreeMap<usize, (Topic, Option<String>)>,
 }
 
 impl<'g> Diagnosis<'g> {
@@ -101,17 +105,12 @@ impl<'g> Diagnosis<'g> {
             }
             merit.push((is_consistent, explained));
         }
-        let mut diagnosis = Self { mutants, causes, merit, misapplied: BTreeMap::new() };
-        diagnosis.misapplied = diagnosis.find_misapplied(coverage, wrong);
-        diagnosis
+        Self { mutants, causes, merit }
     }
 
     /// The rules that account for the wrong ordinary moves, if together they account for nearly all.
-    fn find_misapplied(
-        &self,
-        coverage: &Coverage<'_>,
-        wrong: &[&SeenMove],
-    ) -> BTreeMap<usize, (Topic, Option<String>)> {
+    /// Each comes with words for the cause, where no mutant gives them.
+    fn misapplied(&self, coverage: &Coverage<'_>, wrong: &[&SeenMove]) -> BTreeMap<usize, (Topic, Option<String>)> {
         let game = coverage.game;
         let explain = |index: usize| {
             let SeenMove { moved, end, .. } =
@@ -146,7 +145,7 @@ impl<'g> Diagnosis<'g> {
     }
 }
 
-fn rule_named(game: &Game, name: &str) -> Option<RuleId> {
+pub(crate) fn rule_named(game: &Game, name: &str) -> Option<RuleId> {
     game.rule_ids().find(|&id| game.rule(id).name() == name)
 }
 
@@ -186,10 +185,6 @@ pub(crate) fn should_end(game: &Game, moved: &Move) -> String {
     let mut reasons: Vec<String> = moved.steps().iter().map(reason).collect();
     reasons.dedup();
     let reasons = if reasons.is_empty() { String::new() } else { format!(" ({})", reasons.join(", then ")) };
-    format!(
-        "{} should end on {}{reasons}{}",
-        the_move(game, moved),
-        moved.to(),
-        if moved.won() { " and win" } else { "" }
-    )
+    let wins = if moved.won() { " and win" } else { "" };
+    format!("{} should end on {}{reasons}{wins}", the_move(game, moved), moved.to())
 }

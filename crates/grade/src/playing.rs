@@ -3,13 +3,12 @@
 use dicerace_core::rules::Watch;
 
 use super::coverage::Coverage;
-use super::experiment::{self, Conclusion};
+use super::experiment;
 use super::positions::has_choices;
-use super::program::Program;
 use super::reading::Wording;
 use super::report::{Report, Ungraded};
 use super::rubric::{PlayChecks, Rubric};
-use super::talking::{Plan, Runner};
+use super::talking::{Plan, Program, Runner};
 use super::watching;
 
 pub fn grade_program(
@@ -25,14 +24,12 @@ pub fn grade_program(
         rubric.for_play(coverage, PlayChecks { distance: wording.tells_distance(), quitting, running: true });
     let mut runner = Runner::new(program, plan, watch);
     // A deck is shuffled before the game, so no draw marks a move, and nothing shows on which one a game ends.
-    let can_be_predicted = !coverage.game.has_decks();
-    let conclusion =
-        can_be_predicted.then(|| experiment::grade(coverage, wording, &checklist, &mut runner)).transpose()?;
-    match conclusion.unwrap_or(Conclusion::MustBeWatched) {
-        Conclusion::Graded(report) => Ok(report),
-        Conclusion::MustBeWatched if plan.replay.is_some() => {
-            Err(Ungraded::Refused("cannot replay a game, since this program's dice cannot be chosen".to_owned()))
-        }
-        Conclusion::MustBeWatched => watching::grade(coverage, wording, &checklist, &mut runner),
+    if !coverage.game.has_decks()
+        && let Some(report) = experiment::grade(coverage, wording, &checklist, &mut runner)?
+    {
+        return Ok(report);
+    } else if plan.replay.is_some() {
+        return Err(Ungraded::Refused("cannot replay a game, since this program's dice cannot be chosen".to_owned()));
     }
+    watching::grade(coverage, wording, &checklist, &mut runner)
 }

@@ -2,7 +2,7 @@
 
 use dicerace_core::rules::text::quoted;
 use dicerace_core::rules::{
-    ActionId, Detail, Ending, Game, Input, Meeting, Move, Position, RuleId, Seat, Square, State, Status, Throw,
+    ActionId, Detail, Ending, Game, Input, Move, Position, RuleId, Seat, Square, State, Status, Throw,
 };
 
 use super::coverage::{is_home, splits};
@@ -76,10 +76,6 @@ pub(crate) fn stands_on(game: &Game, position: &Position, seat: Seat, square: i6
     own == square || (is_home(game, own) && is_home(game, square)) || position.is_out(seat)
 }
 
-pub fn is_over(game: &Game, position: &Position) -> bool {
-    position.status(game).is_over()
-}
-
 pub(crate) fn winner(game: &Game, position: &Position) -> Option<Seat> {
     if let Status::Won(seat) = position.status(game) { Some(seat) } else { None }
 }
@@ -99,7 +95,7 @@ pub(crate) fn put(game: &Game, position: &mut Position, seat: Seat, square: i64)
 /// Plays every turn that must be missed, and counts them.
 pub(crate) fn pass_misses(game: &Game, position: &mut Position) -> u32 {
     let mut missed = 0;
-    while position.miss(game).is_some() && !is_over(game, position) {
+    while position.miss(game).is_some() && !position.status(game).is_over() {
         position.advance(game, None);
         missed += 1;
     }
@@ -146,6 +142,7 @@ pub(crate) fn moves(game: &Game, position: &Position, thrown: &Thrown) -> Vec<Mo
 }
 
 /// Each way in which a move can go on from `inputs`, with the `cards` that it is told to have drawn or else with any.
+/// Unlike [`Game::ways`], this takes throws and cards that the rules do not have.
 fn ways(game: &Game, state: State, action: ActionId, throw: Throw, inputs: Vec<Input>, cards: &[i64]) -> Vec<Move> {
     let Ok(moved) = game.resolve_so_far(state, action, throw, &inputs) else { return Vec::new() };
     let Some(need) = moved.need() else { return vec![moved] };
@@ -154,10 +151,6 @@ fn ways(game: &Game, state: State, action: ActionId, throw: Throw, inputs: Vec<I
     next.into_iter()
         .flat_map(|input| ways(game, state, action, throw, [&inputs[..], &[input]].concat(), cards))
         .collect()
-}
-
-pub fn play(game: &Game, position: &mut Position, moved: &Move) -> Option<Meeting> {
-    position.advance(game, Some(moved.outcome())).meeting
 }
 
 /// Whether the move gains or loses a turn.

@@ -31,6 +31,28 @@ pub enum Gap {
     Forfeit,
 }
 
+/// How a check has come out, before it is weighed.
+#[derive(Clone)]
+pub(crate) struct CheckResult {
+    pub status: Status,
+    pub summary: String,
+    pub examples: Vec<String>,
+}
+
+impl CheckResult {
+    pub fn passed(summary: impl Into<String>) -> Self {
+        Self { status: Status::Passed, summary: summary.into(), examples: Vec::new() }
+    }
+
+    pub fn undecided(summary: impl Into<String>) -> Self {
+        Self { status: Status::Undecided, ..Self::passed(summary) }
+    }
+
+    pub fn failed(summary: impl Into<String>, examples: Vec<String>) -> Self {
+        Self { status: Status::Failed, summary: summary.into(), examples }
+    }
+}
+
 #[derive(Clone, Debug, Serialize)]
 pub struct Check {
     #[serde(skip)]
@@ -56,18 +78,8 @@ impl Check {
     pub fn new(game: &Game, topic: Topic, status: Status, summary: String, examples: Vec<String>) -> Self {
         let (name, heading) = (topic.name(game), topic.heading(game));
         let gap = (status == Status::Undecided).then_some(Gap::Unseen);
-        Self {
-            topic,
-            name,
-            heading,
-            status,
-            gap,
-            summary,
-            examples,
-            requirement: String::new(),
-            scored: true,
-            weight: 1.0,
-        }
+        let requirement = String::new();
+        Self { topic, name, heading, status, gap, summary, examples, requirement, scored: true, weight: 1.0 }
     }
 
     /// Its heading at the start of a line. A name from the program keeps its own letters.
@@ -194,6 +206,12 @@ pub enum Ungraded {
     /// A game was asked for in place of a grade, and this is how it went.
     Replayed(String),
     Cancelled,
+}
+
+impl Ungraded {
+    pub(crate) fn no_grade(reason: &str, help: &str) -> Self {
+        Self::Refused(format!("there is no grade: {reason}\n  help: {help}"))
+    }
 }
 
 impl From<Cancelled> for Ungraded {

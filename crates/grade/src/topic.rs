@@ -2,8 +2,6 @@
 
 use dicerace_core::rules::{Game, RuleId};
 
-use crate::assignment::Kind;
-
 /// The subject of one check, in the order of a report. Rules that share a name are one, under the first's id.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Topic {
@@ -53,16 +51,8 @@ impl Topic {
         }
     }
 
-    /// Whether some game has a check of this name.
-    pub fn is_name(text: &str) -> bool {
-        text.starts_with("rule ")
-            || Kind::ALL.iter().any(|(key, _)| text.split(": ").next() == Some(key))
-            || text.starts_with("overlap of ")
-            || Self::COMMON.iter().any(|topic| topic.stem() == text)
-    }
-
     /// Its name, as far as that is the same in every game.
-    fn stem(self) -> &'static str {
+    pub(crate) fn stem(self) -> &'static str {
         match self {
             Self::Rule(_) => "rule",
             Self::Overlap(..) => "overlap of",

@@ -1,10 +1,10 @@
 //! Grading saved output, in which typed choices and commentary may be mixed.
 
-use super::assessment::assess;
 use super::coverage::Coverage;
+use super::judging::judge;
 use super::positions::{check_followable, has_choices};
-use super::reading::{Kind, Lines, Reader, Wording, without_comment};
-use super::recording::{Entry, Input, Recording};
+use super::reading::{Intent, RecordedLine, Recording};
+use super::reading::{LineKind, LineReader, Lines, Wording, without_comment};
 use super::report::{Report, Ungraded};
 use super::rubric::{PlayChecks, Rubric};
 use super::talking::Keys;
@@ -22,36 +22,37 @@ pub fn grade_transcript(
     }
     let checks =
         PlayChecks { distance: wording.tells_distance(), quitting: has_choices(coverage.game), running: false };
-    let mut reader = Reader::new(wording, true);
+    let mut reader = LineReader::new(wording, true);
     let recording = recording(&mut reader, keys, text);
-    assess(coverage, &mut reader, &[&recording]).conclude(wording, Some(&recording), &rubric.for_play(coverage, checks))
+    judge(coverage, &mut reader, &[&recording]).conclude(wording, &recording, &rubric.for_play(coverage, checks))
 }
 
 /// Finds what was typed at the game's own menu, which only its wording can show.
-fn recording(reader: &mut Reader<'_>, keys: &Keys, text: &str) -> Recording {
+fn recording(reader: &mut LineReader<'_>, keys: &Keys, text: &str) -> Recording {
     let (mut lines, mut entries) = (Lines::default(), Vec::new());
     // A choice counts only once the program answers, since it may be refused or mistyped.
     let (mut typed, mut is_asking, mut has_menus, mut offers_quit) = (None, false, false, false);
     for line in text.as_bytes().chunks(1 << 16).chain([&b"\n"[..]]).flat_map(|chunk| lines.feed(chunk)) {
         let line = line.trim_start().to_owned();
         let kinds = reader.kinds(&line);
-        let is_menu = |kind: &Kind| matches!(kind, Kind::Menu | Kind::MenuQuit);
+        let is_menu = |kind: &LineKind| matches!(kind, LineKind::Menu | LineKind::MenuQuit);
         if kinds.iter().all(is_menu) {
-            (has_menus, offers_quit) = (has_menus || !kinds.is_empty(), offers_quit || kinds.contains(&Kind::MenuQuit));
+            (has_menus, offers_quit) =
+                (has_menus || !kinds.is_empty(), offers_quit || kinds.contains(&LineKind::MenuQuit));
             is_asking |= !kinds.is_empty();
             let key = typed_key(without_comment(&line), kinds.is_empty()).filter(|_| is_asking);
-            typed = key.and_then(|key| Some(Entry::Typed(key.to_owned(), keys.meaning(key)?))).or(typed);
-        } else if kinds.iter().any(|kind| *kind != Kind::Aside) {
+            typed = key.and_then(|key| Some(RecordedLine::Typed(key.to_owned(), keys.meaning(key)?))).or(typed);
+        } else if kinds.iter().any(|kind| *kind != LineKind::Aside) {
             // A farewell straight after the menu answers a choice to quit, whether or not that was recorded.
-            let has_quit = is_asking && offers_quit && kinds[0] == Kind::Bye;
-            entries.extend(typed.take().or(has_quit.then(|| Entry::Typed(String::new(), Input::Quit))));
-            is_asking = kinds.last().is_some_and(|kind| is_menu(kind) || (*kind == Kind::Position && !has_menus));
+            let has_quit = is_asking && offers_quit && kinds[0] == LineKind::Bye;
+            entries.extend(typed.take().or(has_quit.then(|| RecordedLine::Typed(String::new(), Intent::Quit))));
+            is_asking = kinds.last().is_some_and(|kind| is_menu(kind) || (*kind == LineKind::Position && !has_menus));
         }
         if !line.starts_with("# ") && !line.starts_with("//") {
-            entries.push(Entry::Printed(line));
+            entries.push(RecordedLine::Printed(line));
         }
     }
-    entries.extend(typed.filter(|typed| matches!(typed, Entry::Typed(_, Input::Quit))));
+    entries.extend(typed.filter(|typed| matches!(typed, RecordedLine::Typed(_, Intent::Quit))));
     Recording { entries, ..Recording::default() }
 }
 

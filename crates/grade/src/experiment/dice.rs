@@ -4,77 +4,64 @@ use std::collections::BTreeMap;
 
 use dicerace_core::rules::text::{counted, list};
 
-use super::cups::{Cup, chances};
-use super::tape::{Given, Tape};
-use super::theory::{Habit, Source, Theory};
-use crate::dice::CheckResult;
+use super::dice_models::{DiceModel, chances};
+use super::theory::{Habit, Theory, ThrowSource};
+use super::trace::Trace;
+use crate::dice::{BY_ONE_DRAW, BY_ROUNDING};
 use crate::evidence::Evidence;
-use crate::report::Status;
+use crate::findings::rule_named;
+use crate::report::CheckResult;
 
-pub(super) fn judge_dice(evidence: &mut Evidence<'_>, theory: &Theory, tapes: &[Tape]) {
-    let (game, mut faults) = (evidence.coverage.game, [Vec::new(), Vec::new()]);
-    for (source, cup) in theory.cups.iter().filter(|(_, cup)| !cup.is_fair()) {
+pub(super) fn judge_dice(evidence: &mut Evidence<'_>, theory: &Theory, traces: &[Trace]) {
+    let (game, mut range, mut fairness) = (evidence.coverage.game, Vec::new(), Vec::new());
+    for (source, model) in theory.models.iter().filter(|(_, model)| !model.is_fair()) {
+        let (is_in_range, text) = unfairness(model);
         match source {
-            Source::Action(action) => {
-                let name = if theory.cups.len() > 1 {
-                    format!("for {}, ", game.action(*action).name())
-                } else {
-                    String::new()
-                };
-                let (is_in_range, text) = unfairness(cup);
-                faults[usize::from(is_in_range)].push(name + &text);
+            ThrowSource::Action(action) => {
+                let name = game.action(*action).name();
+                let text = if theory.models.len() > 1 { format!("for {name}, {text}") } else { text };
+                if is_in_range { fairness.push(text) } else { range.push(text) }
             }
-            Source::Rule { name, is_chance, .. } => {
-                let Some(rule) = game.rule_ids().find(|&id| game.rule(id).name() == name) else { continue };
-                let [right, own] =
-                    [chances(&cup.ruled), cup.chances()].map(|chances| share(chances.get(&1).copied().unwrap_or(0.0)));
-                let text = if *is_chance {
-                    format!("{name} should apply {right}; in the program it applies {own}")
-                } else {
-                    format!("for {name}, {}", unfairness(cup).1)
-                };
-                evidence.fault(evidence.coverage.rule_topic(rule), "dice", (0, 0), || text);
+            ThrowSource::Rule { name, is_chance, .. } => {
+                let Some(rule) = rule_named(game, name) else { continue };
+                let [right, own] = [chances(&model.ruled), model.chances()]
+                    .map(|chances| share(chances.get(&1).copied().unwrap_or(0.0)));
+                evidence.fault(evidence.coverage.rule_topic(rule), "dice", (0, 0), || match is_chance {
+                    true => format!("{name} should apply {right}; in the program it applies {own}"),
+                    false => format!("for {name}, {text}"),
+                });
             }
         }
     }
-    let draws = |tape: &Tape| {
-        tape.ticks
-            .iter()
-            .filter(|tick| matches!(tick.given, Given::Draw { site, .. } if theory.dice_sites.has(site)))
-            .count()
-    };
-    let most_dice = theory.cups.values().map(|cup| cup.dice.len()).max().unwrap_or(1) * theory.seats;
-    if let Some(tape) = tapes
-        .iter()
-        .filter(|tape| tape.planned > 0)
-        .max_by_key(|tape| draws(tape))
-        .filter(|tape| tape.seeds > 8 && 2 * most_dice * tape.seeds >= draws(tape))
-    {
-        faults[1].push(format!(
-            "the generator should be seeded once; the program seeded it again for every throw or turn ({} in one game), so throws \
-             that come close together can be alike",
-            counted(tape.seeds as u64, "time")
-        ));
+    fairness.extend(reseeding(theory, traces));
+    if theory.habit == Some(Habit::SharesDraws) {
+        let text = "each player should have a throw of their own; the program moves them all by one random number";
+        fairness.push(text.to_owned());
     }
-    faults[1].extend((theory.habit == Some(Habit::SharesDraws)).then(|| {
-        "each player should have a throw of their own; the program moves them all by one random number".to_owned()
-    }));
-    let result = |examples: Vec<String>, [right, wrong]: [&str; 2]| -> CheckResult {
-        if examples.is_empty() {
-            (Status::Passed, right.to_owned(), examples)
-        } else {
-            (Status::Failed, wrong.to_owned(), examples)
-        }
+    let result = |examples: Vec<String>, right, wrong| {
+        if examples.is_empty() { CheckResult::passed(right) } else { CheckResult::failed(wrong, examples) }
     };
-    let [range, fairness] = faults;
-    let words =
-        [["every throw can come, and no other", "the wrong numbers"], ["each throw has its right chance", "unfair"]];
-    evidence.dice.known = Some([result(range, words[0]), result(fairness, words[1])]);
+    let range = result(range, "every throw can come, and no other", "the wrong numbers");
+    evidence.dice.known = Some([range, result(fairness, "each throw has its right chance", "unfair")]);
 }
 
-/// Whether a cup at least has the right totals, and what is wrong with it.
-fn unfairness(cup: &Cup) -> (bool, String) {
-    let (right, own) = (chances(&cup.ruled), cup.chances());
+/// The finding on a program that has seeded its generator for every throw or turn of its longest game.
+fn reseeding(theory: &Theory, traces: &[Trace]) -> Option<String> {
+    let draws = |trace: &Trace| trace.draws().filter(|&site| theory.dice_sites.has(site)).count();
+    let most_dice = theory.models.values().map(|model| model.dice.len()).max().unwrap_or(1) * theory.seats;
+    let longest = traces.iter().filter(|trace| trace.planned > 0).max_by_key(|trace| draws(trace))?;
+    (longest.seeds > 8 && 2 * most_dice * longest.seeds >= draws(longest)).then(|| {
+        format!(
+            "the generator should be seeded once; the program seeded it again for every throw or turn ({} in one game), \
+             so throws that come close together can be alike",
+            counted(longest.seeds as u64, "time")
+        )
+    })
+}
+
+/// Whether a model at least has the right totals, and what is wrong with it.
+fn unfairness(model: &DiceModel) -> (bool, String) {
+    let (right, own) = (chances(&model.ruled), model.chances());
     let totals = |chances: &BTreeMap<i64, f64>| match (chances.keys().next(), chances.keys().next_back()) {
         (Some(least), Some(most)) if chances.len() > 2 && (most - least) as usize + 1 == chances.len() => {
             format!("{least} to {most}")
@@ -86,31 +73,23 @@ fn unfairness(cup: &Cup) -> (bool, String) {
     }
     let error = |total: &&i64| ((own[*total] / right[*total]).ln().abs() * 1e6) as u64;
     let worst = right.keys().rev().max_by_key(error).copied().unwrap_or(0);
-    let hint = match &cup.dice[0].faces[..] {
+    let has_several = model.ruled.single_dice().is_some_and(|(sides, _)| sides.len() > 1);
+    let hint = match &model.dice[0].faces[..] {
         [first, second, third, .., last_but_one, last]
             if first != second && second == third && last_but_one != last =>
         {
-            ", as if each die were made by rounding, which halves the chance of its lowest and highest face"
+            BY_ROUNDING
         }
-        _ if cup.dice.len() == 1 && cup.ruled.single_dice().is_some_and(|(sides, _)| sides.len() > 1) => {
-            ", as if one random number stood for all the dice"
-        }
+        _ if model.dice.len() == 1 && has_several => BY_ONE_DRAW,
         _ => "",
     };
-    (
-        true,
-        format!(
-            "a throw of {worst} should come {}; in the program it comes {}{hint}",
-            share(right[&worst]),
-            share(own[&worst])
-        ),
-    )
+    let (right, own) = (share(right[&worst]), share(own[&worst]));
+    (true, format!("a throw of {worst} should come {right}; in the program it comes {own}{hint}"))
 }
 
 /// "3 times in 8".
 fn share(chance: f64) -> String {
-    let whole = (1..=10_000u64)
-        .find(|&whole| (chance * whole as f64 - (chance * whole as f64).round()).abs() < 1e-9)
-        .unwrap_or(10_000);
+    let is_exact = |&whole: &u64| (chance * whole as f64 - (chance * whole as f64).round()).abs() < 1e-9;
+    let whole = (1..=10_000).find(is_exact).unwrap_or(10_000);
     format!("{} in {whole}", counted((chance * whole as f64).round() as u64, "time"))
 }

@@ -6,11 +6,14 @@ use std::rc::Rc;
 
 use dicerace_core::rules::{Dice, Game, RuleNeed, Seat, Square};
 
-use super::cups::{Cup, cups};
-use super::hints::{PREDICTED, measured, new_spot, patched, worth};
-use super::tape::{Given, Site, Tape};
-use super::theory::{DiceSites, Effect, Followed, Habit, Source, Spot, Theory, Verdict, leaves_board};
+use super::dice_models::{DiceModel, models};
+use super::hints::{PREDICTED, measured, new_scope, patched, worth};
+use super::theory::{
+    DiceSites, Followed, Habit, PatchEffect, PatchScope, Prediction, Theory, ThrowSource, leaves_board,
+};
+use super::trace::{Site, Trace};
 use super::variants::Variant;
+use crate::talking::WORD;
 
 /// What a fault costs a theory, and what anything else costs that is out of the ordinary.
 pub(super) const FAULT: i64 = 150;
@@ -24,76 +27,60 @@ const SUSPECTS: usize = 3;
 const MAX_SEATS: usize = 6;
 const MAX_PATCHES: usize = 150;
 
-pub(super) struct Search {
+pub(super) struct TheorySearch {
     teachers: Rc<Variant>,
     /// The dice that each source should have.
-    ruled: BTreeMap<Source, Dice>,
-    /// The cups to choose from, and the counts of the draws that they were listed for.
-    cups: BTreeMap<Source, Vec<Rc<Cup>>>,
+    ruled: BTreeMap<ThrowSource, Dice>,
+    /// The models to choose from, and the counts of the draws that they were listed for.
+    models: BTreeMap<ThrowSource, Vec<Rc<DiceModel>>>,
     counts: BTreeSet<u32>,
-    /// Whether the user types the throws, so that there is no cup to choose.
+    /// Whether the user types the throws, so that there is no model to choose.
     is_typed: bool,
     /// Those that draw during a game, the commonest first, and those that draw only before it.
     sites: Vec<Site>,
     opening_sites: Vec<Site>,
-    pub tapes: Vec<Tape>,
+    pub traces: Vec<Trace>,
 }
 
-impl Search {
+impl TheorySearch {
     /// With `typed`, the first action's throws are typed in that way.
-    pub fn new(teachers: Rc<Variant>, typed: Option<&Cup>) -> Self {
+    pub fn new(teachers: Rc<Variant>, typed: Option<&DiceModel>) -> Self {
         let ruled = sources(&teachers.game);
-        let cups =
-            ruled.keys().take(1).zip(typed).map(|(source, cup)| (source.clone(), vec![Rc::new(cup.clone())])).collect();
-        Self {
-            teachers,
-            ruled,
-            cups,
-            counts: BTreeSet::new(),
-            is_typed: typed.is_some(),
-            sites: Vec::new(),
-            opening_sites: Vec::new(),
-            tapes: Vec::new(),
-        }
+        let first = ruled.keys().next().zip(typed);
+        let models = first.map(|(source, model)| (source.clone(), vec![Rc::new(model.clone())])).into_iter().collect();
+        let (counts, sites, opening_sites, traces) = Default::default();
+        Self { teachers, ruled, models, counts, is_typed: typed.is_some(), sites, opening_sites, traces }
     }
 
-    pub fn add(&mut self, tape: Tape) {
+    pub fn add(&mut self, trace: Trace) {
         let known = self.counts.len();
-        self.counts.extend(draws(&tape).map(|(_, count)| count));
+        self.counts.extend(trace.draws().map(|site| site.count));
         if self.counts.len() > known && !self.is_typed {
-            // A rule's dice may not have been thrown yet, and a fraction can stand for any.
-            let counts = |source: &Source| {
-                self.counts
-                    .iter()
-                    .copied()
-                    .chain((!matches!(source, Source::Action(_))).then_some(crate::WORD))
-                    .collect()
-            };
-            let listed = |(source, dice): (&Source, &Dice)| {
-                (source.clone(), cups(dice, &counts(source)).into_iter().map(Rc::new).collect())
-            };
-            self.cups = self.ruled.iter().map(listed).collect();
+            for (source, dice) in &self.ruled {
+                let mut counts = self.counts.clone();
+                // A rule's dice may not have been thrown yet, and a fraction can stand for any.
+                counts.extend((!matches!(source, ThrowSource::Action(_))).then_some(WORD));
+                self.models.insert(source.clone(), models(dice, &counts).into_iter().map(Rc::new).collect());
+            }
         }
-        self.tapes.push(tape);
+        self.traces.push(trace);
         let mut times: BTreeMap<u8, (usize, Site)> = BTreeMap::new();
-        self.tapes.iter().flat_map(draws).for_each(|(site, _)| times.entry(site.id).or_insert((0, site)).0 += 1);
+        self.traces.iter().flat_map(Trace::draws).for_each(|site| times.entry(site.id).or_insert((0, site)).0 += 1);
         let mut ranked: Vec<(usize, Site)> = times.into_values().collect();
         ranked.sort_by_key(|(times, _)| Reverse(*times));
-        let in_play = |site: &Site| {
-            self.tapes
-                .iter()
-                .any(|tape| draws(tape).skip_while(|(own, _)| *own != ranked[0].1).any(|(own, _)| own == *site))
-        };
-        (self.sites, self.opening_sites) = ranked.iter().map(|(_, site)| *site).partition(in_play);
+        let in_play = || self.traces.iter().flat_map(|trace| trace.draws().skip_while(|&site| site != ranked[0].1));
+        (self.sites, self.opening_sites) =
+            ranked.iter().map(|(_, site)| *site).partition(|&site| in_play().any(|own| own == site));
     }
 
     /// The best theory in which only the dice may be wrong. There is none if no draw can be a throw.
     pub fn first_theory(&self) -> Option<Theory> {
         let game = &self.teachers.game;
-        let plainest = self.ruled.keys().map(|source| Some((source.clone(), self.cups.get(source)?.first()?.clone())));
+        let plainest =
+            self.ruled.keys().map(|source| Some((source.clone(), self.models.get(source)?.first()?.clone())));
         let plain = Theory {
             dice_sites: DiceSites::default(),
-            cups: Rc::new(plainest.collect::<Option<_>>()?),
+            models: Rc::new(plainest.collect::<Option<_>>()?),
             seats: game.players(),
             first: 0,
             computer: None,
@@ -102,48 +89,42 @@ impl Search {
             patches: BTreeMap::new(),
             habit: None,
         };
-        let mut theories: Vec<Theory> =
-            self.likely_sites().into_iter().map(|dice_sites| Theory { dice_sites, ..plain.clone() }).collect();
-        theories = theories
-            .iter()
-            .flat_map(|theory| (0..game.seat_kinds()).map(|first| Theory { first, ..theory.clone() }))
-            .collect();
-        for (source, cups) in self.cups.iter().filter(|(source, _)| matches!(source, Source::Action(_))) {
-            let reduces_alike =
-                |theory: &Theory, cup: &Cup| theory.cups.range(..source.clone()).all(|(_, other)| is_alike(cup, other));
-            let all = cups.iter().flat_map(|cup| {
-                theories.iter().filter(|theory| reduces_alike(theory, cup)).map(|theory| with_cup(theory, source, cup))
+        let sited = self.likely_sites().into_iter().map(|dice_sites| Theory { dice_sites, ..plain.clone() });
+        let mut theories: Vec<Theory> = sited.flat_map(starters).collect();
+        for (source, models) in self.models.iter().filter(|(source, _)| matches!(source, ThrowSource::Action(_))) {
+            let reduces_alike = |theory: &Theory, model: &DiceModel| {
+                theory.models.range(..source.clone()).all(|(_, other)| is_alike(model, other))
+            };
+            let all = models.iter().flat_map(|model| {
+                theories
+                    .iter()
+                    .filter(|theory| reduces_alike(theory, model))
+                    .map(|theory| theory.with_model(source, model))
             });
             theories = all.take(MAX_READINGS).collect();
         }
         if theories.len() * MAX_SEATS < MAX_READINGS / 4 && game.seat_kinds() == 1 {
-            theories = theories
-                .iter()
-                .flat_map(|theory| self.seatings().map(|seats| Theory { seats, ..theory.clone() }))
-                .collect();
+            theories = theories.into_iter().flat_map(|theory| self.seatings(theory)).collect();
         }
-        let computers =
-            || (1..game.players()).filter(|_| game.has_choices()).map(|seat| Some(Seat::new(seat))).chain([None]).rev();
-        theories = theories
-            .iter()
-            .flat_map(|theory| computers().map(|computer| Theory { computer, ..theory.clone() }))
-            .collect();
+        let computers = (1..game.players()).filter(|_| game.has_choices()).map(|seat| Some(Seat::new(seat)));
+        let computers = Vec::from_iter(computers.chain([None]).rev());
+        let with_computers =
+            |theory: Theory| computers.iter().map(move |&computer| Theory { computer, ..theory.clone() });
+        theories = theories.into_iter().flat_map(with_computers).collect();
         // Hints may mislead, as where a program prints the draw that it looks up its move by.
-        let is_right =
-            |theory: &&Theory| self.tapes.iter().all(|tape| theory.follow(tape).verdict == Verdict::Predicted);
-        let right = theories
-            .iter()
-            .filter(|theory| self.tapes.len() > 2 && self.cost(theory) < FAULT)
-            .filter(is_right)
-            .cloned()
-            .collect();
+        let is_right = |theory: &&Theory| {
+            self.traces.len() > 2 && self.cost(theory) < FAULT && self.traces.iter().all(|trace| theory.predicts(trace))
+        };
+        let right = theories.iter().filter(is_right).cloned().collect();
         let best = |theories: Vec<Theory>| theories.into_iter().rev().max_by_key(|theory| self.fit(theory));
         best(right).or_else(|| best(theories))
     }
 
-    fn seatings(&self) -> impl Iterator<Item = usize> + use<> {
+    /// A theory with each number of players, that of the rules first.
+    fn seatings(&self, theory: Theory) -> impl Iterator<Item = Theory> + use<> {
         let players = self.teachers.game.players();
-        [players].into_iter().chain((1..=MAX_SEATS).filter(move |&seats| seats != players))
+        let seats = [players].into_iter().chain((1..=MAX_SEATS).filter(move |&seats| seats != players));
+        seats.map(move |seats| Theory { seats, ..theory.clone() })
     }
 
     /// Throws come again and again, from one origin or a few. Draws before the game, as for who starts, are none.
@@ -153,24 +134,18 @@ impl Search {
         playing.iter().for_each(|site| origins.extend((!origins.contains(&site.origin)).then_some(site.origin)));
         let mut subsets: Vec<u32> = (1..1 << origins.len().min(4)).collect();
         subsets.sort_by_key(|subset| subset.count_ones());
-        let subset = |subset: u32| {
-            origins
-                .iter()
-                .enumerate()
-                .filter(|(at, _)| subset >> at & 1 == 1)
-                .fold(0, |set, (_, origin)| set | 1 << origin)
+        let set_of = |subset: u32| {
+            let chosen = origins.iter().take(4).enumerate().filter(|(at, _)| subset >> at & 1 == 1);
+            chosen.map(|(_, origin)| 1u128 << origin).sum::<u128>()
         };
-        let mut likely = Vec::new();
-        for origins in subsets.into_iter().map(subset).chain([origins.iter().fold(0, |set, origin| set | 1 << origin)])
-        {
+        let (all, mut likely) = (origins.iter().map(|origin| 1u128 << origin).sum(), Vec::new());
+        for origins in subsets.into_iter().map(set_of).chain([all]) {
             let ids = |sites: &[Site]| -> Vec<u128> {
                 sites.iter().filter(|site| origins >> site.origin & 1 == 1).map(|site| 1 << site.id).collect()
             };
             let (before, during): (u128, Vec<u128>) = (ids(opening).iter().sum(), ids(playing));
-            let each = during
-                .iter()
-                .take(if during.len() > 1 { 4 } else { 0 })
-                .flat_map(|id| [before | id, before | (during.iter().sum::<u128>() - id)]);
+            let singled_out = during.iter().take(if during.len() > 1 { 4 } else { 0 });
+            let each = singled_out.flat_map(|id| [before | id, before | (during.iter().sum::<u128>() - id)]);
             for exceptions in [before, 0].into_iter().chain(each) {
                 likely.extend(Some(DiceSites { origins, exceptions }).filter(|sites| !likely.contains(sites)));
             }
@@ -184,7 +159,7 @@ impl Search {
 
     /// Whether no run refutes a theory.
     pub fn allows(&self, theory: &Theory) -> bool {
-        self.tapes.iter().all(|tape| theory.follow(tape).verdict != Verdict::Refuted)
+        self.traces.iter().all(|trace| theory.follow(trace).prediction != Prediction::Wrong)
     }
 
     /// A theory that does better on the runs, if one can be found.
@@ -204,31 +179,31 @@ impl Search {
     }
 
     /// The runs that refute a theory, or were planned and are not predicted, the newest first.
-    pub fn unexplained(&self, theory: &Theory) -> Vec<&Tape> {
-        let is_unexplained = |tape: &&Tape| {
-            let Followed { verdict, steps, .. } = theory.follow(tape);
-            let must_end = tape.planned > 0 && !steps.iter().any(|step| leaves_board(theory.game(), step));
-            verdict < if must_end { Verdict::Predicted } else { Verdict::Open }
+    pub fn unexplained(&self, theory: &Theory) -> Vec<&Trace> {
+        let is_unexplained = |trace: &&Trace| {
+            let Followed { prediction, steps, .. } = theory.follow(trace);
+            let must_end = trace.planned > 0 && !steps.iter().any(|step| leaves_board(theory.game(), step));
+            prediction < if must_end { Prediction::Right } else { Prediction::Open }
         };
-        self.tapes.iter().rev().filter(is_unexplained).collect()
+        self.traces.iter().rev().filter(is_unexplained).collect()
     }
 
     pub fn descend(&self, mut theory: Theory) -> Theory {
         while theory.patches.len() < MAX_PATCHES {
             let (fit, unexplained) = (self.fit(&theory), self.unexplained(&theory));
-            let better = |theories, tape| {
-                self.best(self.improving(&theory, theories, tape), theory.patches.len()).filter(|(own, _)| *own > fit)
+            let better = |theories, trace| {
+                self.best(self.improving(&theory, theories, trace), theory.patches.len()).filter(|(own, _)| *own > fit)
             };
             let mut others = Vec::new();
             if !unexplained.is_empty() {
                 others = [self.readings(&theory), self.faults(&theory), self.exchanges(&theory)].concat();
             }
-            let near = |tape| better([&others[..], &patched(&theory, tape, false)].concat(), tape);
+            let near = |trace| better([&others[..], &patched(&theory, trace, false)].concat(), trace);
             let found = unexplained.iter().take(2).copied().filter_map(near).max_by_key(|(fit, _)| *fit);
             // Without a hint, a patch must explain two runs.
             let anywhere =
-                || unexplained.iter().take(3).min_by_key(|tape| tape.ticks.len()).filter(|_| unexplained.len() > 1);
-            match found.or_else(|| anywhere().and_then(|tape| better(patched(&theory, tape, true), tape))) {
+                || unexplained.iter().take(3).min_by_key(|trace| trace.ticks.len()).filter(|_| unexplained.len() > 1);
+            match found.or_else(|| anywhere().and_then(|trace| better(patched(&theory, trace, true), trace))) {
                 Some((_, next)) => theory = next,
                 None => break,
             }
@@ -237,19 +212,19 @@ impl Search {
     }
 
     /// The moves whose patches would do most for the runs that a theory fails on.
-    pub fn suspects(&self, theory: &Theory) -> Vec<Spot> {
-        let of_tape = |tape| {
-            let best = self.improving(theory, patched(theory, tape, false), tape).into_iter().take(SUSPECTS);
-            best.filter_map(|(_, other)| new_spot(theory, &other))
+    pub fn suspects(&self, theory: &Theory) -> Vec<PatchScope> {
+        let of_trace = |trace| {
+            let best = self.improving(theory, patched(theory, trace, false), trace).into_iter().take(SUSPECTS);
+            best.filter_map(|(_, other)| new_scope(theory, &other))
         };
-        self.unexplained(theory).into_iter().take(3).flat_map(of_tape).collect()
+        self.unexplained(theory).into_iter().take(3).flat_map(of_trace).collect()
     }
 
     /// Those of some theories that do better on a run or cost less, with their gains, the greatest first.
-    fn improving(&self, theory: &Theory, others: Vec<Theory>, tape: &Tape) -> Vec<(i64, Theory)> {
-        let (own, cost) = (worth(theory, tape), self.cost(theory));
+    fn improving(&self, theory: &Theory, others: Vec<Theory>, trace: &Trace) -> Vec<(i64, Theory)> {
+        let (own, cost) = (worth(theory, trace), self.cost(theory));
         let gain = |other: Theory| {
-            let (gain, saving) = (worth(&other, tape) - own, cost - self.cost(&other));
+            let (gain, saving) = (worth(&other, trace) - own, cost - self.cost(&other));
             (gain > 0 || (gain == 0 && saving > 0)).then_some((gain + saving / 4, other))
         };
         let mut ranked: Vec<(i64, Theory)> = others.into_iter().filter_map(gain).collect();
@@ -274,7 +249,7 @@ impl Search {
     }
 
     pub fn fit(&self, theory: &Theory) -> i64 {
-        self.tapes.iter().map(|tape| worth(theory, tape)).sum::<i64>() - self.cost(theory)
+        self.traces.iter().map(|trace| worth(theory, trace)).sum::<i64>() - self.cost(theory)
     }
 
     pub fn cost(&self, theory: &Theory) -> i64 {
@@ -288,21 +263,20 @@ impl Search {
             Ordering::Less if has_stray_throws() => 50,
             Ordering::Less => 2,
         };
-        let mut cups = Vec::from_iter(theory.cups.values());
-        cups.dedup_by(|cup, other| cup.faults == other.faults && cup.sides().is_some() && is_alike(cup, other));
-        let faults = reseatings + theory.variant.changes.len() + cups.iter().map(|cup| cup.faults).sum::<usize>();
-        let patch = |(spot, effect): (&Spot, &Effect)| {
-            (if *effect == Effect::BreaksDown { FAULT } else { PATCH })
-                + if matches!(spot, Spot::Move { .. }) { 10 } else { 0 }
+        let mut models = Vec::from_iter(theory.models.values());
+        models
+            .dedup_by(|model, other| model.faults == other.faults && model.sides().is_some() && is_alike(model, other));
+        let faults = reseatings + theory.variant.changes.len() + models.iter().map(|model| model.faults).sum::<usize>();
+        let patch = |(scope, effect): (&PatchScope, &PatchEffect)| {
+            (if *effect == PatchEffect::BreaksDown { FAULT } else { PATCH })
+                + if matches!(scope, PatchScope::Move { .. }) { 10 } else { 0 }
         };
         let early_throws = self.opening_sites.iter().filter(|&&site| theory.dice_sites.has(site)).count();
         let oddities =
             [theory.first > 0, theory.computer.is_some(), theory.restarts].into_iter().filter(|&is_odd| is_odd).count();
         let habit = theory.habit.map_or(0, |_| FAULT - 1);
-        FAULT * faults as i64
-            + habit
-            + theory.patches.iter().map(patch).sum::<i64>()
-            + ODDITY * (early_throws + oddities) as i64
+        let patches: i64 = theory.patches.iter().map(patch).sum();
+        FAULT * faults as i64 + habit + patches + ODDITY * (early_throws + oddities) as i64
     }
 
     /// The theories that take the draws otherwise, or seat the players otherwise.
@@ -317,53 +291,51 @@ impl Search {
         let sites: BTreeSet<DiceSites> =
             self.sites.iter().chain(&self.opening_sites).flat_map(toggled).chain(self.likely_sites()).collect();
         let mut found: Vec<Theory> = sites.iter().map(|&dice_sites| Theory { dice_sites, ..theory.clone() }).collect();
-        let (mut with_cups, followed) =
-            (Vec::new(), Vec::from_iter(self.tapes.iter().map(|tape| (tape, theory.follow(tape)))));
-        for (source, cups) in self.cups.iter().filter(|_| !self.is_typed) {
-            let sizes = (2..=16)
-                .flat_map(|cells| [(cells, false), (cells, true)])
-                .filter(|_| self.ruled[source].single_dice().is_none());
+        let (mut remodelled, followed) =
+            (Vec::new(), Vec::from_iter(self.traces.iter().map(|trace| (trace, theory.follow(trace)))));
+        for (source, models) in self.models.iter().filter(|_| !self.is_typed) {
+            let sizes = (2..=16).filter(|_| self.ruled[source].single_dice().is_none());
+            let sizes = sizes.flat_map(|cells| [(cells, false), (cells, true)]);
             let measured =
                 sizes.filter_map(|(cells, by_remainder)| measured(theory, source, &followed, cells, by_remainder));
-            let edited = theory.cups[source].neighbours().into_iter().chain(measured).map(Rc::new);
-            with_cups.extend(cups.iter().cloned().chain(edited).map(|cup| with_cup(theory, source, &cup)));
-            with_cups.extend(cups.iter().filter_map(|cup| self.with_all_like(theory, cup)));
+            let edited = theory.models[source].neighbours().into_iter().chain(measured).map(Rc::new);
+            remodelled.extend(models.iter().cloned().chain(edited).map(|model| theory.with_model(source, &model)));
+            remodelled.extend(models.iter().filter_map(|model| self.with_all_like(theory, model)));
             // A rule's dice have a site of their own, which shows only once the rule is met.
-            let own = cups.iter().filter(|cup| cup.is_fair() && !matches!(source, Source::Action(_)));
-            with_cups.extend(own.flat_map(|cup| found.iter().map(|theory| with_cup(theory, source, cup))));
+            let own = models.iter().filter(|model| model.is_fair() && !matches!(source, ThrowSource::Action(_)));
+            remodelled.extend(own.flat_map(|model| found.iter().map(|theory| theory.with_model(source, model))));
         }
-        found.extend(with_cups);
-        found.extend(self.seatings().map(|seats| Theory { seats, ..theory.clone() }));
-        found.extend((0..game.seat_kinds()).map(|first| Theory { first, ..theory.clone() }));
+        found.extend(remodelled);
+        found.extend(self.seatings(theory.clone()).chain(starters(theory.clone())));
         let computers =
             (0..theory.seats).filter(|_| game.has_choices() && theory.seats > 1).map(|seat| Some(Seat::new(seat)));
         found.extend(computers.chain([None]).map(|computer| Theory { computer, ..theory.clone() }));
-        let asks_at_the_end = self.tapes.iter().any(|tape| tape.horizon < usize::MAX);
+        let asks_at_the_end = self.traces.iter().any(|trace| trace.horizon < usize::MAX);
         found.push(Theory { restarts: !theory.restarts && !asks_at_the_end, ..theory.clone() });
         found
     }
 
-    /// A theory in which several sources throw the single die of this cup, if there are several that could.
-    fn with_all_like(&self, theory: &Theory, single: &Cup) -> Option<Theory> {
-        let is_like = |cup: &&Rc<Cup>| {
-            single.dice.len() == 1 && single.sides().is_some() && cup.sides() == single.sides() && is_alike(cup, single)
+    /// A theory in which several sources throw the single die of this model, if there are several that could.
+    fn with_all_like(&self, theory: &Theory, single: &DiceModel) -> Option<Theory> {
+        let is_like = |model: &&Rc<DiceModel>| {
+            single.dice.len() == 1
+                && single.sides().is_some()
+                && model.sides() == single.sides()
+                && is_alike(model, single)
         };
-        let like =
-            Vec::from_iter(self.cups.iter().filter_map(|(source, cups)| Some((source, cups.iter().find(is_like)?))));
+        let like = Vec::from_iter(
+            self.models.iter().filter_map(|(source, models)| Some((source, models.iter().find(is_like)?))),
+        );
         (like.len() > 1)
-            .then(|| like.into_iter().fold(theory.clone(), |theory, (source, cup)| with_cup(&theory, source, cup)))
+            .then(|| like.into_iter().fold(theory.clone(), |theory, (source, model)| theory.with_model(source, model)))
     }
 
     /// The theories with one fault fewer.
     pub fn simpler(&self, theory: &Theory) -> Vec<Theory> {
-        let without = |spot: &Spot| Theory {
-            patches: theory
-                .patches
-                .iter()
-                .filter(|(own, _)| *own != spot)
-                .map(|(spot, effect)| (*spot, *effect))
-                .collect(),
-            ..theory.clone()
+        let without = |scope: &PatchScope| {
+            let mut simpler = theory.clone();
+            simpler.patches.remove(scope);
+            simpler
         };
         let mut found: Vec<Theory> = theory.patches.keys().map(without).collect();
         found.extend(theory.habit.map(|_| Theory { habit: None, ..theory.clone() }));
@@ -373,68 +345,54 @@ impl Search {
                 variant.further().iter().find(|next| next.changes.last() == Some(change)).cloned()
             };
             let variant = changes.iter().filter(|&change| change != dropped).try_fold(self.teachers.clone(), further);
-            found.extend(variant.map(|variant| Theory { variant, ..theory.clone() }));
+            found.extend(variant.map(|variant| theory.with_variant(&variant)));
         }
-        for (source, _) in theory.cups.iter().filter(|(_, cup)| !cup.is_fair()) {
-            found.extend(self.cups[source].iter().filter(|cup| cup.is_fair()).map(|cup| with_cup(theory, source, cup)));
+        for (source, _) in theory.models.iter().filter(|(_, model)| !model.is_fair()) {
+            found.extend(
+                self.models[source]
+                    .iter()
+                    .filter(|model| model.is_fair())
+                    .map(|model| theory.with_model(source, model)),
+            );
         }
         found
     }
 
     /// The theories with another change to the rules in place of one.
     fn exchanges(&self, theory: &Theory) -> Vec<Theory> {
-        let simpler = self
-            .simpler(theory)
-            .into_iter()
-            .filter(|simpler| simpler.variant.changes.len() < theory.variant.changes.len());
-        simpler
-            .flat_map(|simpler| {
-                Vec::from_iter(
-                    simpler
-                        .variant
-                        .further()
-                        .iter()
-                        .map(|variant| Theory { variant: variant.clone(), ..theory.clone() }),
-                )
-            })
-            .collect()
+        let variants = Vec::from_iter(self.simpler(theory).into_iter().map(|simpler| simpler.variant));
+        let fewer = variants.iter().filter(|variant| variant.changes.len() < theory.variant.changes.len());
+        fewer.flat_map(|variant| variant.further()).map(|variant| theory.with_variant(variant)).collect()
     }
 
     /// The theories with one fault fewer, or with one more that is no patch.
     pub fn faults(&self, theory: &Theory) -> Vec<Theory> {
         let mut found = self.simpler(theory);
-        found.extend(
-            theory.variant.further().iter().map(|variant| Theory { variant: variant.clone(), ..theory.clone() }),
-        );
-        let habits = [
-            Habit::PlaysOn { left: 0 },
-            Habit::PlaysOn { left: 1 },
-            Habit::SkipsNext(Ordering::Less),
-            Habit::SkipsNext(Ordering::Greater),
-        ];
-        let sharing = Some(Habit::SharesDraws).filter(|_| theory.game().seat_kinds() > 1);
-        let habits = habits
-            .into_iter()
-            .chain(sharing)
-            // Skipping a player after a swap of squares ends a game just as leaving out the swap does.
-            .filter(|habit| !(matches!(habit, Habit::SkipsNext(_)) && self.teachers.game.sends_rivals()))
-            .filter(|&habit| theory.seats > 1 + usize::from(habit == Habit::PlaysOn { left: 1 }));
-        let habits = habits.chain(
-            (1..=5)
-                .filter(|_| theory.game().board().start() == self.teachers.game.board().start())
-                .map(|short| Habit::WinsFrom(Square::new(theory.game().board().goal().number() - short))),
-        );
-        found.extend(habits.map(|habit| Theory { habit: Some(habit), ..theory.clone() }));
+        found.extend(theory.variant.further().iter().map(|variant| theory.with_variant(variant)));
+        let (game, teachers) = (theory.game(), &self.teachers.game);
+        let mut habits =
+            Vec::from_iter((0..2).filter(|left| theory.seats > left + 1).map(|left| Habit::PlaysOn { left }));
+        // Skipping a player after a swap of squares ends a game just as leaving out the swap does.
+        if theory.seats > 1 && !teachers.sends_rivals() {
+            habits.extend([Ordering::Less, Ordering::Greater].map(Habit::SkipsNext));
+        }
+        habits.extend((theory.seats > 1 && game.seat_kinds() > 1).then_some(Habit::SharesDraws));
+        if game.board().start() == teachers.board().start() {
+            habits.extend((1..=5).map(|short| Habit::WinsFrom(Square::new(game.board().goal().number() - short))));
+        }
+        found.extend(habits.into_iter().map(|habit| Theory { habit: Some(habit), ..theory.clone() }));
         found
     }
 }
 
+/// A theory with each seat of the rules moving first.
+fn starters(theory: Theory) -> impl Iterator<Item = Theory> {
+    (0..theory.game().seat_kinds()).map(move |first| Theory { first, ..theory.clone() })
+}
+
 /// The dice of the rules. For a chance, they show 1 where it comes up and else their highest face.
-fn sources(game: &Game) -> BTreeMap<Source, Dice> {
-    let actions = game
-        .action_ids()
-        .map(|id| (Source::Action(id), game.action(id).dice.clone()))
-        .filter(|(_, dice)| !dice.is_fixed());
+fn sources(game: &Game) -> BTreeMap<ThrowSource, Dice> {
+    let actions = game.action_ids().map(|id| (ThrowSource::Action(id), game.action(id).dice.clone()));
     let of_rule = |need: RuleNeed| {
         let dice = match (need, game.rule(need.rule()).chance) {
             (RuleNeed::Chance(_), Some(chance)) => {
@@ -442,30 +400,16 @@ fn sources(game: &Game) -> BTreeMap<Source, Dice> {
             }
             _ => need.dice(game)?,
         };
-        Some((Source::of(game, need)?, dice))
+        Some((ThrowSource::of(game, need)?, dice))
     };
-    actions
-        .chain(game.rule_ids().flat_map(|id| [RuleNeed::Chance(id), RuleNeed::Roll(id)]).filter_map(of_rule))
-        .collect()
-}
-
-/// Each draw's site, and the number of its values.
-fn draws(tape: &Tape) -> impl Iterator<Item = (Site, u32)> {
-    tape.ticks
-        .iter()
-        .filter_map(|tick| if let Given::Draw { site, count, .. } = tick.given { Some((site, count)) } else { None })
+    let needs = game.rule_ids().flat_map(|id| [RuleNeed::Chance(id), RuleNeed::Roll(id)]);
+    actions.filter(|(_, dice)| !dice.is_fixed()).chain(needs.filter_map(of_rule)).collect()
 }
 
 /// A program makes all its draws into faces in one way, and has one piece of code for dice of one kind.
-fn is_alike(cup: &Cup, other: &Cup) -> bool {
-    match cup.sides().is_some() && cup.sides() == other.sides() {
-        true => cup.dice[0] == other.dice[0],
-        false => cup.dice[0].by_remainder == other.dice[0].by_remainder,
+fn is_alike(model: &DiceModel, other: &DiceModel) -> bool {
+    match model.sides().is_some() && model.sides() == other.sides() {
+        true => model.dice[0] == other.dice[0],
+        false => model.dice[0].by_remainder == other.dice[0].by_remainder,
     }
-}
-
-fn with_cup(theory: &Theory, source: &Source, cup: &Rc<Cup>) -> Theory {
-    let mut theory = theory.clone();
-    Rc::make_mut(&mut theory.cups).insert(source.clone(), cup.clone());
-    theory
 }

@@ -10,16 +10,16 @@ use dicerace_core::rules::{
     State, Status, Throw,
 };
 
-use super::cups::Cup;
-use super::tape::{Given, Site, Tape};
+use super::dice_models::DiceModel;
+use super::trace::{Site, Supplied, Trace};
 use super::variants::Variant;
 use crate::positions::opening;
 
 #[derive(Clone)]
 pub(super) struct Theory {
     pub dice_sites: DiceSites,
-    /// By [`Source`].
-    pub cups: Rc<BTreeMap<Source, Rc<Cup>>>,
+    /// By [`ThrowSource`].
+    pub models: Rc<BTreeMap<ThrowSource, Rc<DiceModel>>>,
     pub seats: usize,
     /// The seat of the rules that moves first.
     pub first: usize,
@@ -27,20 +27,20 @@ pub(super) struct Theory {
     pub computer: Option<Seat>,
     /// Whether another game follows unasked.
     pub restarts: bool,
-    // The rest are its faults, as are unfair cups.
+    // The rest are its faults, as are unfair models.
     pub variant: Rc<Variant>,
-    pub patches: BTreeMap<Spot, Effect>,
+    pub patches: BTreeMap<PatchScope, PatchEffect>,
     pub habit: Option<Habit>,
 }
 
 /// What a throw is for. A rule is known by its name, since a variant may have its rules in another order.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Source {
+pub(super) enum ThrowSource {
     Action(ActionId),
     Rule { name: String, sides: u64, is_chance: bool },
 }
 
-impl Source {
+impl ThrowSource {
     pub fn of(game: &Game, need: RuleNeed) -> Option<Self> {
         let (name, sides) = (game.rule(need.rule()).name().to_owned(), need.dice(game)?.total_weight());
         Some(Self::Rule { name, sides, is_chance: matches!(need, RuleNeed::Chance(_)) })
@@ -62,7 +62,7 @@ impl DiceSites {
 
 /// Some moves that the program ends in its own way.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) enum Spot {
+pub(super) enum PatchScope {
     /// Every move that lands here, though it be by a bounce.
     Square(Option<Square>),
     Landing {
@@ -76,7 +76,7 @@ pub(super) enum Spot {
     },
 }
 
-impl Spot {
+impl PatchScope {
     /// The particular one first.
     pub fn of(moved: &Move) -> [Self; 3] {
         let own = Self::Move { from: moved.from(), action: moved.action(), total: moved.throw().total() };
@@ -86,7 +86,7 @@ impl Spot {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) enum Effect {
+pub(super) enum PatchEffect {
     EndsOn(Square),
     /// The same, without the turn that the rules give or take.
     OnlyEndsOn(Square),
@@ -109,13 +109,13 @@ pub(super) enum Habit {
 
 /// One move, as a theory has it.
 #[derive(Clone)]
-pub(super) struct Step {
+pub(super) struct TheoryStep {
     pub seat: Seat,
     /// Where the leading rival was.
     pub rival: Square,
     /// By the variant, before any patch.
     pub moved: Rc<Move>,
-    pub effect: Option<Effect>,
+    pub effect: Option<PatchEffect>,
     pub outcome: Outcome,
     pub to: Square,
     /// Whether there was another action to take.
@@ -126,16 +126,16 @@ pub(super) struct Step {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Verdict {
-    Refuted,
+pub(super) enum Prediction {
+    Wrong,
     /// The run was cut short, or went where the rules do not say what happens.
     Open,
-    Predicted,
+    Right,
 }
 
 pub(super) struct Followed {
-    pub verdict: Verdict,
-    pub steps: Vec<Step>,
+    pub prediction: Prediction,
+    pub steps: Vec<TheoryStep>,
     /// How many of the steps are the first game's.
     pub first_game: usize,
 }
@@ -149,7 +149,28 @@ impl Theory {
         !(self.variant.changes.is_empty()
             && self.patches.is_empty()
             && self.habit.is_none()
-            && self.cups.values().all(|cup| cup.is_fair()))
+            && self.models.values().all(|model| model.is_fair()))
+    }
+
+    pub fn with_patch(&self, scope: PatchScope, effect: PatchEffect) -> Self {
+        let mut theory = self.clone();
+        theory.patches.insert(scope, effect);
+        theory
+    }
+
+    pub fn with_model(&self, source: &ThrowSource, model: &Rc<DiceModel>) -> Self {
+        let mut theory = self.clone();
+        Rc::make_mut(&mut theory.models).insert(source.clone(), model.clone());
+        theory
+    }
+
+    pub fn with_variant(&self, variant: &Rc<Variant>) -> Self {
+        Self { variant: variant.clone(), ..self.clone() }
+    }
+
+    /// The seats whose choices are ours to make.
+    pub fn controlled_seats(&self) -> Vec<Seat> {
+        (0..self.seats).map(Seat::new).filter(|&seat| self.computer != Some(seat)).collect()
     }
 
     pub fn opening(&self) -> Position {
@@ -165,40 +186,31 @@ impl Theory {
     }
 
     /// A move that has ended by the variant, with any patch on it.
-    pub fn step(&self, seat: Seat, moved: Rc<Move>, is_chosen: bool) -> Step {
+    pub fn step(&self, seat: Seat, moved: Rc<Move>, is_chosen: bool) -> TheoryStep {
         let (game, mut outcome, mut to) = (self.game(), moved.outcome(), moved.to());
         let wins_early = matches!(self.habit, Some(Habit::WinsFrom(square)) if to >= square && !moved.won());
-        let effect = (!self.patches.is_empty())
-            .then(|| Spot::of(&moved).iter().find_map(|spot| self.patches.get(spot).copied()))
-            .flatten();
-        let effect = effect.or(wins_early.then_some(Effect::EndsGame));
+        let patch = || PatchScope::of(&moved).iter().find_map(|scope| self.patches.get(scope).copied());
+        let effect = (!self.patches.is_empty()).then(patch).flatten().or(wins_early.then_some(PatchEffect::EndsGame));
         match effect {
-            Some(Effect::EndsOn(square) | Effect::OnlyEndsOn(square)) if game.board().can_move_from(square) => {
-                if effect == Some(Effect::OnlyEndsOn(square)) {
+            Some(PatchEffect::EndsOn(square) | PatchEffect::OnlyEndsOn(square))
+                if game.board().can_move_from(square) =>
+            {
+                if effect == Some(PatchEffect::OnlyEndsOn(square)) {
                     outcome = Outcome::plain(outcome.next);
                 }
                 let own = outcome.next.state().unwrap_or(moved.state());
                 let kept = game.state_with(square, game.seat_of(own), &game.values_of(own)).filter(|_| outcome.again);
                 (outcome.next, to) = (Next::State(kept.unwrap_or_else(|| game.placed(own, square))), square);
             }
-            Some(Effect::EndsGame) => outcome = Outcome::plain(Next::WON),
+            Some(PatchEffect::EndsGame) => outcome = Outcome::plain(Next::WON),
             _ => {}
         }
-        Step {
-            seat,
-            rival: game.rival_in(moved.state()),
-            moved,
-            effect,
-            outcome,
-            to,
-            is_chosen,
-            first_face: None,
-            ticks: 0..0,
-        }
+        let rival = game.rival_in(moved.state());
+        TheoryStep { seat, rival, moved, effect, outcome, to, is_chosen, first_face: None, ticks: 0..0 }
     }
 
     /// Plays a step, and any turns that must then be missed.
-    pub fn advance(&self, position: &mut Position, step: &Step) -> Option<Meeting> {
+    pub fn advance(&self, position: &mut Position, step: &TheoryStep) -> Option<Meeting> {
         let advance = position.advance(self.game(), Some(step.outcome));
         match self.habit {
             Some(Habit::PlaysOn { .. }) if step.outcome.next == Next::WON => {
@@ -215,26 +227,27 @@ impl Theory {
     }
 
     pub fn status(&self, position: &Position) -> Status {
+        let playing = || position.seats().filter(|&seat| !position.is_out(seat)).count();
         match self.habit {
-            Some(Habit::PlaysOn { left })
-                if position.seats().filter(|&seat| !position.is_out(seat)).count() <= left =>
-            {
-                Status::AllOut
-            }
+            Some(Habit::PlaysOn { left }) if playing() <= left => Status::AllOut,
             _ => status(self.game(), position),
         }
     }
 
+    pub fn predicts(&self, trace: &Trace) -> bool {
+        self.follow(trace).prediction == Prediction::Right
+    }
+
     /// What this theory makes of a run.
-    pub fn follow(&self, tape: &Tape) -> Followed {
-        let mut reader = TapeReader { theory: self, tape, at: 0, round: 0 };
-        let (mut steps, mut ends, mut position) = (Vec::<Step>::new(), Vec::new(), self.opening());
+    pub fn follow(&self, trace: &Trace) -> Followed {
+        let mut reader = TraceReader { theory: self, trace, at: 0, round: 0 };
+        let (mut steps, mut ends, mut position) = (Vec::<TheoryStep>::new(), Vec::new(), self.opening());
         let mut may_have_left = false;
-        let verdict = loop {
+        let prediction = loop {
             let step = match reader.step(&position) {
                 Ok(step) if steps.len() <= 4 * reader.at + 16 => step,
-                Ok(_) => break Verdict::Refuted,
-                Err(verdict) => break verdict,
+                Ok(_) => break Prediction::Wrong,
+                Err(prediction) => break prediction,
             };
             self.advance(&mut position, &step);
             let effect = step.effect;
@@ -244,20 +257,20 @@ impl Theory {
                 || (step.moved.landed() > self.game().board().goal() && !self.variant.changes.is_empty());
             steps.push(step);
             match (effect, self.status(&position)) {
-                (Some(Effect::BreaksDown), _) if tape.has_broken_down && reader.peek().is_none() => {
-                    break Verdict::Predicted;
+                (Some(PatchEffect::BreaksDown), _) if trace.has_broken_down && reader.peek().is_none() => {
+                    break Prediction::Right;
                 }
-                (Some(Effect::BreaksDown), _) => break Verdict::Refuted,
-                (_, Status::AllHeld) => break Verdict::Open,
+                (Some(PatchEffect::BreaksDown), _) => break Prediction::Wrong,
+                (_, Status::AllHeld) => break Prediction::Open,
                 (_, Status::Playing) => continue,
-                _ if tape.has_broken_down && is_own_end => break Verdict::Refuted,
+                _ if trace.has_broken_down && is_own_end => break Prediction::Wrong,
                 _ => {}
             }
             let first = steps[0].ticks.start;
-            let closing = reader.at.saturating_sub(1)..reader.peek().map_or(tape.ticks.len(), |(next, _)| next);
+            let closing = reader.at.saturating_sub(1)..reader.peek().map_or(trace.ticks.len(), |(next, _)| next);
             match reader.ending(first, closing.clone()) {
-                Verdict::Predicted if ends.is_empty() || tape.is_over => break Verdict::Predicted,
-                verdict if !self.restarts => break verdict,
+                Prediction::Right if ends.is_empty() || trace.is_over => break Prediction::Right,
+                prediction if !self.restarts => break prediction,
                 _ => ends.push((steps.len(), closing)),
             }
             if let [(_, one), (_, other)] = &ends[..] {
@@ -267,12 +280,12 @@ impl Theory {
                     own().all(|tick| one.contains(tick) || other.contains(tick))
                         && [one, other].iter().all(|end| own().any(|tick| end.contains(tick)))
                 };
-                break if tape.rare_words.iter().any(marks) { Verdict::Predicted } else { Verdict::Refuted };
+                break if trace.rare_words.iter().any(marks) { Prediction::Right } else { Prediction::Wrong };
             }
             position = self.opening();
         };
-        let verdict = if may_have_left { verdict.max(Verdict::Open) } else { verdict };
-        Followed { verdict, first_game: ends.first().map_or(steps.len(), |(steps, _)| *steps), steps }
+        let prediction = if may_have_left { prediction.max(Prediction::Open) } else { prediction };
+        Followed { prediction, first_game: ends.first().map_or(steps.len(), |(steps, _)| *steps), steps }
     }
 }
 
@@ -288,122 +301,116 @@ pub(super) fn pass_misses(game: &Game, position: &mut Position) {
 }
 
 /// Whether the rules leave it open if the token stops or goes below the board.
-pub(super) fn leaves_board(game: &Game, step: &Step) -> bool {
+pub(super) fn leaves_board(game: &Game, step: &TheoryStep) -> bool {
     step.effect.is_none() && !game.board().states_lowest() && step.moved.off_board().is_some()
 }
 
 /// Which way the rules took the token after it had landed.
-fn jump(step: &Step) -> Ordering {
-    step.moved
-        .first_landing()
-        .filter(|_| step.moved.rules().next().is_some())
-        .map_or(Ordering::Equal, |landed| step.to.cmp(&landed))
+fn jump(step: &TheoryStep) -> Ordering {
+    let landed = step.moved.first_landing().filter(|_| step.moved.rules().next().is_some());
+    landed.map_or(Ordering::Equal, |landed| step.to.cmp(&landed))
 }
 
-struct TapeReader<'t> {
+struct TraceReader<'t> {
     theory: &'t Theory,
-    tape: &'t Tape,
+    trace: &'t Trace,
     at: usize,
     /// Where the first seat's last throw began.
     round: usize,
 }
 
-impl TapeReader<'_> {
+impl TraceReader<'_> {
     /// The next key, or draw for a throw.
-    fn peek(&self) -> Option<(usize, Given)> {
-        let matters = |given: &Given| !matches!(*given, Given::Draw { site, .. } if !self.theory.dice_sites.has(site));
-        (self.at..).zip(self.tape.ticks[self.at..].iter().map(|tick| tick.given)).find(|(_, given)| matters(given))
+    fn peek(&self) -> Option<(usize, Supplied)> {
+        let matters =
+            |given: &Supplied| !matches!(*given, Supplied::Draw { site, .. } if !self.theory.dice_sites.has(site));
+        (self.at..).zip(self.trace.ticks[self.at..].iter().map(|tick| tick.given)).find(|(_, given)| matters(given))
     }
 
-    fn take(&mut self) -> Result<Given, Verdict> {
-        let (at, given) = self.peek().ok_or(if self.tape.is_over { Verdict::Refuted } else { Verdict::Open })?;
+    fn take(&mut self) -> Result<Supplied, Prediction> {
+        let (at, given) = self.peek().ok_or(if self.trace.is_over { Prediction::Wrong } else { Prediction::Open })?;
         self.at = at + 1;
         Ok(given)
     }
 
     /// Whether the program's game has ended here: it stops, or asks what it has not asked since its `first` tick.
-    fn ending(&self, first: usize, closing: Range<usize>) -> Verdict {
-        let ticks = &self.tape.ticks;
+    fn ending(&self, first: usize, closing: Range<usize>) -> Prediction {
+        let ticks = &self.trace.ticks;
         // A program may throw for a whole round before it moves anybody.
         let silent =
             ticks[closing.start..].iter().take(2 * (self.theory.seats - 1)).take_while(|tick| tick.is_silent).count();
         let end = Self { at: ticks.len().min(self.at + silent), ..*self }.peek().map_or(ticks.len(), |(next, _)| next);
         match end == ticks.len() {
-            _ if ticks[closing.start..end].iter().any(|tick| tick.asks_since <= first) => Verdict::Predicted,
-            true if self.tape.is_over => Verdict::Predicted,
-            true => Verdict::Open,
-            false => Verdict::Refuted,
+            _ if ticks[closing.start..end].iter().any(|tick| tick.asks_since <= first) => Prediction::Right,
+            true if self.trace.is_over => Prediction::Right,
+            true => Prediction::Open,
+            false => Prediction::Wrong,
         }
     }
 
-    fn step(&mut self, position: &Position) -> Result<Step, Verdict> {
-        let (theory, seat, state) =
-            (self.theory, position.mover, position.state_of(self.theory.game(), position.mover));
-        let (game, begun) = (theory.game(), self.peek().map_or(self.at, |(at, _)| at));
+    fn step(&mut self, position: &Position) -> Result<TheoryStep, Prediction> {
+        let (theory, game, seat) = (self.theory, self.theory.game(), position.mover);
+        let (state, begun) = (position.state_of(game, seat), self.peek().map_or(self.at, |(at, _)| at));
         let (action, is_chosen) = self.action(seat, state)?;
         let (throw, first_face) = match game.action(action).dice {
             Dice::Fixed(total) => (Throw::of(total), None),
-            _ if theory.habit != Some(Habit::SharesDraws) => self.throw(&Source::Action(action))?,
-            _ if seat != Seat::FIRST => Self { at: self.round, ..*self }.throw(&Source::Action(action))?,
+            _ if theory.habit != Some(Habit::SharesDraws) => self.throw(&ThrowSource::Action(action))?,
+            _ if seat != Seat::FIRST => Self { at: self.round, ..*self }.throw(&ThrowSource::Action(action))?,
             _ => {
                 self.round = self.at;
-                self.throw(&Source::Action(action))?
+                self.throw(&ThrowSource::Action(action))?
             }
         };
         let mut inputs = Vec::new();
         let moved = loop {
-            let moved = theory.variant.resolve(state, action, throw, &inputs).ok_or(Verdict::Refuted)?;
+            let moved = theory.variant.resolve(state, action, throw, &inputs).ok_or(Prediction::Wrong)?;
             let Some(need) = moved.need() else { break moved };
-            inputs.push(match Source::of(game, need) {
+            inputs.push(match ThrowSource::of(game, need) {
                 Some(source) => need.met_by(game, self.throw(&source)?.0.total()),
-                None if theory.computer == Some(seat) => return Err(Verdict::Open),
+                None if theory.computer == Some(seat) => return Err(Prediction::Open),
                 None => match self.take()? {
-                    Given::Key(Decision::Answer(yes)) => Input::Answer(yes),
-                    _ => return Err(Verdict::Refuted),
+                    Supplied::Key(Decision::Answer(yes)) => Input::Answer(yes),
+                    _ => return Err(Prediction::Wrong),
                 },
             });
         };
-        Ok(Step {
-            first_face,
-            rival: position.rival_square(game, seat),
-            ticks: begun.min(self.at.saturating_sub(1))..self.at,
-            ..theory.step(seat, moved, is_chosen)
-        })
+        let (rival, ticks) = (position.rival_square(game, seat), begun.min(self.at.saturating_sub(1))..self.at);
+        Ok(TheoryStep { first_face, rival, ticks, ..theory.step(seat, moved, is_chosen) })
     }
 
     /// The action, and whether it was a choice. A program may ask for the only one, or take it unasked.
-    fn action(&mut self, seat: Seat, state: State) -> Result<(ActionId, bool), Verdict> {
+    fn action(&mut self, seat: Seat, state: State) -> Result<(ActionId, bool), Prediction> {
         let theory = self.theory;
         let mut offered = theory.actions(state);
-        let (first, has_choice) = (offered.next().ok_or(Verdict::Refuted)?, offered.next().is_some());
+        let (first, has_choice) = (offered.next().ok_or(Prediction::Wrong)?, offered.next().is_some());
         match self.peek() {
-            Some((_, Given::Key(Decision::Action(action))))
+            Some((_, Supplied::Key(Decision::Action(action))))
                 if theory.actions(state).any(|own| own == action) && !(has_choice && theory.computer == Some(seat)) =>
             {
                 self.take().map(|_| (action, has_choice))
             }
-            _ if has_choice && theory.computer == Some(seat) => Err(Verdict::Open),
-            Some((at, Given::Key(Decision::Action(_))))
-                if has_choice || at > self.tape.planned || !theory.game().action(first).dice.is_fixed() =>
+            _ if has_choice && theory.computer == Some(seat) => Err(Prediction::Open),
+            Some((at, Supplied::Key(Decision::Action(_))))
+                if has_choice || at > self.trace.planned || !theory.game().action(first).dice.is_fixed() =>
             {
-                Err(Verdict::Open)
+                Err(Prediction::Open)
             }
-            _ if has_choice => self.take().and(Err(Verdict::Refuted)),
+            _ if has_choice => self.take().and(Err(Prediction::Wrong)),
             _ => Ok((first, false)),
         }
     }
 
-    fn throw(&mut self, source: &Source) -> Result<(Throw, Option<i64>), Verdict> {
-        let cup = self.theory.cups.get(source).ok_or(Verdict::Refuted)?;
+    fn throw(&mut self, source: &ThrowSource) -> Result<(Throw, Option<i64>), Prediction> {
+        let model = self.theory.models.get(source).ok_or(Prediction::Wrong)?;
         let (mut faces, mut drawn) = ([0; 64], 0);
-        while let Some(die) = cup.dice.get(drawn) {
-            let Given::Draw { value, count, .. } = self.take()? else { return Err(Verdict::Refuted) };
-            match die.face(value, count).ok_or(Verdict::Refuted)? {
+        while let Some(die) = model.dice.get(drawn) {
+            let Supplied::Draw { value, count, .. } = self.take()? else { return Err(Prediction::Wrong) };
+            match die.face(value, count).ok_or(Prediction::Wrong)? {
                 Some(face) => (faces[drawn], drawn) = (face, drawn + 1),
-                None if self.tape.ticks[self.at - 1].is_silent => {}
-                None => return Err(Verdict::Refuted),
+                None if self.trace.ticks[self.at - 1].is_silent => {}
+                None => return Err(Prediction::Wrong),
             }
         }
-        Ok((cup.throw(&faces[..drawn], self.theory.game().detail()), Some(faces[0])))
+        Ok((model.throw(&faces[..drawn], self.theory.game().detail()), Some(faces[0])))
     }
 }

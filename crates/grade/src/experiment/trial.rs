@@ -1,4 +1,4 @@
-//! Putting a theory to the test: each game is the one that tells it from the most rivals, until none is left.
+//! Putting a theory to the test: each game is the one that tells it from the most alternatives, until none is left.
 
 use std::hash::BuildHasher;
 
@@ -6,12 +6,12 @@ use dicerace_core::play::Generator;
 use dicerace_core::rules::{ActionId, Next, Seat, Square};
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
-use super::dealer::Dealer;
-use super::hints::{new_spot, patched, with_patch, worth};
+use super::controller::Controller;
+use super::hints::{new_scope, patched, worth};
 use super::planner::{Planner, Script, Style};
-use super::search::{FAULT, Search};
-use super::tape::Tape;
-use super::theory::{Effect, Followed, Spot, Step, Theory, Verdict};
+use super::search::{FAULT, TheorySearch};
+use super::theory::{Followed, PatchEffect, PatchScope, Prediction, Theory, TheoryStep};
+use super::trace::Trace;
 use crate::report::Ungraded;
 
 /// A theory must predict so many games in a row, all planned after its last change.
@@ -23,38 +23,29 @@ const MIN_LANDINGS: usize = 15;
 const MAX_GAMES: usize = 250;
 /// The search is given up after so many games in a row that leave some run unexplained.
 const MAX_UNEXPLAINED: usize = 40;
-/// Each game is the best of so many plans, and twice that many must fail before the rivals are left be.
+/// Each game is the best of so many plans, and twice that many must fail before the alternatives are given up.
 const PLANS: usize = 8;
 
-pub(super) struct Trial {
-    pub search: Search,
+pub(super) struct TheoryTrial {
+    pub search: TheorySearch,
     pub planner: Planner,
     /// The theories near it that no run has told from it, and the moves on which each differs, where that is known.
-    rivals: Option<Vec<(Theory, Option<Spot>)>>,
+    alternatives: Option<Vec<(Theory, Option<PatchScope>)>>,
     /// The moves and landings that predicted games have tested.
     tested: FxHashSet<u64>,
     random: Generator,
     pub games: usize,
     pub predicted: usize,
     /// The games that it has predicted since it last failed, and those since it last explained every run.
-    pub streak: usize,
+    streak: usize,
     unexplained: usize,
 }
 
-impl Trial {
-    pub fn new(search: Search, theory: Theory) -> Self {
-        let (planner, tested) = (Planner::new(search.repair(&theory)), FxHashSet::default());
-        Self {
-            search,
-            planner,
-            rivals: None,
-            tested,
-            random: Generator::new(2),
-            games: 0,
-            predicted: 0,
-            streak: 0,
-            unexplained: 0,
-        }
+impl TheoryTrial {
+    pub fn new(search: TheorySearch, theory: Theory) -> Self {
+        let (planner, random) = (Planner::new(search.repair(&theory)), Generator::new(2));
+        let (alternatives, tested) = Default::default();
+        Self { search, planner, alternatives, tested, random, games: 0, predicted: 0, streak: 0, unexplained: 0 }
     }
 
     pub fn theory(&self) -> &Theory {
@@ -67,19 +58,13 @@ impl Trial {
 
     /// Whether most of each action's moves need no patch. If they do, its key may well be another's.
     pub fn has_right_keys(&self) -> bool {
-        let followed = self
-            .search
-            .tapes
-            .iter()
-            .map(|tape| self.theory().follow(tape))
-            .filter(|followed| followed.verdict == Verdict::Predicted);
-        let moves: FxHashSet<_> = followed
-            .flat_map(|followed| followed.steps)
-            .map(|step| (step.moved.action(), keys(&step)[1], step.effect.is_some()))
-            .collect();
-        let count = |action: ActionId, is_patched: bool| {
-            moves.iter().filter(|(own, _, patched)| (*own, *patched) == (action, is_patched)).count()
-        };
+        let followed = self.search.traces.iter().map(|trace| self.theory().follow(trace));
+        let steps =
+            followed.filter(|followed| followed.prediction == Prediction::Right).flat_map(|followed| followed.steps);
+        let moves: FxHashSet<_> =
+            steps.map(|step| (step.moved.action(), step.effect.is_some(), keys(&step)[1])).collect();
+        let count =
+            |action: ActionId, is_patched| moves.iter().filter(|own| (own.0, own.1) == (action, is_patched)).count();
         self.theory().game().action_ids().all(|action| count(action, false) > 2 * count(action, true))
     }
 
@@ -91,14 +76,14 @@ impl Trial {
     }
 
     /// Plays games until there is nothing more to learn.
-    pub fn run(&mut self, dealer: &mut Dealer<'_, '_>) -> Result<(), Ungraded> {
-        while self.games < MAX_GAMES && !self.is_hopeless() && !dealer.runner.is_out_of_time() {
+    pub fn run(&mut self, controller: &mut Controller<'_, '_>) -> Result<(), Ungraded> {
+        while self.games < MAX_GAMES && !self.is_hopeless() && !controller.runner.is_out_of_time() {
             let is_needed = self.streak < FRESH_GAMES.max(2 * self.theory().seats.min(4)) || self.unexplained > 0;
-            match self.next_game(is_needed, dealer.runner.plan.seeks_every_move) {
-                Some(script) => _ = self.play(dealer, &script)?,
+            match self.next_game(is_needed, controller.runner.plan.seeks_every_move) {
+                Some(script) => _ = self.play(controller, &script)?,
                 // A theory in which no game can be won is no use for finding a better one.
                 None if is_needed && !self.theory().patches.is_empty() => {
-                    (self.planner, self.rivals) = (Planner::new(self.search.bare(self.theory())), None);
+                    (self.planner, self.alternatives) = (Planner::new(self.search.bare(self.theory())), None);
                     self.unexplained += 1;
                 }
                 None if self.simplify() => {}
@@ -110,7 +95,7 @@ impl Trial {
             |other: &Theory| other.game().board().finishes_round() && !self.theory().game().board().finishes_round();
         let mut others = self.search.faults(self.theory()).into_iter().filter(finishes);
         if let Some(other) =
-            others.find(|other| self.is_rival(other) && self.search.fit(other) > self.search.fit(self.theory()))
+            others.find(|other| self.predicts_as_much(other) && self.search.fit(other) > self.search.fit(self.theory()))
         {
             self.planner = Planner::new(other);
         }
@@ -122,30 +107,31 @@ impl Trial {
     }
 
     /// Plays one game, and mends the theory if that is not predicted.
-    pub fn play(&mut self, dealer: &mut Dealer<'_, '_>, script: &Script) -> Result<bool, Ungraded> {
+    pub fn play(&mut self, controller: &mut Controller<'_, '_>, script: &Script) -> Result<bool, Ungraded> {
         let mut cues = script.cues.clone();
         if self.theory().restarts {
-            let style = Style::DIRECT;
-            cues.extend(self.planner.plan(style, &|_| false, &mut self.random).into_iter().flat_map(|next| next.cues));
+            let second = self.planner.plan(Style::DIRECT, &|_| false, &mut self.random);
+            cues.extend(second.unwrap_or_default().cues);
         }
-        let dealt = dealer.deal(&cues, self.theory().dice_sites, self.theory().restarts)?;
+        let finished = controller.play_script(&cues, self.theory().dice_sites, self.theory().restarts)?;
         self.games += 1;
-        if dealer.runner.is_out_of_time() {
+        if controller.runner.is_out_of_time() {
             return Ok(false);
         }
-        let is_predicted = self.theory().follow(&dealt.tape).verdict == Verdict::Predicted;
+        let is_predicted = self.theory().predicts(&finished.trace);
         if is_predicted {
             self.predicted += 1;
-            self.take_in(&dealt.tape);
+            self.take_in(&finished.trace);
         }
-        if is_predicted || !dealt.is_spoilt {
-            self.search.add(dealt.tape);
+        if is_predicted || !finished.is_invalid {
+            self.search.add(finished.trace);
         }
         self.streak = if is_predicted { self.streak + 1 } else { 0 };
         if !is_predicted || (self.unexplained > 0 && self.streak.is_multiple_of(FRESH_GAMES)) {
             self.adopt(self.search.repair(self.theory()));
         }
-        self.unexplained = match (self.search.allows(self.theory()), is_predicted, self.explains_last()) {
+        let explains_last = self.search.traces.last().is_some_and(|last| self.theory().predicts(last));
+        self.unexplained = match (self.search.allows(self.theory()), is_predicted, explains_last) {
             (true, true, _) | (true, _, true) => 0,
             // It has just been mended, so the search is getting somewhere.
             (false, false, true) => self.unexplained.saturating_sub(1).max(1),
@@ -154,14 +140,10 @@ impl Trial {
         Ok(is_predicted)
     }
 
-    fn explains_last(&self) -> bool {
-        self.search.tapes.last().is_some_and(|last| self.theory().follow(last).verdict == Verdict::Predicted)
-    }
-
     fn adopt(&mut self, theory: Theory) {
         if self.search.fit(&theory) != self.search.fit(self.theory()) {
-            (self.planner, self.rivals, self.streak) = (Planner::new(theory), None, 0);
-            self.tested = self.search.tapes.iter().flat_map(|tape| tested_by(self.theory(), tape)).collect();
+            (self.planner, self.alternatives, self.streak) = (Planner::new(theory), None, 0);
+            self.tested = self.search.traces.iter().flat_map(|trace| tested_by(self.theory(), trace)).collect();
         }
     }
 
@@ -172,94 +154,83 @@ impl Trial {
         let afresh = afresh
             .filter(|afresh| search.fit(afresh) > search.fit(theory) && search.cost(afresh) < search.cost(theory));
         let mut simpler = search.simpler(theory).into_iter().chain(afresh);
-        let simpler = simpler.find(|simpler| self.is_rival(simpler) && search.allows(simpler));
-        simpler.map(|simpler| (self.planner, self.rivals, self.streak) = (Planner::new(simpler), None, 0)).is_some()
+        let simpler = simpler.find(|simpler| self.predicts_as_much(simpler) && search.allows(simpler));
+        simpler
+            .map(|simpler| (self.planner, self.alternatives, self.streak) = (Planner::new(simpler), None, 0))
+            .is_some()
     }
 
-    fn take_in(&mut self, tape: &Tape) {
-        self.tested.extend(tested_by(&self.planner.theory, tape));
-        let Some(rivals) = &mut self.rivals else { return };
+    fn take_in(&mut self, trace: &Trace) {
+        self.tested.extend(tested_by(&self.planner.theory, trace));
+        let Some(alternatives) = &mut self.alternatives else { return };
         // A wrong move may have been undone by a later one, and then only its printed square tells of it.
-        rivals.extend(hinted(&self.planner.theory, tape));
-        rivals.retain(|(rival, _)| rival.follow(tape).verdict == Verdict::Predicted);
+        alternatives.extend(hinted(&self.planner.theory, trace));
+        alternatives.retain(|(other, _)| other.predicts(trace));
     }
 
     /// Whether a theory predicts all that ours does.
-    fn is_rival(&self, other: &Theory) -> bool {
-        let predicts = |theory: &Theory, tape| theory.follow(tape).verdict == Verdict::Predicted;
-        self.search.tapes.iter().rev().all(|tape| predicts(other, tape) || !predicts(self.theory(), tape))
+    fn predicts_as_much(&self, other: &Theory) -> bool {
+        self.search.traces.iter().rev().all(|trace| other.predicts(trace) || !self.theory().predicts(trace))
     }
 
-    fn list_rivals(&self) -> Vec<(Theory, Option<Spot>)> {
+    fn list_alternatives(&self) -> Vec<(Theory, Option<PatchScope>)> {
         let (theory, board, mut seen) = (self.theory(), self.theory().game().board(), FxHashSet::default());
-        let mut rivals: Vec<_> = self.search.faults(theory).into_iter().map(|rival| (rival, None)).collect();
+        let mut alternatives: Vec<_> = self.search.faults(theory).into_iter().map(|other| (other, None)).collect();
         for step in self.planner.steps() {
-            let (spot, [to, landed]) = (Spot::of(&step.moved)[1], [step.to, step.moved.landed()].map(Square::number));
+            let (scope, [to, landed]) =
+                (PatchScope::of(&step.moved)[1], [step.to, step.moved.landed()].map(Square::number));
             let others =
                 if to == landed && step.effect.is_none() { vec![to + 1, to - 1] } else { vec![landed, to + 1, to - 1] };
             let squares =
                 others.into_iter().map(Square::new).filter(|&square| board.can_move_from(square) && square != step.to);
-            let effects = squares
-                .map(Effect::EndsOn)
-                .chain((to + 2 >= board.goal().number() && !step.moved.won()).then_some(Effect::EndsGame));
-            rivals.extend(
-                effects
-                    .filter(|&effect| seen.insert((spot, effect)))
-                    .map(|effect| (with_patch(theory, spot, effect), Some(spot))),
-            );
+            let may_end = to + 2 >= board.goal().number() && !step.moved.won();
+            let effects = squares.map(PatchEffect::EndsOn).chain(may_end.then_some(PatchEffect::EndsGame));
+            let new = effects.filter(|&effect| seen.insert((scope, effect)));
+            alternatives.extend(new.map(|effect| (theory.with_patch(scope, effect), Some(scope))));
         }
-        rivals.extend(self.search.tapes.iter().flat_map(|tape| hinted(theory, tape)));
-        rivals.retain(|(rival, _)| self.is_rival(rival));
-        rivals
+        alternatives.extend(self.search.traces.iter().flat_map(|trace| hinted(theory, trace)));
+        alternatives.retain(|(other, _)| self.predicts_as_much(other));
+        alternatives
     }
 
     /// The game that would show the most. There is none if none would show anything, unless one `is_needed`.
     fn next_game(&mut self, is_needed: bool, seeks_every_move: bool) -> Option<Script> {
         // Until a theory has predicted something, its games are short, so that each has few faults in it.
-        let is_young = self.streak < 2 || self.unexplained > 0;
-        if self.rivals.is_none() && !is_young {
-            self.rivals = Some(self.list_rivals());
+        let is_unproven = self.streak < 2 || self.unexplained > 0;
+        if self.alternatives.is_none() && !is_unproven {
+            self.alternatives = Some(self.list_alternatives());
         }
-        let (theory, rivals) = (&self.planner.theory, self.rivals.as_deref().unwrap_or_default());
-        let spots: FxHashSet<Spot> = rivals
-            .iter()
-            .filter_map(|(_, spot)| *spot)
-            .chain(theory.patches.keys().copied().filter(|_| is_young))
-            .collect();
+        let (theory, alternatives) = (&self.planner.theory, self.alternatives.as_deref().unwrap_or_default());
+        let mut scopes: FxHashSet<PatchScope> = alternatives.iter().filter_map(|(_, scope)| *scope).collect();
+        scopes.extend(theory.patches.keys().filter(|_| is_unproven));
         // The moves of the games that went wrong are tried again, a few at a time.
-        let failed = self.search.unexplained(theory).into_iter().take(if is_young { 2 } else { 0 });
-        let suspects: FxHashSet<u64> = failed
-            .flat_map(|tape| theory.follow(tape).steps)
-            .flat_map(|step| keys(&step))
-            .filter(|key| !self.tested.contains(key))
-            .collect();
-        let hinted = if is_young && self.games.is_multiple_of(2) { self.search.suspects(theory) } else { Vec::new() };
-        let is_contested = |step: &Step| Spot::of(&step.moved).iter().any(|spot| spots.contains(spot));
+        let failed = is_unproven.then(|| self.search.unexplained(theory)).into_iter().flatten().take(2);
+        let failed = failed.flat_map(|trace| theory.follow(trace).steps).flat_map(|step| keys(&step));
+        let suspects: FxHashSet<u64> = failed.filter(|key| !self.tested.contains(key)).collect();
+        let hinted =
+            if is_unproven && self.games.is_multiple_of(2) { self.search.suspects(theory) } else { Vec::new() };
+        let is_contested = |step: &TheoryStep| PatchScope::of(&step.moved).iter().any(|scope| scopes.contains(scope));
         let wants_landings = self.streak < GAMES_FOR_LANDINGS;
         let wants_moves = self.streak < GAMES_FOR_MOVES && seeks_every_move;
-        let is_untested = |step: &Step, kinds: usize| keys(step)[..kinds].iter().any(|key| !self.tested.contains(key));
+        let is_untested =
+            |step: &TheoryStep, kinds: usize| keys(step)[..kinds].iter().any(|key| !self.tested.contains(key));
         let mut best: Option<((usize, usize), Script)> = None;
-        for attempt in 0..if is_young { 2 } else { 2 * PLANS } {
+        for attempt in 0..if is_unproven { 2 } else { 2 * PLANS } {
             if attempt >= PLANS && best.as_ref().is_some_and(|(gain, _)| *gain > (0, 0)) {
                 break;
             }
-            let heroes: Vec<Seat> =
-                (0..theory.seats).map(Seat::new).filter(|&seat| theory.computer != Some(seat)).collect();
-            let hero = heroes[if attempt < PLANS { self.games } else { attempt } % heroes.len()];
-            let visits = 1 << self.random.below(if is_young { 2 } else { 9 });
-            let style = Style {
-                hero,
-                visits,
-                meets: !is_young && self.random.below(3) == 0,
-                is_plain: self.random.below(3) > 0 && is_young,
-                ..Style::DIRECT
-            };
+            let subjects = theory.controlled_seats();
+            let subject = subjects[if attempt < PLANS { self.games } else { attempt } % subjects.len()];
+            let visits = 1 << self.random.below(if is_unproven { 2 } else { 9 });
+            let meets = !is_unproven && self.random.below(3) == 0;
+            let is_plain = self.random.below(3) > 0 && is_unproven;
+            let style = Style { subject, visits, meets, is_plain, ..Style::DIRECT };
             // One move in some is wanted for no reason, so that the ways there and back vary.
             let (salt, kinds) = (self.random.bits(), if wants_moves && attempt % 2 == 0 { 2 } else { 1 });
-            let is_picked = |step: &Step, share: u64| Generator::new(keys(step)[1] ^ salt).below(share) == 0;
-            let is_wanted = |step: &Step| match is_young {
+            let is_picked = |step: &TheoryStep, share: u64| Generator::new(keys(step)[1] ^ salt).below(share) == 0;
+            let is_wanted = |step: &TheoryStep| match is_unproven {
                 true if !hinted.is_empty() => {
-                    Spot::of(&step.moved).contains(&hinted[self.unexplained / 2 % hinted.len()])
+                    PatchScope::of(&step.moved).contains(&hinted[self.unexplained / 2 % hinted.len()])
                 }
                 true if !suspects.is_empty() && self.games % 4 != 3 => {
                     keys(step).iter().any(|key| suspects.contains(key)) && is_picked(step, 2)
@@ -271,18 +242,14 @@ impl Trial {
                 false => is_contested(step) || is_untested(step, kinds) || (attempt % 4 == 3 && is_picked(step, 8)),
             };
             let Some(script) = self.planner.plan(style, &is_wanted, &mut Generator::new(salt)) else { continue };
-            let tape = script.imagined();
-            let refuted = rivals.iter().filter(|(rival, _)| rival.follow(&tape).verdict != Verdict::Predicted).count();
+            let trace = script.imagined();
+            let refuted = alternatives.iter().filter(|(other, _)| !other.predicts(&trace)).count();
             let new = |kind: usize| {
-                observed(&script.steps)
-                    .map(|step| keys(step)[kind])
-                    .filter(|key| !self.tested.contains(key))
-                    .collect::<FxHashSet<_>>()
-                    .len()
+                let keys = observed(&script.steps).map(|step| keys(step)[kind]);
+                FxHashSet::from_iter(keys.filter(|key| !self.tested.contains(key))).len()
             };
             let gain = (refuted + if wants_landings { new(0) } else { 0 }, if wants_moves { new(1) } else { 0 });
-            if theory.follow(&tape).verdict == Verdict::Predicted && best.as_ref().is_none_or(|(most, _)| gain > *most)
-            {
+            if theory.predicts(&trace) && best.as_ref().is_none_or(|(most, _)| gain > *most) {
                 best = Some((gain, script));
             }
         }
@@ -291,31 +258,29 @@ impl Trial {
 }
 
 /// The moves that decide when a game ends: those of its winners, and any that ends a token's race.
-pub(super) fn observed(steps: &[Step]) -> impl Iterator<Item = &Step> {
-    let is_final = |step: &&Step| step.outcome.next == Next::WON || step.effect == Some(Effect::BreaksDown);
+pub(super) fn observed(steps: &[TheoryStep]) -> impl Iterator<Item = &TheoryStep> {
+    let is_final = |step: &&TheoryStep| step.outcome.next == Next::WON || step.effect == Some(PatchEffect::BreaksDown);
     let seats: Vec<Seat> = steps.iter().filter(is_final).map(|step| step.seat).collect();
     steps.iter().filter(move |step| seats.contains(&step.seat) || step.outcome.next == Next::OUT)
 }
 
 /// The same for moves that land and end alike, and then for those that are alike altogether.
-fn keys(step: &Step) -> [u64; 2] {
+fn keys(step: &TheoryStep) -> [u64; 2] {
     let moved = &step.moved;
     let landing =
         (moved.action(), moved.landed(), moved.to(), moved.steps().len(), moved.inputs(), moved.outcome().again);
-    [
-        FxBuildHasher.hash_one(landing),
-        FxBuildHasher.hash_one((moved.state(), moved.action(), moved.throw(), moved.inputs())),
-    ]
+    let whole = (moved.state(), moved.action(), moved.throw(), moved.inputs());
+    [FxBuildHasher.hash_one(landing), FxBuildHasher.hash_one(whole)]
 }
 
-fn tested_by(theory: &Theory, tape: &Tape) -> Vec<u64> {
-    let Followed { verdict, steps, first_game } = theory.follow(tape);
-    observed(&steps[..first_game]).filter(|_| verdict == Verdict::Predicted).flat_map(keys).collect()
+fn tested_by(theory: &Theory, trace: &Trace) -> Vec<u64> {
+    let Followed { prediction, steps, first_game } = theory.follow(trace);
+    observed(&steps[..first_game]).filter(|_| prediction == Prediction::Right).flat_map(keys).collect()
 }
 
 /// The patches that would agree better with what a run printed.
-fn hinted(theory: &Theory, tape: &Tape) -> Vec<(Theory, Option<Spot>)> {
-    let own = worth(theory, tape);
-    let better = patched(theory, tape, false).into_iter().filter(|other| worth(other, tape) > own + FAULT / 3);
-    better.map(|other| (other.clone(), new_spot(theory, &other))).collect()
+fn hinted(theory: &Theory, trace: &Trace) -> Vec<(Theory, Option<PatchScope>)> {
+    let own = worth(theory, trace);
+    let better = patched(theory, trace, false).into_iter().filter(|other| worth(other, trace) > own + FAULT / 3);
+    better.map(|other| (other.clone(), new_scope(theory, &other))).collect()
 }

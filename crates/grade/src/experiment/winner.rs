@@ -5,11 +5,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use dicerace_core::rules::Next;
 
 use super::findings::Proofs;
-use super::tape::Tape;
-use super::theory::{Followed, Step, Verdict};
-use crate::coverage::Topic;
+use super::theory::{Followed, Prediction, TheoryStep};
+use super::trace::Trace;
 use crate::evidence::Evidence;
-use crate::reading::{Token, is_art, numbers_in, tokens};
+use crate::reading::{Lexeme, is_art, lexemes, numbers_in, with_lines};
+use crate::topic::Topic;
 
 const WINS: &str = "win wins won winner winning champion victory victorious congratulations congrats gana ganador ganado \
                     gagne gagné gagnant gewinnt gewonnen sieger wint winnaar vince vinto vincitore venceu vencedor ganhou";
@@ -21,19 +21,19 @@ const USUAL: f64 = 0.8;
 const MIN_MOVES: usize = 4;
 
 /// Enters a fault if some seat's wins are always given to another. False if no winner's name could be checked.
-pub(super) fn judge_winners(evidence: &mut Evidence<'_>, proofs: &Proofs<'_>, tapes: &[Tape]) -> bool {
+pub(super) fn judge_winners(evidence: &mut Evidence<'_>, proofs: &Proofs<'_>, traces: &[Trace]) -> bool {
     // By the winning seat: for each game, the fault in it if it has one.
     let mut games: BTreeMap<usize, Vec<Option<(usize, String)>>> = BTreeMap::new();
-    for tape in tapes.iter().filter(|tape| tape.planned > 0) {
-        let Followed { verdict, steps, first_game } = proofs.theory.follow(tape);
+    for trace in traces.iter().filter(|trace| trace.planned > 0) {
+        let Followed { prediction, steps, first_game } = proofs.theory.follow(trace);
         let (later, steps) = (steps.get(first_game), &steps[..first_game]);
-        let wins: Vec<&Step> =
+        let wins: Vec<&TheoryStep> =
             steps.iter().filter(|step| step.outcome.next == Next::WON && step.effect.is_none()).collect();
-        let (Verdict::Predicted, [win], Some(names)) = (verdict, &wins[..], names(tape, steps, proofs.theory.seats))
+        let (Prediction::Right, [win], Some(names)) = (prediction, &wins[..], names(trace, steps, proofs.theory.seats))
         else {
             continue;
         };
-        let entries = tape.entries(win.ticks.start..later.map_or(tape.ticks.len(), |later| later.ticks.start));
+        let entries = trace.entries(win.ticks.start..later.map_or(trace.ticks.len(), |later| later.ticks.start));
         let named = |line: &str| {
             let terms = terms(line);
             let has = |words: &str| words.split_whitespace().any(|word| terms.contains(word));
@@ -41,16 +41,12 @@ pub(super) fn judge_winners(evidence: &mut Evidence<'_>, proofs: &Proofs<'_>, ta
             seats.next().filter(|_| seats.next().is_none() && has(WINS) && !has(LOSES))
         };
         let lines: Vec<(usize, &str)> =
-            tape.recording.printed(entries).filter_map(|line| Some((named(line)?, line))).collect();
+            trace.recording.printed(entries).filter_map(|line| Some((named(line)?, line))).collect();
         let Some(&(other, line)) = lines.first() else { continue };
         let fault = lines.iter().all(|(seat, _)| *seat != win.seat.index()).then(|| {
-            let text = format!(
-                "player {} reached the goal; the program named player {} as the winner",
-                win.seat.number(),
-                other + 1
-            );
-            let proof = proofs.of(tape, steps, None);
-            (steps.len(), crate::reading::with_lines(&text, &[line]) + &proof[proof.rfind('\n').unwrap_or(0)..])
+            let (winner, named) = (win.seat.number(), other + 1);
+            let text = format!("player {winner} reached the goal; the program named player {named} as the winner");
+            (steps.len(), with_lines(&text, &[line]) + &proofs.replay_line(steps))
         });
         games.entry(win.seat.index()).or_default().push(fault);
     }
@@ -64,25 +60,17 @@ pub(super) fn judge_winners(evidence: &mut Evidence<'_>, proofs: &Proofs<'_>, ta
 }
 
 /// For each seat, what it alone is called: in the lines that tell its moves, or else in the last before each.
-fn names(tape: &Tape, steps: &[Step], seats: usize) -> Option<Vec<BTreeSet<String>>> {
+fn names(trace: &Trace, steps: &[TheoryStep], seats: usize) -> Option<Vec<BTreeSet<String>>> {
     let told = |place: usize| {
-        let (step, next) = (&steps[place], steps.get(place + 1).map_or(tape.ticks.len(), |next| next.ticks.start));
+        let (step, next) = (&steps[place], steps.get(place + 1).map_or(trace.ticks.len(), |next| next.ticks.start));
         let own = [step.to.number(), step.moved.throw().total()];
         let tells =
             |line: &&str| !is_art(line) && numbers_in(&without_labels(line)).any(|number| own.contains(&number));
-        tape.recording
-            .printed(tape.entries(step.ticks.start..next))
-            .filter(tells)
-            .flat_map(terms)
-            .collect::<BTreeSet<String>>()
+        let lines = trace.recording.printed(trace.entries(step.ticks.start..next));
+        lines.filter(tells).flat_map(terms).collect::<BTreeSet<String>>()
     };
-    let before = |place: usize| {
-        tape.recording
-            .printed(0..tape.entries(steps[place].ticks.clone()).start)
-            .next_back()
-            .map(terms)
-            .unwrap_or_default()
-    };
+    let lines_before = |place: usize| trace.recording.printed(0..trace.entries(steps[place].ticks.clone()).start).rev();
+    let before = |place: usize| lines_before(place).next().map(terms).unwrap_or_default();
     let by = |terms_of: &dyn Fn(usize) -> BTreeSet<String>, usual: f64| -> Option<Vec<BTreeSet<String>>> {
         let all: Vec<BTreeSet<String>> = (0..steps.len() - 1).map(terms_of).collect();
         let share = |term: &String, is_meant: &dyn Fn(usize) -> bool| {
@@ -103,9 +91,8 @@ fn names(tape: &Tape, steps: &[Step], seats: usize) -> Option<Vec<BTreeSet<Strin
     };
     // The line that opens a turn may give the square that the rival has just reached. It shows itself before the first move.
     let is_own = |names: &Vec<BTreeSet<String>>| {
-        let opening = tape.recording.printed(0..tape.entries(steps[0].ticks.clone()).start).rev();
         let named = |line| Vec::from_iter((0..seats).filter(|&seat| !names[seat].is_disjoint(&terms(line))));
-        let mut scores = opening.filter(|line| numbers_in(&without_labels(line)).next().is_some()).map(named);
+        let mut scores = lines_before(0).filter(|line| numbers_in(&without_labels(line)).next().is_some()).map(named);
         // A list of all the players' squares opens nobody's turn.
         let [last, earlier] = [(); 2].map(|()| scores.find(|named| !named.is_empty()));
         last.is_none_or(|last| last.contains(&steps[0].seat.index()) || earlier.is_some_and(|earlier| earlier != last))
@@ -115,15 +102,15 @@ fn names(tape: &Tape, steps: &[Step], seats: usize) -> Option<Vec<BTreeSet<Strin
 
 /// The words of a line, and its labels such as `player 2`.
 fn terms(line: &str) -> BTreeSet<String> {
-    let tokens = tokens(line);
-    let term = |(place, (token, _)): (usize, &(Token, _))| match (token, tokens.get(place + 1)) {
-        (Token::Word(word), Some((Token::Number(number @ 0..=6), _))) if is_label(word) => {
+    let lexemes = lexemes(line);
+    let term = |(place, (lexeme, _)): (usize, &(Lexeme, _))| match (lexeme, lexemes.get(place + 1)) {
+        (Lexeme::Word(word), Some((Lexeme::Number(number @ 0..=6), _))) if is_label(word) => {
             Some(format!("{word} {number}"))
         }
-        (Token::Word(word), _) => Some(word.clone()),
+        (Lexeme::Word(word), _) => Some(word.clone()),
         _ => None,
     };
-    tokens.iter().enumerate().filter_map(term).collect()
+    lexemes.iter().enumerate().filter_map(term).collect()
 }
 
 fn is_label(word: &str) -> bool {
@@ -131,11 +118,8 @@ fn is_label(word: &str) -> bool {
 }
 
 fn without_labels(line: &str) -> String {
-    let tokens = tokens(line);
-    let is_labelled = |place: usize| place > 0 && matches!(&tokens[place - 1].0, Token::Word(word) if is_label(word));
-    (0..tokens.len())
-        .filter(|&place| !is_labelled(place))
-        .map(|place| &line[tokens[place].1.clone()])
-        .collect::<Vec<_>>()
-        .join(" ")
+    let lexemes = lexemes(line);
+    let is_labelled = |place: usize| place > 0 && matches!(&lexemes[place - 1].0, Lexeme::Word(word) if is_label(word));
+    let kept = (0..lexemes.len()).filter(|&place| !is_labelled(place));
+    kept.map(|place| &line[lexemes[place].1.clone()]).collect::<Vec<_>>().join(" ")
 }

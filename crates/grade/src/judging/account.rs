@@ -2,27 +2,28 @@
 
 use std::ops::Range;
 
-use dicerace_core::rules::{Detail, Game, Move};
+use dicerace_core::rules::{Detail, Game, Square};
 
-use super::belief::Made;
-use crate::coverage::{Topic, may_end_on};
+use super::seating::Made;
+use crate::coverage::may_end_on;
 use crate::dice::impossible;
 use crate::evidence::Size;
-use crate::reading::ToldMove;
+use crate::reading::{Recording, ToldMove};
+use crate::topic::Topic;
 
-#[derive(Default)]
 pub(super) struct Account<'s> {
+    pub recording: &'s Recording,
     pub seats: usize,
-    pub moves: Vec<Followed<'s>>,
-    pub findings: Vec<Finding>,
+    pub moves: Vec<FollowedMove<'s>>,
+    pub findings: Vec<ToldFault>,
     pub credits: Vec<Topic>,
     /// The entries where what was told disagreed with the rules, and later play did not bear that out.
     pub mismatches: Vec<Mismatch>,
     /// That the game ended with nobody told to be on the goal.
-    pub early_end: Option<Finding>,
+    pub early_end: Option<ToldFault>,
 }
 
-pub(super) struct Followed<'s> {
+pub(super) struct FollowedMove<'s> {
     pub told: &'s ToldMove,
     pub made: Made,
     /// Where the program ended it, once that has been seen.
@@ -33,7 +34,20 @@ pub(super) struct Followed<'s> {
     pub entries: Range<usize>,
 }
 
-impl Followed<'_> {
+impl<'s> Account<'s> {
+    pub fn new(recording: &'s Recording, seats: usize) -> Self {
+        let (moves, findings, credits, mismatches) = Default::default();
+        Self { recording, seats, moves, findings, credits, mismatches, early_end: None }
+    }
+}
+
+impl FollowedMove<'_> {
+    /// Where it first landed, if its end has been seen.
+    pub fn landing(&self) -> Option<Square> {
+        let (moves, end) = (&self.made.moves, self.end?);
+        Some(moves.iter().find(|moved| moved.to().number() == end).or(moves.first())?.landed())
+    }
+
     /// Whether another token has rightly kept this one from where its move would end.
     pub fn is_diverted(&self) -> bool {
         self.end == Some(self.made.rests_on)
@@ -56,19 +70,19 @@ impl Followed<'_> {
 }
 
 /// A fault other than a move that ends on the wrong square.
-pub(super) struct Finding {
+pub(super) struct ToldFault {
     pub topic: Topic,
     /// Of findings of one kind, only the one of least size is shown.
     pub kind: &'static str,
     pub size: Size,
     pub text: String,
     pub entries: Range<usize>,
-    /// The move that it is about, if that has ended on the right square.
-    pub despite: Option<Move>,
+    /// Whether it is about a move that has been credited for ending on the right square.
+    pub ended_rightly: bool,
 }
 
 pub(super) struct Mismatch {
     pub entry: usize,
     /// Whether play went on by the rules, so that only the line or its reading was wrong.
-    pub has_healed: bool,
+    pub is_isolated: bool,
 }

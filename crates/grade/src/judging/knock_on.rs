@@ -2,16 +2,17 @@
 
 use dicerace_core::rules::Game;
 
-use super::account::{Account, Finding, Followed};
-use crate::coverage::{Topic, is_home};
+use super::account::{Account, FollowedMove, ToldFault};
+use crate::coverage::is_home;
 use crate::evidence::size;
 use crate::findings::landed_wrongly;
+use crate::topic::Topic;
 
 /// Leaves only the faults that follow two rounds without any, and blames a wrong landing on no rule.
 pub(super) fn keep_first_faults(game: &Game, account: &mut Account<'_>) {
     let mut last_fault = None;
     for (place, followed) in account.moves.iter_mut().enumerate() {
-        let is_its = |finding: &Finding| finding.entries.start == followed.entries.start;
+        let is_its = |finding: &ToldFault| finding.entries.start == followed.entries.start;
         if !followed.is_wrong(game) && !account.findings.iter().any(is_its) {
             continue;
         }
@@ -29,12 +30,12 @@ pub(super) fn keep_first_faults(game: &Game, account: &mut Account<'_>) {
 }
 
 /// Where a rule should have applied, but the throw itself has gone astray.
-fn wrong_landing(game: &Game, followed: &Followed<'_>) -> Option<Finding> {
+fn wrong_landing(game: &Game, followed: &FollowedMove<'_>) -> Option<ToldFault> {
     let (said, moves) = (followed.told.landed?, &followed.made.moves);
     let is_right = |landed: i64| landed == said || (is_home(game, landed) && is_home(game, said));
     let moved = moves.first().filter(|moved| moved.rules().next().is_some())?;
     let text = landed_wrongly(game, moved, said);
     let (size, entries) = (size(moved), followed.entries.start..followed.entries.start + 2);
-    let finding = Finding { topic: Topic::Plain, kind: "landing", size, text, entries, despite: None };
+    let finding = ToldFault { topic: Topic::Plain, kind: "landing", size, text, entries, ended_rightly: false };
     Some(finding).filter(|_| !moves.iter().any(|moved| is_right(moved.landed().number())))
 }

@@ -9,7 +9,7 @@ pub(super) enum Symbol {
 
 /// What stands between a glyph and the one before it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Gap {
+pub(super) enum Spacing {
     None,
     Apostrophe,
     Space,
@@ -20,7 +20,7 @@ pub(super) enum Gap {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Glyph {
     pub symbol: Symbol,
-    pub gap: Gap,
+    pub gap: Spacing,
     /// The last punctuation in the gap.
     pub mark: Option<char>,
 }
@@ -37,7 +37,7 @@ impl Glyph {
 pub(super) fn glyphs(line: &str) -> Vec<Glyph> {
     let characters: Vec<char> = line.chars().flat_map(char::to_lowercase).collect();
     let mut glyphs: Vec<Glyph> = Vec::new();
-    let (mut gap, mut mark, mut at) = (Gap::Stop, None, 0);
+    let (mut gap, mut mark, mut at) = (Spacing::Stop, None, 0);
     while let Some(&character) = characters.get(at) {
         let before = |back: usize| at.checked_sub(back).map(|place| characters[place]);
         let digits = characters[at..].iter().map_while(|digit| digit.to_digit(10));
@@ -48,20 +48,20 @@ pub(super) fn glyphs(line: &str) -> Vec<Glyph> {
             let is_negative = matches!(before(1), Some('-' | '−' | '–'))
                 && !before(2).is_some_and(|other| other.is_ascii_digit() || other == '-');
             let symbol = Symbol::Number(if is_negative { -size } else { size });
-            glyphs.push(Glyph { symbol, gap: gap.max(Gap::Space), mark });
-            (gap, mark) = (Gap::Space, None);
+            glyphs.push(Glyph { symbol, gap: gap.max(Spacing::Space), mark });
+            (gap, mark) = (Spacing::Space, None);
         } else if character.is_alphabetic() {
             // Chinese and Japanese put no spaces between words, so any character may begin one.
-            let after = if character >= '\u{2e80}' { Gap::Space } else { Gap::None };
+            let after = if character >= '\u{2e80}' { Spacing::Space } else { Spacing::None };
             glyphs.push(Glyph { symbol: Symbol::Letter(character), gap: gap.max(after), mark });
             (gap, mark) = (after, None);
         } else if !('\u{300}'..='\u{36f}').contains(&character) {
             gap = gap.max(match character {
-                '\'' | '’' => Gap::Apostrophe,
+                '\'' | '’' => Spacing::Apostrophe,
                 '.' | '!' | '?' | ':' | ';' | ',' | '>' | ']' | ')' | '|' | '—' | '。' | '！' | '：' | '，' => {
-                    Gap::Stop
+                    Spacing::Stop
                 }
-                _ => Gap::Space,
+                _ => Spacing::Space,
             });
             let is_sign = character == '-' && mark.is_some();
             if !character.is_whitespace() && !is_sign {
@@ -73,33 +73,25 @@ pub(super) fn glyphs(line: &str) -> Vec<Glyph> {
     glyphs
 }
 
-/// A word or a number.
-#[derive(Clone, Debug)]
-pub(super) struct Word {
-    pub text: String,
-    pub number: Option<i64>,
+/// Each word or number.
+pub(super) fn words(glyphs: &[Glyph]) -> impl Iterator<Item = &[Glyph]> {
+    glyphs.chunk_by(|_, next| next.gap == Spacing::None)
 }
 
-pub(super) fn words(glyphs: &[Glyph]) -> Vec<Word> {
+/// The name that these glyphs give, without a count of turns in front of it.
+pub(super) fn name(glyphs: &[Glyph]) -> Option<String> {
     let spell = |glyph: &Glyph| match glyph.symbol {
         Symbol::Letter(letter) => letter.to_string(),
         Symbol::Number(number) => number.to_string(),
     };
-    let word = |run: &[Glyph]| Word { text: run.iter().map(spell).collect(), number: run[0].number() };
-    glyphs.chunk_by(|_, next| next.gap == Gap::None).map(word).collect()
-}
-
-/// The name that these words give, without a count of turns in front of it.
-pub(super) fn name(words: &[Word]) -> Option<String> {
-    let words = match words {
-        [counter, count, rest @ ..] if count.number.is_some() && is_counter(counter) => rest,
-        [count, rest @ ..] if count.number.is_some() && !rest.is_empty() => rest,
-        _ => words,
+    let words: Vec<String> = words(glyphs).map(|word| word.iter().map(spell).collect()).collect();
+    let is_number = |word: &str| word.parse::<i64>().is_ok();
+    let words = match &words[..] {
+        [counter, count, rest @ ..] if is_number(count) && matches!(&**counter, "turn" | "round" | "move" | "game") => {
+            rest
+        }
+        [count, rest @ ..] if is_number(count) && !rest.is_empty() => rest,
+        all => all,
     };
-    let words: Vec<&str> = words.iter().map(|word| word.text.as_str()).collect();
     Some(words.join(" ")).filter(|name| !name.is_empty())
-}
-
-fn is_counter(word: &Word) -> bool {
-    matches!(word.text.as_str(), "turn" | "round" | "move" | "game")
 }

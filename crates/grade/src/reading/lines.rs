@@ -27,15 +27,10 @@ impl Lines {
     }
 
     /// The line that has begun and not ended, such as a prompt.
-    fn partial(&self) -> Option<String> {
-        let line = strip_str(&String::from_utf8_lossy(&self.partial)).to_string();
-        Some(line.trim_end().to_owned()).filter(|line| !line.is_empty())
-    }
-
     pub fn take_partial(&mut self) -> Option<String> {
-        let line = self.partial();
+        let line = strip_str(&String::from_utf8_lossy(&self.partial)).to_string();
         self.partial.clear();
-        line
+        Some(line.trim_end().to_owned()).filter(|line| !line.is_empty())
     }
 }
 
@@ -72,7 +67,7 @@ mod tests {
         let mut lines = Lines::default();
         assert_eq!(lines.feed(b"\x1b]0;title\x07one \x1b[1;3"), [""; 0]);
         assert_eq!(lines.feed(b"2m8\x1b(B\x1b[m\r\n\r\ntwo\n> "), ["one 8", "two"]);
-        assert_eq!(lines.partial().as_deref(), Some(">"));
+        assert_eq!(lines.take_partial().as_deref(), Some(">"));
     }
 
     #[test]

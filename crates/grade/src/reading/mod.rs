@@ -2,35 +2,35 @@
 //! to a [`Story`].
 
 mod glyphs;
+mod lexemes;
 mod lines;
-mod narrator;
 mod pattern;
+mod recording;
 mod story;
-mod tokens;
+mod story_builder;
 mod wording;
 
 use std::rc::Rc;
 
 use dicerace_core::rules::{ActionId, Game};
+pub(super) use lexemes::{Lexeme, lexemes, numbers_in, words_in};
 pub(super) use lines::is_art;
 pub use lines::{Lines, with_lines};
-pub(super) use narrator::Narrator;
+pub(super) use recording::{End, Intent, RecordedLine, Recording};
 use rustc_hash::FxHashMap;
-pub(super) use story::{Event, Story, Told, ToldMove};
-pub(super) use tokens::{Token, numbers_in, tokens, words_in};
+pub(super) use story::{Story, StoryEvent, Told, ToldMove};
+pub(super) use story_builder::StoryBuilder;
 pub use wording::{OwnPattern, Wording};
 
-use super::recording::Recording;
-
 /// A dialogue repeats itself, so the meaning of this many lines is remembered.
-const MOST_REMEMBERED: usize = 20_000;
+const MAX_REMEMBERED: usize = 20_000;
 /// In a transcript, everything after one of these is commentary.
 const COMMENT_MARKS: [&str; 7] = ["//", "/*", "# ", "<-", "<=", "←", " -- "];
 /// So are lines that begin with one of these.
 const COMMENT_OPENINGS: [&str; 5] = ["#", "(", "note", "comment", "todo"];
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) enum Kind {
+pub(super) enum LineKind {
     /// Whose turn it is, and where they stand.
     Position,
     /// A throw or a step, with its action where the wording shows it.
@@ -54,7 +54,7 @@ pub(super) enum Kind {
 /// What a line, or a part of one, says.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(super) struct Said {
-    pub kind: Kind,
+    pub kind: LineKind,
     /// In lower case.
     pub player: Option<String>,
     pub square: Option<i64>,
@@ -72,32 +72,27 @@ pub(super) struct Said {
 }
 
 /// Reads one program's lines.
-pub(super) struct Reader<'w> {
+pub(super) struct LineReader<'w> {
     pub wording: &'w Wording,
     /// Whether the lines may hold commentary, and choices may have gone unrecorded.
     pub is_transcript: bool,
     remembered: FxHashMap<String, Rc<[Said]>>,
 }
 
-impl<'w> Reader<'w> {
+impl<'w> LineReader<'w> {
     pub fn new(wording: &'w Wording, is_transcript: bool) -> Self {
         Self { wording, is_transcript, remembered: FxHashMap::default() }
     }
 
     pub fn story(&mut self, game: &Game, recording: &Recording) -> Story {
-        let mut narrator = Narrator::new(game);
-        narrator.catch_up(self, recording);
-        narrator.finish(&recording.end)
+        let mut builder = StoryBuilder::new(game);
+        builder.catch_up(self, recording);
+        builder.finish(&recording.end)
     }
 
     /// The kinds of the wording's lines that this one holds.
-    pub fn kinds(&mut self, line: &str) -> Vec<Kind> {
+    pub fn kinds(&mut self, line: &str) -> Vec<LineKind> {
         self.read(line).iter().map(|said| said.kind).collect()
-    }
-
-    /// The actions that can be taken with no trace in the recording.
-    fn unrecorded_actions(&self) -> &[ActionId] {
-        if self.is_transcript { &self.wording.silent_actions } else { &[] }
     }
 
     fn read(&mut self, line: &str) -> Rc<[Said]> {
@@ -106,10 +101,10 @@ impl<'w> Reader<'w> {
         }
         let mut all = self.wording.read(if self.is_transcript { without_comment(line) } else { line });
         // Commentary may quote the wording in the middle of a sentence.
-        let is_quoted = |said: &Said| said.preamble > usize::from(said.kind == Kind::Won) && said.player.is_none();
+        let is_quoted = |said: &Said| said.preamble > usize::from(said.kind == LineKind::Won) && said.player.is_none();
         all.retain(|said| !(self.is_transcript && is_quoted(said)));
         let meaning: Rc<[Said]> = all.into();
-        if self.remembered.len() < MOST_REMEMBERED {
+        if self.remembered.len() < MAX_REMEMBERED {
             self.remembered.insert(line.to_owned(), meaning.clone());
         }
         meaning

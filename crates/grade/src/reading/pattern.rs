@@ -1,18 +1,18 @@
-//! One line of wording, matched backwards against a line of output.
+//! One line of wording, matched against a line of output.
 
 use std::ops::Range;
 
 use dicerace_core::rules::{Field, Piece};
 
 use super::Said;
-use super::glyphs::{Gap, Glyph, Symbol, glyphs, name, words};
+use super::glyphs::{Glyph, Spacing, Symbol, glyphs, name, words};
 
 const LONGEST_NAME: usize = 60;
 /// Matching backtracks, so a line gets this many steps for each pattern.
-const MOST_STEPS: u32 = 50_000;
+const MAX_STEPS: u32 = 50_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Part {
+enum Element {
     Literal(Symbol),
     /// An accented letter, which a program may print without its accent or as a `?`.
     Accented,
@@ -27,138 +27,138 @@ enum Part {
 pub(super) struct Pattern {
     /// As a rules file would write it.
     pub shown: String,
-    parts: Vec<Part>,
+    elements: Vec<Element>,
 }
 
 impl Pattern {
     /// `None` if it has no text of its own and no number to read, since it would then match any line.
     pub fn new(pieces: &[Piece]) -> Option<Self> {
-        let mut parts = Vec::new();
+        let mut elements = Vec::new();
         for piece in pieces {
             match piece {
-                Piece::Text(text) => push_text(&mut parts, text),
-                Piece::Field(field @ (Field::Player | Field::Rival)) => parts.push(Part::Name(*field)),
-                Piece::Field(Field::Game | Field::Action | Field::Notation | Field::Rule) => parts.push(Part::Anything),
-                Piece::Field(field) => parts.push(Part::Number(*field)),
+                Piece::Text(text) => push_text(&mut elements, text),
+                Piece::Field(field @ (Field::Player | Field::Rival)) => elements.push(Element::Name(*field)),
+                Piece::Field(Field::Game | Field::Action | Field::Notation | Field::Rule) => {
+                    elements.push(Element::Anything)
+                }
+                Piece::Field(field) => elements.push(Element::Number(*field)),
             }
         }
         // A match may begin and end anywhere in a line.
-        let first = parts.iter().position(|part| *part != Part::Anything)?;
-        let last = parts.iter().rposition(|part| *part != Part::Anything)?;
+        let first = elements.iter().position(|element| *element != Element::Anything)?;
+        let last = elements.iter().rposition(|element| *element != Element::Anything)?;
         let show = |piece: &Piece| match piece {
             Piece::Text(text) => text.clone(),
             Piece::Field(field) => format!("{{{}}}", field.name()),
         };
-        let pattern = Self { shown: pieces.iter().map(show).collect(), parts: parts[first..=last].to_vec() };
-        pattern.parts.iter().any(|part| matches!(part, Part::Literal(_) | Part::Number(_))).then_some(pattern)
+        let pattern = Self { shown: pieces.iter().map(show).collect(), elements: elements[first..=last].to_vec() };
+        pattern
+            .elements
+            .iter()
+            .any(|element| matches!(element, Element::Literal(_) | Element::Number(_)))
+            .then_some(pattern)
     }
 
     /// How much of a line it pins down. Of two patterns that match the same words, the weightier is right.
     pub fn weight(&self) -> usize {
-        self.parts.len()
+        self.elements.len()
     }
 
     pub fn has(&self, field: Field) -> bool {
-        self.parts.contains(&Part::Number(field)) || self.parts.contains(&Part::Name(field))
+        self.elements.contains(&Element::Number(field)) || self.elements.contains(&Element::Name(field))
     }
 
     /// Each place where it matches, and the values there.
     pub fn find_all(&self, line: &[Glyph]) -> Vec<(Range<usize>, Said)> {
-        let mut search = Search { line, said: Said::default(), steps: MOST_STEPS };
+        let mut matcher = Matcher { line, said: Said::default(), steps: MAX_STEPS };
         let mut found: Vec<(Range<usize>, Said)> = Vec::new();
-        for start in (0..line.len()).filter(|&start| line[start].gap >= Gap::Space) {
+        for start in (0..line.len()).filter(|&start| line[start].gap >= Spacing::Space) {
             if found.last().is_none_or(|(taken, _)| taken.end <= start)
-                && let Some(end) = search.run(&self.parts, start)
+                && let Some(end) = matcher.run(&self.elements, start)
             {
-                found.push((start..end, std::mem::take(&mut search.said)));
+                found.push((start..end, std::mem::take(&mut matcher.said)));
             }
         }
         found
     }
 }
 
-fn push_text(parts: &mut Vec<Part>, text: &str) {
-    let glyphs = glyphs(text);
-    for word in glyphs.chunk_by(|_, next| next.gap == Gap::None) {
-        let is_counted = matches!(parts.last(), Some(Part::Number(_) | Part::Literal(Symbol::Number(_))));
-        parts.extend(word.iter().map(|glyph| match glyph.symbol {
-            Symbol::Letter('\u{c0}'..='\u{24f}') => Part::Accented,
-            symbol => Part::Literal(symbol),
+fn push_text(elements: &mut Vec<Element>, text: &str) {
+    for word in words(&glyphs(text)) {
+        let is_counted = matches!(elements.last(), Some(Element::Number(_) | Element::Literal(Symbol::Number(_))));
+        elements.extend(word.iter().map(|glyph| match glyph.symbol {
+            Symbol::Letter('\u{c0}'..='\u{24f}') => Element::Accented,
+            symbol => Element::Literal(symbol),
         }));
         if is_counted && word.len() > 3 {
-            parts.pop_if(|last| *last == Part::Literal(Symbol::Letter('s')));
-            parts.push(Part::Plural);
+            elements.pop_if(|last| *last == Element::Literal(Symbol::Letter('s')));
+            elements.push(Element::Plural);
         }
     }
 }
 
-struct Search<'l> {
+struct Matcher<'l> {
     line: &'l [Glyph],
     /// Filled in on the way back from a whole match.
     said: Said,
     steps: u32,
 }
 
-impl Search<'_> {
+impl Matcher<'_> {
     fn symbol(&self, at: usize) -> Option<Symbol> {
         self.line.get(at).map(|glyph| glyph.symbol)
     }
 
-    fn gap(&self, at: usize) -> Gap {
-        self.line.get(at).map_or(Gap::Stop, |glyph| glyph.gap)
+    fn gap(&self, at: usize) -> Spacing {
+        self.line.get(at).map_or(Spacing::Stop, |glyph| glyph.gap)
     }
 
-    /// Where a match of `parts` that begins at `at` ends.
-    fn run(&mut self, mut parts: &[Part], mut at: usize) -> Option<usize> {
+    /// Where a match of `elements` that begins at `at` ends.
+    fn run(&mut self, mut elements: &[Element], mut at: usize) -> Option<usize> {
         self.steps = self.steps.checked_sub(1)?;
-        while let [Part::Literal(symbol), rest @ ..] = parts {
+        while let [Element::Literal(symbol), rest @ ..] = elements {
             if self.symbol(at) != Some(*symbol) {
                 return None;
             }
-            (parts, at) = (rest, at + 1);
+            (elements, at) = (rest, at + 1);
         }
-        let Some((&part, rest)) = parts.split_first() else { return (self.gap(at) >= Gap::Space).then_some(at) };
-        match part {
-            Part::Literal(symbol) => {
-                self.symbol(at).filter(|&next| next == symbol).and_then(|_| self.run(rest, at + 1))
-            }
-            Part::Accented | Part::Plural => {
-                let is_there =
-                    matches!(self.symbol(at), Some(Symbol::Letter(letter)) if part != Part::Plural || letter == 's');
+        let Some((&element, rest)) = elements.split_first() else {
+            return (self.gap(at) >= Spacing::Space).then_some(at);
+        };
+        match element {
+            Element::Literal(_) => unreachable!("the loop has taken every literal"),
+            Element::Accented | Element::Plural => {
+                let is_there = matches!(self.symbol(at), Some(Symbol::Letter(letter)) if element != Element::Plural || letter == 's');
                 is_there.then(|| self.run(rest, at + 1)).flatten().or_else(|| self.run(rest, at))
             }
-            Part::Anything => (at..=self.line.len()).find_map(|next| self.run(rest, next)),
-            Part::Name(field) => {
+            Element::Anything => (at..=self.line.len()).find_map(|next| self.run(rest, next)),
+            Element::Name(field) => {
                 let limit = self.line.len().min(at + LONGEST_NAME);
-                let clause_end = (at + 1..limit).find(|&next| self.gap(next) == Gap::Stop).unwrap_or(limit);
+                let clause_end = (at + 1..limit).find(|&next| self.gap(next) == Spacing::Stop).unwrap_or(limit);
                 let (next, end) = (at + 1..=clause_end).rev().find_map(|next| {
-                    (self.gap(next) != Gap::None).then(|| self.run(rest, next)).flatten().map(|end| (next, end))
+                    (self.gap(next) != Spacing::None).then(|| self.run(rest, next)).flatten().map(|end| (next, end))
                 })?;
                 if field == Field::Player {
-                    self.said.player = name(&words(&self.line[at..next]));
+                    self.said.player = name(&self.line[at..next]);
                 }
                 Some(end)
             }
-            Part::Number(field @ (Field::Move | Field::Throw)) => {
+            Element::Number(field @ (Field::Move | Field::Throw)) => {
                 let articles: [&[char]; 3] = [&[], &['a'], &['a', 'n']];
                 let is_at = |article: &[char]| {
                     (at..).zip(article).all(|(at, &letter)| self.symbol(at) == Some(Symbol::Letter(letter)))
                 };
-                let first = articles
-                    .into_iter()
-                    .filter(|article| is_at(article))
-                    .map(|article| at + article.len())
-                    .next_back()?;
+                let first = at + articles.into_iter().rfind(|article| is_at(article))?.len();
                 let total = total_of_sum(&self.line[first..]).map_or(first, |place| first + place);
                 let end = self.number(field, rest, total)?;
                 self.said.faces = self.line[first..total].iter().filter_map(|glyph| glyph.number()).collect();
                 Some(end)
             }
-            Part::Number(field) => self.number(field, rest, at),
+            Element::Number(field) => self.number(field, rest, at),
         }
     }
 
-    fn number(&mut self, field: Field, rest: &[Part], at: usize) -> Option<usize> {
+    fn number(&mut self, field: Field, rest: &[Element], at: usize) -> Option<usize> {
         let number = Some(self.line.get(at)?.number()?);
         let end = self.run(rest, at + 1)?;
         match field {

@@ -50,7 +50,7 @@ pub(crate) enum Told {
 }
 
 #[derive(Clone, Debug)]
-pub struct Event {
+pub(crate) struct StoryEvent {
     pub told: Told,
     /// The entry of the recording where it was first told.
     pub entry: usize,
@@ -58,10 +58,9 @@ pub struct Event {
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Story {
-    pub events: Vec<Event>,
-    /// The throws and the squares that were read.
-    pub throws: usize,
-    pub squares: usize,
+    pub events: Vec<StoryEvent>,
+    /// Whether any square was read.
+    pub has_squares: bool,
     /// The wins that were announced.
     pub wins: usize,
     /// Whether a square was given with no player to it, as in a game for one.

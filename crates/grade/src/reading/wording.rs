@@ -7,17 +7,21 @@ use std::str::FromStr;
 use dicerace_core::rules::text::{list, quoted, suggestion};
 use dicerace_core::rules::{ActionId, Field, Game, Line, Piece, Template};
 
-use super::glyphs::{Gap, Glyph, glyphs, name, words};
+use super::glyphs::{Glyph, Spacing, glyphs, name, words};
 use super::pattern::Pattern;
-use super::{Kind, Said};
+use super::{LineKind, Said};
 
 /// The kinds of line that `--pattern` can describe, each with its placeholders. The first one, if any, is required.
-const OWN_KINDS: [(&str, Kind, &[Field]); 5] = [
-    ("turn", Kind::Position, &[Field::Player]),
-    ("position", Kind::Position, &[Field::Square, Field::Player]),
-    ("throw", Kind::Move(None), &[Field::Move, Field::Player, Field::From, Field::Landed, Field::To, Field::Distance]),
-    ("jump", Kind::Jump, &[Field::To, Field::Player]),
-    ("won", Kind::Won, &[Field::Player]),
+const OWN_KINDS: [(&str, LineKind, &[Field]); 5] = [
+    ("turn", LineKind::Position, &[Field::Player]),
+    ("position", LineKind::Position, &[Field::Square, Field::Player]),
+    (
+        "throw",
+        LineKind::Move(None),
+        &[Field::Move, Field::Player, Field::From, Field::Landed, Field::To, Field::Distance],
+    ),
+    ("jump", LineKind::Jump, &[Field::To, Field::Player]),
+    ("won", LineKind::Won, &[Field::Player]),
 ];
 
 /// A label is tried for the throw in so many places of a line.
@@ -25,7 +29,7 @@ const MAX_MENTIONS: usize = 3;
 
 /// A line in a program's own wording, written `KIND=TEXT`.
 #[derive(Clone, Debug)]
-pub struct OwnPattern(Kind, Pattern);
+pub struct OwnPattern(LineKind, Pattern);
 
 impl FromStr for OwnPattern {
     type Err = String;
@@ -54,7 +58,7 @@ impl FromStr for OwnPattern {
         pieces.push(Piece::Text(rest.to_owned()));
         let mut pattern = Pattern::new(&pieces).ok_or("the pattern has no words, so it would match any line")?;
         pattern.shown = text[name.len() + 1..].to_owned();
-        if kind != Kind::Won && !pattern.has(fields[0]) {
+        if kind != LineKind::Won && !pattern.has(fields[0]) {
             return Err(format!("a {name} pattern needs {{{}}}", fields[0].name()));
         }
         Ok(Self(kind, pattern))
@@ -63,7 +67,7 @@ impl FromStr for OwnPattern {
 
 pub struct Wording {
     /// The weightiest first.
-    patterns: Vec<(Kind, Pattern)>,
+    patterns: Vec<(LineKind, Pattern)>,
     has_several_players: bool,
     /// The names of throws, in lower case and the longest first, with their numbers.
     labels: Vec<(String, i64)>,
@@ -77,7 +81,7 @@ pub struct Wording {
 
 impl Wording {
     pub fn new(game: &Game, own: &[OwnPattern]) -> Self {
-        let phrases: Vec<(Kind, Pattern)> = own.iter().map(|own| (own.0, own.1.clone())).collect();
+        let phrases: Vec<(LineKind, Pattern)> = own.iter().map(|own| (own.0, own.1.clone())).collect();
         let is_neutral = |id: ActionId| game.action(id).says.is_none() && is_neutral(game, Line::Threw);
         let is_silent = |id: &ActionId| game.action(*id).dice.is_fixed() && game.move_line(*id).is_empty();
         let of_rules = game.rules().iter().filter_map(|rule| Some(&rule.roll.as_ref()?.labels));
@@ -86,7 +90,8 @@ impl Wording {
         let mut labels: Vec<(String, i64)> = labels.map(|(total, label)| (label.to_lowercase(), total)).collect();
         labels.sort_by_key(|(label, _)| Reverse(label.len()));
         let mut wording = Self {
-            is_prescribed: !game.action_ids().all(is_neutral) || phrases.iter().any(|own| own.0 == Kind::Move(None)),
+            is_prescribed: !game.action_ids().all(is_neutral)
+                || phrases.iter().any(|own| own.0 == LineKind::Move(None)),
             patterns: phrases,
             has_several_players: game.players() > 1,
             labels,
@@ -98,16 +103,16 @@ impl Wording {
             let stands_still = action.says.as_ref().is_none_or(|own| own.has(Field::From) && own.has(Field::Landed));
             let still = if action.dice.is_fixed() { Line::Stood } else { Line::ThrewOnly };
             let lines = [
-                (Kind::Move(Some(id)), game.move_line(id)),
-                (Kind::Move(Some(id)), if stands_still { game.line(still) } else { game.move_line(id) }),
-                (Kind::Chose(id), game.line(Line::BotChose)),
-                (Kind::Menu, if game.actions().len() == 1 { game.line(Line::OnlyAction) } else { menu }),
-                (Kind::Menu, game.line(Line::OnlyAction)),
+                (LineKind::Move(Some(id)), game.move_line(id)),
+                (LineKind::Move(Some(id)), if stands_still { game.line(still) } else { game.move_line(id) }),
+                (LineKind::Chose(id), game.line(Line::BotChose)),
+                (LineKind::Menu, if game.actions().len() == 1 { game.line(Line::OnlyAction) } else { menu }),
+                (LineKind::Menu, game.line(Line::OnlyAction)),
             ];
             lines.into_iter().for_each(|(kind, template)| wording.add(kind, &filled(game, template, Some(id))));
         }
         for template in game.rules().iter().filter_map(|rule| rule.says.as_ref()) {
-            wording.add(Kind::Jump, &filled(game, template, None));
+            wording.add(LineKind::Jump, &filled(game, template, None));
         }
         for &line in Line::ALL {
             if let Some(kind) = kind_of(line) {
@@ -119,26 +124,26 @@ impl Wording {
     }
 
     /// Adds each line of a template.
-    fn add(&mut self, kind: Kind, pieces: &[Piece]) {
+    fn add(&mut self, kind: LineKind, pieces: &[Piece]) {
         let patterns: Vec<Pattern> = split_lines(pieces).iter().filter_map(|line| Pattern::new(line)).collect();
         let has_any = |pattern: &Pattern, fields: &[Field]| fields.iter().any(|&field| pattern.has(field));
         let tells = |pattern: &Pattern| match kind {
-            Kind::Position => pattern.has(Field::Square),
-            Kind::Move(_) => has_any(pattern, &[Field::Move, Field::Throw]),
+            LineKind::Position => pattern.has(Field::Square),
+            LineKind::Move(_) => has_any(pattern, &[Field::Move, Field::Throw]),
             _ => true,
         };
         let chief = patterns.iter().position(tells).unwrap_or(0);
         for (place, pattern) in patterns.into_iter().enumerate() {
             let kind = match kind {
                 _ if place == chief => kind,
-                Kind::Move(_) if place > chief => Kind::Jump,
-                Kind::Menu | Kind::Jump => kind,
-                _ => Kind::Aside,
+                LineKind::Move(_) if place > chief => LineKind::Jump,
+                LineKind::Menu | LineKind::Jump => kind,
+                _ => LineKind::Aside,
             };
             match self.patterns.iter_mut().find(|(_, known)| known.shown == pattern.shown) {
                 // Actions that share a line cannot be told apart by it.
-                Some((known @ Kind::Move(_), _)) if *known != kind => *known = Kind::Move(None),
-                Some((known @ Kind::Chose(_), _)) => *known = Kind::Aside,
+                Some((known @ LineKind::Move(_), _)) if *known != kind => *known = LineKind::Move(None),
+                Some((known @ LineKind::Chose(_), _)) => *known = LineKind::Aside,
                 Some(_) => {}
                 None => self.patterns.push((kind, pattern)),
             }
@@ -169,8 +174,8 @@ impl Wording {
             for (span, said) in pattern.find_all(&line) {
                 if found.iter().all(|(taken, _)| taken.end <= span.start || span.end <= taken.start) {
                     let before = &line[..span.start];
-                    let clause = line[..=span.start].iter().rposition(|glyph| glyph.gap == Gap::Stop).unwrap_or(0);
-                    let preamble = words(&before[clause..]).iter().filter(|word| word.number.is_none()).count();
+                    let clause = line[..=span.start].iter().rposition(|glyph| glyph.gap == Spacing::Stop).unwrap_or(0);
+                    let preamble = words(&before[clause..]).filter(|word| word[0].number().is_none()).count();
                     let player = said.player.clone().or_else(|| self.addressee(before, line[span.start]));
                     found.push((span, Said { kind: *kind, player, preamble, ..said }));
                 }
@@ -182,9 +187,9 @@ impl Wording {
 
     /// The name in `Ann: You rolled 4`. A game for one has only prompts there, unless they are plainly seats.
     fn addressee(&self, before: &[Glyph], first: Glyph) -> Option<String> {
-        let clause = before.iter().rposition(|glyph| glyph.gap == Gap::Stop).filter(|_| first.mark == Some(':'))?;
+        let clause = before.iter().rposition(|glyph| glyph.gap == Spacing::Stop).filter(|_| first.mark == Some(':'))?;
         let is_seat = |name: &str| name.starts_with("player ") || name.starts_with("bot ");
-        name(&words(&before[clause..])).filter(|name| self.has_several_players || is_seat(name))
+        name(&before[clause..]).filter(|name| self.has_several_players || is_seat(name))
     }
 
     pub(crate) fn tells_distance(&self) -> bool {
@@ -192,17 +197,17 @@ impl Wording {
     }
 
     /// The lines that were looked for, where the wording is prescribed.
-    pub(crate) fn patterns_tried(&self) -> Vec<String> {
-        let is_needed = |kind: &Kind| self.is_prescribed && matches!(kind, Kind::Position | Kind::Move(_));
-        self.patterns.iter().filter(|(kind, _)| is_needed(kind)).map(|(_, pattern)| pattern.shown.clone()).collect()
+    pub(crate) fn patterns_tried(&self) -> impl Iterator<Item = &str> {
+        let is_needed = |kind: &LineKind| self.is_prescribed && matches!(kind, LineKind::Position | LineKind::Move(_));
+        self.patterns.iter().filter(move |(kind, _)| is_needed(kind)).map(|(_, pattern)| pattern.shown.as_str())
     }
 }
 
-fn kind_of(line: Line) -> Option<Kind> {
+fn kind_of(line: Line) -> Option<LineKind> {
     Some(match line {
-        Line::Position => Kind::Position,
-        Line::Prompt => Kind::Menu,
-        Line::MenuQuit => Kind::MenuQuit,
+        Line::Position => LineKind::Position,
+        Line::Prompt => LineKind::Menu,
+        Line::MenuQuit => LineKind::MenuQuit,
         Line::RuleThrew
         | Line::RuleForward
         | Line::RuleBack
@@ -210,15 +215,15 @@ fn kind_of(line: Line) -> Option<Kind> {
         | Line::Bounce
         | Line::Stay
         | Line::Lowest
-        | Line::Block => Kind::Jump,
-        Line::Missed | Line::Held => Kind::Missed,
-        Line::Won => Kind::Won,
-        Line::Tied | Line::AllHeld | Line::AllOut | Line::NoPath | Line::GaveUp => Kind::Over,
-        Line::Bye => Kind::Bye,
+        | Line::Block => LineKind::Jump,
+        Line::Missed | Line::Held => LineKind::Missed,
+        Line::Won => LineKind::Won,
+        Line::Tied | Line::AllHeld | Line::AllOut | Line::NoPath | Line::GaveUp => LineKind::Over,
+        Line::Bye => LineKind::Bye,
         // These are added for each action.
         Line::MenuAction | Line::OnlyAction | Line::BotChose | Line::Threw | Line::Stepped => return None,
         Line::ThrewOnly | Line::Stood => return None,
-        _ => Kind::Aside,
+        _ => LineKind::Aside,
     })
 }
 
@@ -281,7 +286,7 @@ mod tests {
         assert_eq!(read(&[], "You won't; you wonder; maybe a goodbye"), []);
         assert_eq!(
             read(&[], "Well done, you won! Bye").iter().map(|said| said.kind).collect::<Vec<_>>(),
-            [Kind::Won, Kind::Bye]
+            [LineKind::Won, LineKind::Bye]
         );
     }
 

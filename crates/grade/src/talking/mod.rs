@@ -2,10 +2,12 @@
 
 mod offers;
 mod plan;
+mod program;
+mod responder;
 mod runner;
-mod typist;
 
 pub(crate) use self::offers::Answer;
 pub use self::plan::{Keys, Plan};
+pub use self::program::{Draw, Ending, Exit, Heard, Process, Program, WORD};
+pub(crate) use self::responder::{Conversation, PromptId, Responder};
 pub(crate) use self::runner::{Run, Runner, Wants};
-pub(crate) use self::typist::{Conversation, PromptId, Typist};

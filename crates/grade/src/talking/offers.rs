@@ -1,16 +1,17 @@
 //! What a prompt offers to be typed, found by its punctuation. A few common words only decide what is tried first.
 
 use dicerace_core::rules::Game;
+use rustc_hash::FxHashSet;
 
 use crate::positions::dice_thrown;
-use crate::reading::{Token, is_art, numbers_in, tokens, words_in};
+use crate::reading::{Lexeme, is_art, lexemes, numbers_in, words_in};
 
 pub(super) const NAMES: [&str; 8] = ["Ann", "Bob", "Cyd", "Dee", "Eli", "Fay", "Gus", "Hal"];
 const BRACKETS: [(char, char); 9] =
     [('\'', '\''), ('"', '"'), ('`', '`'), ('[', ']'), ('(', ')'), ('<', '>'), ('{', '}'), ('“', '”'), ('«', '»')];
 /// Only the last lines before a prompt are searched, and no more than this many of each kind of offer are tried.
 const LINES_SEARCHED: usize = 24;
-const MOST_OF_A_KIND: usize = 8;
+const MAX_OF_A_KIND: usize = 8;
 const LONGEST_OFFER: usize = 24;
 /// A prompt names the mover within so many words of its end.
 const WORDS_BACK: usize = 6;
@@ -55,8 +56,12 @@ impl Answer {
         }
     }
 
+    pub fn text(&self) -> Option<&str> {
+        if let Self::Text(text) = self { Some(text) } else { None }
+    }
+
     pub fn is_number(&self) -> bool {
-        matches!(self, Self::Text(text) if text.parse::<i64>().is_ok())
+        self.text().is_some_and(|text| text.parse::<i64>().is_ok())
     }
 
     pub fn is_dice(&self) -> bool {
@@ -73,7 +78,7 @@ fn searched<'l>(lines: &[&'l str]) -> Vec<&'l str> {
 fn found(lines: &[&str], find: &dyn Fn(&str) -> Vec<String>) -> std::vec::IntoIter<String> {
     let mut found: Vec<String> = Vec::new();
     for text in lines.iter().flat_map(|line| find(line)) {
-        if !found.contains(&text) && found.len() < MOST_OF_A_KIND && text.len() <= LONGEST_OFFER {
+        if !found.contains(&text) && found.len() < MAX_OF_A_KIND && text.len() <= LONGEST_OFFER {
             found.push(text);
         }
     }
@@ -107,30 +112,30 @@ pub(super) fn offers(game: &Game, key: Option<Answer>, lines: &[&str]) -> Vec<An
         menu.filter_map(|line| line.split(|mark: char| !mark.is_alphanumeric()).find(|key| !key.is_empty())).collect();
     entries.sort_by_key(|&key| (key == "0", key));
     offered.extend(entries.into_iter().map(|key| Answer::Text(key.to_owned())));
-    let has_word = |word: &str| words.contains(&format!(" {word} "));
-    let pairs = [["y", "n"], ["yes", "no"]].into_iter().filter(|pair| pair.iter().all(|word| has_word(word)));
+
+    let pairs = [["y", "n"], ["yes", "no"]].into_iter().filter(|pair| pair.iter().all(|word| asks(word)));
     offered.extend(pairs.flatten().map(|word| Answer::Text(word.to_owned())));
     // Any other answer than the one that is asked for may cost a player their turn.
     let is_question =
         offered.iter().any(|offer| matches!(offer, Answer::Text(text) if ["n", "no"].contains(&&*text.to_lowercase())));
-    let asked = [(ASKS_COUNT, count.clone()), (ASKS_NAME, Answer::NewName)]
-        .into_iter()
-        .filter(|(phrases, _)| asks(phrases) && !is_question);
+    let asked = [(ASKS_COUNT, count.clone()), (ASKS_NAME, Answer::NewName)];
+    let asked = asked.into_iter().filter(|(phrases, _)| asks(phrases) && !is_question);
     let asked: Vec<Answer> =
         asked.map(|(_, answer)| answer).chain(key).chain(asks(ASKS_ENTER).then_some(Answer::ENTER)).collect();
     let (marked, lines) = (marked_offers(lines), searched(lines));
     let each = |find: &dyn Fn(&str) -> Vec<String>| found(&lines, find);
-    let spelt = |line: &str, is_meant: fn(&Token, &str) -> bool| {
-        let tokens = tokens(line).into_iter().filter(|(token, span)| is_meant(token, &line[span.clone()]));
-        tokens.map(|(_, span)| line[span].to_owned()).collect()
+    let spelt = |line: &str, is_meant: fn(&Lexeme, &str) -> bool| {
+        let lexemes = lexemes(line).into_iter().filter(|(lexeme, span)| is_meant(lexeme, &line[span.clone()]));
+        lexemes.map(|(_, span)| line[span].to_owned()).collect()
     };
-    let is_word = |token: &Token, text: &str| matches!(token, Token::Word(_)) && text.chars().all(char::is_alphabetic);
+    let is_word =
+        |lexeme: &Lexeme, text: &str| matches!(lexeme, Lexeme::Word(_)) && text.chars().all(char::is_alphabetic);
     let mut numbers: Vec<String> =
-        each(&|line| spelt(line, |token, _| matches!(token, Token::Number(0..=9)))).collect();
+        each(&|line| spelt(line, |lexeme, _| matches!(lexeme, Lexeme::Number(0..=9)))).collect();
     // A menu puts the game before the way out, and 0 is more often the way out.
     numbers.sort_by_key(|number| (number == "0", number.clone()));
-    let is_marked = |token: &Token, text: &str| {
-        matches!(token, Token::Word(_)) && (text.len() == 1 || text.chars().all(char::is_uppercase))
+    let is_marked = |lexeme: &Lexeme, text: &str| {
+        matches!(lexeme, Lexeme::Word(_)) && (text.len() == 1 || text.chars().all(char::is_uppercase))
     };
     let actions = game.actions().iter().map(|action| action.name().to_owned());
     let initials = game.actions().iter().map(|action| action.name().chars().take(1).collect());
@@ -151,10 +156,8 @@ pub(super) fn offers(game: &Game, key: Option<Answer>, lines: &[&str]) -> Vec<An
         .chain(each(&commands).take(2).flat_map(with_words))
         .chain([names.join(", "), names.join(" "), " ".to_owned()].map(Answer::Text))
         .chain(each(&|line| spelt(line, is_word)).flat_map(|word| [word.to_lowercase(), word]).map(Answer::Text));
-    all.fold(Vec::new(), |mut offers, answer| {
-        offers.extend((!offers.contains(&answer)).then_some(answer));
-        offers
-    })
+    let mut seen = FxHashSet::default();
+    all.filter(|answer| seen.insert(answer.clone())).collect()
 }
 
 /// The only number in a prompt, if the rules have it too: as the goal, the width of a square board, or a die's sides.
@@ -168,12 +171,8 @@ fn suggested_size(game: &Game, prompt: &str) -> Option<Answer> {
 
 /// The words that may end a list of names: a blank line, or the last word of what the prompt has in quotes or brackets.
 pub(super) fn list_endings(lines: &[&str]) -> Vec<String> {
-    let last_words = |line: &str| {
-        enclosed(line)
-            .filter_map(|inside| inside.split_whitespace().next_back())
-            .map(|word| bare(word).to_owned())
-            .collect()
-    };
+    let last_word = |inside: &str| Some(bare(inside.split_whitespace().next_back()?).to_owned());
+    let last_words = |line: &str| enclosed(line).filter_map(last_word).collect();
     [String::new()].into_iter().chain(found(&searched(lines), &last_words).take(2)).collect()
 }
 
@@ -181,7 +180,7 @@ pub(super) fn list_endings(lines: &[&str]) -> Vec<String> {
 pub(super) fn word_back<'l>(lines: &[&'l str], place: usize) -> Option<&'l str> {
     let words = |line: &&'l str| {
         let (line, words) =
-            (*line, tokens(line).into_iter().rev().filter(|(token, _)| matches!(token, Token::Word(_))));
+            (*line, lexemes(line).into_iter().rev().filter(|(lexeme, _)| matches!(lexeme, Lexeme::Word(_))));
         words.map(move |(_, span)| &line[span])
     };
     lines.iter().rev().flat_map(words).nth(place - 1)

@@ -5,7 +5,7 @@ use std::time::Duration;
 use dicerace_core::rules::text::{quoted, same_word, suggestion};
 use dicerace_core::rules::{Action, ActionId, Game};
 
-use crate::recording::Input;
+use crate::reading::Intent;
 
 const QUIT: &str = "0";
 
@@ -52,11 +52,8 @@ impl Keys {
                 None if same_word(name.trim(), "yes") => keys.answers[1] = Some(key.to_owned()),
                 None => {
                     let known: Vec<&str> = game.actions().iter().map(Action::name).chain(["quit"]).collect();
-                    return Err(format!(
-                        "there is no action {} to give a key to; {}",
-                        quoted(name),
-                        suggestion(name, &known)
-                    ));
+                    let help = suggestion(name, &known);
+                    return Err(format!("there is no action {} to give a key to; {help}", quoted(name)));
                 }
             }
         }
@@ -80,8 +77,8 @@ impl Keys {
     }
 
     /// What a line of a transcript chose. With no choice to make, it may only have asked the program to go on.
-    pub(crate) fn meaning(&self, key: &str) -> Option<Input> {
+    pub(crate) fn meaning(&self, key: &str) -> Option<Intent> {
         let action = (0..self.actions.len()).map(ActionId::new).find(|&action| same_word(&self.of(action), key));
-        action.map(Input::Action).or(same_word(self.quit(), key).then_some(Input::Quit))
+        action.map(Intent::Action).or(same_word(self.quit(), key).then_some(Intent::Quit))
     }
 }

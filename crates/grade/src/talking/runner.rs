@@ -6,15 +6,15 @@ use dicerace_core::rules::Watch;
 use dicerace_core::rules::text::counted;
 
 use super::plan::Plan;
-use crate::program::{Draw, Ending, Exit, Heard, Process, Program};
+use super::program::{Draw, Ending, Exit, Heard, Process, Program};
 use crate::reading::Lines;
-use crate::recording::{End, Entry, Input, Recording};
+use crate::reading::{End, Intent, RecordedLine, Recording};
 use crate::report::Ungraded;
 
 /// A run may print no more than this without wanting anything.
 const MAX_BYTES: usize = 1 << 20;
 const MAX_LINES: usize = 10_000;
-const GLANCE: Duration = Duration::from_millis(50);
+const POLL_INTERVAL: Duration = Duration::from_millis(50);
 
 pub(crate) struct Runner<'r> {
     program: &'r mut dyn Program,
@@ -38,7 +38,7 @@ pub(crate) struct Run {
     /// The bytes and lines since it last wanted something.
     unasked: (usize, usize),
     /// Whether the last line was typed only because it was silent.
-    is_prodded: bool,
+    is_unprompted: bool,
     /// How many times it has seeded its generator.
     pub seeds: usize,
 }
@@ -70,7 +70,7 @@ impl<'r> Runner<'r> {
             self.spare = self.program.start().ok();
         }
         let (recording, lines) = Default::default();
-        Ok(Run { process, recording, lines, reply: 0, unasked: (0, 0), is_prodded: false, seeds: 0 })
+        Ok(Run { process, recording, lines, reply: 0, unasked: (0, 0), is_unprompted: false, seeds: 0 })
     }
 
     /// Records a run until it wants something.
@@ -79,10 +79,10 @@ impl<'r> Runner<'r> {
         let end = loop {
             self.watch.check("grading", Some(self.elapsed().div_duration_f64(self.plan.time_limit)))?;
             let timeout = self.plan.timeout * if self.has_spoken { 1 } else { 2 };
-            let heard = run.process.listen(GLANCE.min(timeout));
+            let heard = run.process.listen(POLL_INTERVAL.min(timeout));
             let silence = self.elapsed() - last_heard;
             if heard.is_some() {
-                self.polls |= std::mem::take(&mut run.is_prodded) && silence < GLANCE;
+                self.polls |= std::mem::take(&mut run.is_unprompted) && silence < POLL_INTERVAL;
                 (self.has_spoken, last_heard) = (true, self.elapsed());
             }
             // Only an answer tells a program that polls from one that hangs.
@@ -105,7 +105,7 @@ impl<'r> Runner<'r> {
                     Exit::Unstarted(reason) => return Err(Ungraded::Refused(reason)),
                 },
                 None if may_poll && (self.polls || silence >= timeout * 3 / 4) => {
-                    run.is_prodded = true;
+                    run.is_unprompted = true;
                     run.hear_the_rest();
                     return Ok(Wants::Line);
                 }
@@ -127,13 +127,13 @@ impl Run {
     fn hear(&mut self, bytes: &[u8]) -> bool {
         let lines = self.lines.feed(bytes);
         self.unasked = (self.unasked.0 + bytes.len(), self.unasked.1 + lines.len());
-        self.recording.entries.extend(lines.into_iter().map(Entry::Printed));
+        self.recording.entries.extend(lines.into_iter().map(RecordedLine::Printed));
         self.unasked.0 <= MAX_BYTES && self.unasked.1 <= MAX_LINES
     }
 
     /// Hears the unfinished last line, now that no more of it will come.
     fn hear_the_rest(&mut self) {
-        self.recording.entries.extend(self.lines.take_partial().map(Entry::Printed));
+        self.recording.entries.extend(self.lines.take_partial().map(RecordedLine::Printed));
     }
 
     /// The lines since one was typed.
@@ -146,9 +146,9 @@ impl Run {
         self.unasked.0 == 0
     }
 
-    pub fn type_line(&mut self, text: String, input: Input) {
+    pub fn type_line(&mut self, text: String, input: Intent) {
         self.process.type_line(&text);
-        self.recording.entries.push(Entry::Typed(text, input));
+        self.recording.entries.push(RecordedLine::Typed(text, input));
         (self.reply, self.unasked) = (self.recording.entries.len(), (0, 0));
     }
 

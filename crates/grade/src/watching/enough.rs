@@ -5,9 +5,10 @@ use std::time::Duration;
 use dicerace_core::rules::Square;
 use rustc_hash::FxHashMap;
 
-use crate::assessment::Assessment;
-use crate::coverage::{Coverage, Topic};
+use crate::coverage::Coverage;
+use crate::judging::Judgement;
 use crate::report::Status;
+use crate::topic::Topic;
 
 /// The share of the time limit after which play goes on only for what a grade cannot do without.
 const USUAL_SHARE: f64 = 0.11;
@@ -20,7 +21,7 @@ const WINS: u64 = 8;
 /// A program that has shown a fault has this many moves to show others.
 const MOVES_WHEN_FAULTY: u64 = 5000;
 /// In a larger game than this, no play could land on every square.
-const MOST_MOVES_LISTED: usize = 100_000;
+const MAX_MOVES_LISTED: usize = 100_000;
 
 pub(super) struct Enough {
     /// The squares that play can land on, and whether a rule may apply there.
@@ -31,21 +32,19 @@ pub(super) struct Enough {
 impl Enough {
     pub fn new(coverage: &Coverage<'_>, time_limit: Duration) -> Self {
         let (game, mut landings) = (coverage.game, FxHashMap::default());
-        let moves = game.moves().take_while(|_| game.table().len() <= MOST_MOVES_LISTED);
-        for moved in
-            moves.filter(|moved| coverage.reachable[moved.state().index()] && moved.landed() <= game.board().goal())
-        {
+        let moves = game.moves().take_while(|_| game.table().len() <= MAX_MOVES_LISTED);
+        for moved in moves.filter(|moved| coverage.can_reach(moved) && moved.landed() <= game.board().goal()) {
             *landings.entry(moved.landed()).or_default() |= moved.rules().next().is_some();
         }
         Self { landings, time_limit: time_limit.max(LEAST_LIMIT) }
     }
 
     /// A program that `is_steered` is to show every move, and seldom wins.
-    pub fn is_met(&self, assessment: &Assessment<'_>, elapsed: Duration, is_steered: bool, is_repeating: bool) -> bool {
+    pub fn is_met(&self, judgement: &Judgement<'_>, elapsed: Duration, is_steered: bool, is_repeating: bool) -> bool {
         let share = elapsed.div_duration_f64(self.time_limit);
-        let (judgement, evidence) = (&assessment.judgement, &assessment.judgement.evidence);
+        let evidence = &judgement.evidence;
         let (coverage, dice) = (evidence.coverage, &evidence.dice);
-        let (range, fairness) = (dice.range().0, dice.fairness().0);
+        let (range, fairness) = (dice.range().status, dice.fairness().status);
         let is_faulty = evidence.has_faults() || range == Status::Failed || fairness == Status::Failed;
         let has_dice = evidence.tallies.contains_key(&Topic::Fairness);
         let has_wrong_throws = evidence.has_fault(Topic::Range) || evidence.has_fault(Topic::Fairness);
@@ -61,8 +60,8 @@ impl Enough {
         let has_wins =
             wins >= if is_steered { 2 } else { WINS } || !coverage.reachable_topics.contains(&Topic::Winning);
         let has_all = self.landings.keys().all(has_landed)
-            && (!has_dice || dice.is_satisfied())
-            && (!is_steered || coverage.reachable_cells().all(|cell| evidence.ends[cell].is_some()));
+            && (!has_dice || !coverage.dice_actions().any(|action| dice.wants_more(action)))
+            && (!is_steered || coverage.reachable_cells().all(|cell| evidence.is_tried[cell]));
         let is_sound = has_rules && has_wins && has_topics && is_decided;
         let will_do = (is_faulty || (has_rules && has_wins)) && (is_decided || is_repeating);
         judgement.doubt.is_none()

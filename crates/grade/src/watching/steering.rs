@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 
 use crate::coverage::{Coverage, is_home};
 use crate::positions::{self, Thrown, fixed_total};
-use crate::reading::{Narrator, Told};
+use crate::reading::{StoryBuilder, Told};
 
 const UNSEEN_CASE: f64 = 10_000.0;
 const UNSEEN_LANDING: f64 = 20.0;
@@ -21,7 +21,7 @@ const BREAKDOWN: f64 = 2000.0;
 const DISCOUNT: f64 = 0.97;
 /// Each sweep runs down the board, and so looks ahead by one more move backwards.
 const SWEEPS: usize = 5;
-/// One choice in this many is made at random, in case the program is unlike the plan's picture of it.
+/// One choice in this many is made at random, in case the program is unlike what the plan assumes.
 const RANDOM_CHOICE: u64 = 25;
 /// The same, in a program that repeats its throws, where they lead to new squares only by new choices.
 const RANDOM_CHOICE_IF_REPEATING: u64 = 8;
@@ -36,7 +36,7 @@ const TIMES_A_CASE: u8 = 2;
 /// One run's game as far as it has been told, which is enough to steer by.
 pub(super) struct Tracker {
     /// `None` while the token is off the board.
-    position: Option<Position>,
+    pub position: Option<Position>,
     /// The events of the story that have been taken in.
     events: usize,
     throws: Vec<i64>,
@@ -46,11 +46,6 @@ pub(super) struct Tracker {
 impl Tracker {
     pub fn new(game: &Game, seats: usize) -> Self {
         Self { position: Some(positions::opening(game, seats)), events: 0, throws: Vec::new(), last_choice: None }
-    }
-
-    /// That of the token that is about to move, unless it is off the board.
-    pub fn state(&self) -> Option<State> {
-        self.position.as_ref().map(|position| position[position.mover].state)
     }
 }
 
@@ -96,28 +91,27 @@ impl<'s> Steering<'s> {
     }
 
     /// Takes in the moves that a run has told since it was last asked.
-    pub fn follow(&mut self, tracker: &mut Tracker, narrator: &Narrator<'_>, seats: usize) {
-        let (game, events) = (self.coverage.game, &narrator.story.events);
+    pub fn follow(&mut self, tracker: &mut Tracker, builder: &StoryBuilder<'_>, seats: usize) {
+        let (game, events) = (self.coverage.game, &builder.story.events);
         let mut last = None;
         for event in &events[std::mem::replace(&mut tracker.events, events.len())..] {
             if matches!(event.told, Told::Won(_)) {
                 tracker.position = Some(positions::opening(game, seats));
             }
             let Told::Move(told) = &event.told else { continue };
-            tracker.throws.extend(
-                told.thrown.total.filter(|_| told.thrown.action.is_none_or(|id| fixed_total(game, id).is_none())),
-            );
+            let is_thrown = told.thrown.action.is_none_or(|id| fixed_total(game, id).is_none());
+            tracker.throws.extend(told.thrown.total.filter(|_| is_thrown));
             let Some(position) = &mut tracker.position else { continue };
             let mut moves = positions::moves(game, position, &told.thrown);
             moves.sort_by_key(|moved| Some(moved.to().number()) != told.last_square());
             if let Some(moved) = moves.into_iter().next() {
-                positions::play(game, position, &moved);
+                position.advance(game, Some(moved.outcome()));
                 positions::pass_misses(game, position);
                 last = Some(self.visit(moved));
             }
         }
         let has_ended = events.last().is_some_and(|last| matches!(last.told, Told::Won(_) | Told::Quit));
-        let Some(square) = narrator.next_square(seats).filter(|_| !has_ended) else { return };
+        let Some(square) = builder.next_square(seats).filter(|_| !has_ended) else { return };
         let position = tracker.position.get_or_insert_with(|| positions::opening(game, seats));
         let is_on_board = positions::put(game, position, position.mover, square) && !is_home(game, square);
         if let Some(cell) = last.flatten().filter(|_| seats == 1 && is_on_board) {
@@ -152,14 +146,18 @@ impl<'s> Steering<'s> {
         }
     }
 
-    /// One of `keyed`, which is not empty. `wanted` is taken wherever the rules offer it.
-    pub fn choose(&mut self, tracker: &mut Tracker, keyed: &[ActionId], wanted: Option<ActionId>) -> ActionId {
+    /// The next action. `wanted` is taken wherever the rules offer it.
+    pub fn choose(&mut self, tracker: &mut Tracker, wanted: Option<ActionId>) -> ActionId {
         let game = self.coverage.game;
-        let Some(position) = &tracker.position else { return keyed[self.random.below(keyed.len() as u64) as usize] };
+        let Some(position) = &tracker.position else {
+            return ActionId::new(self.random.below(game.actions().len() as u64) as usize);
+        };
         let state = position.state_of(game, position.mover);
-        let open: Vec<ActionId> =
-            keyed.iter().copied().filter(|&action| game.offer_of(state, action).is_some()).collect();
-        let open = if open.is_empty() { keyed } else { &open };
+        let mut open: Vec<ActionId> =
+            game.action_ids().filter(|&action| game.offer_of(state, action).is_some()).collect();
+        if open.is_empty() {
+            open.extend(game.action_ids());
+        }
         let odds = if self.is_repeating { RANDOM_CHOICE_IF_REPEATING } else { RANDOM_CHOICE };
         let planned = wanted.or_else(|| (self.random.below(odds) > 0).then(|| self.planned(state)).flatten());
         let mut action = planned
@@ -200,15 +198,16 @@ impl<'s> Steering<'s> {
     fn plan(&mut self) {
         let game = self.coverage.game;
         let (states, start) = (game.state_count(), positions::opening(game, 1).tokens[0].state);
-        let choices: Vec<Vec<Choice>> = game.states().map(|state| self.choices(state)).collect();
+        let choices: Vec<Vec<ActionEstimate>> = game.states().map(|state| self.choices(state)).collect();
         // Old values would keep a loop of steps attractive long after its rewards had been collected.
         let mut values = vec![0.0; states];
         for _ in 0..SWEEPS {
             for state in (0..states).rev() {
                 let value_of =
                     |next: Next| next.state().map_or(values[start.index()] - RESTART, |next| values[next.index()]);
-                let ahead =
-                    |choice: &Choice| choice.ends.iter().map(|&(chance, next)| chance * value_of(next)).sum::<f64>();
+                let ahead = |choice: &ActionEstimate| {
+                    choice.ends.iter().map(|&(chance, next)| chance * value_of(next)).sum::<f64>()
+                };
                 let valued =
                     choices[state].iter().rev().map(|choice| (choice.reward + DISCOUNT * ahead(choice), choice.action));
                 if let Some((value, action)) = valued.max_by(|a, b| a.0.total_cmp(&b.0)) {
@@ -218,12 +217,13 @@ impl<'s> Steering<'s> {
         }
     }
 
-    fn choices(&self, state: State) -> Vec<Choice> {
+    fn choices(&self, state: State) -> Vec<ActionEstimate> {
         let game = self.coverage.game;
         let choice = |action: ActionId| {
             let (offer, whole) = (game.offer_of(state, action)?, game.action(action).total_weight() as f64);
             let is_wanted = self.wants_throws[action.index()] && fixed_total(game, action).is_none();
-            let mut choice = Choice { action, reward: if is_wanted { WANTED_THROW } else { 0.0 }, ends: Vec::new() };
+            let mut choice =
+                ActionEstimate { action, reward: if is_wanted { WANTED_THROW } else { 0.0 }, ends: Vec::new() };
             for (cell, throw) in offer.cells().zip(game.action(action).throws()) {
                 let (chance, landing) =
                     (throw.weight() as f64 / whole, game.square_of(state).number().saturating_add(throw.total()));
@@ -244,7 +244,7 @@ impl<'s> Steering<'s> {
 }
 
 /// One action from one state, as the plan sees it.
-struct Choice {
+struct ActionEstimate {
     action: ActionId,
     reward: f64,
     /// With their chances.
@@ -261,7 +261,7 @@ fn can_play_on(game: &Game, position: &Position, action: ActionId, throws: &[i64
     let thrown = Thrown { action: Some(action), total: Some(total), ..Thrown::default() };
     positions::moves(game, position, &thrown).iter().all(|moved| {
         let mut next = position.clone();
-        positions::play(game, &mut next, moved);
+        next.advance(game, Some(moved.outcome()));
         let is_open = |action| game.offer_of(next.state_of(game, next.mover), action).is_some();
         let plays_on = |action| is_open(action) && can_play_on(game, &next, action, later, moves - 1);
         !moved.won() && (later.is_empty() || (moves > 1 && game.action_ids().any(plays_on)))

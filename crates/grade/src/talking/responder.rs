@@ -18,19 +18,20 @@ use crate::reading::{numbers_in, words_in};
 const WORDS_OF_A_PROMPT: usize = 5;
 /// Its keys may be listed in so many lines.
 const LINES_OF_A_PROMPT: usize = 8;
-const MAX_TRIALS: usize = 100;
+const MAX_CANDIDATES: usize = 100;
 /// A run is given up after so many answers in a row that bring nothing new, or so many of a proven one.
 const MAX_IDLE: usize = 200;
 const MAX_PROVEN_IDLE: usize = 12;
 /// A prompt that ends the run on so many answers is the end of the game, or suffers from an earlier answer.
 const FATAL_ANSWERS: usize = 5;
-/// An answer that brings so many new replies is playing the game. A number needs fewer, since it turns no pages.
+/// An answer that brings so many new replies is playing the game. A number needs fewer, since nobody pages through
+/// instructions with one.
 const REPLIES_OF_A_GAME: [usize; 2] = [12, 4];
 
 pub(crate) type PromptId = usize;
 
 struct Prompt {
-    trials: Vec<Trial>,
+    candidates: Vec<Candidate>,
     proven: Option<usize>,
     /// What may end a list of names there.
     list_endings: Vec<String>,
@@ -42,7 +43,7 @@ struct Prompt {
     is_question: bool,
 }
 
-struct Trial {
+struct Candidate {
     answer: Answer,
     is_ruled_out: bool,
 }
@@ -57,8 +58,8 @@ pub(crate) struct Conversation {
     replies: FxHashMap<u64, usize>,
     idle: usize,
     prompt: Option<PromptId>,
-    /// By prompt and trial.
-    tallies: FxHashMap<(PromptId, usize), Tally>,
+    /// By prompt and candidate.
+    counts: FxHashMap<(PromptId, usize), AnswerCounts>,
     /// The lines typed of the user's answers, and then of the opening.
     scripted: usize,
     names: usize,
@@ -68,16 +69,16 @@ pub(crate) struct Conversation {
 
 struct Exchange {
     prompt: PromptId,
-    trial: usize,
+    candidate: usize,
     text: String,
     /// The number of different replies before it.
     news: usize,
     /// Its reply, if that was the same prompt again.
-    rebuff: Option<u64>,
+    refusal: Option<u64>,
 }
 
 #[derive(Clone, Copy, Default)]
-struct Tally {
+struct AnswerCounts {
     typed: usize,
     /// The times that it brought something new, and the latest times that it did not.
     fruitful: usize,
@@ -85,7 +86,7 @@ struct Tally {
     refused: usize,
 }
 
-pub(crate) struct Typist<'s> {
+pub(crate) struct Responder<'s> {
     game: &'s Game,
     plan: &'s Plan,
     /// The action whose key is sought: the first that throws dice.
@@ -97,7 +98,7 @@ pub(crate) struct Typist<'s> {
     dice: Generator,
 }
 
-impl<'s> Typist<'s> {
+impl<'s> Responder<'s> {
     pub fn new(game: &'s Game, plan: &'s Plan) -> Self {
         let main_action = game.action_ids().find(|&id| fixed_total(game, id).is_none()).unwrap_or(ActionId::FIRST);
         let (ids, prompts) = Default::default();
@@ -117,7 +118,7 @@ impl<'s> Typist<'s> {
         let last = talk.exchanges.last_mut().filter(|last| Some(last.prompt) == talk.prompt);
         let quoted = last.as_ref().map(|last| format!("'{}'", last.text)).unwrap_or_default();
         let hash = FxBuildHasher.hash_one(reply.concat().replace('"', "'").replace(&quoted, ""));
-        last.into_iter().for_each(|last| last.rebuff = (last.prompt == id).then_some(hash));
+        last.into_iter().for_each(|last| last.refusal = (last.prompt == id).then_some(hash));
         let times = talk.replies.entry(hash).or_insert(reply.is_empty().into());
         *times += 1;
         (talk.idle, talk.prompt) = (if *times == 1 { 0 } else { talk.idle + 1 }, Some(id));
@@ -128,10 +129,10 @@ impl<'s> Typist<'s> {
             prompt.shown.retain(|word| shown.contains(word));
         }
         // A prompt may tell what it takes only in its reply to a wrong answer, or to a call for help.
-        if prompt.proven.is_none() && prompt.trials.len() < MAX_TRIALS && talk.idle == 0 {
+        if prompt.proven.is_none() && prompt.candidates.len() < MAX_CANDIDATES && talk.idle == 0 {
             let mut more = marked_offers(&reply);
-            more.retain(|answer| prompt.trials.iter().all(|trial| trial.answer != *answer));
-            prompt.trials.extend(more.into_iter().map(|answer| Trial { answer, is_ruled_out: false }));
+            more.retain(|answer| prompt.candidates.iter().all(|candidate| candidate.answer != *answer));
+            prompt.candidates.extend(more.into_iter().map(|answer| Candidate { answer, is_ruled_out: false }));
         }
         id
     }
@@ -142,34 +143,27 @@ impl<'s> Typist<'s> {
         let words: Vec<String> = words.take(WORDS_OF_A_PROMPT).collect();
         // Two menus may end in the same prompt.
         let menu = reply.iter().rev().skip(1).take_while(|line| is_menu_entry(line)).flat_map(|line| words_in(line));
-        *self.ids.entry(words.join(" ") + &menu.filter(|word| !is_name(word)).collect::<String>()).or_insert_with(
-            || {
-                let key = self.plan.keys.given(self.main_action).map(Answer::of_key);
-                let answers = offers(self.game, key, &run.recording.printed(0..usize::MAX).collect::<Vec<_>>());
-                let mut trials: Vec<Trial> =
-                    answers.into_iter().map(|answer| Trial { answer, is_ruled_out: false }).collect();
-                // What has worked for one player will work for the next, if this prompt shows it too.
-                let (shown, proven) = (shown_in(reply), || self.prompts.iter().filter(|prompt| prompt.recurs));
-                let is_shown =
-                    |answer: &Answer| !matches!(answer, Answer::Text(text) if !shown.contains(&text.to_lowercase()));
-                let is_known = |answer: &Answer| {
-                    proven().any(|prompt| prompt.proven.is_some_and(|at| prompt.trials[at].answer == *answer))
-                };
-                trials.sort_by_key(|trial| !(is_shown(&trial.answer) && is_known(&trial.answer)));
-                let last = reply.iter().rev().take(2);
-                let is_question =
-                    last.clone().any(|line| is_menu_entry(line)) || last.take(1).any(|line| is_question(line));
-                self.prompts.push(Prompt {
-                    trials,
-                    proven: None,
-                    list_endings: list_endings(reply),
-                    shown,
-                    recurs: false,
-                    is_question,
-                });
-                self.prompts.len() - 1
-            },
-        )
+        let name = words.join(" ") + &menu.filter(|word| !is_name(word)).collect::<String>();
+        let id = *self.ids.entry(name).or_insert(self.prompts.len());
+        if id == self.prompts.len() {
+            self.prompts.push(self.new_prompt(reply, run));
+        }
+        id
+    }
+
+    fn new_prompt(&self, reply: &[&str], run: &Run) -> Prompt {
+        let (key, shown) = (self.plan.keys.given(self.main_action).map(Answer::of_key), shown_in(reply));
+        let mut answers = offers(self.game, key, &run.recording.printed(0..usize::MAX).collect::<Vec<_>>());
+        // What has worked for one player will work for the next, if this prompt shows it too.
+        let is_shown = |answer: &Answer| answer.text().is_none_or(|text| shown.contains(&text.to_lowercase()));
+        let recurring = self.prompts.iter().filter(|prompt| prompt.recurs);
+        let proven: Vec<&Answer> =
+            recurring.filter_map(|prompt| Some(&prompt.candidates[prompt.proven?].answer)).collect();
+        answers.sort_by_key(|answer| !(is_shown(answer) && proven.contains(&answer)));
+        let candidates = answers.into_iter().map(|answer| Candidate { answer, is_ruled_out: false }).collect();
+        let last = reply.iter().rev().take(2);
+        let is_question = last.clone().any(|line| is_menu_entry(line)) || last.take(1).any(|line| is_question(line));
+        Prompt { candidates, proven: None, list_endings: list_endings(reply), shown, recurs: false, is_question }
     }
 
     /// The next line of the opening, if this is its prompt.
@@ -187,17 +181,18 @@ impl<'s> Typist<'s> {
             return Some(text);
         }
         let (kept, own) = (self.weigh_last_answer(talk, prompt), &self.prompts[prompt]);
-        let rank = |&trial: &usize| {
-            let refused = talk.tallies.get(&(prompt, trial)).map_or(0, |tally| tally.refused);
-            (own.trials[trial].is_ruled_out, refused, own.proven != Some(trial))
+        let rank = |&candidate: &usize| {
+            let refused = talk.counts.get(&(prompt, candidate)).map_or(0, |counts| counts.refused);
+            (own.candidates[candidate].is_ruled_out, refused, own.proven != Some(candidate))
         };
         let patience = if own.recurs { MAX_PROVEN_IDLE } else { MAX_IDLE };
-        let trial = kept.or_else(|| (0..own.trials.len()).min_by_key(rank)).filter(|_| talk.idle <= patience)?;
-        let tally = talk.tallies.entry((prompt, trial)).or_default();
-        tally.typed += 1;
-        let text = self.spell(prompt, trial, tally.typed - 1, &mut talk.names, &run.reply());
+        let candidate =
+            kept.or_else(|| (0..own.candidates.len()).min_by_key(rank)).filter(|_| talk.idle <= patience)?;
+        let counts = talk.counts.entry((prompt, candidate)).or_default();
+        counts.typed += 1;
+        let text = self.spell(prompt, candidate, counts.typed - 1, &mut talk.names, &run.reply());
         let news = talk.replies.len();
-        talk.exchanges.push(Exchange { prompt, trial, text: text.clone(), news, rebuff: None });
+        talk.exchanges.push(Exchange { prompt, candidate, text: text.clone(), news, refusal: None });
         Some(text)
     }
 
@@ -205,29 +200,29 @@ impl<'s> Typist<'s> {
     fn weigh_last_answer(&mut self, talk: &mut Conversation, prompt: PromptId) -> Option<usize> {
         let place = talk.exchanges.iter().rposition(|exchange| exchange.prompt == prompt)?;
         let (own, last, players) = (&mut self.prompts[prompt], &talk.exchanges[place], self.game.players());
-        let tally = talk.tallies.entry((prompt, last.trial)).or_default();
+        let counts = talk.counts.entry((prompt, last.candidate)).or_default();
         if talk.before_move.is_some_and(|moved| moved > place) {
-            (own.recurs, tally.stale, tally.fruitful) = (true, 0, 0);
-            return Some(last.trial);
+            (own.recurs, counts.stale, counts.fruitful) = (true, 0, 0);
+            return Some(last.candidate);
         }
-        (tally.stale, tally.fruitful) =
-            if talk.replies.len() > last.news { (0, tally.fruitful + 1) } else { (tally.stale + 1, tally.fruitful) };
-        let is_kept = match own.trials[last.trial].answer {
-            _ if own.trials[last.trial].is_ruled_out => false,
-            _ if tally.stale == 0 || (own.recurs && own.proven == Some(last.trial)) => true,
+        (counts.stale, counts.fruitful) =
+            if talk.replies.len() > last.news { (0, counts.fruitful + 1) } else { (counts.stale + 1, counts.fruitful) };
+        let is_kept = match own.candidates[last.candidate].answer {
+            _ if own.candidates[last.candidate].is_ruled_out => false,
+            _ if counts.stale == 0 || (own.recurs && own.proven == Some(last.candidate)) => true,
             // Each player's name may be asked for in the same words.
-            Answer::NewName => tally.typed < players.max(2) + own.list_endings.len(),
+            Answer::NewName => counts.typed < players.max(2) + own.list_endings.len(),
             // A command may be right, and only its name out of turn.
-            Answer::WithName(_) => !tally.stale.is_multiple_of(players),
+            Answer::WithName(_) => !counts.stale.is_multiple_of(players),
             _ => false,
         };
-        tally.refused += usize::from(!is_kept);
-        talk.has_refusal |= tally.stale > 0 && own.proven != Some(last.trial);
-        is_kept.then_some(last.trial)
+        counts.refused += usize::from(!is_kept);
+        talk.has_refusal |= counts.stale > 0 && own.proven != Some(last.candidate);
+        is_kept.then_some(last.candidate)
     }
 
     /// The line for an answer that has been typed `times` at its prompt.
-    fn spell(&mut self, prompt: PromptId, trial: usize, times: usize, names: &mut usize, reply: &[&str]) -> String {
+    fn spell(&mut self, prompt: PromptId, candidate: usize, times: usize, names: &mut usize, reply: &[&str]) -> String {
         let (action, players, prompt) =
             (self.game.action(self.main_action), self.game.players(), &self.prompts[prompt]);
         let sides = action.dice.single_dice().map_or(vec![1], |(sides, _)| sides);
@@ -236,7 +231,7 @@ impl<'s> Typist<'s> {
             faces.collect::<Vec<_>>().join(" ")
         };
         let ending = times.checked_sub(players.max(2)).and_then(|place| prompt.list_endings.get(place));
-        match prompt.trials[trial].answer.clone() {
+        match prompt.candidates[candidate].answer.clone() {
             Answer::Text(text) => text,
             Answer::WithName(command) => command + NAMES[times % players.min(NAMES.len())],
             Answer::WithWord(command, place) => command + word_back(reply, place).unwrap_or_default(),
@@ -254,7 +249,7 @@ impl<'s> Typist<'s> {
     /// Notes that a run has thrown or moved, which proves the answers that led there.
     pub fn moved(&mut self, talk: &mut Conversation) {
         let since = &talk.exchanges[talk.before_move.unwrap_or(0)..];
-        since.iter().for_each(|exchange| self.prompts[exchange.prompt].proven = Some(exchange.trial));
+        since.iter().for_each(|exchange| self.prompts[exchange.prompt].proven = Some(exchange.candidate));
         if self.opening.is_none() {
             self.opening = Some(opening(&self.prompts, talk, since));
         }
@@ -264,18 +259,19 @@ impl<'s> Typist<'s> {
     /// The last answer, if it plays the game though no move has been seen.
     pub fn playing(&self, talk: &Conversation) -> Option<&Answer> {
         let last = talk.exchanges.last().filter(|_| talk.before_move.is_none())?;
-        let answer = &self.prompts[last.prompt].trials[last.trial].answer;
+        let answer = &self.prompts[last.prompt].candidates[last.candidate].answer;
         let needed = REPLIES_OF_A_GAME[usize::from(answer.is_number() || answer.is_dice())];
-        (*answer != Answer::NewName && talk.tallies[&(last.prompt, last.trial)].fruitful >= needed).then_some(answer)
+        (*answer != Answer::NewName && talk.counts[&(last.prompt, last.candidate)].fruitful >= needed).then_some(answer)
     }
 
     /// Tries others in place of a [`Self::playing`] answer. The opening ends where its prompt first came.
     pub fn set_aside(&mut self, talk: &Conversation) {
-        talk.exchanges
-            .last()
-            .into_iter()
-            .for_each(|last| self.prompts[last.prompt].trials[last.trial].is_ruled_out = true);
-        talk.prompt.into_iter().for_each(|prompt| self.prompts[prompt].recurs = true);
+        if let Some(last) = talk.exchanges.last() {
+            self.prompts[last.prompt].candidates[last.candidate].is_ruled_out = true;
+        }
+        if let Some(prompt) = talk.prompt {
+            self.prompts[prompt].recurs = true;
+        }
         let before = talk.exchanges.iter().take_while(|exchange| Some(exchange.prompt) != talk.prompt).count();
         self.opening = Some(opening(&self.prompts, talk, &talk.exchanges[..before]));
     }
@@ -284,7 +280,7 @@ impl<'s> Typist<'s> {
     pub fn rule_out_last(&mut self, talk: &Conversation) -> bool {
         let Some(last) = talk.exchanges.last().filter(|last| !self.recurs(last.prompt)) else { return false };
         let own = &mut self.prompts[last.prompt];
-        (own.trials[last.trial].is_ruled_out, own.proven, self.opening) = (true, None, None);
+        (own.candidates[last.candidate].is_ruled_out, own.proven, self.opening) = (true, None, None);
         true
     }
 
@@ -292,15 +288,15 @@ impl<'s> Typist<'s> {
     pub fn rule_out_guess(&mut self, talk: &Conversation) -> bool {
         let [earlier @ .., last] = &talk.exchanges[talk.before_move.unwrap_or(0)..] else { return false };
         let own = &mut self.prompts[last.prompt];
-        if own.proven == Some(last.trial) || Some(last.prompt) != talk.prompt {
+        if own.proven == Some(last.candidate) || Some(last.prompt) != talk.prompt {
             return false;
         }
-        own.trials[last.trial].is_ruled_out = true;
-        let fatal = own.trials.iter().filter(|trial| trial.is_ruled_out).count();
+        own.candidates[last.candidate].is_ruled_out = true;
+        let fatal = own.candidates.iter().filter(|candidate| candidate.is_ruled_out).count();
         let cause = earlier.iter().rfind(|exchange| exchange.prompt != last.prompt);
         if let Some(cause) = cause.filter(|_| fatal >= FATAL_ANSWERS && talk.before_move.is_none()) {
-            own.trials.iter_mut().for_each(|trial| trial.is_ruled_out = false);
-            self.prompts[cause.prompt].trials[cause.trial].is_ruled_out = true;
+            own.candidates.iter_mut().for_each(|candidate| candidate.is_ruled_out = false);
+            self.prompts[cause.prompt].candidates[cause.candidate].is_ruled_out = true;
         }
         fatal < FATAL_ANSWERS || talk.before_move.is_none()
     }
@@ -347,10 +343,7 @@ impl<'s> Typist<'s> {
     /// For each prompt that comes turn after turn, the keys that it shows, the likeliest first.
     pub fn keys_of_turns(&self) -> Vec<(PromptId, Vec<&str>)> {
         let keys = |prompt: PromptId| {
-            let texts = self.prompts[prompt]
-                .trials
-                .iter()
-                .filter_map(|trial| if let Answer::Text(text) = &trial.answer { Some(text.as_str()) } else { None });
+            let texts = self.prompts[prompt].candidates.iter().filter_map(|candidate| candidate.answer.text());
             (prompt, texts.filter(|text| self.shows(prompt, &[text])).collect())
         };
         let is_turn =
@@ -378,11 +371,11 @@ impl<'s> Typist<'s> {
     }
 }
 
-/// These exchanges without the refused ones, which are those whose rebuff came more than once.
+/// These exchanges without the refused ones, which are those whose refusal came more than once.
 fn opening(prompts: &[Prompt], talk: &Conversation, exchanges: &[Exchange]) -> Vec<(PromptId, String)> {
     let is_kept = |exchange: &&Exchange| {
-        prompts[exchange.prompt].trials[exchange.trial].answer == Answer::NewName
-            || exchange.rebuff.is_none_or(|reply| talk.replies[&reply] == 1)
+        prompts[exchange.prompt].candidates[exchange.candidate].answer == Answer::NewName
+            || exchange.refusal.is_none_or(|reply| talk.replies[&reply] == 1)
     };
     exchanges.iter().filter(is_kept).map(|exchange| (exchange.prompt, exchange.text.clone())).collect()
 }

@@ -19,7 +19,7 @@ const MIN_VALUES_PER_CELL: u32 = 10;
 
 /// One draw, whose values fall evenly into cells.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Die {
+pub(super) struct DrawnDie {
     /// For each cell. With `None`, the program draws again.
     pub faces: Vec<Option<i64>>,
     /// Whether the cell is a remainder, as in `rand() % 6`, and not a share of the range.
@@ -49,7 +49,7 @@ impl Cell {
     }
 }
 
-impl Die {
+impl DrawnDie {
     fn new(faces: impl IntoIterator<Item = i64>) -> Self {
         Self { faces: faces.into_iter().map(Some).collect(), by_remainder: false }
     }
@@ -57,11 +57,8 @@ impl Die {
     /// `None` if a draw of `count` values cannot be this die.
     pub fn face(&self, value: u32, count: u32) -> Option<Option<i64>> {
         let cells = self.faces.len() as u32;
-        let cell = if self.by_remainder {
-            value % cells
-        } else {
-            (u64::from(value) * u64::from(cells) / u64::from(count)) as u32
-        };
+        let by_size = || (u64::from(value) * u64::from(cells) / u64::from(count)) as u32;
+        let cell = if self.by_remainder { value % cells } else { by_size() };
         (count.is_multiple_of(cells) || count / cells >= MIN_VALUES_PER_CELL).then(|| self.faces[cell as usize])
     }
 
@@ -73,22 +70,22 @@ impl Die {
 
 /// The draws that stand for one throw of some dice of the rules.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) struct Cup {
+pub(super) struct DiceModel {
     pub ruled: Dice,
-    pub dice: Vec<Die>,
+    pub dice: Vec<DrawnDie>,
     /// Whether the faces are multiplied, as a size and a direction are, and not added.
     multiplies: bool,
     /// 0 if every total has the chance that the rules give it, and else how many slips it takes to make this.
     pub faults: usize,
 }
 
-impl Cup {
-    fn new(ruled: &Dice, dice: Vec<Die>, multiplies: bool) -> Self {
-        let cup = Self { ruled: ruled.clone(), dice, multiplies, faults: 1 };
-        let (own, right) = (cup.chances(), chances(ruled));
+impl DiceModel {
+    fn new(ruled: &Dice, dice: Vec<DrawnDie>, multiplies: bool) -> Self {
+        let model = Self { ruled: ruled.clone(), dice, multiplies, faults: 1 };
+        let (own, right) = (model.chances(), chances(ruled));
         let is_near =
             |(total, right): (&i64, &f64)| own.get(total).is_some_and(|own| (own / right - 1.0).abs() <= TOLERANCE);
-        Self { faults: usize::from(own.len() != right.len() || !right.iter().all(is_near)), ..cup }
+        Self { faults: usize::from(own.len() != right.len() || !right.iter().all(is_near)), ..model }
     }
 
     /// The sides of the first of the rules' dice, if they are single dice.
@@ -102,16 +99,16 @@ impl Cup {
 
     /// One draw with these faces.
     pub fn single(ruled: &Dice, faces: Vec<i64>, by_remainder: bool) -> Self {
-        let cup = Self::new(ruled, vec![Die { by_remainder, ..Die::new(faces) }], false);
-        Self { faults: cup.faults * MAX_SLIPS, ..cup }
+        let model = Self::new(ruled, vec![DrawnDie { by_remainder, ..DrawnDie::new(faces) }], false);
+        Self { faults: model.faults * MAX_SLIPS, ..model }
     }
 
     /// For a user who types each die, or else the total.
     pub fn typed(ruled: &Dice, is_by_die: bool) -> Self {
         let (sides, bonus) = ruled.single_dice().unwrap_or_default();
         let dice = match is_by_die && !sides.is_empty() {
-            true => sides.iter().map(|&sides| Die::new(1..=sides)).collect(),
-            false => vec![Die::new(chances(ruled).keys().map(|total| total - bonus))],
+            true => sides.iter().map(|&sides| DrawnDie::new(1..=sides)).collect(),
+            false => vec![DrawnDie::new(chances(ruled).keys().map(|total| total - bonus))],
         };
         Self { ruled: ruled.clone(), dice, multiplies: false, faults: 0 }
     }
@@ -142,33 +139,31 @@ impl Cup {
     }
 
     /// Each throw, with ways to draw it: all of them, or a sample where there are very many.
-    pub fn falls(&self, detail: Detail) -> Vec<(Throw, Vec<Vec<Cell>>)> {
+    pub fn throws(&self, detail: Detail) -> Vec<(Throw, Vec<Vec<Cell>>)> {
         let cells: Vec<Vec<(Cell, i64)>> = self.dice.iter().map(|die| die.cells().collect()).collect();
         let all = cells.iter().fold(1u64, |all, die| all.saturating_mul(die.len() as u64));
-        let (mut falls, mut random) = (BTreeMap::new(), Generator::new(0));
+        let (mut throws, mut random) = (BTreeMap::new(), Generator::new(0));
         for number in 0..all.min(MAX_CELLS) {
             let mut rest = number;
             let pick = |die: &Vec<(Cell, i64)>| {
                 let size = die.len() as u64;
                 // A sample begins with the dice all alike, which gives the least and the greatest throw.
-                let place = if all <= MAX_CELLS {
-                    rest % size
-                } else if number < size {
-                    number
-                } else {
-                    random.below(size)
+                let place = match all {
+                    ..=MAX_CELLS => rest % size,
+                    _ if number < size => number,
+                    _ => random.below(size),
                 };
                 rest /= size;
                 die[place as usize]
             };
             let (way, faces): (Vec<Cell>, Vec<i64>) = cells.iter().map(pick).unzip();
             let throw = self.throw(&faces, detail);
-            falls.entry((throw.total(), throw.low(), throw.high())).or_insert((throw, Vec::new())).1.push(way);
+            throws.entry((throw.total(), throw.low(), throw.high())).or_insert((throw, Vec::new())).1.push(way);
         }
-        falls.into_values().collect()
+        throws.into_values().collect()
     }
 
-    /// The cups that differ from this in a face or two.
+    /// The models that differ from this in a face or two.
     pub fn neighbours(&self) -> Vec<Self> {
         let mut found = Vec::new();
         for (place, die) in self.dice.iter().enumerate().filter(|(_, die)| die.faces.len() <= MAX_EDITED) {
@@ -182,21 +177,19 @@ impl Cup {
                 );
                 edits.extend([[&[other], &die.faces[..]].concat(), [&die.faces[..], &[other]].concat()]);
             }
-            for (&old, new) in faces
-                .iter()
-                .flat_map(|old| [old - 1, old + 1, -old, 0, old / 10, old * 2, old / 2].map(|new| (old, new)))
-            {
+            let slips = |&old: &i64| [old - 1, old + 1, -old, 0, old / 10, old * 2, old / 2].map(|new| (old, new));
+            for (old, new) in faces.iter().flat_map(slips) {
                 edits.push(die.faces.iter().map(|&face| if face == Some(old) { Some(new) } else { face }).collect());
             }
             edits.extend([die.faces[1..].to_vec(), die.faces[..die.faces.len() - 1].to_vec()]);
             for faces in edits.into_iter().filter(|faces| *faces != die.faces && faces.iter().any(Option::is_some)) {
-                let edited = Die { faces, ..*die };
+                let edited = DrawnDie { faces, ..*die };
                 let is_edited = |alone: bool, at: usize| at == place || (!alone && self.dice[at] == *die);
                 for alone in [false, true].into_iter().take(self.dice.len()) {
                     let dice =
                         self.dice.iter().enumerate().map(|(at, own)| if is_edited(alone, at) { &edited } else { own });
-                    let cup = Self::new(&self.ruled, dice.cloned().collect(), self.multiplies);
-                    found.push(Self { faults: cup.faults * (self.faults + 1).min(MAX_SLIPS), ..cup });
+                    let model = Self::new(&self.ruled, dice.cloned().collect(), self.multiplies);
+                    found.push(Self { faults: model.faults * (self.faults + 1).min(MAX_SLIPS), ..model });
                 }
             }
         }
@@ -206,18 +199,16 @@ impl Cup {
 
 /// The chance of each total by the rules.
 pub(super) fn chances(dice: &Dice) -> BTreeMap<i64, f64> {
-    dice.throws(Detail::Total)
-        .iter()
-        .map(|throw| (throw.total(), throw.weight() as f64 / dice.total_weight() as f64))
-        .collect()
+    let chance = |throw: Throw| (throw.total(), throw.weight() as f64 / dice.total_weight() as f64);
+    dice.throws(Detail::Total).into_iter().map(chance).collect()
 }
 
-/// The likely cups for some dice, the plainest first. `counts` are those of the draws that the program makes.
-pub(super) fn cups(ruled: &Dice, counts: &BTreeSet<u32>) -> Vec<Cup> {
-    let mut all: Vec<(Vec<Die>, bool)> = Vec::new();
+/// The likely models for some dice, the plainest first. `counts` are those of the draws that the program makes.
+pub(super) fn models(ruled: &Dice, counts: &BTreeSet<u32>) -> Vec<DiceModel> {
+    let mut all: Vec<(Vec<DrawnDie>, bool)> = Vec::new();
     let own_ranges = || {
         let counts = counts.iter().map(|&count| i64::from(count)).filter(|&count| count <= MAX_EDITED as i64);
-        counts.flat_map(|count| [Die::new(1..=count), Die::new(0..count), Die::new(2..count + 2)])
+        counts.flat_map(|count| [DrawnDie::new(1..=count), DrawnDie::new(0..count), DrawnDie::new(2..count + 2)])
     };
     let throws = ruled.throws(Detail::Total);
     let mut weights: Vec<(i64, u64)> = throws.iter().map(|throw| (throw.total(), throw.weight())).collect();
@@ -230,10 +221,10 @@ pub(super) fn cups(ruled: &Dice, counts: &BTreeSet<u32>) -> Vec<Cup> {
         if let [first, _, ..] = sides[..] {
             let (count, most) = (sides.len() as i64, sides.iter().sum::<i64>());
             let singles = [
-                Die::new(count..=most),
-                Die::new(1..=most),
-                Die::new(1..=first),
-                Die::new((1..=first).map(|face| face * count)),
+                DrawnDie::new(count..=most),
+                DrawnDie::new(1..=most),
+                DrawnDie::new(1..=first),
+                DrawnDie::new((1..=first).map(|face| face * count)),
             ];
             all.extend(singles.into_iter().map(|die| (vec![die], false)));
             weights.iter_mut().for_each(|(total, _)| *total -= bonus);
@@ -241,44 +232,47 @@ pub(super) fn cups(ruled: &Dice, counts: &BTreeSet<u32>) -> Vec<Cup> {
         }
     } else {
         all.extend(weighted(&weights).into_iter().chain(own_ranges()).map(|die| (vec![die], false)));
-        let size = Die::new(1..=weights.iter().map(|(total, _)| total.abs()).max().unwrap_or(1).min(MAX_EDITED as i64));
-        let signs = orders(&[1, 0, -1]).into_iter().chain(orders(&[1, -1])).filter(|_| weights[0].0 < 0).map(Die::new);
+        let size =
+            DrawnDie::new(1..=weights.iter().map(|(total, _)| total.abs()).max().unwrap_or(1).min(MAX_EDITED as i64));
+        let signs =
+            orders(&[1, 0, -1]).into_iter().chain(orders(&[1, -1])).filter(|_| weights[0].0 < 0).map(DrawnDie::new);
         let signed = signs.flat_map(|sign| [vec![size.clone(), sign.clone()], vec![sign, size.clone()]]);
-        all.extend(signed.filter(|dice| Cup::new(ruled, dice.clone(), true).is_fair()).map(|dice| (dice, true)));
+        all.extend(signed.filter(|dice| DiceModel::new(ruled, dice.clone(), true).is_fair()).map(|dice| (dice, true)));
     }
-    let fits = |die: &Die| counts.iter().any(|&count| die.face(0, count).is_some());
-    let has_remainders = |die: &Die| counts.iter().any(|&count| count as usize > die.faces.len());
-    let mut cups: Vec<Cup> = Vec::new();
+    let fits = |die: &DrawnDie| counts.iter().any(|&count| die.face(0, count).is_some());
+    let has_remainders = |die: &DrawnDie| counts.iter().any(|&count| count as usize > die.faces.len());
+    let mut models: Vec<DiceModel> = Vec::new();
     for (dice, multiplies) in all.into_iter().filter(|(dice, _)| dice.iter().all(fits)) {
         for by_remainder in [false, true].into_iter().take(1 + usize::from(dice.iter().any(has_remainders))) {
-            let dice: Vec<Die> = dice.iter().map(|die| Die { by_remainder, ..die.clone() }).collect();
-            cups.extend(cups.iter().all(|cup| cup.dice != dice).then(|| Cup::new(ruled, dice, multiplies)));
+            let dice: Vec<DrawnDie> = dice.iter().map(|die| DrawnDie { by_remainder, ..die.clone() }).collect();
+            models
+                .extend(models.iter().all(|model| model.dice != dice).then(|| DiceModel::new(ruled, dice, multiplies)));
         }
     }
-    cups.sort_by_key(|cup| !cup.is_fair());
-    cups
+    models.sort_by_key(|model| !model.is_fair());
+    models
 }
 
 /// The ways in which programs make one die. The lists for different numbers of sides begin alike.
-fn forms_of_die(sides: i64) -> Vec<Die> {
-    let plain = Die::new(1..=sides);
+fn forms_of_die(sides: i64) -> Vec<DrawnDie> {
+    let plain = DrawnDie::new(1..=sides);
     let redrawn = [[&[None], &plain.faces[..]].concat(), [&plain.faces[..], &[None]].concat()];
-    let cycled = |cells| Die::new((0..cells).map(|cell| cell % sides + 1));
-    let rounded = |low: i64, high: i64| Die::new((2 * low + 1..=2 * high).map(|half| half / 2));
-    let mut forms = vec![plain, Die::new((1..=sides).rev()), Die::new([sides].into_iter().chain(1..sides))];
-    forms.extend(redrawn.map(|faces| Die { faces, by_remainder: false }));
+    let cycled = |cells| DrawnDie::new((0..cells).map(|cell| cell % sides + 1));
+    let rounded = |low: i64, high: i64| DrawnDie::new((2 * low + 1..=2 * high).map(|half| half / 2));
+    let mut forms = vec![plain, DrawnDie::new((1..=sides).rev()), DrawnDie::new([sides].into_iter().chain(1..sides))];
+    forms.extend(redrawn.map(|faces| DrawnDie { faces, by_remainder: false }));
     forms.extend([10, 100, 1000].map(cycled));
     forms.extend([(1, sides.max(2)), (0, sides), (1, sides + 1)].map(|(low, high)| rounded(low, high)));
-    forms.extend((0..=2).flat_map(|low| [-1, 0, 1].map(|more| Die::new(low..=(sides + more).max(low)))));
+    forms.extend((0..=2).flat_map(|low| [-1, 0, 1].map(|more| DrawnDie::new(low..=(sides + more).max(low)))));
     let loaded = (1..=4).flat_map(|extra| (1..=sides.min(8)).map(move |face| (sides + 1 - face, extra)));
     forms.extend(loaded.map(|(face, extra)| {
-        Die::new((1..=sides).flat_map(|own| repeat_n(own, if own == face { 1 + extra } else { 1 })))
+        DrawnDie::new((1..=sides).flat_map(|own| repeat_n(own, if own == face { 1 + extra } else { 1 })))
     }));
     forms
 }
 
 /// Dice with a run of cells for each face: as the weights are written, in their lowest terms, and as percentages.
-fn weighted(weights: &[(i64, u64)]) -> Vec<Die> {
+fn weighted(weights: &[(i64, u64)]) -> Vec<DrawnDie> {
     let total: u64 = weights.iter().map(|(_, weight)| weight).sum();
     let divides = |cells: &u64| {
         *cells <= MAX_CELLS
@@ -291,11 +285,11 @@ fn weighted(weights: &[(i64, u64)]) -> Vec<Die> {
         vec![weights.to_vec(), weights.iter().rev().copied().collect()]
     };
     let runs = |cells: u64, order: &[(i64, u64)]| {
-        Die::new(order.iter().flat_map(|&(face, weight)| {
+        DrawnDie::new(order.iter().flat_map(|&(face, weight)| {
             repeat_n(face, (u128::from(weight) * u128::from(cells) / u128::from(total)) as usize)
         }))
     };
-    let dice: Vec<Die> = sizes.flat_map(|cells| orders.iter().map(move |order| runs(cells, order))).collect();
+    let dice: Vec<DrawnDie> = sizes.flat_map(|cells| orders.iter().map(move |order| runs(cells, order))).collect();
     // A range from 0 is often tested as if it began on 1.
     let shifted = dice.iter().filter(|_| weights.len() <= 3).map(|die| {
         let mut die = die.clone();
@@ -321,19 +315,19 @@ mod tests {
     fn a_chosen_cell_is_the_one_that_its_value_falls_into() {
         let mut random = Generator::new(1);
         for (count, by_remainder) in [6, 60, 100, WORD].into_iter().flat_map(|count| [(count, false), (count, true)]) {
-            let die = Die { by_remainder, ..Die::new(1..=6) };
+            let die = DrawnDie { by_remainder, ..DrawnDie::new(1..=6) };
             for (cell, face) in die.cells().collect::<Vec<_>>().repeat(20) {
                 assert_eq!(die.face(cell.value(count, &mut random), count), Some(Some(face)), "{count} {cell:?}");
             }
         }
-        assert_eq!(Die::new(1..=6).face(0, 7), None);
+        assert_eq!(DrawnDie::new(1..=6).face(0, 7), None);
     }
 
     #[test]
-    fn only_cups_with_the_chances_of_the_rules_are_fair() {
+    fn only_models_with_the_chances_of_the_rules_are_fair() {
         let two = Dice::Sum { count: 2, sides: 6, bonus: 0 };
-        let fair = |dice: Vec<Die>| Cup::new(&two, dice, false).is_fair();
-        assert!(fair(vec![Die::new(1..=6), Die::new((1..=6).rev())]));
-        assert!(!fair(vec![Die::new(2..=12)]) && !fair(vec![Die::new([1, 2, 2, 3, 3, 4, 4, 5, 5, 6]); 2]));
+        let fair = |dice: Vec<DrawnDie>| DiceModel::new(&two, dice, false).is_fair();
+        assert!(fair(vec![DrawnDie::new(1..=6), DrawnDie::new((1..=6).rev())]));
+        assert!(!fair(vec![DrawnDie::new(2..=12)]) && !fair(vec![DrawnDie::new([1, 2, 2, 3, 3, 4, 4, 5, 5, 6]); 2]));
     }
 }

@@ -7,8 +7,8 @@ use std::ops::Range;
 use dicerace_core::rules::Decision;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::reading::{RecordedLine, Recording};
 use crate::reading::{is_art, numbers_in, words_in};
-use crate::recording::{Entry, Recording};
 
 /// A line with more numbers is a list or a row of a board.
 const MAX_NUMBERS: usize = 12;
@@ -34,15 +34,15 @@ impl Site {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Given {
+pub(super) enum Supplied {
     Draw { site: Site, value: u32, count: u32 },
     Key(Decision),
 }
 
 /// One thing that the program was given, and what it did until the next.
 #[derive(Clone, Debug)]
-pub(super) struct Tick {
-    pub given: Given,
+pub(super) struct TraceTick {
+    pub given: Supplied,
     /// The first entry of the recording after it.
     pub entry: usize,
     /// Whether it wanted the next without a word.
@@ -53,8 +53,8 @@ pub(super) struct Tick {
     hints: [u64; HINTS / 64],
 }
 
-impl Tick {
-    pub fn new(given: Given, entry: usize) -> Self {
+impl TraceTick {
+    pub fn new(given: Supplied, entry: usize) -> Self {
         Self { given, entry, is_silent: false, asks_since: usize::MAX, hints: [0; _] }
     }
 
@@ -64,9 +64,9 @@ impl Tick {
 }
 
 #[derive(Default)]
-pub(super) struct Tape {
+pub(super) struct Trace {
     pub recording: Recording,
-    pub ticks: Vec<Tick>,
+    pub ticks: Vec<TraceTick>,
     /// How many of the ticks followed a plan. The rest were at random.
     pub planned: usize,
     /// Whether the program had finished, and was not just cut off.
@@ -83,12 +83,12 @@ pub(super) struct Tape {
 
 /// A number that was printed, or how far a number or a mark on a track has moved since its last line.
 #[derive(Clone, Copy)]
-pub(super) enum Hint {
+pub(super) enum PrintedHint {
     Number(i64),
     Shift(i64),
 }
 
-impl Hint {
+impl PrintedHint {
     /// Its place among [`HINTS`]. Numbers 256 apart share one.
     fn place(self) -> usize {
         match self {
@@ -98,19 +98,19 @@ impl Hint {
     }
 }
 
-impl Tape {
+impl Trace {
     /// The entries of the recording that followed these ticks.
     pub fn entries(&self, ticks: Range<usize>) -> Range<usize> {
         let entry = |tick: usize| self.ticks.get(tick).map_or(self.recording.entries.len(), |tick| tick.entry);
         entry(ticks.start)..entry(ticks.end)
     }
 
-    pub fn has(&self, hint: Hint, ticks: Range<usize>) -> bool {
+    pub fn has(&self, hint: PrintedHint, ticks: Range<usize>) -> bool {
         self.ticks[ticks].iter().any(|tick| tick.has(hint.place()))
     }
 
     /// 1 if these ticks have the hint and else 0, less what they would have by chance.
-    pub fn surprise(&self, hint: Hint, ticks: Range<usize>) -> f64 {
+    pub fn surprise(&self, hint: PrintedHint, ticks: Range<usize>) -> f64 {
         let by_chance = self.frequencies[hint.place()] * ticks.len() as f64;
         f64::from(self.has(hint, ticks)) - by_chance.min(1.0)
     }
@@ -120,33 +120,43 @@ impl Tape {
         lines.map(|line| Vec::from_iter(numbers_in(line))).filter(|numbers| numbers.len() <= MAX_NUMBERS).flatten()
     }
 
+    /// The site of each draw.
+    pub fn draws(&self) -> impl Iterator<Item = Site> {
+        self.ticks
+            .iter()
+            .filter_map(|tick| if let Supplied::Draw { site, .. } = tick.given { Some(site) } else { None })
+    }
+
     /// Fills in the hints and the rare words, once the run has ended.
     pub fn index(&mut self) {
         let (mut words, mut columns) = (FxHashMap::<String, Vec<usize>>::default(), FxHashMap::default());
         let mut last_numbers = FxHashMap::default();
         for tick in 0..self.ticks.len() {
             let (mut hints, entries) =
-                (Vec::from_iter(self.numbers(tick..tick + 1).map(Hint::Number)), self.entries(tick..tick + 1));
+                (Vec::from_iter(self.numbers(tick..tick + 1).map(PrintedHint::Number)), self.entries(tick..tick + 1));
             for entry in &self.recording.entries[entries.clone()] {
-                let Entry::Printed(line) = entry else { continue };
+                let RecordedLine::Printed(line) = entry else { continue };
                 let numbers: Vec<i64> = numbers_in(line).collect();
                 let key = (!numbers.is_empty() && numbers.len() <= MAX_NUMBERS && !is_art(line))
                     .then(|| words_in(line).collect::<String>());
                 if let Some(last) = key.and_then(|key| last_numbers.insert(key, numbers.clone())) {
-                    hints.extend(numbers.iter().zip(last).map(|(number, last)| Hint::Shift(number.wrapping_sub(last))));
+                    hints.extend(
+                        numbers.iter().zip(last).map(|(number, last)| PrintedHint::Shift(number.wrapping_sub(last))),
+                    );
                 }
                 for (mark, column) in marks_on_track(line) {
                     let shift = column - columns.insert(mark, column).unwrap_or(column);
                     // A square may be up to three characters wide.
-                    hints.extend((1..=3).filter(|width| shift % width == 0).map(|width| Hint::Shift(shift / width)));
+                    hints.extend(
+                        (1..=3).filter(|width| shift % width == 0).map(|width| PrintedHint::Shift(shift / width)),
+                    );
                 }
             }
             let said: FxHashSet<String> = self.recording.printed(entries).flat_map(words_in).collect();
             said.into_iter().for_each(|word| words.entry(word).or_default().push(tick));
-            hints
-                .into_iter()
-                .map(Hint::place)
-                .for_each(|place| self.ticks[tick].hints[place / 64] |= 1 << (place % 64));
+            for place in hints.into_iter().map(PrintedHint::place) {
+                self.ticks[tick].hints[place / 64] |= 1 << (place % 64);
+            }
         }
         let share =
             |place| self.ticks.iter().filter(|tick| tick.has(place)).count() as f64 / self.ticks.len().max(1) as f64;

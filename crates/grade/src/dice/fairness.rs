@@ -14,7 +14,7 @@ const CONCENTRATIONS: [f64; 4] = [3.0, 30.0, 150.0, 1000.0];
 #[derive(Clone, Debug)]
 pub(crate) struct BinCounts {
     pub bins: Vec<u64>,
-    after: Vec<Vec<u64>>,
+    pub after: Vec<Vec<u64>>,
     last: Option<usize>,
 }
 
@@ -43,10 +43,6 @@ impl BinCounts {
 
     pub fn total(&self) -> u64 {
         self.bins.iter().sum()
-    }
-
-    pub fn after(&self, bin: usize) -> &[u64] {
-        &self.after[bin]
     }
 
     /// The log of how much likelier the counts are under the `other` chances, if there are any.

@@ -7,24 +7,24 @@ use dicerace_core::rules::{Game, MAX_PLAYERS, Meeting, Move, Occupied, Position,
 
 use crate::coverage::{is_home, may_end_on};
 use crate::positions;
-use crate::reading::{Event, Told, ToldMove};
+use crate::reading::{StoryEvent, Told, ToldMove};
 
-const MOST_POSITIONS: usize = 64;
+const MAX_POSITIONS: usize = 64;
 /// An explanation is tested on this many later moves of each player, and on no more events than this.
 const ROUNDS_AHEAD: usize = 2;
 const EVENTS_AHEAD: usize = 400;
-/// What [`Seating::foresees`] gives where nothing ahead disagrees.
+/// What [`Seating::agreeing_events`] gives where nothing ahead disagrees.
 pub(super) const ALL_AHEAD: usize = usize::MAX;
 
 #[derive(Clone)]
-pub(super) struct Belief {
+pub(super) struct Possibilities {
     /// Never empty. The likeliest comes first.
     pub positions: Vec<Position>,
     /// One bit for each seat whose token has left the board, and may be anywhere.
     lost: u64,
 }
 
-impl Belief {
+impl Possibilities {
     pub fn is_lost(&self, seat: Seat) -> bool {
         self.lost >> seat.index() & 1 == 1
     }
@@ -64,7 +64,7 @@ pub(super) struct Seating<'g> {
 
 impl<'g> Seating<'g> {
     /// For the game with which `events` begin. It has `seats` unless its names show otherwise.
-    pub fn new(game: &'g Game, events: &'g [Event], seats: usize) -> Self {
+    pub fn new(game: &'g Game, events: &'g [StoryEvent], seats: usize) -> Self {
         let (mut names, mut has_nameless) = (Vec::new(), false);
         let events = events.iter().skip_while(|event| !matches!(event.told, Told::Move(_))).take(EVENTS_AHEAD);
         for event in events.take_while(|event| !matches!(event.told, Told::Won(_) | Told::Break | Told::Quit)) {
@@ -78,8 +78,8 @@ impl<'g> Seating<'g> {
         Self { game, names, seats }
     }
 
-    pub fn opening(&self) -> Belief {
-        Belief { positions: vec![positions::opening(self.game, self.seats)], lost: 0 }
+    pub fn opening(&self) -> Possibilities {
+        Possibilities { positions: vec![positions::opening(self.game, self.seats)], lost: 0 }
     }
 
     pub fn name(&self, seat: Seat) -> String {
@@ -90,55 +90,55 @@ impl<'g> Seating<'g> {
         find(&self.names, name?).map(Seat::new)
     }
 
-    pub fn square(&self, belief: &Belief, seat: Seat) -> i64 {
-        positions::square(self.game, &belief.positions[0], seat)
+    pub fn square(&self, possible: &Possibilities, seat: Seat) -> i64 {
+        positions::square(self.game, &possible.positions[0], seat)
     }
 
-    pub fn is_over(&self, belief: &Belief) -> bool {
-        belief.positions.iter().all(|position| positions::is_over(self.game, position))
+    pub fn is_over(&self, possible: &Possibilities) -> bool {
+        possible.positions.iter().all(|position| position.status(self.game).is_over())
     }
 
     /// The seat whose go it is.
-    pub fn due(&self, belief: &Belief) -> Seat {
-        self.turns(belief).first().map_or(belief.positions[0].mover, |turn| turn.0.mover)
+    pub fn due(&self, possible: &Possibilities) -> Seat {
+        self.turns(possible).first().map_or(possible.positions[0].mover, |turn| turn.0.mover)
     }
 
-    /// The belief with a token put where the program has it.
-    pub fn placing(&self, belief: &Belief, seat: Seat, square: i64) -> Belief {
-        let (mut belief, mut is_on_board) = (belief.clone(), true);
-        for position in &mut belief.positions {
+    /// These possibilities with a token put where the program has it.
+    pub fn placing(&self, possible: &Possibilities, seat: Seat, square: i64) -> Possibilities {
+        let (mut possible, mut is_on_board) = (possible.clone(), true);
+        for position in &mut possible.positions {
             let had_won = positions::winner(self.game, position) == Some(seat);
             is_on_board = positions::put(self.game, position, seat, square);
             if had_won && !is_home(self.game, square) {
                 positions::pass_turn(position);
             }
         }
-        belief.set_lost(seat, !is_on_board);
-        belief.positions.dedup();
-        belief
+        possible.set_lost(seat, !is_on_board);
+        possible.positions.dedup();
+        possible
     }
 
-    pub fn giving_turn(&self, belief: &Belief, seat: Seat) -> Belief {
-        let mut belief = belief.clone();
-        belief.positions.iter_mut().for_each(|position| positions::give_turn(position, seat));
-        belief
+    pub fn giving_turn(&self, possible: &Possibilities, seat: Seat) -> Possibilities {
+        let mut possible = possible.clone();
+        possible.positions.iter_mut().for_each(|position| positions::give_turn(position, seat));
+        possible
     }
 
     /// The positions from which the next move may be made, with the turns missed before it.
-    fn turns(&self, belief: &Belief) -> Vec<(Position, u32)> {
+    fn turns(&self, possible: &Possibilities) -> Vec<(Position, u32)> {
         let turn = |mut position: Position| {
             let missed = positions::pass_misses(self.game, &mut position);
-            (!positions::is_over(self.game, &position)).then_some((position, missed))
+            (!position.status(self.game).is_over()).then_some((position, missed))
         };
-        belief.positions.iter().cloned().filter_map(turn).collect()
+        possible.positions.iter().cloned().filter_map(turn).collect()
     }
 
     /// `None` if the rules allow no such move.
-    pub fn after_move(&self, belief: &Belief, told: &ToldMove) -> Option<(Belief, Made)> {
+    pub fn after_move(&self, possible: &Possibilities, told: &ToldMove) -> Option<(Possibilities, Made)> {
         let (game, named) = (self.game, self.seat_named(told.player.as_deref()));
-        let mut after = Belief { positions: Vec::new(), lost: belief.lost };
+        let mut after = Possibilities { positions: Vec::new(), lost: possible.lost };
         let mut made: Option<Made> = None;
-        for (mut position, missed) in self.turns(belief) {
+        for (mut position, missed) in self.turns(possible) {
             let (seat, from) = (position.mover, positions::square(game, &position, position.mover));
             if named.is_some_and(|named| named != seat) {
                 continue;
@@ -147,17 +147,17 @@ impl<'g> Seating<'g> {
                 square.is_some_and(|square| positions::put(game, position, seat, square))
             };
             let rest = told.last_square().filter(|&square| game.rule_on(Square::new(square)).is_none());
-            if belief.is_lost(seat) && !is_found(&mut position, told.from.filter(|&from| !is_home(game, from))) {
+            if possible.is_lost(seat) && !is_found(&mut position, told.from.filter(|&from| !is_home(game, from))) {
                 after.set_lost(seat, !is_found(&mut position, told.to.or(rest)));
                 positions::pass_turn(&mut position);
                 let made = Made { seat, moves: Vec::new(), meeting: None, sent: None, rests_on: from, missed };
-                return Some((Belief { positions: vec![position], ..after }, made));
-            } else if !belief.is_lost(seat) && told.from.is_some_and(|told| told != from) {
+                return Some((Possibilities { positions: vec![position], ..after }, made));
+            } else if !possible.is_lost(seat) && told.from.is_some_and(|told| told != from) {
                 continue;
             }
             for moved in positions::moves(game, &position, &told.thrown) {
                 let mut next = position.clone();
-                let meeting = positions::play(game, &mut next, &moved);
+                let meeting = next.advance(game, Some(moved.outcome())).meeting;
                 let rests_on = positions::square(game, &next, seat);
                 if !self.agrees(told, &moved, meeting, rests_on) {
                     continue;
@@ -170,7 +170,7 @@ impl<'g> Seating<'g> {
                     Made { seat, moves: Vec::new(), meeting, sent, rests_on, missed }
                 });
                 made.moves.extend((made.seat == seat).then_some(moved));
-                if !after.positions.contains(&next) && after.positions.len() < MOST_POSITIONS {
+                if !after.positions.contains(&next) && after.positions.len() < MAX_POSITIONS {
                     after.positions.push(next);
                 }
             }
@@ -187,36 +187,36 @@ impl<'g> Seating<'g> {
     }
 
     /// `None` if no position agrees with what is told.
-    pub fn after(&self, belief: &Belief, told: &Told) -> Option<Belief> {
+    pub fn after(&self, possible: &Possibilities, told: &Told) -> Option<Possibilities> {
         let game = self.game;
         match told {
-            Told::Move(told) => self.after_move(belief, told).map(|(belief, _)| belief),
+            Told::Move(told) => self.after_move(possible, told).map(|(possible, _)| possible),
             Told::Stands(name, square) => match self.seat_named(Some(name)) {
-                None => Some(belief.clone()),
-                Some(seat) if belief.is_lost(seat) => Some(self.placing(belief, seat, *square)),
-                Some(seat) => belief.keeping(|position| positions::stands_on(game, position, seat, *square)),
+                None => Some(possible.clone()),
+                Some(seat) if possible.is_lost(seat) => Some(self.placing(possible, seat, *square)),
+                Some(seat) => possible.keeping(|position| positions::stands_on(game, position, seat, *square)),
             },
-            Told::Menu => belief.keeping(|position| positions::winner(game, position).is_none()),
-            Told::Won(_) => belief.keeping(|position| positions::winner(game, position).is_some()),
-            Told::Exit { .. } => belief.keeping(|position| positions::is_over(game, position)),
-            Told::MissedTurn | Told::Quit | Told::Break => Some(belief.clone()),
+            Told::Menu => possible.keeping(|position| positions::winner(game, position).is_none()),
+            Told::Won(_) => possible.keeping(|position| positions::winner(game, position).is_some()),
+            Told::Exit { .. } => possible.keeping(|position| position.status(game).is_over()),
+            Told::MissedTurn | Told::Quit | Told::Break => Some(possible.clone()),
         }
     }
 
-    /// How many of the coming events agree with a belief, or [`ALL_AHEAD`].
-    pub fn foresees(&self, belief: &Belief, events: &[Event]) -> usize {
-        let (mut belief, mut moves) = (belief.clone(), 0);
+    /// How many of the coming events agree with these possibilities, or [`ALL_AHEAD`].
+    pub fn agreeing_events(&self, possible: &Possibilities, events: &[StoryEvent]) -> usize {
+        let (mut possible, mut moves) = (possible.clone(), 0);
         for (count, event) in events.iter().enumerate().take(EVENTS_AHEAD) {
             let is_move = matches!(event.told, Told::Move(_));
             moves += usize::from(is_move);
-            if moves > ROUNDS_AHEAD * self.seats + 1 || (is_move && moves > 1 && self.is_over(&belief)) {
+            if moves > ROUNDS_AHEAD * self.seats + 1 || (is_move && moves > 1 && self.is_over(&possible)) {
                 break;
             }
-            let Some(next) = self.after(&belief, &event.told) else { return count };
+            let Some(next) = self.after(&possible, &event.told) else { return count };
             if matches!(event.told, Told::Won(_) | Told::Quit | Told::Break) {
                 break;
             }
-            belief = next;
+            possible = next;
         }
         ALL_AHEAD
     }

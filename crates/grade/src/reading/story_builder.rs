@@ -1,15 +1,15 @@
 //! Gathering what single lines say into the moves of a [`Story`].
 
-use dicerace_core::rules::{ActionId, Game, Move};
+use dicerace_core::rules::{ActionId, Game, Move, Square};
 
-use super::story::{Event, Story, Told, ToldMove};
-use super::{Kind, Reader, Said};
+use super::recording::{End, Intent, RecordedLine, Recording};
+use super::story::{Story, StoryEvent, Told, ToldMove};
+use super::{LineKind, LineReader, Said};
 use crate::coverage::{is_home, may_end_on};
 use crate::positions::{self, Thrown, fixed_total};
-use crate::recording::{End, Entry, Input, Recording};
 
-/// Tells one recording's story, which may still be growing.
-pub(crate) struct Narrator<'g> {
+/// Builds one recording's story, which may still be growing.
+pub(crate) struct StoryBuilder<'g> {
     game: &'g Game,
     pub story: Story,
     /// The number of entries that have been read.
@@ -24,20 +24,20 @@ pub(crate) struct Narrator<'g> {
     has_unread_line: bool,
 }
 
-impl<'g> Narrator<'g> {
+impl<'g> StoryBuilder<'g> {
     pub fn new(game: &'g Game) -> Self {
         let (story, coming) = Default::default();
         Self { game, story, read: 0, open: None, coming, is_asking: false, has_unread_line: false }
     }
 
     /// Reads the entries that are new.
-    pub fn catch_up(&mut self, reader: &mut Reader<'_>, recording: &Recording) {
+    pub fn catch_up(&mut self, reader: &mut LineReader<'_>, recording: &Recording) {
         while let Some(entry) = recording.entries.get(self.read) {
             match entry {
-                Entry::Typed(_, Input::Action(action)) => self.chosen(*action),
-                Entry::Typed(_, Input::Quit) => self.close(Told::Quit),
-                Entry::Typed(_, Input::Other) => {}
-                Entry::Printed(line) => {
+                RecordedLine::Typed(_, Intent::Action(action)) => self.chosen(*action),
+                RecordedLine::Typed(_, Intent::Quit) => self.close(Told::Quit),
+                RecordedLine::Typed(_, Intent::Other) => {}
+                RecordedLine::Printed(line) => {
                     let all = reader.read(line);
                     self.has_unread_line |= all.is_empty();
                     all.iter().for_each(|said| self.said(reader, said));
@@ -60,7 +60,7 @@ impl<'g> Narrator<'g> {
     }
 
     fn push(&mut self, told: Told) {
-        self.story.events.push(Event { told, entry: self.read });
+        self.story.events.push(StoryEvent { told, entry: self.read });
     }
 
     fn open(&mut self) -> Option<&mut ToldMove> {
@@ -106,7 +106,7 @@ impl<'g> Narrator<'g> {
     }
 
     fn reached(&mut self, square: i64, is_end: bool) {
-        self.story.squares += 1;
+        self.story.has_squares = true;
         if let Some(open) = self.open() {
             open.via.extend(open.to.take().filter(|&earlier| earlier != square));
             if is_end { open.to = Some(square) } else { open.via.push(square) }
@@ -114,12 +114,11 @@ impl<'g> Narrator<'g> {
     }
 
     /// Acts on a line in the game's wording, or in one that the user has described.
-    fn said(&mut self, reader: &Reader<'_>, said: &Said) {
+    fn said(&mut self, reader: &LineReader<'_>, said: &Said) {
         match said.kind {
-            Kind::Position => self.position(reader, said),
-            Kind::Move(action) => {
+            LineKind::Position => self.position(reader, said),
+            LineKind::Move(action) => {
                 self.begin_or_join(action);
-                self.story.throws += 1;
                 let chosen = self.open().and_then(|open| open.thrown.action);
                 let count = positions::dice_thrown(self.game, action.or(chosen)).0;
                 if let Some(open) = self.open() {
@@ -129,7 +128,7 @@ impl<'g> Narrator<'g> {
                 }
                 self.progress(said, true);
             }
-            Kind::Jump => {
+            LineKind::Jump => {
                 // The player whose turn was announced is moving, so a throw has gone unread.
                 if said.player.is_some()
                     && said.player == self.coming.player
@@ -145,29 +144,29 @@ impl<'g> Narrator<'g> {
                     self.progress(said, false);
                 }
             }
-            Kind::Chose(action) => {
+            LineKind::Chose(action) => {
                 self.coming.player = said.player.clone().or(self.coming.player.take());
                 self.chosen(action);
             }
-            Kind::Missed => {
+            LineKind::Missed => {
                 self.coming = ToldMove::default();
                 self.push(Told::MissedTurn);
             }
-            Kind::Won => {
+            LineKind::Won => {
                 if self.is_asking && self.coming.from.is_some_and(|from| !is_home(self.game, from)) {
                     self.infer_move(reader, Some(self.game.board().goal().number()));
                 }
                 self.won(said.player.clone());
             }
-            Kind::Over => self.close(Told::Break),
-            Kind::Bye if reader.is_transcript => self.close(Told::Break),
-            Kind::Menu | Kind::MenuQuit => {
-                self.story.offers_quit |= said.kind == Kind::MenuQuit;
+            LineKind::Over => self.close(Told::Break),
+            LineKind::Bye if reader.is_transcript => self.close(Told::Break),
+            LineKind::Menu | LineKind::MenuQuit => {
+                self.story.offers_quit |= said.kind == LineKind::MenuQuit;
                 if !std::mem::replace(&mut self.is_asking, true) {
                     self.push(Told::Menu);
                 }
             }
-            Kind::Bye | Kind::Aside => {}
+            LineKind::Bye | LineKind::Aside => {}
         }
     }
 
@@ -177,7 +176,7 @@ impl<'g> Narrator<'g> {
         said.to.into_iter().for_each(|square| self.reached(square, is_end));
     }
 
-    fn position(&mut self, reader: &Reader<'_>, said: &Said) {
+    fn position(&mut self, reader: &LineReader<'_>, said: &Said) {
         let is_other = said.player.is_some() && self.coming.player.is_some() && said.player != self.coming.player;
         let has_moved = said.square.zip(self.coming.from).is_some_and(|(square, last)| square != last);
         if is_other || has_moved || self.coming.thrown.action.is_some() {
@@ -191,7 +190,7 @@ impl<'g> Narrator<'g> {
         match self.coming.player.clone() {
             Some(name) => {
                 self.coming.from = Some(square);
-                self.story.squares += 1;
+                self.story.has_squares = true;
                 self.push(Told::Stands(name, square));
             }
             // Among named players, a square with no name to it is where the move just told has ended.
@@ -204,23 +203,23 @@ impl<'g> Narrator<'g> {
     }
 
     /// A token has gone on to `end` with nothing said: by a throw that we chose, or by an action that says nothing.
-    fn infer_move(&mut self, reader: &Reader<'_>, end: Option<i64>) {
+    fn infer_move(&mut self, reader: &LineReader<'_>, end: Option<i64>) {
         let game = self.game;
         if self.coming.thrown.action.is_some() {
             return self.begin();
         }
-        let (Some(from), Some(&first)) = (self.coming.from, reader.unrecorded_actions().first()) else { return };
+        // Only in a transcript can an action leave no trace.
+        let unrecorded = if reader.is_transcript { &reader.wording.silent_actions[..] } else { &[] };
+        let (Some(from), Some(&first)) = (self.coming.from, unrecorded.first()) else { return };
         let Some(position) = positions::alone_on(game, from) else { return };
         let moves = |action| positions::moves(game, &position, &Thrown { action: Some(action), ..Thrown::default() });
         let fits = |moved: &Move| end.is_some_and(|end| may_end_on(game, moved, end));
-        let action = reader.unrecorded_actions().iter().copied().find(|&action| moves(action).iter().any(fits));
+        let action = unrecorded.iter().copied().find(|&action| moves(action).iter().any(fits));
         let is_new_game = end == Some(game.board().start().number()) && !moves(first).iter().any(Move::won);
         let landing = self.open().and_then(|open| Some(open.from?.saturating_add(open.thrown.total?)));
         if action.is_some() || (self.is_asking && !is_new_game) {
             self.chosen(action.unwrap_or(first));
-        } else if end.is_some()
-            && (landing != Some(from) || game.rule_on(dicerace_core::rules::Square::new(from)).is_none())
-        {
+        } else if end.is_some() && (landing != Some(from) || game.rule_on(Square::new(from)).is_none()) {
             // One game has been cut off and another pasted after it.
             self.close(Told::Break);
         }

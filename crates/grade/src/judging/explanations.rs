@@ -1,23 +1,24 @@
 //! Explaining what the rules do not allow.
 //!
 //! Each explanation is tested on the play that follows. A real fault shows there, because the program goes on from its
-//! own mistake. A mismatch that heals was only a line misprinted or misread.
+//! own mistake. A mismatch that leaves no trace there was only a line misprinted or misread.
 
 use dicerace_core::rules::{Occupied, Seat};
 
-use super::belief::{ALL_AHEAD, Belief, Made};
-use super::follower::{Cause, Follower, Sequel};
-use crate::coverage::{Topic, is_home, may_end_on};
+use super::follower::{Continuation, Follower, PlacedBy};
+use super::seating::{ALL_AHEAD, Made, Possibilities};
+use crate::coverage::{is_home, may_end_on};
 use crate::evidence::size;
 use crate::findings::{should_end, the_move};
 use crate::positions;
 use crate::reading::{Told, ToldMove};
+use crate::topic::Topic;
 
 /// A game is taken to have begun afresh only on the word of this many moves.
 const MOVES_OF_AN_OPENING: usize = 3;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Departure {
+enum Explanation {
     /// The move is right, but for a seat whose turn it was not.
     OutOfTurn,
     /// The move is right, but from this square.
@@ -28,57 +29,56 @@ enum Departure {
 }
 
 impl<'s> Follower<'s> {
-    pub fn explain_move(&mut self, told: &'s ToldMove) -> Sequel {
-        let tested = self.explanations(told).into_iter().map(|(departure, belief, made)| {
-            (self.seating.foresees(&belief, &self.events[1..]), departure, belief, made)
+    pub fn explain_move(&mut self, told: &'s ToldMove) -> Continuation {
+        let tested = self.explanations(told).into_iter().map(|(explanation, possible, made)| {
+            (self.seating.agreeing_events(&possible, &self.events[1..]), explanation, possible, made)
         });
-        let tested: Vec<_> = tested.collect();
-        let best = tested.into_iter().rev().max_by_key(|tested| tested.0);
+        let best = tested.rev().max_by_key(|tested| tested.0);
         if best.as_ref().is_none_or(|best| best.0 < ALL_AHEAD) && self.is_fresh_game() {
             return self.began_afresh();
         }
-        let Some((foreseen, departure, belief, made)) = best else {
+        let Some((agreeing, explanation, possible, made)) = best else {
             self.mismatch(false);
-            return if self.manner.is_transcript { Sequel::NextGame } else { Sequel::Nothing };
+            return if self.mode.is_transcript { Continuation::NextGame } else { Continuation::Nothing };
         };
         let seat = made.seat;
-        match departure {
-            Departure::Misread => self.misread_move(told, &made, foreseen == ALL_AHEAD),
-            Departure::OutOfTurn => self.out_of_turn(seat),
-            Departure::BeganOn(square) => self.found_on(seat, square),
-            Departure::EndedOn(_) => {
+        match explanation {
+            Explanation::Misread => self.misread_move(told, &made, agreeing == ALL_AHEAD),
+            Explanation::OutOfTurn => self.out_of_turn(seat),
+            Explanation::BeganOn(square) => self.found_on(seat, square),
+            Explanation::EndedOn(_) => {
                 let from = made.moves.first().map(|moved| moved.from().number());
-                from.filter(|&from| from != self.seating.square(&self.belief, seat))
+                from.filter(|&from| from != self.seating.square(&self.possible, seat))
                     .inspect(|&from| self.found_on(seat, from));
             }
         }
         let (place, credits) = (self.account.moves.len(), self.account.credits.len());
-        self.accept(told, belief, made);
+        self.accept(told, possible, made);
         self.account.credits.truncate(credits);
-        match departure {
-            Departure::EndedOn(square) => self.found_on(seat, square),
+        match explanation {
+            Explanation::EndedOn(square) => self.found_on(seat, square),
             // Its end is not to be confirmed later either.
-            Departure::Misread => {
-                (self.account.moves[place].end, self.causes[seat.index()]) =
-                    (None, Cause::Joined { own: None, rival: place });
+            Explanation::Misread => {
+                (self.account.moves[place].end, self.placed_by[seat.index()]) =
+                    (None, PlacedBy::Joined { own: None, rival: place });
             }
-            Departure::OutOfTurn | Departure::BeganOn(_) => {}
+            Explanation::OutOfTurn | Explanation::BeganOn(_) => {}
         }
-        Sequel::NextEvent
+        Continuation::NextEvent
     }
 
     /// In the order of preference.
-    fn explanations(&self, told: &ToldMove) -> Vec<(Departure, Belief, Made)> {
-        let (game, seating, belief) = (self.game(), &self.seating, &self.belief);
-        let (named, due) = (seating.seat_named(told.player.as_deref()), seating.due(belief));
+    fn explanations(&self, told: &ToldMove) -> Vec<(Explanation, Possibilities, Made)> {
+        let (game, seating, possible) = (self.game(), &self.seating, &self.possible);
+        let (named, due) = (seating.seat_named(told.player.as_deref()), seating.due(possible));
         let seat = named.unwrap_or(due);
-        let own_turn = if seat == due { belief.clone() } else { seating.giving_turn(belief, seat) };
+        let own_turn = if seat == due { possible.clone() } else { seating.giving_turn(possible, seat) };
         let mut found = Vec::new();
-        let mut add = |departure, belief: &Belief, told: &ToldMove| {
-            found.extend(seating.after_move(belief, told).map(|(after, made)| (departure, after, made)));
+        let mut add = |explanation, possible: &Possibilities, told: &ToldMove| {
+            found.extend(seating.after_move(possible, told).map(|(after, made)| (explanation, after, made)));
         };
-        for other in belief.positions[0].seats().filter(|&other| named.is_none_or(|named| named == other)) {
-            add(Departure::OutOfTurn, &seating.giving_turn(belief, other), told);
+        for other in possible.positions[0].seats().filter(|&other| named.is_none_or(|named| named == other)) {
+            add(Explanation::OutOfTurn, &seating.giving_turn(possible, other), told);
         }
         // A token is likelier to have stopped on the way of its last move than to have leapt from where it was seen.
         let last = self.own_move(seat).map(|own| &self.account.moves[own]);
@@ -86,11 +86,10 @@ impl<'s> Follower<'s> {
         let way: Vec<i64> = way.flat_map(|moved| positions::path(moved).chain([moved.from().number()])).collect();
         let implied =
             told.via.first().or(told.to.as_ref()).zip(told.thrown.total).map(|(to, total)| to.saturating_sub(total));
-        let is_seen = last.map_or(!matches!(self.causes[seat.index()], Cause::Displaced(_)), |last| last.end.is_some());
-        let way_if_met = [game.board().start().number()]
-            .into_iter()
-            .filter(|_| matches!(self.causes[seat.index()], Cause::Joined { .. }));
-        let is_excerpt = self.manner.is_transcript && self.causes[seat.index()] == Cause::Start;
+        let placed_by = self.placed_by[seat.index()];
+        let is_seen = last.map_or(!matches!(placed_by, PlacedBy::Displaced(_)), |last| last.end.is_some());
+        let way_if_met = matches!(placed_by, PlacedBy::Joined { .. }).then_some(game.board().start().number());
+        let is_excerpt = self.mode.is_transcript && placed_by == PlacedBy::Start;
         let likely =
             implied.filter(|implied| way[..way.len().saturating_sub(1)].contains(implied) || !is_seen || is_excerpt);
         // Without a throw, or where this one goes nowhere, the line does not show where it began.
@@ -99,12 +98,12 @@ impl<'s> Follower<'s> {
         let origins: Vec<i64> =
             told.from.map_or_else(|| unsaid.chain(likely).chain(way_if_met).collect(), |from| vec![from]);
         for square in origins.into_iter().filter(|&square| !is_home(game, square)) {
-            add(Departure::BeganOn(square), &seating.placing(&own_turn, seat, square), told);
+            add(Explanation::BeganOn(square), &seating.placing(&own_turn, seat, square), told);
         }
         let unsquared = ToldMove { from: None, via: Vec::new(), to: None, ..told.clone() };
         // One wrong move may follow another, whose end shows only in where this one lands.
-        let on_the_way = found.iter().find_map(|(departure, ..)| match departure {
-            Departure::BeganOn(square) if !is_seen && way.contains(square) => Some(*square),
+        let on_the_way = found.iter().find_map(|(explanation, ..)| match explanation {
+            Explanation::BeganOn(square) if !is_seen && way.contains(square) => Some(*square),
             _ => None,
         });
         let origin = told.from.or(on_the_way);
@@ -113,30 +112,30 @@ impl<'s> Follower<'s> {
             && (made.rests_on != end || made.moves.len() > 1)
         {
             let mut after = seating.placing(&began, seat, end);
-            for position in after.positions.iter_mut().filter(|position| !positions::is_over(game, position)) {
+            for position in after.positions.iter_mut().filter(|position| !position.status(game).is_over()) {
                 positions::give_turn(position, seat);
                 if !made.moves.first().is_some_and(|moved| moved.again()) {
                     positions::pass_turn(position);
                 }
             }
-            found.push((Departure::EndedOn(end), after, made));
+            found.push((Explanation::EndedOn(end), after, made));
         }
         for told in [ToldMove { player: None, ..told.clone() }, unsquared] {
-            found.extend(seating.after_move(belief, &told).map(|(after, made)| (Departure::Misread, after, made)));
+            found.extend(seating.after_move(possible, &told).map(|(after, made)| (Explanation::Misread, after, made)));
         }
         found
     }
 
-    pub fn explain_sighting(&mut self, seat: Seat, square: i64) -> Sequel {
-        let moved = self.seating.placing(&self.belief, seat, square);
+    pub fn explain_sighting(&mut self, seat: Seat, square: i64) -> Continuation {
+        let moved = self.seating.placing(&self.possible, seat, square);
         let [if_moved, if_misread] =
-            [&moved, &self.belief].map(|belief| self.seating.foresees(belief, &self.events[1..]));
+            [&moved, &self.possible].map(|possible| self.seating.agreeing_events(possible, &self.events[1..]));
         let is_start = square == self.game().board().start().number();
         if is_start
-            && self.seating.is_over(&self.belief)
+            && self.seating.is_over(&self.possible)
             && self.own_move(seat).is_none_or(|own| self.account.moves[own].end.is_some() || if_moved < ALL_AHEAD)
         {
-            return Sequel::NextEvent;
+            return Continuation::NextEvent;
         } else if is_start && if_moved.max(if_misread) < ALL_AHEAD && self.is_fresh_game() {
             return self.began_afresh();
         }
@@ -144,11 +143,11 @@ impl<'s> Follower<'s> {
         let is_on_the_way = last.is_some_and(|moved| positions::path(moved).any(|touched| touched == square));
         if if_moved >= if_misread {
             self.found_on(seat, square);
-            self.belief = moved;
+            self.possible = moved;
         } else if !is_on_the_way {
             self.mismatch(if_misread == ALL_AHEAD && if_moved < ALL_AHEAD);
         }
-        Sequel::NextEvent
+        Continuation::NextEvent
     }
 
     fn is_fresh_game(&self) -> bool {
@@ -157,29 +156,29 @@ impl<'s> Follower<'s> {
         !self.account.moves.is_empty() && moves.nth(MOVES_OF_AN_OPENING - 1).is_some() && self.opens_a_game()
     }
 
-    fn began_afresh(&mut self) -> Sequel {
+    fn began_afresh(&mut self) -> Continuation {
         // A transcript may be made of excerpts.
         match self.game().board().occupied() {
-            _ if self.manner.is_transcript => {}
+            _ if self.mode.is_transcript => {}
             // Tokens that have sent each other back look like those of a new game.
             Occupied::Bump => self.mismatch(false),
             _ => self.ended_early(false),
         }
-        Sequel::NextGame
+        Continuation::NextGame
     }
 
-    fn misread_move(&mut self, told: &ToldMove, made: &Made, has_healed: bool) {
+    fn misread_move(&mut self, told: &ToldMove, made: &Made, is_isolated: bool) {
         let is_on_the_way =
             |square: &i64| made.moves.iter().any(|moved| positions::path(moved).any(|own| own == *square));
         let mut squares = told.via.iter().chain(&told.to).filter(|&&square| square != made.rests_on);
         match squares.rfind(|square| !is_on_the_way(square)).zip(made.moves.first()) {
-            Some((said, moved)) if has_healed => {
+            Some((said, moved)) if is_isolated => {
                 let text = format!("{}; the program went there but said {said}", should_end(self.game(), moved));
                 let topic = self.coverage.topics_of(moved).pop().unwrap_or(Topic::Plain);
                 self.find_despite(moved, topic, "misreported", text);
             }
-            None if has_healed && told.player.is_none() => {}
-            _ => self.mismatch(has_healed),
+            None if is_isolated && told.player.is_none() => {}
+            _ => self.mismatch(is_isolated),
         }
     }
 
@@ -187,15 +186,15 @@ impl<'s> Follower<'s> {
         let Some(last) = self.account.moves.last().map(|last| last.made.seat).filter(|_| self.is_sure()) else {
             return;
         };
-        let (seating, belief) = (&self.seating, &self.belief);
-        let (mover, due) = (seating.name(seat), seating.due(belief));
-        let (blamed, should) = if positions::must_miss(self.game(), &belief.positions[0], seat) {
-            let should = if belief.positions[0].is_out(seat) { "be out of the game" } else { "miss this turn" };
+        let (seating, possible) = (&self.seating, &self.possible);
+        let (mover, due) = (seating.name(seat), seating.due(possible));
+        let (blamed, should) = if positions::must_miss(self.game(), &possible.positions[0], seat) {
+            let should = if possible.positions[0].is_out(seat) { "be out of the game" } else { "miss this turn" };
             (seat, format!("{should}; the program let them move"))
         } else {
             (due, format!("{}; the program moved {mover}", if due == last { "move again" } else { "be next" }))
         };
-        let square = seating.square(belief, blamed);
+        let square = seating.square(possible, blamed);
         let text = format!("{}, on {square}, should {should}", seating.name(blamed));
         self.find(self.turn_topic(blamed), "turn", (square.unsigned_abs(), 0), text);
     }
@@ -204,14 +203,14 @@ impl<'s> Follower<'s> {
     fn found_on(&mut self, seat: Seat, square: i64) {
         let (game, start) = (self.game(), self.game().board().start().number());
         let first = |place: usize| self.account.moves[place].made.moves.first();
-        let meeting = match self.causes[seat.index()] {
-            Cause::Start if self.manner.is_transcript => None,
-            Cause::Start => {
+        let meeting = match self.placed_by[seat.index()] {
+            PlacedBy::Start if self.mode.is_transcript => None,
+            PlacedBy::Start => {
                 let text = format!("a token should begin on {start}; the program began on {square}");
                 return self.find(Topic::Plain, "start", (0, 0), text);
             }
-            Cause::Displaced(rival) => first(rival).map(|moved| {
-                let (name, ruled) = (self.seating.name(seat), self.seating.square(&self.belief, seat));
+            PlacedBy::Displaced(rival) => first(rival).map(|moved| {
+                let (name, ruled) = (self.seating.name(seat), self.seating.square(&self.possible, seat));
                 let story = match game.sends_to(moved.outcome()) {
                     Some(_) => format!("{}, and send {name} to {ruled}", should_end(game, moved)),
                     None => {
@@ -220,7 +219,7 @@ impl<'s> Follower<'s> {
                 };
                 (size(moved), format!("{story}; the program has them on {square}"))
             }),
-            Cause::Joined { own, rival }
+            PlacedBy::Joined { own, rival }
                 if own.is_none_or(|own| self.account.moves[own].end.is_some())
                     && first(rival).is_some_and(|moved| [start, moved.from().number()].contains(&square)) =>
             {
@@ -229,11 +228,11 @@ impl<'s> Follower<'s> {
                     (size(moved), format!("{story}, and leave {name} there; the program put them on {square}"))
                 })
             }
-            Cause::Joined { own: None, .. } => None,
-            Cause::OwnMove(own) | Cause::Joined { own: Some(own), .. } => return self.ended_on(own, square),
+            PlacedBy::Joined { own: None, .. } => None,
+            PlacedBy::OwnMove(own) | PlacedBy::Joined { own: Some(own), .. } => return self.ended_on(own, square),
         };
-        let rule = match self.causes[seat.index()] {
-            Cause::Displaced(rival) => first(rival).and_then(|moved| positions::displacing_rule(game, moved)),
+        let rule = match self.placed_by[seat.index()] {
+            PlacedBy::Displaced(rival) => first(rival).and_then(|moved| positions::displacing_rule(game, moved)),
             _ => None,
         };
         if let Some((size, text)) = meeting.filter(|_| self.is_sure() && self.seating.seats > 1) {
@@ -250,24 +249,17 @@ impl<'s> Follower<'s> {
         let followed = &mut self.account.moves[place];
         let Some(moved) = followed.made.moves.first().cloned() else { return };
         let is_usual = may_end_on(game, &moved, square);
+        let should = should_end(game, &moved);
         let text = match followed.made.meeting.map(|meeting| meeting.kind()) {
             Some(Occupied::Block) if is_usual => {
-                format!(
-                    "{} ends on another token, so it should go back; the program stayed on {square}",
-                    the_move(game, &moved)
-                )
+                let the_move = the_move(game, &moved);
+                format!("{the_move} ends on another token, so it should go back; the program stayed on {square}")
             }
             Some(_) if square == moved.from().number() && moved.steps().is_empty() => {
-                format!(
-                    "{}, and stay there when it meets another token; the program put it on {square}",
-                    should_end(game, &moved)
-                )
+                format!("{should}, and stay there when it meets another token; the program put it on {square}")
             }
             _ if may_be_bumped && followed.told.last_square() == Some(moved.to().number()) => {
-                format!(
-                    "{}, where no rival has met it since; the program sent it to {square}",
-                    should_end(game, &moved)
-                )
+                format!("{should}, where no rival has met it since; the program sent it to {square}")
             }
             // After a rival's wrong move, a token that had been seen in its place may have been hit.
             _ if !is_sure && game.tokens_interact() && followed.end.is_some() && followed.entries.start < entry => {
@@ -278,7 +270,8 @@ impl<'s> Follower<'s> {
                 return;
             }
         };
-        (followed.end, self.causes[followed.made.seat.index()]) = (None, Cause::Joined { own: None, rival: place });
+        (followed.end, self.placed_by[followed.made.seat.index()]) =
+            (None, PlacedBy::Joined { own: None, rival: place });
         if is_sure {
             self.find(Topic::Meeting, "own", size(&moved), text);
         }
