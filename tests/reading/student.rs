@@ -1,6 +1,7 @@
 //! The game as a student's program keeps it, with or without a fault, and the grading of such a program.
 
-use std::sync::Arc;
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use dicerace::{ActionId, Game, Generator, Source, Square, Throw};
@@ -162,8 +163,14 @@ impl Student {
     }
 }
 
-pub fn load(rules: &str) -> Game {
-    Game::load(Source::built_in(rules).unwrap_or_else(|| Source::new("game.toml", rules)), &[]).unwrap()
+/// Each game is loaded once, since a large one takes longer to load than to grade.
+pub fn load(rules: &str) -> Arc<Game> {
+    static LOADED: Mutex<BTreeMap<String, Arc<Game>>> = Mutex::new(BTreeMap::new());
+    if let Some(game) = LOADED.lock().unwrap().get(rules) {
+        return game.clone();
+    }
+    let game = Game::load(Source::built_in(rules).unwrap_or_else(|| Source::new("game.toml", rules)), &[]).unwrap();
+    LOADED.lock().unwrap().entry(rules.to_owned()).or_insert(Arc::new(game)).clone()
 }
 
 /// A program that plays `rules`, a built-in's name or the text of a file, with a fault.
@@ -176,8 +183,7 @@ pub fn program(rules: &str, script: Script, fault: Fault, seeding: Seeding, seed
     playing(load(&text), script, fault, seeding, seed)
 }
 
-pub fn playing(game: impl Into<Arc<Game>>, script: Script, fault: Fault, seeding: Seeding, seed: u64) -> FakeProgram {
-    let game = game.into();
+pub fn playing(game: Arc<Game>, script: Script, fault: Fault, seeding: Seeding, seed: u64) -> FakeProgram {
     FakeProgram::new(move |console, run, time| {
         let own = |number: u64| Random::Own(Generator::new(seed << 32 | number));
         let random = match seeding {

@@ -1,6 +1,7 @@
 //! What there is to check in a game, and which moves show it.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::{Arc, OnceLock};
 
 use dicerace_core::rules::text::grouped;
 use dicerace_core::rules::{ActionId, Game, Move, Overshoot, RuleId, Square, Step, Throw, Watch};
@@ -15,6 +16,7 @@ const MAX_MOVES: usize = 5_000_000;
 /// A game's moves, sorted by what each one tests. One serves a whole class.
 pub struct Coverage<'g> {
     pub game: &'g Game,
+    shared_game: OnceLock<Arc<Game>>,
     /// For each rule, the first with its name.
     namesakes: Vec<RuleId>,
     /// The distinct lists of topics that moves have.
@@ -41,32 +43,37 @@ impl<'g> Coverage<'g> {
         let namesakes = game.rule_ids().map(|id| *first_named.entry(game.rule(id).name()).or_insert(id)).collect();
         let mut coverage = Self {
             game,
+            shared_game: OnceLock::new(),
             namesakes,
-            cases: Vec::new(),
-            case_of_cell: Vec::new(),
+            // A move that stops at a question keeps this case, and is tested in the cells of the answers.
+            cases: vec![Vec::new()],
+            case_of_cell: vec![0; size],
             reachable: game.reachable_from_start(&[]),
             reachable_topics: BTreeSet::new(),
             has_detours: false,
         };
         let mut numbers = FxHashMap::default();
-        for (cell, moved) in game.states().flat_map(|state| game.cell_moves(state)).enumerate() {
-            if cell.is_multiple_of(4096) {
-                watch.check("listing the moves", Some(cell as f64 / size as f64))?;
+        for state in game.states() {
+            if state.index().is_multiple_of(64) {
+                watch.check("listing the moves", Some(state.index() as f64 / game.state_count() as f64))?;
             }
-            coverage.has_detours |= moved.as_ref().is_some_and(|moved| {
+            game.visit_moves(state, |cell, moved| {
                 let distance = moved.to().number().saturating_sub(moved.from().number());
-                coverage.can_reach(moved) && !moved.won() && distance != moved.throw().total()
+                coverage.has_detours |= coverage.can_reach(moved) && !moved.won() && distance != moved.throw().total();
+                coverage.case_of_cell[cell] = *numbers.entry(coverage.topics_of(moved)).or_insert_with_key(|topics| {
+                    coverage.cases.push(topics.clone());
+                    coverage.cases.len() as u32 - 1
+                });
             });
-            // A move that stops at a question is tested in the cells of the answers.
-            let topics = moved.map_or(Vec::new(), |moved| coverage.topics_of(&moved));
-            let number = numbers.entry(topics).or_insert_with_key(|topics| {
-                coverage.cases.push(topics.clone());
-                coverage.cases.len() as u32 - 1
-            });
-            coverage.case_of_cell.push(*number);
         }
         coverage.reachable_topics = coverage.topics_in(coverage.reachable_cells());
         Ok(coverage)
+    }
+
+    /// A copy of the game that theories can own, which is loaded once for a whole class.
+    pub(crate) fn shared_game(&self) -> Arc<Game> {
+        let load = || Game::load(self.game.source().clone(), self.game.settings()).expect("it has loaded before");
+        self.shared_game.get_or_init(|| Arc::new(load())).clone()
     }
 
     fn topics_in(&self, cells: impl Iterator<Item = usize>) -> BTreeSet<Topic> {
@@ -86,6 +93,9 @@ impl<'g> Coverage<'g> {
 
     /// What a move tests, from the general to the particular. The list is never empty.
     pub(crate) fn topics_of(&self, moved: &Move) -> Vec<Topic> {
+        if moved.steps().is_empty() {
+            return vec![if moved.won() { Topic::Winning } else { Topic::Plain }];
+        }
         let board = self.game.board();
         let of_step = |step: &Step| match *step {
             Step::Rule { rule, .. } => Some(self.rule_topic(rule)),

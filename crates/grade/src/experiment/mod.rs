@@ -1,5 +1,6 @@
 //! Grading by experiment: we choose a program's dice, and mark it only by rules that predict when its games end.
 
+mod baseline;
 mod controller;
 mod controls;
 mod dice;
@@ -26,7 +27,6 @@ use self::trial::TheoryTrial;
 use self::variants::Variant;
 use crate::coverage::Coverage;
 use crate::judging::judge;
-use crate::mutants::reload;
 use crate::positions::check_followable;
 use crate::reading::{LineReader, RecordedLine, Wording};
 use crate::report::{Report, Ungraded, Unreadable};
@@ -49,8 +49,8 @@ pub(crate) fn grade(
     if ways.is_empty() {
         return Ok(None);
     }
-    let Some(teachers) = reload(game, game.source().text(), &[]) else { return Ok(None) };
-    let mut trial = choose_controls(&mut controller, ways, &Variant::teachers(teachers))?;
+
+    let mut trial = choose_controls(&mut controller, ways, &Variant::teachers(coverage.shared_game()))?;
     if let Some(trial) = &mut trial {
         trial.run(&mut controller)?;
         if let Some(throws) = &plan.replay {

@@ -6,6 +6,7 @@ use std::rc::Rc;
 
 use dicerace_core::rules::{Dice, Game, RuleNeed, Seat, Square};
 
+use super::baseline::Baseline;
 use super::dice_models::{DiceModel, models};
 use super::hints::{PREDICTED, measured, new_scope, patched, worth};
 use super::theory::{
@@ -157,6 +158,10 @@ impl TheorySearch {
         self.sites.len() + self.opening_sites.len()
     }
 
+    pub fn baselines<'b>(&'b self, theory: &'b Theory) -> Vec<Baseline<'b>> {
+        self.traces.iter().map(|trace| Baseline::new(theory, trace)).collect()
+    }
+
     /// Whether no run refutes a theory.
     pub fn allows(&self, theory: &Theory) -> bool {
         self.traces.iter().all(|trace| theory.follow(trace).prediction != Prediction::Wrong)
@@ -190,9 +195,12 @@ impl TheorySearch {
 
     pub fn descend(&self, mut theory: Theory) -> Theory {
         while theory.patches.len() < MAX_PATCHES {
-            let (fit, unexplained) = (self.fit(&theory), self.unexplained(&theory));
+            let (baselines, unexplained) = (self.baselines(&theory), self.unexplained(&theory));
+            let fit_of =
+                |other: &Theory| baselines.iter().map(|run| run.worth_to(other)).sum::<i64>() - self.cost(other);
             let better = |theories, trace| {
-                self.best(self.improving(&theory, theories, trace), theory.patches.len()).filter(|(own, _)| *own > fit)
+                best(self.improving(&theory, theories, trace), theory.patches.len(), fit_of)
+                    .filter(|(fit, _)| *fit > fit_of(&theory))
             };
             let mut others = Vec::new();
             if !unexplained.is_empty() {
@@ -222,30 +230,15 @@ impl TheorySearch {
 
     /// Those of some theories that do better on a run or cost less, with their gains, the greatest first.
     fn improving(&self, theory: &Theory, others: Vec<Theory>, trace: &Trace) -> Vec<(i64, Theory)> {
-        let (own, cost) = (worth(theory, trace), self.cost(theory));
+        let baseline = Baseline::new(theory, trace);
+        let (own, cost) = (baseline.worth_to(theory), self.cost(theory));
         let gain = |other: Theory| {
-            let (gain, saving) = (worth(&other, trace) - own, cost - self.cost(&other));
+            let (gain, saving) = (baseline.worth_to(&other) - own, cost - self.cost(&other));
             (gain > 0 || (gain == 0 && saving > 0)).then_some((gain + saving / 4, other))
         };
         let mut ranked: Vec<(i64, Theory)> = others.into_iter().filter_map(gain).collect();
         ranked.sort_by_key(|(gain, _)| Reverse(*gain));
         ranked
-    }
-
-    /// The best on all the runs, of those that are ranked highest on one. `patches` are the present theory's.
-    fn best(&self, ranked: Vec<(i64, Theory)>, patches: usize) -> Option<(i64, Theory)> {
-        // Without hints, many predict one run by chance, and only the other runs tell them apart.
-        let tied = ranked.first()?.0.max(PREDICTED / 2) - ODDITY;
-        let (mut finalists, mut unpatched) = (Vec::new(), 0);
-        // Patches are many, and must not crowd out the other changes.
-        for (place, (gain, theory)) in ranked.into_iter().enumerate() {
-            let is_unpatched = theory.patches.len() <= patches;
-            unpatched += usize::from(is_unpatched);
-            let is_finalist = place < FINALISTS || (place < 20 * FINALISTS && gain >= tied);
-            finalists
-                .extend((is_finalist || (is_unpatched && unpatched <= FINALISTS)).then(|| (self.fit(&theory), theory)));
-        }
-        finalists.into_iter().reduce(|best, next| if next.0 > best.0 { next } else { best })
     }
 
     pub fn fit(&self, theory: &Theory) -> i64 {
@@ -383,6 +376,21 @@ impl TheorySearch {
         found.extend(habits.into_iter().map(|habit| Theory { habit: Some(habit), ..theory.clone() }));
         found
     }
+}
+
+/// The best on all the runs, of those that are ranked highest on one. `patches` are the present theory's.
+fn best(ranked: Vec<(i64, Theory)>, patches: usize, fit: impl Fn(&Theory) -> i64) -> Option<(i64, Theory)> {
+    // Without hints, many predict one run by chance, and only the other runs tell them apart.
+    let tied = ranked.first()?.0.max(PREDICTED / 2) - ODDITY;
+    let (mut finalists, mut unpatched) = (Vec::new(), 0);
+    // Patches are many, and must not crowd out the other changes.
+    for (place, (gain, theory)) in ranked.into_iter().enumerate() {
+        let is_unpatched = theory.patches.len() <= patches;
+        unpatched += usize::from(is_unpatched);
+        let is_finalist = place < FINALISTS || (place < 20 * FINALISTS && gain >= tied);
+        finalists.extend((is_finalist || (is_unpatched && unpatched <= FINALISTS)).then(|| (fit(&theory), theory)));
+    }
+    finalists.into_iter().reduce(|best, next| if next.0 > best.0 { next } else { best })
 }
 
 /// A theory with each seat of the rules moving first.

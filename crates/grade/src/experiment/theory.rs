@@ -241,7 +241,7 @@ impl Theory {
     /// What this theory makes of a run.
     pub fn follow(&self, trace: &Trace) -> Followed {
         let mut reader = TraceReader { theory: self, trace, at: 0, round: 0 };
-        let (mut steps, mut ends, mut position) = (Vec::<TheoryStep>::new(), Vec::new(), self.opening());
+        let (mut steps, mut ends, mut position) = (Vec::with_capacity(trace.ticks.len()), Vec::new(), self.opening());
         let mut may_have_left = false;
         let prediction = loop {
             let step = match reader.step(&position) {
@@ -322,9 +322,13 @@ struct TraceReader<'t> {
 impl TraceReader<'_> {
     /// The next key, or draw for a throw.
     fn peek(&self) -> Option<(usize, Supplied)> {
-        let matters =
-            |given: &Supplied| !matches!(*given, Supplied::Draw { site, .. } if !self.theory.dice_sites.has(site));
-        (self.at..).zip(self.trace.ticks[self.at..].iter().map(|tick| tick.given)).find(|(_, given)| matters(given))
+        for at in self.at..self.trace.ticks.len() {
+            match self.trace.ticks[at].given {
+                Supplied::Draw { site, .. } if !self.theory.dice_sites.has(site) => {}
+                given => return Some((at, given)),
+            }
+        }
+        None
     }
 
     fn take(&mut self) -> Result<Supplied, Prediction> {

@@ -5,7 +5,7 @@
 use std::ops::Range;
 
 use dicerace_core::rules::Decision;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use crate::reading::{RecordedLine, Recording};
 use crate::reading::{is_art, numbers_in, words_in};
@@ -132,17 +132,20 @@ impl Trace {
         let (mut words, mut columns) = (FxHashMap::<String, Vec<usize>>::default(), FxHashMap::default());
         let mut last_numbers = FxHashMap::default();
         for tick in 0..self.ticks.len() {
-            let (mut hints, entries) =
-                (Vec::from_iter(self.numbers(tick..tick + 1).map(PrintedHint::Number)), self.entries(tick..tick + 1));
-            for entry in &self.recording.entries[entries.clone()] {
+            let mut hints = Vec::new();
+            for entry in &self.recording.entries[self.entries(tick..tick + 1)] {
                 let RecordedLine::Printed(line) = entry else { continue };
-                let numbers: Vec<i64> = numbers_in(line).collect();
-                let key = (!numbers.is_empty() && numbers.len() <= MAX_NUMBERS && !is_art(line))
-                    .then(|| words_in(line).collect::<String>());
-                if let Some(last) = key.and_then(|key| last_numbers.insert(key, numbers.clone())) {
+                let (numbers, said) = (Vec::from_iter(numbers_in(line)), Vec::from_iter(words_in(line)));
+                if (1..=MAX_NUMBERS).contains(&numbers.len()) && !is_art(line) {
+                    hints.extend(numbers.iter().copied().map(PrintedHint::Number));
+                    let last = last_numbers.insert(said.concat(), numbers.clone()).unwrap_or_default();
                     hints.extend(
                         numbers.iter().zip(last).map(|(number, last)| PrintedHint::Shift(number.wrapping_sub(last))),
                     );
+                }
+                for word in said {
+                    let ticks = words.entry(word).or_default();
+                    ticks.extend((ticks.last() != Some(&tick)).then_some(tick));
                 }
                 for (mark, column) in marks_on_track(line) {
                     let shift = column - columns.insert(mark, column).unwrap_or(column);
@@ -152,8 +155,6 @@ impl Trace {
                     );
                 }
             }
-            let said: FxHashSet<String> = self.recording.printed(entries).flat_map(words_in).collect();
-            said.into_iter().for_each(|word| words.entry(word).or_default().push(tick));
             for place in hints.into_iter().map(PrintedHint::place) {
                 self.ticks[tick].hints[place / 64] |= 1 << (place % 64);
             }

@@ -6,6 +6,7 @@ use dicerace_core::play::Generator;
 use dicerace_core::rules::{ActionId, Next, Seat, Square};
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
+use super::baseline::Baseline;
 use super::controller::Controller;
 use super::hints::{new_scope, patched, worth};
 use super::planner::{Planner, Script, Style};
@@ -165,7 +166,8 @@ impl TheoryTrial {
         let Some(alternatives) = &mut self.alternatives else { return };
         // A wrong move may have been undone by a later one, and then only its printed square tells of it.
         alternatives.extend(hinted(&self.planner.theory, trace));
-        alternatives.retain(|(other, _)| other.predicts(trace));
+        let baseline = Baseline::new(&self.planner.theory, trace);
+        alternatives.retain(|(other, _)| baseline.is_predicted_by(other));
     }
 
     /// Whether a theory predicts all that ours does.
@@ -189,7 +191,9 @@ impl TheoryTrial {
             alternatives.extend(new.map(|effect| (theory.with_patch(scope, effect), Some(scope))));
         }
         alternatives.extend(self.search.traces.iter().flat_map(|trace| hinted(theory, trace)));
-        alternatives.retain(|(other, _)| self.predicts_as_much(other));
+        let mut predicted = self.search.baselines(theory);
+        predicted.retain(|run| run.is_predicted);
+        alternatives.retain(|(other, _)| predicted.iter().rev().all(|run| run.is_predicted_by(other)));
         alternatives
     }
 
@@ -243,13 +247,14 @@ impl TheoryTrial {
             };
             let Some(script) = self.planner.plan(style, &is_wanted, &mut Generator::new(salt)) else { continue };
             let trace = script.imagined();
-            let refuted = alternatives.iter().filter(|(other, _)| !other.predicts(&trace)).count();
+            let baseline = Baseline::new(theory, &trace);
+            let refuted = alternatives.iter().filter(|(other, _)| !baseline.is_predicted_by(other)).count();
             let new = |kind: usize| {
                 let keys = observed(&script.steps).map(|step| keys(step)[kind]);
                 FxHashSet::from_iter(keys.filter(|key| !self.tested.contains(key))).len()
             };
             let gain = (refuted + if wants_landings { new(0) } else { 0 }, if wants_moves { new(1) } else { 0 });
-            if theory.predicts(&trace) && best.as_ref().is_none_or(|(most, _)| gain > *most) {
+            if baseline.is_predicted && best.as_ref().is_none_or(|(most, _)| gain > *most) {
                 best = Some((gain, script));
             }
         }

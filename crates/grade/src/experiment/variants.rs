@@ -3,6 +3,7 @@
 
 use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
+use std::sync::Arc;
 
 use dicerace_core::rules::{ActionId, Game, Input, Move, Square, State, Throw};
 use rustc_hash::FxHashMap;
@@ -10,7 +11,7 @@ use rustc_hash::FxHashMap;
 use crate::mutants::playable_mutants;
 
 pub(super) struct Variant {
-    pub game: Game,
+    pub game: Arc<Game>,
     /// How it differs from the teacher's, in words that follow "as if".
     pub changes: Vec<String>,
     /// Whether the teacher's rules read the rival, so that no route holds for longer than a move.
@@ -24,20 +25,25 @@ pub(super) struct Variant {
 type Attempt = (State, ActionId, Throw, Vec<Input>);
 
 impl Variant {
-    pub fn teachers(game: Game) -> Rc<Self> {
+    pub fn teachers(game: Arc<Game>) -> Rc<Self> {
         let (ends, heeds_rivals, (changes, moves, further)) = (ends(&game), game.reads_rival(), Default::default());
         Rc::new(Self { game, changes, heeds_rivals, ends, moves, further })
     }
 
     fn changed(&self, game: Game, words: String) -> Rc<Self> {
         let (changes, (moves, further)) = ([&self.changes[..], &[words]].concat(), Default::default());
-        Rc::new(Self { game, changes, moves, further, ..*self })
+        Rc::new(Self { game: Arc::new(game), changes, moves, further, ..*self })
     }
 
     /// A move as far as `inputs` take it, unless these rules cannot make it.
     pub fn resolve(&self, state: State, action: ActionId, throw: Throw, inputs: &[Input]) -> Option<Rc<Move>> {
-        let resolve = || self.game.resolve_so_far(state, action, throw, inputs).ok().map(Rc::new);
-        self.moves.borrow_mut().entry((state, action, throw, inputs.to_vec())).or_insert_with(resolve).clone()
+        let attempt = (state, action, throw, inputs.to_vec());
+        if let Some(known) = self.moves.borrow().get(&attempt) {
+            return known.clone();
+        }
+        let moved = self.game.resolve_so_far(state, action, throw, inputs).ok().map(Rc::new);
+        self.moves.borrow_mut().insert(attempt, moved.clone());
+        moved
     }
 
     /// Whether a token may still reach the goal. Without a table, that is not known.
