@@ -2,7 +2,8 @@
 //!
 //! `talking` runs a program and answers its prompts. Where we can choose its dice, `experiment` seeks rules that predict
 //! it. Otherwise `watching` plays it, `reading` turns its lines into a story by the game's [`Wording`], and `judging`
-//! follows that by the rules. Either way, the evidence is held against the [`Coverage`] in a [`Report`].
+//! follows that by the rules. Either way, the evidence is held against the [`Coverage`] in a [`Report`], and `mutants`
+//! of the game give the causes of faults.
 //! An [`assignment`] adds parts, whose code `command/parts` calls directly.
 
 pub mod archive;

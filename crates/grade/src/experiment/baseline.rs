@@ -8,12 +8,12 @@ use rustc_hash::FxHashSet;
 
 use super::hints::worth;
 use super::theory::{Followed, PatchScope, Prediction, Theory};
-use super::trace::Trace;
+use super::trace::RunTrace;
 
 /// What one theory makes of a run.
 pub(super) struct Baseline<'b> {
     theory: &'b Theory,
-    trace: &'b Trace,
+    trace: &'b RunTrace,
     pub is_predicted: bool,
     /// Those of the run's moves.
     scopes: FxHashSet<PatchScope>,
@@ -21,7 +21,7 @@ pub(super) struct Baseline<'b> {
 }
 
 impl<'b> Baseline<'b> {
-    pub fn new(theory: &'b Theory, trace: &'b Trace) -> Self {
+    pub fn new(theory: &'b Theory, trace: &'b RunTrace) -> Self {
         let Followed { prediction, steps, .. } = theory.follow(trace);
         let scopes = steps.iter().flat_map(|step| PatchScope::of(&step.moved)).collect();
         Self { theory, trace, is_predicted: prediction == Prediction::Right, scopes, worth: OnceCell::new() }

@@ -11,7 +11,7 @@ use super::controls::Controls;
 use super::dice_models::DiceModel;
 use super::planner::Cue;
 use super::theory::DiceSites;
-use super::trace::{Site, Supplied, Trace, TraceTick};
+use super::trace::{RunTrace, Site, Supplied, TraceTick};
 use crate::reading::{End, Intent};
 use crate::report::Ungraded;
 use crate::talking::Draw;
@@ -41,7 +41,7 @@ pub(super) struct Controller<'d, 'r> {
 
 /// A run that has been played.
 pub(super) struct FinishedRun {
-    pub trace: Trace,
+    pub trace: RunTrace,
     /// Whether an answer was still being sought, so that the run shows nothing of the game.
     pub is_invalid: bool,
     /// The answer that played the game with no draw at all.
@@ -52,7 +52,7 @@ pub(super) struct FinishedRun {
 struct ActiveRun {
     run: Run,
     talk: Conversation,
-    trace: Trace,
+    trace: RunTrace,
     cues: VecDeque<Cue>,
     /// `None` if there is no script, so that every draw is at random.
     dice_sites: Option<DiceSites>,

@@ -6,13 +6,13 @@ use dicerace_core::rules::text::{counted, list};
 
 use super::dice_models::{DiceModel, chances};
 use super::theory::{Habit, Theory, ThrowSource};
-use super::trace::Trace;
+use super::trace::RunTrace;
 use crate::dice::{BY_ONE_DRAW, BY_ROUNDING};
 use crate::evidence::Evidence;
 use crate::findings::rule_named;
 use crate::report::CheckResult;
 
-pub(super) fn judge_dice(evidence: &mut Evidence<'_>, theory: &Theory, traces: &[Trace]) {
+pub(super) fn judge_dice(evidence: &mut Evidence<'_>, theory: &Theory, traces: &[RunTrace]) {
     let (game, mut range, mut fairness) = (evidence.coverage.game, Vec::new(), Vec::new());
     for (source, model) in theory.models.iter().filter(|(_, model)| !model.is_fair()) {
         let (is_in_range, text) = unfairness(model);
@@ -46,8 +46,8 @@ pub(super) fn judge_dice(evidence: &mut Evidence<'_>, theory: &Theory, traces: &
 }
 
 /// The finding on a program that has seeded its generator for every throw or turn of its longest game.
-fn reseeding(theory: &Theory, traces: &[Trace]) -> Option<String> {
-    let draws = |trace: &Trace| trace.draws().filter(|&site| theory.dice_sites.has(site)).count();
+fn reseeding(theory: &Theory, traces: &[RunTrace]) -> Option<String> {
+    let draws = |trace: &RunTrace| trace.draws().filter(|&site| theory.dice_sites.has(site)).count();
     let most_dice = theory.models.values().map(|model| model.dice.len()).max().unwrap_or(1) * theory.seats;
     let longest = traces.iter().filter(|trace| trace.planned > 0).max_by_key(|trace| draws(trace))?;
     (longest.seeds > 8 && 2 * most_dice * longest.seeds >= draws(longest)).then(|| {

@@ -1,4 +1,4 @@
-//! How a program makes a throw out of its random numbers: the ways that are right, and the usual wrong ones.
+//! Models of how a program makes a throw out of its random numbers: the ways that are right, and the usual wrong ones.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::iter::repeat_n;

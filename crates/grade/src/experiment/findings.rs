@@ -7,7 +7,7 @@ use dicerace_core::rules::{Dice, Game, Meeting, Move, Next, Occupied, Position, 
 
 use super::replay::spell;
 use super::theory::{Followed, Habit, PatchEffect, Prediction, Theory, TheoryStep, pass_misses, status};
-use super::trace::Trace;
+use super::trace::RunTrace;
 use super::trial::observed;
 use crate::coverage::Coverage;
 use crate::evidence::Evidence;
@@ -27,7 +27,7 @@ pub(super) struct Proofs<'p> {
 
 impl Proofs<'_> {
     /// The program's lines on the last of these moves, and the command that plays them all again.
-    fn of(&self, trace: &Trace, steps: &[TheoryStep], later: Option<&TheoryStep>) -> String {
+    fn of(&self, trace: &RunTrace, steps: &[TheoryStep], later: Option<&TheoryStep>) -> String {
         let Some(last) = steps.last() else { return String::new() };
         let entries = trace.entries(last.ticks.start..later.map_or(trace.ticks.len(), |later| later.ticks.end));
         with_lines("", &trace.recording.first_lines(entries)) + &self.replay_line(steps.iter().chain(later))
@@ -43,7 +43,7 @@ impl Proofs<'_> {
     }
 }
 
-/// The teacher's own move for a step, where her rules have one.
+/// The teacher's own move for a step, where the rules have one.
 pub(super) fn ruled_move(teachers: &Game, theory: &Theory, step: &TheoryStep) -> Option<Move> {
     let (game, own) = (theory.game(), &step.moved);
     let state = teachers.facing(same_state(game, own.state(), teachers)?, step.rival);
@@ -68,10 +68,10 @@ pub(super) fn is_wrong(moved: &Move, step: &TheoryStep) -> bool {
             != (ending(own.next), own.again, own.skip, own.swap)
 }
 
-pub(super) fn gather<'c>(coverage: &'c Coverage<'c>, proofs: &Proofs<'_>, traces: &[Trace]) -> Evidence<'c> {
+pub(super) fn gather<'c>(coverage: &'c Coverage<'c>, proofs: &Proofs<'_>, traces: &[RunTrace]) -> Evidence<'c> {
     let (theory, teachers) = (proofs.theory, coverage.game);
     let mut judge = Judge { evidence: Evidence::new(coverage), proofs };
-    let mut games: Vec<(&Trace, Followed)> = traces.iter().map(|trace| (trace, theory.follow(trace))).collect();
+    let mut games: Vec<(&RunTrace, Followed)> = traces.iter().map(|trace| (trace, theory.follow(trace))).collect();
     games.retain(|(_, followed)| followed.prediction == Prediction::Right);
     // The shortest games give the shortest proofs.
     games.sort_by_key(|(_, followed)| followed.first_game);
@@ -94,7 +94,7 @@ struct Judge<'j, 'c> {
 }
 
 impl Judge<'_, '_> {
-    fn game(&mut self, trace: &Trace, steps: &[TheoryStep]) {
+    fn game(&mut self, trace: &RunTrace, steps: &[TheoryStep]) {
         let (theory, teachers, recording) = (self.proofs.theory, self.evidence.coverage.game, &trace.recording);
         let (mut position, observed) =
             (theory.opening(), observed(steps).map(|step| step.seat).collect::<BTreeSet<Seat>>());

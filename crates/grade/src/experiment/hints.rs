@@ -7,7 +7,7 @@ use dicerace_core::rules::{Overshoot, Square};
 
 use super::dice_models::{DiceModel, DrawnDie};
 use super::theory::{Followed, PatchEffect, PatchScope, Prediction, Theory, TheoryStep, ThrowSource, leaves_board};
-use super::trace::{PrintedHint, Supplied, Trace};
+use super::trace::{PrintedHint, RunTrace, Supplied};
 use crate::positions::path;
 
 /// What a run is worth to a theory that predicts it, or leaves it open.
@@ -29,7 +29,7 @@ pub(super) fn new_scope(theory: &Theory, other: &Theory) -> Option<PatchScope> {
 }
 
 /// The ticks in which a move may be told: its own, and those of the next `ahead`.
-fn window(steps: &[TheoryStep], place: usize, ahead: usize, trace: &Trace) -> Range<usize> {
+fn window(steps: &[TheoryStep], place: usize, ahead: usize, trace: &RunTrace) -> Range<usize> {
     let own = &steps[place].ticks;
     let later = steps.get(place + ahead).map(|later| later.ticks.start.max(own.end));
     own.start..later.unwrap_or(trace.ticks.len().min(own.end + 2 * ahead))
@@ -50,7 +50,7 @@ fn hints(step: &TheoryStep) -> [Option<PrintedHint>; 4] {
 }
 
 /// Each kind of hint counts only as far as it goes on agreeing, since what follows a wrong move agrees by chance alone.
-pub(super) fn worth(theory: &Theory, trace: &Trace) -> i64 {
+pub(super) fn worth(theory: &Theory, trace: &RunTrace) -> i64 {
     let Followed { prediction, steps, first_game } = theory.follow(trace);
     let (mut sums, mut most) = ([0.0; 4], [0.0f64; 4]);
     for (place, step) in steps[..first_game].iter().enumerate().take_while(|(_, step)| step.ticks.start < trace.horizon)
@@ -70,7 +70,7 @@ pub(super) fn worth(theory: &Theory, trace: &Trace) -> i64 {
 pub(super) fn measured(
     theory: &Theory,
     source: &ThrowSource,
-    traces: &[(&Trace, Followed)],
+    traces: &[(&RunTrace, Followed)],
     cells: usize,
     by_remainder: bool,
 ) -> Option<DiceModel> {
@@ -105,7 +105,7 @@ pub(super) fn measured(
 }
 
 /// The theories with one more patch on a move of this run: to what the program printed, or else `anywhere`.
-pub(super) fn patched(theory: &Theory, trace: &Trace, anywhere: bool) -> Vec<Theory> {
+pub(super) fn patched(theory: &Theory, trace: &RunTrace, anywhere: bool) -> Vec<Theory> {
     let (Followed { steps, first_game, .. }, board) = (theory.follow(trace), theory.game().board());
     // Once a token may be off the board, nothing is known of the moves that follow.
     let first_game = steps[..first_game].iter().take_while(|step| !leaves_board(theory.game(), step)).count();
@@ -163,7 +163,7 @@ pub(super) fn patched(theory: &Theory, trace: &Trace, anywhere: bool) -> Vec<The
 }
 
 /// Whether the squares that a program prints are a theory's, if it prints any. The `bare` theory shows whether it does.
-pub(super) fn agrees_with_squares(theory: &Theory, bare: &Theory, traces: &[Trace]) -> bool {
+pub(super) fn agrees_with_squares(theory: &Theory, bare: &Theory, traces: &[RunTrace]) -> bool {
     let share = |theory: &Theory, moves: usize| {
         let (mut told, mut all) = (0.0, 0.0);
         for trace in traces.iter().filter(|trace| trace.planned > 0) {

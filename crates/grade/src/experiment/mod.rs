@@ -22,7 +22,7 @@ use dicerace_core::rules::text::{counted, printable, quoted};
 
 use self::controller::Controller;
 use self::opening::{choose_controls, find_controls};
-use self::trace::Trace;
+use self::trace::RunTrace;
 use self::trial::TheoryTrial;
 use self::variants::Variant;
 use crate::coverage::Coverage;
@@ -87,7 +87,7 @@ fn replay(controller: &mut Controller<'_, '_>, trial: &TheoryTrial, throws: &str
 }
 
 /// Why there is no grade, with what was tried.
-fn unpredicted(controller: &Controller<'_, '_>, trial: Option<&TheoryTrial>, first: &Trace) -> Ungraded {
+fn unpredicted(controller: &Controller<'_, '_>, trial: Option<&TheoryTrial>, first: &RunTrace) -> Ungraded {
     let mut tried = Vec::new();
     let mut reason = "none of its random numbers can be a throw of these dice";
     if let Some(trial) = trial {

@@ -11,7 +11,7 @@ use super::hints::worth;
 use super::planner::{Planner, Style};
 use super::search::TheorySearch;
 use super::theory::{Prediction, Theory, TheoryStep};
-use super::trace::{Supplied, Trace, TraceTick};
+use super::trace::{RunTrace, Supplied, TraceTick};
 use super::trial::TheoryTrial;
 use super::variants::Variant;
 use crate::positions::has_choices;
@@ -36,7 +36,7 @@ const MARGIN: i64 = 100;
 pub(super) fn find_controls(
     controller: &mut Controller<'_, '_>,
     reader: &mut LineReader<'_>,
-) -> Result<(Vec<Controls>, Trace), Ungraded> {
+) -> Result<(Vec<Controls>, RunTrace), Ungraded> {
     let (game, keys, main) = (controller.game, &controller.runner.plan.keys, controller.responder.main_action);
     let (mut diceless, mut played, mut drawn) = (0, 0, None);
     for _ in 0..MAX_OPENINGS {
@@ -139,7 +139,7 @@ fn try_controls(controller: &mut Controller<'_, '_>, search: &mut TheorySearch) 
     // The key for a throw must at least lead to one.
     let throws =
         |pair: &[TraceTick]| matches!((pair[0].given, pair[1].given), (Supplied::Key(_), Supplied::Draw { .. }));
-    let has_keys = |trace: &Trace| trace.ticks.iter().any(|tick| matches!(tick.given, Supplied::Key(_)));
+    let has_keys = |trace: &RunTrace| trace.ticks.iter().any(|tick| matches!(tick.given, Supplied::Key(_)));
     let is_refused = search.traces.iter().any(|trace| has_keys(trace) && !trace.ticks.windows(2).any(throws));
     let mut games = if is_refused { 0 } else { GAMES_FOR_CONTROLS };
     for _ in 0..2 * games {

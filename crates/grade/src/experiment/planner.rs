@@ -10,7 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::dice_models::Cell;
 use super::theory::{Habit, PatchEffect, Theory, TheoryStep, ThrowSource, leaves_board};
-use super::trace::{Site, Supplied, Trace, TraceTick};
+use super::trace::{RunTrace, Site, Supplied, TraceTick};
 
 pub(super) const MAX_MOVES: usize = 1500;
 /// After so many moves, every token makes for the goal.
@@ -41,7 +41,7 @@ pub(super) struct Script {
 
 impl Script {
     /// The run that a program would give if the theory held.
-    pub fn imagined(&self) -> Trace {
+    pub fn imagined(&self) -> RunTrace {
         let given = |cue: &Cue| match *cue {
             Cue::Draw(cell) => Some(Supplied::Draw { site: Site::IMAGINED, value: cell.index, count: cell.of }),
             Cue::Choice { decision, is_only } => (!is_only).then_some(Supplied::Key(decision)),
@@ -49,7 +49,7 @@ impl Script {
         };
         let ticks: Vec<TraceTick> = self.cues.iter().filter_map(given).map(|given| TraceTick::new(given, 0)).collect();
         let has_broken_down = self.steps.last().is_some_and(|last| last.effect == Some(PatchEffect::BreaksDown));
-        Trace { planned: ticks.len(), ticks, is_over: true, has_broken_down, ..Trace::default() }
+        RunTrace { planned: ticks.len(), ticks, is_over: true, has_broken_down, ..RunTrace::default() }
     }
 }
 

@@ -12,7 +12,7 @@ use super::hints::{PREDICTED, measured, new_scope, patched, worth};
 use super::theory::{
     DiceSites, Followed, Habit, PatchEffect, PatchScope, Prediction, Theory, ThrowSource, leaves_board,
 };
-use super::trace::{Site, Trace};
+use super::trace::{RunTrace, Site};
 use super::variants::Variant;
 use crate::talking::WORD;
 
@@ -40,7 +40,7 @@ pub(super) struct TheorySearch {
     /// Those that draw during a game, the commonest first, and those that draw only before it.
     sites: Vec<Site>,
     opening_sites: Vec<Site>,
-    pub traces: Vec<Trace>,
+    pub traces: Vec<RunTrace>,
 }
 
 impl TheorySearch {
@@ -53,7 +53,7 @@ impl TheorySearch {
         Self { teachers, ruled, models, counts, is_typed: typed.is_some(), sites, opening_sites, traces }
     }
 
-    pub fn add(&mut self, trace: Trace) {
+    pub fn add(&mut self, trace: RunTrace) {
         let known = self.counts.len();
         self.counts.extend(trace.draws().map(|site| site.count));
         if self.counts.len() > known && !self.is_typed {
@@ -66,7 +66,7 @@ impl TheorySearch {
         }
         self.traces.push(trace);
         let mut times: BTreeMap<u8, (usize, Site)> = BTreeMap::new();
-        self.traces.iter().flat_map(Trace::draws).for_each(|site| times.entry(site.id).or_insert((0, site)).0 += 1);
+        self.traces.iter().flat_map(RunTrace::draws).for_each(|site| times.entry(site.id).or_insert((0, site)).0 += 1);
         let mut ranked: Vec<(usize, Site)> = times.into_values().collect();
         ranked.sort_by_key(|(times, _)| Reverse(*times));
         let in_play = || self.traces.iter().flat_map(|trace| trace.draws().skip_while(|&site| site != ranked[0].1));
@@ -184,8 +184,8 @@ impl TheorySearch {
     }
 
     /// The runs that refute a theory, or were planned and are not predicted, the newest first.
-    pub fn unexplained(&self, theory: &Theory) -> Vec<&Trace> {
-        let is_unexplained = |trace: &&Trace| {
+    pub fn unexplained(&self, theory: &Theory) -> Vec<&RunTrace> {
+        let is_unexplained = |trace: &&RunTrace| {
             let Followed { prediction, steps, .. } = theory.follow(trace);
             let must_end = trace.planned > 0 && !steps.iter().any(|step| leaves_board(theory.game(), step));
             prediction < if must_end { Prediction::Right } else { Prediction::Open }
@@ -195,17 +195,18 @@ impl TheorySearch {
 
     pub fn descend(&self, mut theory: Theory) -> Theory {
         while theory.patches.len() < MAX_PATCHES {
-            let (baselines, unexplained) = (self.baselines(&theory), self.unexplained(&theory));
+            let unexplained = self.unexplained(&theory);
+            if unexplained.is_empty() {
+                break;
+            }
+            let baselines = self.baselines(&theory);
             let fit_of =
                 |other: &Theory| baselines.iter().map(|run| run.worth_to(other)).sum::<i64>() - self.cost(other);
             let better = |theories, trace| {
                 best(self.improving(&theory, theories, trace), theory.patches.len(), fit_of)
                     .filter(|(fit, _)| *fit > fit_of(&theory))
             };
-            let mut others = Vec::new();
-            if !unexplained.is_empty() {
-                others = [self.readings(&theory), self.faults(&theory), self.exchanges(&theory)].concat();
-            }
+            let others = [self.readings(&theory), self.faults(&theory), self.exchanges(&theory)].concat();
             let near = |trace| better([&others[..], &patched(&theory, trace, false)].concat(), trace);
             let found = unexplained.iter().take(2).copied().filter_map(near).max_by_key(|(fit, _)| *fit);
             // Without a hint, a patch must explain two runs.
@@ -229,7 +230,7 @@ impl TheorySearch {
     }
 
     /// Those of some theories that do better on a run or cost less, with their gains, the greatest first.
-    fn improving(&self, theory: &Theory, others: Vec<Theory>, trace: &Trace) -> Vec<(i64, Theory)> {
+    fn improving(&self, theory: &Theory, others: Vec<Theory>, trace: &RunTrace) -> Vec<(i64, Theory)> {
         let baseline = Baseline::new(theory, trace);
         let (own, cost) = (baseline.worth_to(theory), self.cost(theory));
         let gain = |other: Theory| {

@@ -11,7 +11,7 @@ use dicerace_core::rules::{
 };
 
 use super::dice_models::DiceModel;
-use super::trace::{Site, Supplied, Trace};
+use super::trace::{RunTrace, Site, Supplied};
 use super::variants::Variant;
 use crate::positions::opening;
 
@@ -234,12 +234,12 @@ impl Theory {
         }
     }
 
-    pub fn predicts(&self, trace: &Trace) -> bool {
+    pub fn predicts(&self, trace: &RunTrace) -> bool {
         self.follow(trace).prediction == Prediction::Right
     }
 
     /// What this theory makes of a run.
-    pub fn follow(&self, trace: &Trace) -> Followed {
+    pub fn follow(&self, trace: &RunTrace) -> Followed {
         let mut reader = TraceReader { theory: self, trace, at: 0, round: 0 };
         let (mut steps, mut ends, mut position) = (Vec::with_capacity(trace.ticks.len()), Vec::new(), self.opening());
         let mut may_have_left = false;
@@ -313,7 +313,7 @@ fn jump(step: &TheoryStep) -> Ordering {
 
 struct TraceReader<'t> {
     theory: &'t Theory,
-    trace: &'t Trace,
+    trace: &'t RunTrace,
     at: usize,
     /// Where the first seat's last throw began.
     round: usize,

@@ -64,7 +64,7 @@ impl TraceTick {
 }
 
 #[derive(Default)]
-pub(super) struct Trace {
+pub(super) struct RunTrace {
     pub recording: Recording,
     pub ticks: Vec<TraceTick>,
     /// How many of the ticks followed a plan. The rest were at random.
@@ -98,7 +98,7 @@ impl PrintedHint {
     }
 }
 
-impl Trace {
+impl RunTrace {
     /// The entries of the recording that followed these ticks.
     pub fn entries(&self, ticks: Range<usize>) -> Range<usize> {
         let entry = |tick: usize| self.ticks.get(tick).map_or(self.recording.entries.len(), |tick| tick.entry);

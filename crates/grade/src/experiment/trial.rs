@@ -12,7 +12,7 @@ use super::hints::{new_scope, patched, worth};
 use super::planner::{Planner, Script, Style};
 use super::search::{FAULT, TheorySearch};
 use super::theory::{Followed, PatchEffect, PatchScope, Prediction, Theory, TheoryStep};
-use super::trace::Trace;
+use super::trace::RunTrace;
 use crate::report::Ungraded;
 
 /// A theory must predict so many games in a row, all planned after its last change.
@@ -57,7 +57,7 @@ impl TheoryTrial {
         self.streak >= FRESH_GAMES && self.search.allows(self.theory())
     }
 
-    /// Whether most of each action's moves need no patch. If they do, its key may well be another's.
+    /// Whether most of each action's moves need no patch. Otherwise its key may well be another's.
     pub fn has_right_keys(&self) -> bool {
         let followed = self.search.traces.iter().map(|trace| self.theory().follow(trace));
         let steps =
@@ -161,7 +161,7 @@ impl TheoryTrial {
             .is_some()
     }
 
-    fn take_in(&mut self, trace: &Trace) {
+    fn take_in(&mut self, trace: &RunTrace) {
         self.tested.extend(tested_by(&self.planner.theory, trace));
         let Some(alternatives) = &mut self.alternatives else { return };
         // A wrong move may have been undone by a later one, and then only its printed square tells of it.
@@ -278,13 +278,13 @@ fn keys(step: &TheoryStep) -> [u64; 2] {
     [FxBuildHasher.hash_one(landing), FxBuildHasher.hash_one(whole)]
 }
 
-fn tested_by(theory: &Theory, trace: &Trace) -> Vec<u64> {
+fn tested_by(theory: &Theory, trace: &RunTrace) -> Vec<u64> {
     let Followed { prediction, steps, first_game } = theory.follow(trace);
     observed(&steps[..first_game]).filter(|_| prediction == Prediction::Right).flat_map(keys).collect()
 }
 
 /// The patches that would agree better with what a run printed.
-fn hinted(theory: &Theory, trace: &Trace) -> Vec<(Theory, Option<PatchScope>)> {
+fn hinted(theory: &Theory, trace: &RunTrace) -> Vec<(Theory, Option<PatchScope>)> {
     let own = worth(theory, trace);
     let better = patched(theory, trace, false).into_iter().filter(|other| worth(other, trace) > own + FAULT / 3);
     better.map(|other| (other.clone(), new_scope(theory, &other))).collect()

@@ -6,9 +6,9 @@ use dicerace_core::rules::Next;
 
 use super::findings::Proofs;
 use super::theory::{Followed, Prediction, TheoryStep};
-use super::trace::Trace;
+use super::trace::RunTrace;
 use crate::evidence::Evidence;
-use crate::reading::{Lexeme, is_art, lexemes, numbers_in, with_lines};
+use crate::reading::{LineItem, is_art, items, numbers_in, with_lines};
 use crate::topic::Topic;
 
 const WINS: &str = "win wins won winner winning champion victory victorious congratulations congrats gana ganador ganado \
@@ -21,7 +21,7 @@ const USUAL: f64 = 0.8;
 const MIN_MOVES: usize = 4;
 
 /// Enters a fault if some seat's wins are always given to another. False if no winner's name could be checked.
-pub(super) fn judge_winners(evidence: &mut Evidence<'_>, proofs: &Proofs<'_>, traces: &[Trace]) -> bool {
+pub(super) fn judge_winners(evidence: &mut Evidence<'_>, proofs: &Proofs<'_>, traces: &[RunTrace]) -> bool {
     // By the winning seat: for each game, the fault in it if it has one.
     let mut games: BTreeMap<usize, Vec<Option<(usize, String)>>> = BTreeMap::new();
     for trace in traces.iter().filter(|trace| trace.planned > 0) {
@@ -60,7 +60,7 @@ pub(super) fn judge_winners(evidence: &mut Evidence<'_>, proofs: &Proofs<'_>, tr
 }
 
 /// For each seat, what it alone is called: in the lines that tell its moves, or else in the last before each.
-fn names(trace: &Trace, steps: &[TheoryStep], seats: usize) -> Option<Vec<BTreeSet<String>>> {
+fn names(trace: &RunTrace, steps: &[TheoryStep], seats: usize) -> Option<Vec<BTreeSet<String>>> {
     let told = |place: usize| {
         let (step, next) = (&steps[place], steps.get(place + 1).map_or(trace.ticks.len(), |next| next.ticks.start));
         let own = [step.to.number(), step.moved.throw().total()];
@@ -102,15 +102,15 @@ fn names(trace: &Trace, steps: &[TheoryStep], seats: usize) -> Option<Vec<BTreeS
 
 /// The words of a line, and its labels such as `player 2`.
 fn terms(line: &str) -> BTreeSet<String> {
-    let lexemes = lexemes(line);
-    let term = |(place, (lexeme, _)): (usize, &(Lexeme, _))| match (lexeme, lexemes.get(place + 1)) {
-        (Lexeme::Word(word), Some((Lexeme::Number(number @ 0..=6), _))) if is_label(word) => {
+    let items = items(line);
+    let term = |(place, (item, _)): (usize, &(LineItem, _))| match (item, items.get(place + 1)) {
+        (LineItem::Word(word), Some((LineItem::Number(number @ 0..=6), _))) if is_label(word) => {
             Some(format!("{word} {number}"))
         }
-        (Lexeme::Word(word), _) => Some(word.clone()),
+        (LineItem::Word(word), _) => Some(word.clone()),
         _ => None,
     };
-    lexemes.iter().enumerate().filter_map(term).collect()
+    items.iter().enumerate().filter_map(term).collect()
 }
 
 fn is_label(word: &str) -> bool {
@@ -118,8 +118,8 @@ fn is_label(word: &str) -> bool {
 }
 
 fn without_labels(line: &str) -> String {
-    let lexemes = lexemes(line);
-    let is_labelled = |place: usize| place > 0 && matches!(&lexemes[place - 1].0, Lexeme::Word(word) if is_label(word));
-    let kept = (0..lexemes.len()).filter(|&place| !is_labelled(place));
-    kept.map(|place| &line[lexemes[place].1.clone()]).collect::<Vec<_>>().join(" ")
+    let items = items(line);
+    let is_labelled = |place: usize| place > 0 && matches!(&items[place - 1].0, LineItem::Word(word) if is_label(word));
+    let kept = (0..items.len()).filter(|&place| !is_labelled(place));
+    kept.map(|place| &line[items[place].1.clone()]).collect::<Vec<_>>().join(" ")
 }

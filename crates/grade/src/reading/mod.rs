@@ -2,18 +2,17 @@
 //! to a [`Story`].
 
 mod glyphs;
-mod lexemes;
 mod lines;
 mod pattern;
 mod recording;
 mod story;
 mod story_builder;
 mod wording;
+mod words;
 
 use std::rc::Rc;
 
 use dicerace_core::rules::{ActionId, Game};
-pub(super) use lexemes::{Lexeme, lexemes, numbers_in, words_in};
 pub(super) use lines::is_art;
 pub use lines::{Lines, with_lines};
 pub(super) use recording::{End, Intent, RecordedLine, Recording};
@@ -21,6 +20,7 @@ use rustc_hash::FxHashMap;
 pub(super) use story::{Story, StoryEvent, Told, ToldMove};
 pub(super) use story_builder::StoryBuilder;
 pub use wording::{OwnPattern, Wording};
+pub(super) use words::{LineItem, items, numbers_in, words_in};
 
 /// A dialogue repeats itself, so the meaning of this many lines is remembered.
 const MAX_REMEMBERED: usize = 20_000;

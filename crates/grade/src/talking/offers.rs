@@ -4,7 +4,7 @@ use dicerace_core::rules::Game;
 use rustc_hash::FxHashSet;
 
 use crate::positions::dice_thrown;
-use crate::reading::{Lexeme, is_art, lexemes, numbers_in, words_in};
+use crate::reading::{LineItem, is_art, items, numbers_in, words_in};
 
 pub(super) const NAMES: [&str; 8] = ["Ann", "Bob", "Cyd", "Dee", "Eli", "Fay", "Gus", "Hal"];
 const BRACKETS: [(char, char); 9] =
@@ -124,18 +124,18 @@ pub(super) fn offers(game: &Game, key: Option<Answer>, lines: &[&str]) -> Vec<An
         asked.map(|(_, answer)| answer).chain(key).chain(asks(ASKS_ENTER).then_some(Answer::ENTER)).collect();
     let (marked, lines) = (marked_offers(lines), searched(lines));
     let each = |find: &dyn Fn(&str) -> Vec<String>| found(&lines, find);
-    let spelt = |line: &str, is_meant: fn(&Lexeme, &str) -> bool| {
-        let lexemes = lexemes(line).into_iter().filter(|(lexeme, span)| is_meant(lexeme, &line[span.clone()]));
-        lexemes.map(|(_, span)| line[span].to_owned()).collect()
+    let spelt = |line: &str, is_meant: fn(&LineItem, &str) -> bool| {
+        let items = items(line).into_iter().filter(|(item, span)| is_meant(item, &line[span.clone()]));
+        items.map(|(_, span)| line[span].to_owned()).collect()
     };
     let is_word =
-        |lexeme: &Lexeme, text: &str| matches!(lexeme, Lexeme::Word(_)) && text.chars().all(char::is_alphabetic);
+        |item: &LineItem, text: &str| matches!(item, LineItem::Word(_)) && text.chars().all(char::is_alphabetic);
     let mut numbers: Vec<String> =
-        each(&|line| spelt(line, |lexeme, _| matches!(lexeme, Lexeme::Number(0..=9)))).collect();
+        each(&|line| spelt(line, |item, _| matches!(item, LineItem::Number(0..=9)))).collect();
     // A menu puts the game before the way out, and 0 is more often the way out.
     numbers.sort_by_key(|number| (number == "0", number.clone()));
-    let is_marked = |lexeme: &Lexeme, text: &str| {
-        matches!(lexeme, Lexeme::Word(_)) && (text.len() == 1 || text.chars().all(char::is_uppercase))
+    let is_marked = |item: &LineItem, text: &str| {
+        matches!(item, LineItem::Word(_)) && (text.len() == 1 || text.chars().all(char::is_uppercase))
     };
     let actions = game.actions().iter().map(|action| action.name().to_owned());
     let initials = game.actions().iter().map(|action| action.name().chars().take(1).collect());
@@ -180,7 +180,7 @@ pub(super) fn list_endings(lines: &[&str]) -> Vec<String> {
 pub(super) fn word_back<'l>(lines: &[&'l str], place: usize) -> Option<&'l str> {
     let words = |line: &&'l str| {
         let (line, words) =
-            (*line, lexemes(line).into_iter().rev().filter(|(lexeme, _)| matches!(lexeme, Lexeme::Word(_))));
+            (*line, items(line).into_iter().rev().filter(|(item, _)| matches!(item, LineItem::Word(_))));
         words.map(move |(_, span)| &line[span])
     };
     lines.iter().rev().flat_map(words).nth(place - 1)

@@ -31,7 +31,7 @@ const REPLIES_OF_A_GAME: [usize; 2] = [12, 4];
 pub(crate) type PromptId = usize;
 
 struct Prompt {
-    candidates: Vec<Candidate>,
+    candidates: Vec<TriedAnswer>,
     proven: Option<usize>,
     /// What may end a list of names there.
     list_endings: Vec<String>,
@@ -43,7 +43,7 @@ struct Prompt {
     is_question: bool,
 }
 
-struct Candidate {
+struct TriedAnswer {
     answer: Answer,
     is_ruled_out: bool,
 }
@@ -132,7 +132,7 @@ impl<'s> Responder<'s> {
         if prompt.proven.is_none() && prompt.candidates.len() < MAX_CANDIDATES && talk.idle == 0 {
             let mut more = marked_offers(&reply);
             more.retain(|answer| prompt.candidates.iter().all(|candidate| candidate.answer != *answer));
-            prompt.candidates.extend(more.into_iter().map(|answer| Candidate { answer, is_ruled_out: false }));
+            prompt.candidates.extend(more.into_iter().map(|answer| TriedAnswer { answer, is_ruled_out: false }));
         }
         id
     }
@@ -160,7 +160,7 @@ impl<'s> Responder<'s> {
         let proven: Vec<&Answer> =
             recurring.filter_map(|prompt| Some(&prompt.candidates[prompt.proven?].answer)).collect();
         answers.sort_by_key(|answer| !(is_shown(answer) && proven.contains(&answer)));
-        let candidates = answers.into_iter().map(|answer| Candidate { answer, is_ruled_out: false }).collect();
+        let candidates = answers.into_iter().map(|answer| TriedAnswer { answer, is_ruled_out: false }).collect();
         let last = reply.iter().rev().take(2);
         let is_question = last.clone().any(|line| is_menu_entry(line)) || last.take(1).any(|line| is_question(line));
         Prompt { candidates, proven: None, list_endings: list_endings(reply), shown, recurs: false, is_question }

@@ -6,46 +6,46 @@ use std::ops::Range;
 const ZEROS: [u32; 7] = [0x30, 0x660, 0x6f0, 0x966, 0x9e6, 0xe50, 0xff10];
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Lexeme {
+pub enum LineItem {
     /// In lower case. An emoji is a word too.
     Word(String),
     Number(i64),
 }
 
 /// The words and numbers of a line, and where each stands.
-pub(crate) fn lexemes(line: &str) -> Vec<(Lexeme, Range<usize>)> {
-    let mut lexemes: Vec<(Lexeme, Range<usize>)> = Vec::new();
+pub(crate) fn items(line: &str) -> Vec<(LineItem, Range<usize>)> {
+    let mut items: Vec<(LineItem, Range<usize>)> = Vec::new();
     let mut characters = line.char_indices().peekable();
     while let Some((start, first)) = characters.next() {
         let mut extend = |is_more: fn(char) -> bool| {
             while characters.next_if(|&(_, next)| is_more(next)).is_some() {}
             start..characters.peek().map_or(line.len(), |&(end, _)| end)
         };
-        let lexeme = if digit(first).is_some() {
+        let item = if digit(first).is_some() {
             let span = extend(|next| digit(next).is_some());
             let digits = line[span.clone()].chars().filter_map(digit);
             let size = digits.fold(0i64, |size, digit| size.saturating_mul(10).saturating_add(digit));
             match minus_before(line, start) {
-                Some(sign) => (Lexeme::Number(-size), sign..span.end),
-                None => (Lexeme::Number(size), span),
+                Some(sign) => (LineItem::Number(-size), sign..span.end),
+                None => (LineItem::Number(size), span),
             }
         } else if let '⚀'..='⚅' = first {
-            (Lexeme::Number(i64::from(first as u32 - '⚀' as u32) + 1), extend(|_| false))
+            (LineItem::Number(i64::from(first as u32 - '⚀' as u32) + 1), extend(|_| false))
         } else if first.is_alphabetic() {
             let span = extend(|next| next.is_alphabetic() || ('\u{300}'..='\u{36f}').contains(&next));
-            (Lexeme::Word(line[span.clone()].to_lowercase()), span)
+            (LineItem::Word(line[span.clone()].to_lowercase()), span)
         } else if is_emoji(first) {
             // A track of emoji changes its length at every move.
-            if lexemes.last().is_some_and(|(_, span)| line[span.clone()].starts_with(first)) {
+            if items.last().is_some_and(|(_, span)| line[span.clone()].starts_with(first)) {
                 continue;
             }
-            (Lexeme::Word(first.to_string()), extend(|_| false))
+            (LineItem::Word(first.to_string()), extend(|_| false))
         } else {
             continue;
         };
-        lexemes.push(lexeme);
+        items.push(item);
     }
-    lexemes
+    items
 }
 
 fn digit(character: char) -> Option<i64> {
@@ -64,11 +64,11 @@ fn minus_before(line: &str, start: usize) -> Option<usize> {
 }
 
 pub(crate) fn numbers_in(line: &str) -> impl Iterator<Item = i64> + use<> {
-    lexemes(line)
+    items(line)
         .into_iter()
-        .filter_map(|(lexeme, _)| if let Lexeme::Number(number) = lexeme { Some(number) } else { None })
+        .filter_map(|(item, _)| if let LineItem::Number(number) = item { Some(number) } else { None })
 }
 
 pub(crate) fn words_in(line: &str) -> impl DoubleEndedIterator<Item = String> + use<> {
-    lexemes(line).into_iter().filter_map(|(lexeme, _)| if let Lexeme::Word(word) = lexeme { Some(word) } else { None })
+    items(line).into_iter().filter_map(|(item, _)| if let LineItem::Word(word) = item { Some(word) } else { None })
 }
