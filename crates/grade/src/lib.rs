@@ -2,23 +2,21 @@
 //!
 //! `talking` runs a program and answers its prompts. Where we can choose its dice, `experiment` seeks rules that predict
 //! it. Otherwise `watching` plays it, `reading` turns its lines into a story by the game's [`Wording`], and `judging`
-//! follows that by the rules. Either way, the evidence is held against the [`Coverage`] in a [`Report`].
+//! follows that by the rules. Either way, the evidence is held against the [`Coverage`] in a [`Report`], and `mutants`
+//! of the game give the causes of faults.
 //! An [`assignment`] adds parts, whose code `command/parts` calls directly.
 
 pub mod archive;
-mod assessment;
 pub mod assignment;
 mod checks;
 pub mod command;
 mod completeness;
 mod cover;
 mod coverage;
-mod decks;
 mod dice;
 mod evidence;
 mod experiment;
 mod extras;
-mod fairness;
 mod findings;
 pub mod handout;
 mod judging;
@@ -26,9 +24,7 @@ mod language;
 mod mutants;
 mod playing;
 mod positions;
-mod program;
 mod reading;
-mod recording;
 pub mod render;
 mod report;
 mod rows;
@@ -45,13 +41,12 @@ pub use coverage::{Coverage, check_one_token};
 pub(crate) use extras::{COLUMNS, Extra};
 pub use language::Language;
 pub(crate) use playing::grade_program;
-pub use program::{Draw, Ending, Exit, Heard, Process, Program, WORD};
 pub use reading::Wording;
 pub(crate) use reading::{Lines, OwnPattern, with_lines};
 pub use report::{Check, Report, Status, Ungraded, Unreadable};
 pub use rows::{TableTask, grade_table};
 pub use rubric::Rubric;
-pub use talking::Keys;
 pub(crate) use talking::Plan;
+pub use talking::{Draw, Ending, Exit, Heard, Keys, Process, Program, WORD};
 pub(crate) use topic::Topic;
 pub use transcript::grade_transcript;
