@@ -25,6 +25,8 @@ use crate::terminal;
 /// Few machines have more.
 const MAX_MEMORY: f64 = (1u64 << 40) as f64;
 const TRIAL_GAMES: u64 = 6;
+/// The trial only words a refusal, so it must not begin a long search for perfect play.
+const TRIAL_MEMORY: u64 = 32 << 20;
 
 #[derive(Debug, clap::Args)]
 pub(super) struct AnalyzeArgs {
@@ -145,6 +147,6 @@ fn refusal(args: &AnalyzeArgs, race: &Race, error: AnalysisError) -> Failure {
 
 /// Sampling is advised only once a few games have been seen to end.
 fn can_be_sampled(race: &Race) -> bool {
-    let trial = simulate(race, &Sampling::new(TRIAL_GAMES).threads(1), &Progress::new());
+    let trial = simulate(race, &Sampling::new(TRIAL_GAMES).threads(1).memory(TRIAL_MEMORY), &Progress::new());
     trial.is_ok_and(|trial| 2 * trial.cut_off() < TRIAL_GAMES)
 }

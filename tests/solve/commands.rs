@@ -83,6 +83,9 @@ fn a_saved_game_is_analysed_from_the_seat_to_move() {
 
 #[test]
 fn a_game_too_large_is_refused_with_the_command_that_samples_it() {
+    // Sampling would need the same search, so it is neither tried nor advised.
+    let perfect = run("analyze ur --strategy duel --brief --memory 10M");
+    perfect.assert_refused(&["help: raise --memory\n"]);
     let refused = run("analyze goose --players 3 --set goal=70 --memory 1M");
     refused.assert_refused(&["--memory", "dicerace simulate goose --set 'goal=70' --players 3 --games"]);
     run("analyze goose --players 64").assert_refused(&["simulate"]);

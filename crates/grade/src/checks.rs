@@ -4,7 +4,6 @@ use std::collections::BTreeSet;
 
 use dicerace_core::rules::text::{counted, grouped, list, quoted};
 
-use super::assignment::Kind;
 use super::dice::repetition_note;
 use super::evidence::{CheckTally, Evidence};
 use super::findings;
@@ -17,16 +16,6 @@ pub(crate) const MOVES_SEEN: &str = "Seen:";
 const MAX_EXAMPLES: usize = 3;
 /// Fewer wrong moves than this do not show that a program cannot move.
 const MIN_WRONG_MOVES: u64 = 3;
-
-impl Topic {
-    /// Whether some game has a check of this name.
-    pub fn is_name(text: &str) -> bool {
-        text.starts_with("rule ")
-            || Kind::ALL.iter().any(|(key, _)| text.split(": ").next() == Some(key))
-            || text.starts_with("overlap of ")
-            || Self::COMMON.iter().any(|topic| topic.stem() == text)
-    }
-}
 
 impl Evidence<'_> {
     /// The names of any checks that count and are still undecided, though nothing about the program explains that.

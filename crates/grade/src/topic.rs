@@ -52,7 +52,7 @@ impl Topic {
     }
 
     /// Its name, as far as that is the same in every game.
-    pub(crate) fn stem(self) -> &'static str {
+    fn stem(self) -> &'static str {
         match self {
             Self::Rule(_) => "rule",
             Self::Overlap(..) => "overlap of",

@@ -16,7 +16,7 @@ use dicerace_shell::progress::Progress;
 pub(crate) use self::amounts::NamedAmount;
 use self::file::{AssignmentFile, GameEntry};
 pub(crate) use self::moves::{die_of, move_of, totals};
-pub(crate) use self::part::{PartKind as Kind, PartKind, PartSpec};
+pub(crate) use self::part::{PartKind, PartSpec};
 pub use self::ready::ready_file;
 use crate::Language;
 
