@@ -11,7 +11,7 @@ use axum::response::{IntoResponse, Response};
 use axum::routing::{MethodFilter, on};
 use dicerace_core::rules::Watch;
 use dicerace_core::rules::text::counted;
-use dicerace_studio::api::{Answer, Api, ApiError, ErrorCode, Route};
+use dicerace_studio::api::{Api, ApiError, ErrorCode, JsonAnswer, Route};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio::time::timeout;
 
@@ -67,7 +67,7 @@ async fn respond(
     Ok(json_response(status, Bytes::from_owner(ReservedBytes { bytes: text.into(), _permit: quota })))
 }
 
-async fn answer(server: &Arc<Server>, route: Route, quota: Arc<Semaphore>, request: Request) -> Answer {
+async fn answer(server: &Arc<Server>, route: Route, quota: Arc<Semaphore>, request: Request) -> JsonAnswer {
     let (shared, body) = (Arc::clone(server), read_body(request, quota).await?);
     let entropy =
         getrandom::u64().map_err(|error| ApiError::new(ErrorCode::Internal, format!("cannot pick a seed: {error}")))?;

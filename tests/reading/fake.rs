@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex};
 use std::thread;
 use std::time::Duration;
 
-use dicerace_grade::command::in_memory::{Draw, Ending, Exit, Heard, Process, Program};
+use dicerace_grade::command::in_memory::{Draw, Exit, Heard, Process, Program, RunEnd};
 
 /// The pace of a slow Java program, so that the time limit binds as it would there.
 const START: Duration = Duration::from_millis(100);
@@ -78,7 +78,7 @@ impl Program for FakeProgram {
         thread::spawn(move || {
             let status = launch(console.clone(), run, time).map_or(1, |()| 0);
             (status != 0).then(|| console.say("Exception"));
-            console.tell(Heard::Ended(Ending { exit: Exit::Status(status), strays: 0 }));
+            console.tell(Heard::Ended(RunEnd { exit: Exit::Status(status), strays: 0 }));
         });
         Ok(Box::new(FakeProcess { heard, given, clock: self.clock.clone() }))
     }
@@ -96,7 +96,7 @@ struct FakeProcess {
 
 impl Process for FakeProcess {
     fn listen(&mut self, _patience: Duration) -> Option<Heard> {
-        Some(self.heard.recv().unwrap_or(Heard::Ended(Ending { exit: Exit::Aborted("panicked".into()), strays: 0 })))
+        Some(self.heard.recv().unwrap_or(Heard::Ended(RunEnd { exit: Exit::Aborted("panicked".into()), strays: 0 })))
     }
 
     fn type_line(&mut self, line: &str) {

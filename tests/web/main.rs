@@ -6,6 +6,7 @@ mod common;
 
 mod designing;
 mod editing;
+mod interface;
 mod mechanics;
 mod odds;
 mod outlook;

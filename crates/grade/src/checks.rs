@@ -7,7 +7,7 @@ use dicerace_core::rules::text::{counted, grouped, list, quoted};
 use super::dice::repetition_note;
 use super::evidence::{CheckTally, Evidence};
 use super::findings;
-use super::report::{Check, CheckResult, Gap, Report, Status};
+use super::report::{Check, CheckResult, CheckStatus, Gap, Report};
 use super::rubric::Checklist;
 use super::topic::Topic;
 
@@ -33,14 +33,14 @@ impl Evidence<'_> {
     fn is_tested(&self, topic: Topic) -> bool {
         match topic {
             Topic::Range | Topic::Fairness if self.has_wrong_range() => true,
-            Topic::Range => self.dice.range().status != Status::Undecided,
-            Topic::Fairness => self.has_fault(topic) || self.dice.fairness().status != Status::Undecided,
+            Topic::Range => self.dice.range().status != CheckStatus::Undecided,
+            Topic::Fairness => self.has_fault(topic) || self.dice.fairness().status != CheckStatus::Undecided,
             _ => self.has_evidence(topic) || self.tested_wrongly.contains(&topic),
         }
     }
 
     fn has_wrong_range(&self) -> bool {
-        self.has_fault(Topic::Range) || self.dice.range().status == Status::Failed
+        self.has_fault(Topic::Range) || self.dice.range().status == CheckStatus::Failed
     }
 
     /// Whether most of the different ordinary moves were wrong or missing, or most of all where none was ordinary. Moves that go
@@ -90,7 +90,7 @@ impl Evidence<'_> {
         let check = |(&topic, tally): (&Topic, &CheckTally)| {
             let CheckResult { status, summary, examples } = self.result_of(topic, tally);
             let (gap, summary) = match (self.out_of_sight.get(&topic), self.hidden_by(topic, tally)) {
-                _ if status != Status::Undecided => (None, summary),
+                _ if status != CheckStatus::Undecided => (None, summary),
                 _ if !checklist.topics.contains(&topic) => (Some(Gap::Unreachable), "play cannot reach it".to_owned()),
                 (Some((_, reason)), _) if checklist.insists_on(topic) => {
                     (Some(Gap::Unseen), format!("not checked: {reason}"))

@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 
 use super::cover::{cover, table_moves};
 use super::coverage::{Coverage, may_end_on};
-use super::extras::Extra;
+use super::extras::ExtraColumn;
 use super::findings::the_move;
 use super::topic::Topic;
 
@@ -18,12 +18,12 @@ pub(crate) struct Completeness<'c> {
     /// The moves that are asked for, where not all are.
     cover: Option<Vec<Move>>,
     /// The game's further columns that the table does not have.
-    absent: &'c [Extra],
+    absent: &'c [ExtraColumn],
     shown: FxHashSet<u64>,
 }
 
 impl<'c> Completeness<'c> {
-    pub fn new(coverage: &'c Coverage<'c>, is_cover: bool, absent: &'c [Extra]) -> Self {
+    pub fn new(coverage: &'c Coverage<'c>, is_cover: bool, absent: &'c [ExtraColumn]) -> Self {
         Self { coverage, cover: is_cover.then(|| cover(coverage.game)), absent, shown: FxHashSet::default() }
     }
 

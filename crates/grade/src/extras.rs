@@ -7,7 +7,7 @@ pub const COLUMNS: [&str; 11] =
     ["from", "action", "move", "landed", "to", "rules", "off_board", "skip", "again", "low", "high"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Extra {
+pub enum ExtraColumn {
     Seat,
     /// Where the leading rival is as the move begins.
     Rival,
@@ -26,7 +26,7 @@ pub enum Extra {
     Out,
 }
 
-impl Extra {
+impl ExtraColumn {
     /// The columns that this game needs, in order.
     pub fn of(game: &Game) -> Vec<Self> {
         let (variables, rules) = (0..game.variables().len(), game.rules());

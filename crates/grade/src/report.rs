@@ -11,7 +11,7 @@ const CREDIT_WITHOUT_MOVES: f64 = 0.25;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Status {
+pub enum CheckStatus {
     Passed,
     Failed,
     /// Too little was seen to say.
@@ -34,22 +34,22 @@ pub enum Gap {
 /// How a check has come out, before it is weighed.
 #[derive(Clone)]
 pub(crate) struct CheckResult {
-    pub status: Status,
+    pub status: CheckStatus,
     pub summary: String,
     pub examples: Vec<String>,
 }
 
 impl CheckResult {
     pub fn passed(summary: impl Into<String>) -> Self {
-        Self { status: Status::Passed, summary: summary.into(), examples: Vec::new() }
+        Self { status: CheckStatus::Passed, summary: summary.into(), examples: Vec::new() }
     }
 
     pub fn undecided(summary: impl Into<String>) -> Self {
-        Self { status: Status::Undecided, ..Self::passed(summary) }
+        Self { status: CheckStatus::Undecided, ..Self::passed(summary) }
     }
 
     pub fn failed(summary: impl Into<String>, examples: Vec<String>) -> Self {
-        Self { status: Status::Failed, summary: summary.into(), examples }
+        Self { status: CheckStatus::Failed, summary: summary.into(), examples }
     }
 }
 
@@ -59,7 +59,7 @@ pub struct Check {
     pub topic: Topic,
     pub name: String,
     pub heading: String,
-    pub status: Status,
+    pub status: CheckStatus,
     #[serde(skip)]
     pub gap: Option<Gap>,
     /// The evidence, in a few words.
@@ -75,9 +75,9 @@ pub struct Check {
 }
 
 impl Check {
-    pub fn new(game: &Game, topic: Topic, status: Status, summary: String, examples: Vec<String>) -> Self {
+    pub fn new(game: &Game, topic: Topic, status: CheckStatus, summary: String, examples: Vec<String>) -> Self {
         let (name, heading) = (topic.name(game), topic.heading(game));
-        let gap = (status == Status::Undecided).then_some(Gap::Unseen);
+        let gap = (status == CheckStatus::Undecided).then_some(Gap::Unseen);
         let requirement = String::new();
         Self { topic, name, heading, status, gap, summary, examples, requirement, scored: true, weight: 1.0 }
     }
@@ -90,7 +90,7 @@ impl Check {
 
     /// Of two findings on one topic, the worse stands. One that counts comes before one that does not.
     fn severity(&self) -> (bool, bool, Option<Gap>) {
-        (self.scored, self.status == Status::Failed, self.gap)
+        (self.scored, self.status == CheckStatus::Failed, self.gap)
     }
 }
 
@@ -122,15 +122,15 @@ impl Report {
     /// The report on a program that never came to be run.
     pub fn unbuilt(game: &Game, finding: String) -> Self {
         let summary = "the program was not run".to_owned();
-        let check = Check::new(game, Topic::Building, Status::Failed, summary, vec![finding]);
+        let check = Check::new(game, Topic::Building, CheckStatus::Failed, summary, vec![finding]);
         Self::new(game, 0, vec![check], Vec::new(), false)
     }
 
     fn scored(mut self) -> Self {
-        let is_lacking = |check: &Check| check.scored && check.status == Status::Undecided;
-        self.passed = self.count(Status::Failed) == 0 && !self.checks.iter().any(is_lacking);
+        let is_lacking = |check: &Check| check.scored && check.status == CheckStatus::Undecided;
+        self.passed = self.count(CheckStatus::Failed) == 0 && !self.checks.iter().any(is_lacking);
         self.unseen = self.unseen_checks().map(|check| check.name.clone()).collect();
-        let earned = self.checks.iter().filter(|check| check.status == Status::Passed).map(|check| check.weight);
+        let earned = self.checks.iter().filter(|check| check.status == CheckStatus::Passed).map(|check| check.weight);
         self.score = self.share(earned.fold(0.0, |sum, weight| sum + weight)) * self.credit();
         self
     }
@@ -156,7 +156,7 @@ impl Report {
         self.scored()
     }
 
-    pub fn count(&self, status: Status) -> usize {
+    pub fn count(&self, status: CheckStatus) -> usize {
         self.checks.iter().filter(|check| check.status == status).count()
     }
 
@@ -171,7 +171,7 @@ impl Report {
 
     /// The share of the whole score that a check has earned.
     pub fn earned(&self, check: &Check) -> f64 {
-        if check.status == Status::Passed { self.worth(check) * self.credit() } else { 0.0 }
+        if check.status == CheckStatus::Passed { self.worth(check) * self.credit() } else { 0.0 }
     }
 
     fn share(&self, weight: f64) -> f64 {

@@ -9,7 +9,7 @@ use super::completeness::Completeness;
 use super::coverage::{Coverage, may_end_on, splits};
 use super::dice::impossible;
 use super::evidence::Evidence;
-use super::extras::Extra;
+use super::extras::ExtraColumn;
 use super::findings::the_move;
 use super::reading::with_lines;
 use super::report::{Report, Ungraded};
@@ -36,11 +36,11 @@ pub fn grade_table(coverage: &Coverage<'_>, task: TableTask<'_>, text: &str) -> 
 
 fn judge_table(coverage: &Coverage<'_>, task: TableTask<'_>, text: &str) -> Result<Report, String> {
     let board = coverage.game.board();
-    let extras = Extra::of(coverage.game);
+    let extras = ExtraColumn::of(coverage.game);
     let headings: Vec<String> = extras.iter().map(|extra| extra.heading(coverage.game)).collect();
     let sheet = MoveSheet::new(text, &headings, board.lowest().number() > -900 && board.goal().number() < 900)?;
     check_order(coverage, &sheet)?;
-    let absent: Vec<Extra> =
+    let absent: Vec<ExtraColumn> =
         (0..extras.len()).filter(|&place| !sheet.has_extra(place)).map(|place| extras[place]).collect();
     let mut completeness = Completeness::new(coverage, task.is_cover, &absent);
     let checklist = task.rubric.for_table(coverage, completeness.topics(), task.is_alone);
@@ -136,7 +136,7 @@ fn check_order(coverage: &Coverage<'_>, sheet: &MoveSheet) -> Result<(), String>
 }
 
 /// Judges where a row's move ends and, if that is right, whatever else the row says comes of it.
-fn judge_move(evidence: &mut Evidence<'_>, extras: &[Extra], row: &MoveRow, readings: &[Move]) {
+fn judge_move(evidence: &mut Evidence<'_>, extras: &[ExtraColumn], row: &MoveRow, readings: &[Move]) {
     let (coverage, game) = (evidence.coverage, evidence.coverage.game);
     evidence.judge(readings, row.to, String::new);
     let wrong_cell =
@@ -147,7 +147,7 @@ fn judge_move(evidence: &mut Evidence<'_>, extras: &[Extra], row: &MoveRow, read
     };
     if fitting.all(|other| wrong_cell(other).is_some()) {
         let is_cause = |rule: &RuleId| match extra {
-            Extra::After(place) => game.rule(*rule).set.0.iter().any(|(variable, _)| *variable == place),
+            ExtraColumn::After(place) => game.rule(*rule).set.0.iter().any(|(variable, _)| *variable == place),
             _ => true,
         };
         let topic = moved.rules().filter(is_cause).last().map_or(Topic::Plain, |rule| coverage.rule_topic(rule));
@@ -160,7 +160,7 @@ fn judge_move(evidence: &mut Evidence<'_>, extras: &[Extra], row: &MoveRow, read
 }
 
 /// The further columns that a row has, with its cell in each.
-fn given<'r>(extras: &'r [Extra], row: &'r MoveRow) -> impl Iterator<Item = (Extra, &'r str)> {
+fn given<'r>(extras: &'r [ExtraColumn], row: &'r MoveRow) -> impl Iterator<Item = (ExtraColumn, &'r str)> {
     extras.iter().zip(&row.extras).filter_map(|(&extra, cell)| Some((extra, cell.as_deref()?)))
 }
 
@@ -185,7 +185,7 @@ fn judge_die(evidence: &mut Evidence<'_>, faces: &mut Vec<i64>, face: i64) {
 }
 
 /// The moves that a row may stand for: none if it begins off the board, and `None` if play has no such move.
-fn readings(coverage: &Coverage<'_>, extras: &[Extra], row: &MoveRow) -> Result<Option<Vec<Move>>, String> {
+fn readings(coverage: &Coverage<'_>, extras: &[ExtraColumn], row: &MoveRow) -> Result<Option<Vec<Move>>, String> {
     let game = coverage.game;
     let named = row.action.as_ref().map(|name| action_named(game, name, row.line)).transpose()?;
     let is_shown = |throw: &&Throw| match (row.extremes, game.detail()) {
@@ -207,23 +207,23 @@ fn readings(coverage: &Coverage<'_>, extras: &[Extra], row: &MoveRow) -> Result<
         let offered = throws.iter().filter(|&&(action, _)| game.offer_of(state, action).is_some());
         moves.extend(offered.flat_map(|&(action, throw)| game.ways(state, action, throw)));
     }
-    let is_input = |extra| matches!(extra, Extra::Chance | Extra::Answer | Extra::Rolled);
+    let is_input = |extra| matches!(extra, ExtraColumn::Chance | ExtraColumn::Answer | ExtraColumn::Rolled);
     moves.retain(|moved| given(extras, row).all(|(extra, cell)| !is_input(extra) || extra.cell(game, moved) == cell));
     Ok(Some(moves).filter(|moves| !moves.is_empty()))
 }
 
 /// The states on a row's square that agree with whatever it says of the seat, the rival and the variables.
-fn states(game: &Game, extras: &[Extra], row: &MoveRow) -> Vec<State> {
+fn states(game: &Game, extras: &[ExtraColumn], row: &MoveRow) -> Vec<State> {
     let (mut seat, mut values) = ((game.seat_kinds() == 1).then_some(Seat::FIRST), vec![None; game.variables().len()]);
     let mut rival = (!game.reads_rival()).then(|| game.board().start());
     for (extra, cell) in given(extras, row) {
         match (extra, cell.parse::<i64>()) {
-            (Extra::Seat, Ok(number @ 1..)) => seat = Some(Seat::new((number - 1) as usize % game.seat_kinds())),
-            (Extra::Before(place), Ok(value)) => values[place] = Some(value),
-            (Extra::Rival, Ok(square)) if game.board().can_move_from(Square::new(square)) => {
+            (ExtraColumn::Seat, Ok(number @ 1..)) => seat = Some(Seat::new((number - 1) as usize % game.seat_kinds())),
+            (ExtraColumn::Before(place), Ok(value)) => values[place] = Some(value),
+            (ExtraColumn::Rival, Ok(square)) if game.board().can_move_from(Square::new(square)) => {
                 rival = Some(Square::new(square))
             }
-            (Extra::Seat | Extra::Before(_) | Extra::Rival, _) => return Vec::new(),
+            (ExtraColumn::Seat | ExtraColumn::Before(_) | ExtraColumn::Rival, _) => return Vec::new(),
             _ => {}
         }
     }

@@ -10,7 +10,7 @@ use std::time::Duration;
 
 use dicerace_core::rules::Watch;
 use dicerace_solve::analysis::kept_bytes;
-use dicerace_studio::api::{Answer, ApiError, Budget, ErrorCode, JobKind};
+use dicerace_studio::api::{ApiError, Budget, ErrorCode, JobKind, JsonAnswer};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio::time::{Instant, timeout};
 
@@ -23,7 +23,7 @@ const MAX_RESIDENT_BYTES: usize = 1100 << 20;
 const MIN_GROWTH_BYTES: usize = 32 << 20;
 
 /// It may be run more than once, with a larger budget each time.
-pub(super) type ApiJob = Arc<dyn Fn(&Budget, &dyn Watch) -> Answer + Send + Sync>;
+pub(super) type ApiJob = Arc<dyn Fn(&Budget, &dyn Watch) -> JsonAnswer + Send + Sync>;
 
 /// Where jobs are tried with less than the full budget.
 struct Queue {
@@ -65,7 +65,7 @@ impl Scheduler {
     }
 
     /// Dropping the future stops the job.
-    pub async fn run(&self, kind: JobKind, job: ApiJob) -> Answer {
+    pub async fn run(&self, kind: JobKind, job: ApiJob) -> JsonAnswer {
         if let Ok(slot) = Arc::clone(&self.full_slot).try_acquire_owned()
             && let Some(answer) = self.run_in_full(kind, &job, slot).await
         {
@@ -91,7 +91,7 @@ impl Scheduler {
     }
 
     /// `None` if it gave way to a move.
-    async fn run_in_full(&self, kind: JobKind, job: &ApiJob, slot: OwnedSemaphorePermit) -> Option<Answer> {
+    async fn run_in_full(&self, kind: JobKind, job: &ApiJob, slot: OwnedSemaphorePermit) -> Option<JsonAnswer> {
         let must_give_way = || kind != JobKind::Move && Arc::strong_count(&self.moves_waiting) > 1;
         if must_give_way() {
             return None;
@@ -120,7 +120,7 @@ async fn attempt(
     budget: &'static Budget,
     slot: OwnedSemaphorePermit,
     mut must_stop: impl FnMut() -> bool,
-) -> Option<Answer> {
+) -> Option<JsonAnswer> {
     let (job, request) = (Arc::clone(job), Arc::new(()));
     let watch = WhileWanted(Arc::downgrade(&request));
     // The job holds its slot until it has really stopped, so abandoned ones cannot pile up.

@@ -14,7 +14,7 @@ fn is_full(budget: &Budget) -> bool {
 }
 
 /// Works until it is stopped.
-fn work(watch: &dyn Watch) -> Answer {
+fn work(watch: &dyn Watch) -> JsonAnswer {
     while !watch.cancelled() {
         std::thread::sleep(Duration::from_millis(1));
     }

@@ -17,11 +17,11 @@ const KEYS: [&str; 6] = ["assignment", "game", "rules", "language", "parts", "se
 const MAX_MARKS: f64 = 10_000.0;
 const MAX_NAME: usize = 60;
 
-type Span = Range<usize>;
-type Value<'v> = Spanned<DeValue<'v>>;
+type Bytes = Range<usize>;
+type PlacedValue<'v> = Spanned<DeValue<'v>>;
 
 pub(super) enum GameEntry {
-    Named(String, Span),
+    Named(String, Bytes),
     Held(Source),
 }
 
@@ -29,7 +29,7 @@ pub(super) struct AssignmentFile {
     pub game: GameEntry,
     pub language: Language,
     pub settings: Vec<Setting>,
-    pub parts: Vec<(PartSpec, Span)>,
+    pub parts: Vec<(PartSpec, Bytes)>,
 }
 
 /// Whether a text is meant as an assignment, though it may not even be TOML.
@@ -67,7 +67,7 @@ struct FileReader<'s> {
 }
 
 impl<'s> FileReader<'s> {
-    fn written(&self, value: &Value<'_>) -> &'s str {
+    fn written(&self, value: &PlacedValue<'_>) -> &'s str {
         self.source.text().get(value.span()).unwrap_or_default()
     }
 
@@ -98,7 +98,7 @@ impl<'s> FileReader<'s> {
         }
     }
 
-    fn text<'v>(&mut self, key: &str, value: &'v Value<'_>) -> Option<&'v str> {
+    fn text<'v>(&mut self, key: &str, value: &'v PlacedValue<'_>) -> Option<&'v str> {
         let text = value.get_ref().as_str();
         if text.is_none() {
             self.faults.add(&value.span(), format!("`{key}` takes text in quotes"), "");
@@ -106,7 +106,7 @@ impl<'s> FileReader<'s> {
         text
     }
 
-    fn table<'v, 't>(&mut self, key: &str, value: &'v Value<'t>, example: &str) -> Option<&'v DeTable<'t>> {
+    fn table<'v, 't>(&mut self, key: &str, value: &'v PlacedValue<'t>, example: &str) -> Option<&'v DeTable<'t>> {
         let table = value.get_ref().as_table();
         if table.is_none() {
             self.faults.add(&value.span(), format!("`{key}` takes a table"), format!("write `{example}`"));
@@ -135,7 +135,7 @@ impl<'s> FileReader<'s> {
         }
     }
 
-    fn language(&mut self, value: &Value<'_>) -> Option<Language> {
+    fn language(&mut self, value: &PlacedValue<'_>) -> Option<Language> {
         let name = self.text("language", value)?;
         let language = Language::from_str(name.trim(), true).ok();
         if language.is_none() {
@@ -146,7 +146,7 @@ impl<'s> FileReader<'s> {
         language
     }
 
-    fn settings(&mut self, value: &Value<'_>) -> Vec<Setting> {
+    fn settings(&mut self, value: &PlacedValue<'_>) -> Vec<Setting> {
         let table = self.table("set", value, "[set]").into_iter().flatten();
         let mut settings = Vec::new();
         for (name, value) in table {
@@ -159,7 +159,7 @@ impl<'s> FileReader<'s> {
         settings
     }
 
-    fn parts(&mut self, top: &DeTable<'_>, language: Language) -> Vec<(PartSpec, Span)> {
+    fn parts(&mut self, top: &DeTable<'_>, language: Language) -> Vec<(PartSpec, Bytes)> {
         let example = "program = { marks = 100 }";
         let Some(value) = top.get("parts") else {
             self.faults.add(&(0..0), "the file has no `[parts]`", format!("add the lines `[parts]` and `{example}`"));
@@ -168,7 +168,7 @@ impl<'s> FileReader<'s> {
         let Some(table) = self.table("parts", value, "[parts]") else { return Vec::new() };
         self.allow(table, &PartKind::ALL.map(|(key, _)| key));
         let entries = PartKind::ALL.into_iter().filter_map(|(key, kind)| Some((kind, table.get_key_value(key)?)));
-        let mut parts: Vec<(PartSpec, Span)> =
+        let mut parts: Vec<(PartSpec, Bytes)> =
             entries.map(|(kind, (key, value))| (self.part(kind, value), key.span())).collect();
 
         let kinds: Vec<PartKind> = parts.iter().map(|(part, _)| part.kind).collect();
@@ -189,7 +189,7 @@ impl<'s> FileReader<'s> {
     }
 
     /// A faulty part is still given, so that those which need it are not faults as well.
-    fn part(&mut self, kind: PartKind, value: &Value<'_>) -> PartSpec {
+    fn part(&mut self, kind: PartKind, value: &PlacedValue<'_>) -> PartSpec {
         let mut part = PartSpec { kind, owner: String::new(), member: String::new(), marks: 0.0 };
         let name = match kind {
             PartKind::Uses | PartKind::Constants => None,

@@ -10,7 +10,7 @@ use super::args::Args;
 use super::grader::Grader;
 use crate::render::text::explain;
 use crate::{Coverage, grade_program};
-pub use crate::{Draw, Ending, Exit, Heard, Process, Program, WORD};
+pub use crate::{Draw, Exit, Heard, Process, Program, RunEnd, WORD};
 
 #[derive(Parser)]
 struct GradeCommand {

@@ -15,7 +15,7 @@ use super::grader::Grader;
 use super::languages::{Candidate, MAX_PROGRAMS, Project, SourceFile, which_of};
 use super::parts;
 use super::sandbox::{Sandbox, WorkDir, build};
-use crate::{Report, Status, TableTask, Ungraded, grade_table, grade_transcript};
+use crate::{CheckStatus, Report, TableTask, Ungraded, grade_table, grade_transcript};
 
 const MAX_FILE_MIB: usize = 64;
 const MAX_STUB_BYTES: usize = 1000;
@@ -139,7 +139,7 @@ impl Grader<'_> {
             built => built?.map_err(unstarted)?,
         };
         let report = work_dir.sandbox.unless_refused(self.play(&executable)?)?;
-        match report.checks.iter().find(|check| check.status == Status::Failed).filter(|_| report.moves == 0) {
+        match report.checks.iter().find(|check| check.status == CheckStatus::Failed).filter(|_| report.moves == 0) {
             Some(check) => Err(unstarted(check.examples.first().unwrap_or(&check.summary).clone())),
             None => Ok(report),
         }

@@ -18,7 +18,7 @@ pub(crate) use self::repeats::repetition_note;
 pub(crate) use self::sample::{BY_ONE_DRAW, BY_ROUNDING};
 use self::sample::{ThrowSample, range_of_cards};
 use crate::coverage::{Coverage, splits};
-use crate::report::{CheckResult, Status};
+use crate::report::{CheckResult, CheckStatus};
 
 const RISK: f64 = 2e-5;
 const MISSING_END: f64 = 1e-6;
@@ -129,10 +129,11 @@ impl<'g> DiceLog<'g> {
         // Single dice and the throws that they make up can each fail, but only one of them need pass.
         let has_shown = self.dice.iter().any(ThrowSample::is_shown);
         let is_needed = |die: &ThrowSample| if die.action.is_some() { !die.is_shown() } else { has_shown };
-        let judged = |die| Some(judge(die)).filter(|result| result.status == Status::Failed || is_needed(die));
+        let judged = |die| Some(judge(die)).filter(|result| result.status == CheckStatus::Failed || is_needed(die));
         let each: Vec<CheckResult> = self.dice.iter().filter_map(judged).collect();
-        let is_met = |status: &Status| each.iter().any(|result| result.status == *status);
-        let status = [Status::Failed, Status::Undecided].into_iter().find(is_met).unwrap_or(Status::Passed);
+        let is_met = |status: &CheckStatus| each.iter().any(|result| result.status == *status);
+        let status =
+            [CheckStatus::Failed, CheckStatus::Undecided].into_iter().find(is_met).unwrap_or(CheckStatus::Passed);
         let worst = each.into_iter().filter(|result| result.status == status);
         let (summaries, examples): (Vec<_>, Vec<_>) = worst.map(|result| (result.summary, result.examples)).unzip();
         CheckResult { status, summary: summaries.join("; "), examples: examples.concat() }

@@ -19,7 +19,7 @@ use crate::judging::{Judgement, judge, judge_run};
 use crate::positions::check_followable;
 use crate::reading::Recording;
 use crate::reading::{LineKind, LineReader, Story, Wording};
-use crate::report::{Report, Status, Ungraded};
+use crate::report::{CheckStatus, Report, Ungraded};
 use crate::rubric::Checklist;
 use crate::topic::Topic;
 
@@ -100,7 +100,7 @@ pub(super) fn conclude(
     }
     let report = Report { reading: typing_options(controller), ..evidence.report(checklist) };
     // A fault that no check shows must not pass for none.
-    Ok(Some(report).filter(|report| !theory.has_faults() || report.count(Status::Failed) > 0))
+    Ok(Some(report).filter(|report| !theory.has_faults() || report.count(CheckStatus::Failed) > 0))
 }
 
 /// Plays a short game through the simplest wrong moves. False if one is not predicted.

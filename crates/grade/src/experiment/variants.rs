@@ -18,11 +18,11 @@ pub(super) struct Variant {
     pub heeds_rivals: bool,
     /// The teacher's start and goal.
     ends: [Square; 2],
-    moves: RefCell<FxHashMap<Attempt, Option<Rc<Move>>>>,
+    moves: RefCell<FxHashMap<MoveKey, Option<Rc<Move>>>>,
     further: OnceCell<Vec<Rc<Variant>>>,
 }
 
-type Attempt = (State, ActionId, Throw, Vec<Input>);
+type MoveKey = (State, ActionId, Throw, Vec<Input>);
 
 impl Variant {
     pub fn teachers(game: Arc<Game>) -> Rc<Self> {

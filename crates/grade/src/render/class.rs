@@ -10,7 +10,7 @@ use unicode_width::UnicodeWidthStr;
 use super::student::Student;
 use super::text::status_word;
 use super::{feedback, scaled};
-use crate::{Check, Report, Status, Topic};
+use crate::{Check, CheckStatus, Report, Topic};
 
 /// The sheet's columns before those of the checks, and the ones after.
 pub(crate) const OPENING: [&str; 4] = ["submission", "status", "score", "moves"];
@@ -81,7 +81,7 @@ impl StudentResult {
 }
 
 fn failures(report: &Report) -> impl Iterator<Item = &Check> {
-    report.checks.iter().filter(|check| check.status == Status::Failed)
+    report.checks.iter().filter(|check| check.status == CheckStatus::Failed)
 }
 
 fn cells(student: &Student, standing: Standing, score: &str, graded: &Result<Report, String>) -> Vec<(String, String)> {

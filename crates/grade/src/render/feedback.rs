@@ -9,7 +9,7 @@ use dicerace_studio::render::lines::{WIDTH, wrap};
 use super::student::Student;
 use super::text::{check_lines, notes, verdict};
 use crate::handout::rule_of;
-use crate::{Check, Report, Status};
+use crate::{Check, CheckStatus, Report};
 
 const TITLE: &str = "Feedback for ";
 const SUBMISSION: &str = "Submission: ";
@@ -85,7 +85,7 @@ fn last_line<'l>(lines: impl Iterator<Item = &'l str>) -> String {
 }
 
 fn marks(game: &Game, report: &Report, points: f64) -> String {
-    let failed = report.checks.iter().filter(|check| check.status == Status::Failed);
+    let failed = report.checks.iter().filter(|check| check.status == CheckStatus::Failed);
     let faults: String = failed.enumerate().map(|(index, check)| fault(game, index + 1, check)).collect();
     let faults = if faults.is_empty() { faults } else { format!("What to mend\n\n{faults}") };
     let (verdict, checks) = (verdict(report, points), check_lines(report, points, false));

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::scaled;
 use super::text::verdict;
 use crate::handout::rule_of;
-use crate::{Check, Report, Status};
+use crate::{Check, CheckStatus, Report};
 
 /// Stated wherever a format can be, so that nothing a program printed is taken for HTML.
 const TEXT: &str = "text";
@@ -29,7 +29,7 @@ pub(crate) fn ungraded(reason: &str) -> Value {
 }
 
 fn test(game: &Game, report: &Report, check: &Check, points: f64) -> Value {
-    let rule = (check.status == Status::Failed).then(|| format!("The rule: {}", rule_of(game, check)));
+    let rule = (check.status == CheckStatus::Failed).then(|| format!("The rule: {}", rule_of(game, check)));
     let summary = format!("{}: {}", check.title(), check.summary);
     let lines: Vec<String> = [summary].into_iter().chain(rule).chain(check.examples.clone()).collect();
     // Rounded no more than hides the error of floating point, so that the tests add up to the score.
@@ -39,7 +39,7 @@ fn test(game: &Game, report: &Report, check: &Check, points: f64) -> Value {
         "name_format": TEXT,
         "score": marks(report.earned(check)),
         "max_score": marks(report.worth(check)),
-        "status": if check.status == Status::Passed { "passed" } else { "failed" },
+        "status": if check.status == CheckStatus::Passed { "passed" } else { "failed" },
         "output": lines.join("\n"),
         "output_format": TEXT,
     })

@@ -5,12 +5,12 @@ use std::io::{self, Write};
 use dicerace_core::rules::{Detail, Game, Move};
 use dicerace_studio::render::lines::text_cell;
 
-use crate::{COLUMNS, Extra};
+use crate::{COLUMNS, ExtraColumn};
 
 /// Writes each move as it comes, since a table may have millions.
 pub fn write(game: &Game, moves: impl IntoIterator<Item = Move>, out: impl Write) -> io::Result<()> {
     let mut table = csv::Writer::from_writer(out);
-    let extras = Extra::of(game);
+    let extras = ExtraColumn::of(game);
     let headings = extras.iter().map(|extra| extra.heading(game));
     table.write_record(COLUMNS.map(str::to_owned).into_iter().chain(headings)).map_err(cause)?;
     for moved in moves {

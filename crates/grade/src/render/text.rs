@@ -5,15 +5,15 @@ use dicerace_studio::render::lines::wrap;
 use unicode_width::UnicodeWidthStr;
 
 use super::scaled;
-use crate::{Check, Report, Status, Ungraded, Unreadable, with_lines};
+use crate::{Check, CheckStatus, Report, Ungraded, Unreadable, with_lines};
 
 const STATUS_WIDTH: usize = 11;
 
-pub(super) fn status_word(status: Status) -> &'static str {
+pub(super) fn status_word(status: CheckStatus) -> &'static str {
     match status {
-        Status::Passed => "passed",
-        Status::Failed => "failed",
-        Status::Undecided => "undecided",
+        CheckStatus::Passed => "passed",
+        CheckStatus::Failed => "failed",
+        CheckStatus::Undecided => "undecided",
     }
 }
 
@@ -40,7 +40,7 @@ pub(super) fn check_lines(report: &Report, points: f64, with_examples: bool) -> 
     let heading_width = report.checks.iter().map(|check| check.heading.width()).max().unwrap_or(0);
     let marks_width = report.checks.iter().map(|check| marks_of(check).len()).max().unwrap_or(0);
     let lines = |check: &Check| {
-        let status = if check.status == Status::Failed { "FAILED" } else { status_word(check.status) };
+        let status = if check.status == CheckStatus::Failed { "FAILED" } else { status_word(check.status) };
         let (heading, padding) = (&check.heading, " ".repeat(heading_width - check.heading.width()));
         let first =
             format!("{status:STATUS_WIDTH$}{heading}{padding}  {:>marks_width$}  {}\n", marks_of(check), check.summary);
@@ -57,7 +57,7 @@ pub(super) fn notes(report: &Report, width: usize) -> String {
 
 /// "9 passed, 2 failed. Score: 81.82 of 100.", and whatever must be known to read that rightly.
 pub(super) fn verdict(report: &Report, points: f64) -> String {
-    let counts = [Status::Passed, Status::Failed, Status::Undecided]
+    let counts = [CheckStatus::Passed, CheckStatus::Failed, CheckStatus::Undecided]
         .into_iter()
         .filter(|&status| report.count(status) > 0)
         .map(|status| format!("{} {}", report.count(status), status_word(status)));

@@ -8,6 +8,6 @@ mod runner;
 
 pub(crate) use self::offers::Answer;
 pub use self::plan::{Keys, Plan};
-pub use self::program::{Draw, Ending, Exit, Heard, Process, Program, WORD};
+pub use self::program::{Draw, Exit, Heard, Process, Program, RunEnd, WORD};
 pub(crate) use self::responder::{Conversation, PromptId, Responder};
 pub(crate) use self::runner::{Run, Runner, Wants};

@@ -38,7 +38,7 @@ pub enum Heard {
     /// It has given its generator a seed.
     Seeds,
     /// The run is over and all its output has been heard.
-    Ended(Ending),
+    Ended(RunEnd),
 }
 
 /// A request for a random number.
@@ -52,7 +52,7 @@ pub struct Draw {
 
 /// The end of a run.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Ending {
+pub struct RunEnd {
     /// How the program itself ended.
     pub exit: Exit,
     /// The processes that it left running.

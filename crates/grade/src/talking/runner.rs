@@ -6,7 +6,7 @@ use dicerace_core::rules::Watch;
 use dicerace_core::rules::text::counted;
 
 use super::plan::Plan;
-use super::program::{Draw, Ending, Exit, Heard, Process, Program};
+use super::program::{Draw, Exit, Heard, Process, Program, RunEnd};
 use crate::reading::Lines;
 use crate::reading::{End, Intent, RecordedLine, Recording};
 use crate::report::Ungraded;
@@ -98,7 +98,7 @@ impl<'r> Runner<'r> {
                     run.hear_the_rest();
                     return Ok(Wants::Line);
                 }
-                Some(Heard::Ended(Ending { exit, strays })) => match exit {
+                Some(Heard::Ended(RunEnd { exit, strays })) => match exit {
                     Exit::Status(0) => break End::Exited { strays },
                     Exit::Status(status) => break End::Failed(status),
                     Exit::Aborted(words) => break End::Crashed(words),

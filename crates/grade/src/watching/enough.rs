@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use crate::coverage::Coverage;
 use crate::judging::Judgement;
-use crate::report::Status;
+use crate::report::CheckStatus;
 use crate::topic::Topic;
 
 /// The share of the time limit after which play goes on only for what a grade cannot do without.
@@ -45,10 +45,11 @@ impl Enough {
         let evidence = &judgement.evidence;
         let (coverage, dice) = (evidence.coverage, &evidence.dice);
         let (range, fairness) = (dice.range().status, dice.fairness().status);
-        let is_faulty = evidence.has_faults() || range == Status::Failed || fairness == Status::Failed;
+        let is_faulty = evidence.has_faults() || range == CheckStatus::Failed || fairness == CheckStatus::Failed;
         let has_dice = evidence.tallies.contains_key(&Topic::Fairness);
         let has_wrong_throws = evidence.has_fault(Topic::Range) || evidence.has_fault(Topic::Fairness);
-        let is_decided = !has_dice || range == Status::Failed || has_wrong_throws || fairness != Status::Undecided;
+        let is_decided =
+            !has_dice || range == CheckStatus::Failed || has_wrong_throws || fairness != CheckStatus::Undecided;
         if is_faulty && evidence.moves >= MOVES_WHEN_FAULTY && is_decided {
             return true;
         }

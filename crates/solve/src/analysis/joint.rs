@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::chain::{Builder, Chain, Label, WON};
 use super::error::AnalysisError;
-use super::policy::{Draw, draws_at, draws_of};
+use super::policy::{PolicyMove, draws_at, draws_of};
 use super::profile::Profile;
 use super::space::{Nodes, PROBE_EDGES, Space};
 use super::usage::Model;
@@ -19,11 +19,11 @@ use super::usage::Model;
 struct Branches {
     outcomes: Vec<(Outcome, u64)>,
     /// Each draw, and its place in `outcomes`.
-    draws: Vec<(Draw, usize)>,
+    draws: Vec<(PolicyMove, usize)>,
 }
 
 impl Branches {
-    fn new(draws: impl IntoIterator<Item = Draw>) -> Self {
+    fn new(draws: impl IntoIterator<Item = PolicyMove>) -> Self {
         let mut draws = Vec::from_iter(draws);
         draws.sort_by_key(|draw| draw.outcome);
         let mut branches = Self::default();
@@ -186,7 +186,7 @@ impl Model for JointChain<'_> {
         payoffs
     }
 
-    fn moves(&self, game: &Game, node: usize, visit: &mut dyn FnMut(State, Draw, usize)) {
+    fn moves(&self, game: &Game, node: usize, visit: &mut dyn FnMut(State, PolicyMove, usize)) {
         let position = self.position(node);
         let Some((state, branches)) = self.branches_at(&position) else { return };
         for &(draw, edge) in &branches.draws {
@@ -195,7 +195,7 @@ impl Model for JointChain<'_> {
             } else if let Some((state, cell)) =
                 position.token_move_by(game, draw.outcome).and_then(|moved| game.cell_of(moved))
             {
-                visit(state, Draw { cell, ..draw }, edge);
+                visit(state, PolicyMove { cell, ..draw }, edge);
             }
         }
     }

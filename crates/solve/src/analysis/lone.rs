@@ -3,7 +3,7 @@
 use dicerace_core::rules::{Game, Next, State};
 
 use super::chain::{Builder, Chain, Label};
-use super::policy::{Draw, Policy};
+use super::policy::{Policy, PolicyMove};
 use super::usage::Model;
 
 /// The place in a vector of values to which a move leads a lone token.
@@ -27,7 +27,7 @@ impl<'a> Lone<'a> {
         for state in game.states() {
             let mut new_pattern = || {
                 labels.clear();
-                let label = |draw: Draw| Label { weight: draw.weight, turns: draw.outcome.turns() };
+                let label = |draw: PolicyMove| Label { weight: draw.weight, turns: draw.outcome.turns() };
                 labels.extend(policy.draws(game, state).map(label));
                 builder.pattern(&labels)
             };
@@ -47,7 +47,7 @@ impl Model for Lone<'_> {
         &self.chain
     }
 
-    fn moves(&self, game: &Game, node: usize, visit: &mut dyn FnMut(State, Draw, usize)) {
+    fn moves(&self, game: &Game, node: usize, visit: &mut dyn FnMut(State, PolicyMove, usize)) {
         let state = State::new(node);
         self.policy.draws(game, state).enumerate().for_each(|(edge, draw)| visit(state, draw, edge));
     }

@@ -29,7 +29,7 @@ const TOO_HEAVY: AnalysisError =
 
 /// One move that a policy can make.
 #[derive(Clone, Copy, Debug)]
-pub struct Draw {
+pub struct PolicyMove {
     /// Its place in the move table.
     pub cell: usize,
     pub outcome: Outcome,
@@ -43,28 +43,28 @@ fn common_total(mut offers: Offers<'_>) -> Option<u64> {
 }
 
 /// The moves by these choices, each taken as often.
-pub(super) fn draws_of(offers: Offers<'_>) -> impl Iterator<Item = Draw> {
+pub(super) fn draws_of(offers: Offers<'_>) -> impl Iterator<Item = PolicyMove> {
     let each_total = common_total(offers.clone()).expect("the weights were checked when the policy was made");
     offers.flat_map(move |offer| {
         let scale = each_total / offer.distribution.total;
-        let draw = move |(cell, (weight, outcome))| Draw { cell, outcome, weight: weight * scale };
+        let draw = move |(cell, (weight, outcome))| PolicyMove { cell, outcome, weight: weight * scale };
         offer.cells().zip(offer.outcomes()).map(draw)
     })
 }
 
 /// As [`draws_of`], with the cards that a position has left.
-pub(super) fn draws_at(game: &Game, position: &Position, offers: Offers<'_>) -> Result<Vec<Draw>, AnalysisError> {
+pub(super) fn draws_at(game: &Game, position: &Position, offers: Offers<'_>) -> Result<Vec<PolicyMove>, AnalysisError> {
     let weighed = |place| {
         let draws = draws_of(offers.clone().only(place));
-        let draws = draws.map(|draw| Draw { weight: position.weight(game, draw.weight, draw.outcome), ..draw });
+        let draws = draws.map(|draw| PolicyMove { weight: position.weight(game, draw.weight, draw.outcome), ..draw });
         let draws = Vec::from_iter(draws.filter(|draw| draw.weight > 0));
         (draws.iter().map(|draw| draw.weight).sum::<u64>(), draws)
     };
     let each = Vec::from_iter(offers.places().map(weighed));
     let common = each.iter().try_fold(1, |common, &(total, _)| common_multiple(common, total));
     let common = common.filter(|&common| common <= MAX_WEIGHT / each.len() as u64).ok_or(TOO_HEAVY)?;
-    let scaled = |(total, draws): (u64, Vec<Draw>)| {
-        draws.into_iter().map(move |draw| Draw { weight: draw.weight * (common / total), ..draw })
+    let scaled = |(total, draws): (u64, Vec<PolicyMove>)| {
+        draws.into_iter().map(move |draw| PolicyMove { weight: draw.weight * (common / total), ..draw })
     };
     Ok(each.into_iter().flat_map(scaled).collect())
 }
@@ -120,7 +120,7 @@ impl Policy {
     }
 
     /// The moves from a state, in the order of the move table.
-    pub fn draws<'a>(&self, game: &'a Game, state: State) -> impl Iterator<Item = Draw> + use<'a> {
+    pub fn draws<'a>(&self, game: &'a Game, state: State) -> impl Iterator<Item = PolicyMove> + use<'a> {
         draws_of(self.offers(game, state))
     }
 }

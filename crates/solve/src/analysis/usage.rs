@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use dicerace_core::rules::{Game, Move, Square, State};
 
 use super::chain::Chain;
-use super::policy::{Draw, Policy};
+use super::policy::{Policy, PolicyMove};
 use super::rounds::Visits;
 
 /// A chain that knows which moves its edges stand for.
@@ -19,7 +19,7 @@ pub(super) trait Model {
     }
 
     /// Tells `visit` of each move from a node: the mover's state, the move, and the place of its edge in the node's row.
-    fn moves(&self, game: &Game, node: usize, visit: &mut dyn FnMut(State, Draw, usize));
+    fn moves(&self, game: &Game, node: usize, visit: &mut dyn FnMut(State, PolicyMove, usize));
 }
 
 /// Means over the games that someone wins.

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use super::chain::{Builder, LOST, Label, WON};
 use super::error::AnalysisError;
 use super::linear::Solver;
-use super::policy::Draw;
+use super::policy::PolicyMove;
 use super::profile::Profile;
 use super::solution::{Query, Solution};
 
@@ -59,7 +59,7 @@ fn chances(
     let chance_of = |kind| {
         watch.check("Solving for each square or value", None)?;
         let Some(start) = start else { return Ok((kind, 0.0)) };
-        let target = |draw: &Draw| match game.when_alone(draw.outcome.next) {
+        let target = |draw: &PolicyMove| match game.when_alone(draw.outcome.next) {
             _ if by_cell[draw.cell] == Some(kind) => WON,
             Next::State(state) => state.index() as u32,
             Next::End(_) => LOST,

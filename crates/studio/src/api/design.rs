@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::context::Context;
 use super::description::description;
-use super::request::{Answer, RulesText, SaveRequest, check_length, written};
+use super::request::{JsonAnswer, RulesText, SaveRequest, check_length, written};
 use crate::design::duration::{Pace, PlayingTime};
 use crate::design::edit::{self, EditError, SquareDesign, TextKey};
 use crate::render::picture::Sheet;
@@ -58,7 +58,7 @@ pub(super) struct SheetRequest {
     pace: Pace,
 }
 
-pub(super) fn describe(request: DescribeRequest, context: &Context) -> Answer {
+pub(super) fn describe(request: DescribeRequest, context: &Context) -> JsonAnswer {
     context.budget.allow_parsing(&request.rules.text)?;
     let game = context.draft(request.rules.source(), &[])?;
     let list = |(name, value)| json!({ "name": name, "value": value });
@@ -68,7 +68,7 @@ pub(super) fn describe(request: DescribeRequest, context: &Context) -> Answer {
     written(&json!({ "game": description(&game, game.players()), "lists": lists, "texts": texts, "sheet": sheet }))
 }
 
-pub(super) fn edit(EditRequest { rules, edit }: EditRequest, context: &Context) -> Answer {
+pub(super) fn edit(EditRequest { rules, edit }: EditRequest, context: &Context) -> JsonAnswer {
     check_length(&rules.text)?;
     context.budget.allow_parsing(&rules.text)?;
     let game = || context.draft(rules.source(), &[]);
@@ -86,7 +86,7 @@ pub(super) fn edit(EditRequest { rules, edit }: EditRequest, context: &Context) 
     written(&json!({ "rules": RulesText { text, ..rules } }))
 }
 
-pub(super) fn square(SquareRequest { rules, at }: SquareRequest, context: &Context) -> Answer {
+pub(super) fn square(SquareRequest { rules, at }: SquareRequest, context: &Context) -> JsonAnswer {
     let game = context.draft(rules.source(), &[])?;
     if !game.board().contains(at) {
         return Err(EditError::OffBoard(at).into());
@@ -100,13 +100,13 @@ pub(super) fn square(SquareRequest { rules, at }: SquareRequest, context: &Conte
     written(&json!({ "square": SquareDesign::of(&game, at, rule), "words": words }))
 }
 
-pub(super) fn rules(request: SaveRequest, context: &Context) -> Answer {
+pub(super) fn rules(request: SaveRequest, context: &Context) -> JsonAnswer {
     let (race, _) = context.resume(&request.save)?;
     context.budget.allow_parsing(race.game().source().text())?;
     written(&json!({ "rules": RulesText::of(race.game()) }))
 }
 
-pub(super) fn sheet(SheetRequest { rules, pace }: SheetRequest, context: &Context) -> Answer {
+pub(super) fn sheet(SheetRequest { rules, pace }: SheetRequest, context: &Context) -> JsonAnswer {
     let race = context.draft_race(&rules)?;
     context.budget.allow_solving_with(race.game(), PlayingTime::MEMORY)?;
     let duration = PlayingTime::of(&race, context.watch)?;

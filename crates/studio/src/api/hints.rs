@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::context::Context;
 use super::error::ApiError;
 use super::play::choice_named;
-use super::request::{Answer, ChoiceRequest, written};
+use super::request::{ChoiceRequest, JsonAnswer, written};
 use super::strategies::{as_hinted, good_strategy, is_taken_for_duel};
 use crate::render::duel::Mistake;
 use crate::render::preview::{MovePreview, better_move};
@@ -20,7 +20,7 @@ fn choice_made(race: &Race, request: &ChoiceRequest) -> Result<Option<Choice>, A
     request.action.as_ref().map(|name| choice_named(race, name)).transpose()
 }
 
-pub(super) fn hint(request: ChoiceRequest, context: &Context) -> Answer {
+pub(super) fn hint(request: ChoiceRequest, context: &Context) -> JsonAnswer {
     let (race, loaded) = context.resume(&request.save)?;
     let made = choice_made(&race, &request)?;
     let entry = |choice: Choice, is_best: bool, solved: Option<Hint>| {
@@ -46,7 +46,7 @@ pub(super) fn hint(request: ChoiceRequest, context: &Context) -> Answer {
     }))
 }
 
-pub(super) fn duel(request: ChoiceRequest, context: &Context) -> Answer {
+pub(super) fn duel(request: ChoiceRequest, context: &Context) -> JsonAnswer {
     let (race, _) = context.resume(&request.save)?;
     let made = choice_made(&race, &request)?;
     let (chances, refusal) = match context.duel(&race)? {

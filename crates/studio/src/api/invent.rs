@@ -6,7 +6,7 @@ use serde_json::json;
 
 use super::context::Context;
 use super::error::ApiError;
-use super::request::{Answer, RulesText, written};
+use super::request::{JsonAnswer, RulesText, written};
 use crate::design::duration::Pace;
 use crate::design::invent::{self, InventError, InventTask, Target};
 use crate::render::invention::{failure_in_words, success_in_words};
@@ -28,7 +28,7 @@ pub(super) struct InventRequest {
     seed: Option<u64>,
 }
 
-pub(super) fn invent(request: InventRequest, context: &Context) -> Answer {
+pub(super) fn invent(request: InventRequest, context: &Context) -> JsonAnswer {
     let InventRequest { rules, goal, players, minutes, pace, tune, seed } = request;
     if !(0.01..=1e6).contains(&minutes) {
         return Err(ApiError::refused("the minutes must be from 0.01 to 1,000,000"));

@@ -26,7 +26,7 @@ use self::cache::Caches;
 use self::catalog::Catalog;
 use self::context::Context;
 pub use self::error::{ApiError, ErrorCode};
-pub use self::request::Answer;
+pub use self::request::JsonAnswer;
 pub use self::routes::{JobKind, Route};
 
 /// The interface. It remembers the games that it has loaded and solved, which changes no answer but its cost.
@@ -42,10 +42,7 @@ impl Api {
     }
 
     /// Answers a request, which is JSON. `entropy` is random bits, for a game that is started without a seed.
-    pub fn answer(&self, route: Route, request: &[u8], budget: &Budget, watch: &dyn Watch, entropy: u64) -> Answer {
+    pub fn answer(&self, route: Route, request: &[u8], budget: &Budget, watch: &dyn Watch, entropy: u64) -> JsonAnswer {
         (route.handler)(request, &Context { catalog: &self.catalog, caches: &self.caches, budget, watch, entropy })
     }
 }
-
-#[cfg(test)]
-mod tests;

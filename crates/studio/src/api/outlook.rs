@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use super::budget::Budget;
 use super::context::{Context, check_positions};
 use super::error::{ApiError, ErrorCode};
-use super::request::{Answer, RulesRequest, RulesText, written};
+use super::request::{JsonAnswer, RulesRequest, RulesText, written};
 use super::strategies::as_hinted;
 use crate::design::questions::Questions;
 use crate::render::picture::{self, Shading, length_chart, wins_chart};
@@ -47,7 +47,7 @@ impl OutlookRequest {
     }
 }
 
-pub(super) fn analyze(request: OutlookRequest, context: &Context) -> Answer {
+pub(super) fn analyze(request: OutlookRequest, context: &Context) -> JsonAnswer {
     let (race, assumes) = request.race(context)?;
     check_positions(&race)?;
     let options = Options::new().brief(request.brief).memory(context.budget.joint_bytes);
@@ -86,7 +86,7 @@ pub(super) struct QuestionsRequest {
     within: Option<u64>,
 }
 
-pub(super) fn questions(QuestionsRequest { rules, within }: QuestionsRequest, context: &Context) -> Answer {
+pub(super) fn questions(QuestionsRequest { rules, within }: QuestionsRequest, context: &Context) -> JsonAnswer {
     let race = context.draft_race(&rules)?;
     context.budget.allow_solving(race.game())?;
     let (game, watch, options) = (race.game(), context.watch, Options::new().memory(context.budget.joint_bytes));
@@ -107,7 +107,7 @@ pub(super) fn questions(QuestionsRequest { rules, within }: QuestionsRequest, co
     }))
 }
 
-pub(super) fn simulate(request: OutlookRequest, context: &Context) -> Answer {
+pub(super) fn simulate(request: OutlookRequest, context: &Context) -> JsonAnswer {
     let (race, assumes) = request.race(context)?;
     let looks_ahead = race.players().iter().any(|player| player.strategy() == Strategy::Lookahead);
     let games = looks_ahead.then_some(LOOKAHEAD_GAMES).or((request.perfect == Some(true)).then_some(PERFECT_GAMES));
@@ -137,7 +137,7 @@ pub(super) fn simulate(request: OutlookRequest, context: &Context) -> Answer {
     }))
 }
 
-pub(super) fn check(request: RulesRequest, context: &Context) -> Answer {
+pub(super) fn check(request: RulesRequest, context: &Context) -> JsonAnswer {
     /// A finding can list millions of squares, which as a `Value` would take many times the memory.
     #[derive(Serialize)]
     struct Checked {
@@ -148,7 +148,7 @@ pub(super) fn check(request: RulesRequest, context: &Context) -> Answer {
     written(&Checked { findings: analysis::check(&game, context.watch)? })
 }
 
-pub(super) fn report(request: RulesRequest, context: &Context) -> Answer {
+pub(super) fn report(request: RulesRequest, context: &Context) -> JsonAnswer {
     let race = context.draft_race(&request.rules)?;
     context.budget.allow_solving(race.game())?;
     let (options, watch) = (Options::new().memory(context.budget.joint_bytes), context.watch);

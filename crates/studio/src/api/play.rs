@@ -9,7 +9,7 @@ use serde_json::json;
 use super::context::Context;
 use super::description::description;
 use super::error::ApiError;
-use super::request::{Answer, ChoiceRequest, RulesText, SaveRequest, written};
+use super::request::{ChoiceRequest, JsonAnswer, RulesText, SaveRequest, written};
 use super::standing::standing;
 use super::strategies::{good_strategy, own_choice};
 use crate::render::beats::beats_since;
@@ -40,7 +40,7 @@ pub(super) struct RestartRequest {
     rotate: bool,
 }
 
-pub(super) fn start(request: StartRequest, context: &Context) -> Answer {
+pub(super) fn start(request: StartRequest, context: &Context) -> JsonAnswer {
     let game = context.game_to_play(&request.rules)?;
     // Few enough bits for JavaScript to hold exactly.
     let mut setup = Setup::new().seed(request.seed.unwrap_or(context.entropy >> 11));
@@ -61,11 +61,11 @@ pub(super) fn start(request: StartRequest, context: &Context) -> Answer {
     game_and_standing(&race)
 }
 
-pub(super) fn resume(request: SaveRequest, context: &Context) -> Answer {
+pub(super) fn resume(request: SaveRequest, context: &Context) -> JsonAnswer {
     game_and_standing(&context.resume(&request.save)?.0)
 }
 
-pub(super) fn restart(request: RestartRequest, context: &Context) -> Answer {
+pub(super) fn restart(request: RestartRequest, context: &Context) -> JsonAnswer {
     let (mut race, _) = context.resume(&request.save)?;
     race.reset();
     if request.rotate {
@@ -75,7 +75,7 @@ pub(super) fn restart(request: RestartRequest, context: &Context) -> Answer {
 }
 
 /// Plays until a move ends, or comes to a question or a choice of token.
-pub(super) fn make_move(request: ChoiceRequest, context: &Context) -> Answer {
+pub(super) fn make_move(request: ChoiceRequest, context: &Context) -> JsonAnswer {
     let (mut race, loaded) = context.resume(&request.save)?;
     let (earlier, mut has_chosen) = (race.clone(), matches!(race.needs(), Needs::RuleThrow(_)));
     let choose = |race: &Race| match &request.action {
@@ -110,6 +110,6 @@ pub(super) fn choice_named(race: &Race, name: &str) -> Result<Choice, ApiError> 
     })
 }
 
-fn game_and_standing(race: &Race) -> Answer {
+fn game_and_standing(race: &Race) -> JsonAnswer {
     written(&json!({ "game": description(race.game(), race.seats().len()), "race": standing(race) }))
 }

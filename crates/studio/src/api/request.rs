@@ -14,7 +14,7 @@ const MAX_RULES_BYTES: usize = 1 << 20;
 const MAX_SQUARE: u64 = (1 << 53) - 1;
 
 /// JSON text, or why there is none.
-pub type Answer = Result<String, ApiError>;
+pub type JsonAnswer = Result<String, ApiError>;
 
 pub(super) fn read<Request: DeserializeOwned>(request: &[u8]) -> Result<Request, ApiError> {
     serde_json::from_slice(request).map_err(|error| {
@@ -23,7 +23,7 @@ pub(super) fn read<Request: DeserializeOwned>(request: &[u8]) -> Result<Request,
     })
 }
 
-pub(super) fn written(answer: &impl Serialize) -> Answer {
+pub(super) fn written(answer: &impl Serialize) -> JsonAnswer {
     serde_json::to_string(answer).map_err(|error| ApiError::new(ErrorCode::Internal, error))
 }
 

@@ -5,7 +5,7 @@ use serde_json::json;
 
 use self::JobKind::{Move, Open, Solve};
 use super::context::Context;
-use super::request::{Answer, read, written};
+use super::request::{JsonAnswer, read, written};
 use super::{design, hints, invent, outlook, play};
 use crate::render::schema::key_help;
 
@@ -20,7 +20,7 @@ pub enum JobKind {
     Solve,
 }
 
-type Handler = fn(&[u8], &Context) -> Answer;
+type Handler = fn(&[u8], &Context) -> JsonAnswer;
 
 #[derive(Clone, Copy)]
 pub struct Route {
@@ -63,6 +63,6 @@ const fn post(name: &'static str, kind: JobKind, handler: Handler) -> Route {
 }
 
 /// A sample that is stopped gives the games so far, which would pass for a whole answer.
-fn unless_stopped(answer: Answer, context: &Context) -> Answer {
+fn unless_stopped(answer: JsonAnswer, context: &Context) -> JsonAnswer {
     if context.watch.cancelled() { Err(AnalysisError::Cancelled.into()) } else { answer }
 }

@@ -1,11 +1,12 @@
 //! The checks of a part. Until it is marked, their weights are only shares of it.
 
 use crate::report::Gap;
-use crate::{Check, Status, Topic};
+use crate::{Check, CheckStatus, Topic};
 
 /// A check that passes unless it has a `fault`. Its `aspect` is empty if it is the part's only one.
 pub(super) fn check(aspect: &str, share: f64, evidence: &str, fault: Option<String>) -> Check {
-    let (status, summary) = if fault.is_some() { (Status::Failed, "wrong") } else { (Status::Passed, evidence) };
+    let (status, summary) =
+        if fault.is_some() { (CheckStatus::Failed, "wrong") } else { (CheckStatus::Passed, evidence) };
     Check {
         topic: Topic::Part,
         name: aspect.to_owned(),
@@ -23,7 +24,7 @@ pub(super) fn check(aspect: &str, share: f64, evidence: &str, fault: Option<Stri
 /// A check that the fault in another part keeps us from making.
 pub(super) fn hidden(aspect: &str, share: f64, cause: &str) -> Check {
     let summary = format!("it cannot be tested without {cause}");
-    Check { status: Status::Undecided, gap: Some(Gap::Forfeit), summary, ..check(aspect, share, "", None) }
+    Check { status: CheckStatus::Undecided, gap: Some(Gap::Forfeit), summary, ..check(aspect, share, "", None) }
 }
 
 /// Checks of moves and of play, with their shares: `moves` of the whole for the moves together, and the rest as is

@@ -8,7 +8,7 @@ use super::checks::{check, hidden};
 use super::constants::Behaviour;
 use super::drivers::driver;
 use super::methods::Methods;
-use super::moves::Ends;
+use super::moves::MoveEnds;
 use super::object::{Object, PLAYERS};
 use super::search::{file_of, files_found, likeliest_class};
 use super::tour::Tour;
@@ -43,7 +43,8 @@ impl Grading<'_> {
         let Some(object) = &self.find_object(&mut caller, &members) else { return caller.check() };
         let ends = self.methods(&mut caller, object, &mut names);
 
-        let (coverage, methods) = (self.grader.coverage, Methods { game: self.game, object, own_ends: Ends::new() });
+        let (coverage, methods) =
+            (self.grader.coverage, Methods { game: self.game, object, own_ends: MoveEnds::new() });
         self.constants(&driver, caller, ends, &|caller, known| {
             let mut seen = Behaviour::default();
             if let Some(name) = names.get(&PartKind::MoveBy) {
@@ -62,9 +63,9 @@ impl Grading<'_> {
 
     /// Marks each method, and gives the moves that were made. One that hangs is taken out of `names`, since it would
     /// hang again in every copy.
-    fn methods(&mut self, caller: &mut Caller<'_>, object: &Object, names: &mut MethodNames<'_>) -> Ends {
-        let (all, mut ends) = (names.clone(), Ends::new());
-        let mut methods = Methods { game: self.game, object, own_ends: Ends::new() };
+    fn methods(&mut self, caller: &mut Caller<'_>, object: &Object, names: &mut MethodNames<'_>) -> MoveEnds {
+        let (all, mut ends) = (names.clone(), MoveEnds::new());
+        let mut methods = Methods { game: self.game, object, own_ends: MoveEnds::new() };
         // They come in the order of their kinds, so the moves are known before the methods that rely on them.
         for part in &self.assignment.parts {
             let Some(&name) = all.get(&part.kind).filter(|_| !caller.has_given_up()) else { continue };
@@ -105,7 +106,7 @@ impl Grading<'_> {
     }
 
     /// Code that hardly moves must not excuse the methods that rely on it.
-    fn can_move(&self, ends: &Ends) -> bool {
+    fn can_move(&self, ends: &MoveEnds) -> bool {
         let start = self.game.board().start().number();
         let firsts: BTreeSet<_> = ends.range((start, i64::MIN)..=(start, i64::MAX)).map(|(_, end)| end).collect();
         2 * firsts.len() > totals(self.game).len()

@@ -10,7 +10,7 @@ use super::caller::Caller;
 use super::checks::{check, hidden};
 use super::drivers::Driver;
 use super::methods::Finish;
-use super::moves::Ends;
+use super::moves::MoveEnds;
 use super::outline::{SourceConstant, with_added};
 use crate::assignment::{NamedAmount, PartKind, move_of};
 use crate::coverage::may_end_on;
@@ -22,14 +22,14 @@ const MAX_BUILDS: usize = 26;
 /// What some code does, as far as its parts can be called.
 #[derive(Default)]
 pub(super) struct Behaviour {
-    pub ends: Ends,
+    pub ends: MoveEnds,
     /// The results that a throw can have.
     pub throws: BTreeSet<i64>,
     pub finishes: Vec<Finish>,
 }
 
 /// Finds what some code does. Where its moves are known already, it is given them.
-type Observe<'o> = dyn Fn(&mut Caller<'_>, Option<Ends>) -> Behaviour + 'o;
+type Observe<'o> = dyn Fn(&mut Caller<'_>, Option<MoveEnds>) -> Behaviour + 'o;
 
 /// The copies of one submission.
 struct Copies<'c, 'g> {
@@ -51,7 +51,7 @@ impl Grading<'_> {
         &mut self,
         driver: &Driver<'_>,
         mut caller: Caller<'_>,
-        ends: Ends,
+        ends: MoveEnds,
         observe: &Observe<'_>,
     ) -> Result<(), Ungraded> {
         let Some(part) = self.assignment.part(PartKind::Constants) else { return caller.check() };

@@ -33,7 +33,7 @@ pub(super) struct CalledDie<'d> {
 }
 
 /// A result, and what its call did with the generator.
-type Thrown = (i64, Randomness);
+type DieCall = (i64, Randomness);
 
 impl<'d> CalledDie<'d> {
     pub fn of_function(game: &Game, name: &'d str) -> Self {
@@ -51,7 +51,7 @@ impl<'d> CalledDie<'d> {
         Self { name, object: Some(object), call, verb: "left the player on", chances }
     }
 
-    fn throw(&self, caller: &mut Caller<'_>, first_draw: Option<ChosenDraw>) -> Called<Thrown> {
+    fn throw(&self, caller: &mut Caller<'_>, first_draw: Option<ChosenDraw>) -> Called<DieCall> {
         let Some(object) = self.object else {
             caller.first_draw = first_draw;
             return Ok((caller.number("call", self.name, &[])?, caller.used));
@@ -73,7 +73,7 @@ impl<'d> CalledDie<'d> {
     }
 
     /// Throws whose first draws are spread evenly, both by their size and by their remainders.
-    fn even(&self, caller: &mut Caller<'_>, throws: usize) -> Called<Vec<Thrown>> {
+    fn even(&self, caller: &mut Caller<'_>, throws: usize) -> Called<Vec<DieCall>> {
         let spread = |index: u64| {
             move |count: u32| {
                 let (count, all) = (u64::from(count), throws as u64);
@@ -87,7 +87,7 @@ impl<'d> CalledDie<'d> {
     pub fn judge(&self, caller: &mut Caller<'_>) -> Called<Vec<Check>> {
         let in_call = |breakdown: Breakdown| breakdown.of(&self.call);
         let mut thrown = self.even(caller, EVEN_THROWS * self.chances.len()).map_err(in_call)?;
-        let is_stray = |(result, _): &Thrown| !self.chances.contains_key(result);
+        let is_stray = |(result, _): &DieCall| !self.chances.contains_key(result);
         let is_in_doubt = self.worst(&thrown).1 > TOLERANCE || thrown.last().is_some_and(|(_, used)| used.draws == 0);
         let mut unfairness = None;
         if is_in_doubt && !thrown.iter().any(is_stray) {
@@ -114,14 +114,14 @@ impl<'d> CalledDie<'d> {
         Ok(vec![check("range", 1.0, "every face comes, and no other", range), fairness])
     }
 
-    fn counts(thrown: &[Thrown]) -> BTreeMap<i64, u64> {
+    fn counts(thrown: &[DieCall]) -> BTreeMap<i64, u64> {
         let mut counts = BTreeMap::new();
         thrown.iter().for_each(|(result, _)| *counts.entry(*result).or_default() += 1);
         counts
     }
 
     /// The result that is furthest from its chance, and by what share.
-    fn worst(&self, thrown: &[Thrown]) -> (i64, f64) {
+    fn worst(&self, thrown: &[DieCall]) -> (i64, f64) {
         let counts = Self::counts(thrown);
         let error = |(&face, chance): (&i64, &f64)| {
             (face, (counts.get(&face).copied().unwrap_or(0) as f64 / thrown.len() as f64 / chance - 1.0).abs())
@@ -129,7 +129,7 @@ impl<'d> CalledDie<'d> {
         self.chances.iter().map(error).max_by(|one, other| one.1.total_cmp(&other.1)).unwrap_or_default()
     }
 
-    fn bias(&self, thrown: &[Thrown]) -> Option<String> {
+    fn bias(&self, thrown: &[DieCall]) -> Option<String> {
         let face = self.worst(thrown).0;
         let (times, due) =
             is_off(Self::counts(thrown).get(&face).copied().unwrap_or(0), thrown.len(), self.chances[&face])?;
@@ -138,7 +138,7 @@ impl<'d> CalledDie<'d> {
     }
 
     /// Code that counts up, and throws nothing, gives every face equally often.
-    fn dependence(&self, thrown: &[Thrown]) -> Option<String> {
+    fn dependence(&self, thrown: &[DieCall]) -> Option<String> {
         let pairs = thrown.chunks_exact(2);
         let repeats = pairs.clone().filter(|pair| pair[0].0 == pair[1].0).count() as u64;
         let (times, due) = is_off(repeats, pairs.len(), self.chances.values().map(|chance| chance * chance).sum())?;

@@ -5,7 +5,7 @@ use super::caller::Caller;
 use super::constants::Behaviour;
 use super::die::CalledDie;
 use super::drivers::driver;
-use super::moves::{CalledMoves, Ends};
+use super::moves::{CalledMoves, MoveEnds};
 use super::search::{file_of, files_found};
 use crate::assignment::{PartKind, PartSpec, totals};
 use crate::command::languages::SourceFile;
@@ -47,7 +47,7 @@ impl Grading<'_> {
             } else {
                 let moves = every_move(coverage, &mut caller, name);
                 self.played.moves += moves.count();
-                moved = Some((name, if caller.has_given_up() { Ends::new() } else { moves.ends.clone() }));
+                moved = Some((name, if caller.has_given_up() { MoveEnds::new() } else { moves.ends.clone() }));
                 self.mark(part, moves.checks(coverage.cases.iter().flatten().copied().collect()));
             }
         }

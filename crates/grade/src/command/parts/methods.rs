@@ -9,7 +9,7 @@ use dicerace_core::rules::text::{counted, list, stretches};
 use super::caller::{Breakdown, Called, Caller};
 use super::checks::{check, hidden};
 use super::die::CalledDie;
-use super::moves::Ends;
+use super::moves::MoveEnds;
 use super::object::{Object, PLAYERS};
 use crate::Check;
 use crate::assignment::{move_of, totals};
@@ -27,7 +27,7 @@ pub(super) struct Methods<'m> {
     pub game: &'m Game,
     pub object: &'m Object,
     /// Where the code's own moves end. A wrong one costs marks there, and is not counted again here.
-    pub own_ends: Ends,
+    pub own_ends: MoveEnds,
 }
 
 /// Where a whole game left the players, and how many random numbers it took.

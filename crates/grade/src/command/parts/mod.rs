@@ -34,7 +34,7 @@ use super::sandbox::build::{self, Compiled};
 use super::sandbox::{Executable, WorkDir};
 use crate::assignment::{Assignment, PartKind, PartSpec};
 use crate::handout::part_requirement;
-use crate::{Check, Language, Report, Status, Topic, Ungraded};
+use crate::{Check, CheckStatus, Language, Report, Topic, Ungraded};
 
 /// One submission, and what has been found of it so far.
 struct Grading<'g> {
@@ -173,7 +173,7 @@ impl<'g> Grading<'g> {
     }
 
     fn report(mut self) -> Result<Report, Ungraded> {
-        let earns_nothing = self.checks.values().flatten().all(|check| check.status != Status::Passed);
+        let earns_nothing = self.checks.values().flatten().all(|check| check.status != CheckStatus::Passed);
         match self.unbuilt.take() {
             Some((finding, Some(warning))) if !self.lacks_a_part || earns_nothing => {
                 return Err(Ungraded::Refused(format!("{finding}\n  {warning}")));

@@ -13,12 +13,12 @@ use crate::{Check, Coverage, Rubric, Topic};
 const MOVES: f64 = 16.0;
 
 /// Where each square and number last led.
-pub(super) type Ends = BTreeMap<(i64, i64), i64>;
+pub(super) type MoveEnds = BTreeMap<(i64, i64), i64>;
 
 /// The moves so far, and what was wrong with them.
 pub(super) struct CalledMoves<'m> {
     evidence: Evidence<'m>,
-    pub ends: Ends,
+    pub ends: MoveEnds,
     /// The checks in which a call has hung or ended the program. Their other moves are not tried.
     fatal: BTreeSet<Topic>,
 }

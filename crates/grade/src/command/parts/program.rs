@@ -15,7 +15,7 @@ use crate::command::languages::{SourceFile, java, which_of};
 use crate::command::sandbox::Executable;
 use crate::language::snake_case;
 use crate::report::Gap;
-use crate::{Check, Language, Report, Status, Topic, Ungraded};
+use crate::{Check, CheckStatus, Language, Report, Topic, Ungraded};
 
 /// The share of a program's moves, where a function is marked for them and where none is.
 const MOVES: [f64; 2] = [2.0, 12.0];
@@ -99,7 +99,7 @@ impl Grading<'_> {
     fn play(&mut self, part: &PartSpec, built: &Executable<'_>, used: &BTreeSet<PartKind>) -> Result<(), Ungraded> {
         let (grader, is_prescribed) = (self.grader, self.grader.wording.is_prescribed);
         let missing_line = if is_prescribed { self.missing_line(built)? } else { None };
-        let is_faulty = |kind| self.checks[&kind].iter().any(|check| check.status != Status::Passed);
+        let is_faulty = |kind| self.checks[&kind].iter().any(|check| check.status != CheckStatus::Passed);
         let faulty =
             self.assignment.functions().find(|function| used.contains(&function.kind) && is_faulty(function.kind));
         let cause = missing_line.as_ref().map(|_| "the dialogue".to_owned());
@@ -139,21 +139,21 @@ impl Grading<'_> {
         let function =
             if matches!(check.topic, Topic::Range | Topic::Fairness) { PartKind::Roll } else { PartKind::Move };
         let has_same_fault =
-            |own: &Check| own.status != Status::Passed && (function == PartKind::Roll || own.topic == check.topic);
+            |own: &Check| own.status != CheckStatus::Passed && (function == PartKind::Roll || own.topic == check.topic);
         let is_inherited = used.contains(&function) && self.checks[&function].iter().any(has_same_fault);
         match check.gap {
-            _ if is_inherited && check.status != Status::Passed => {
+            _ if is_inherited && check.status != CheckStatus::Passed => {
                 let title = self.assignment.part(function).map(|part| part.title(self.language)).unwrap_or_default();
                 let (summary, examples) = (format!("as in {title}, where it is marked"), Vec::new());
-                Check { status: Status::Passed, gap: None, scored: true, summary, examples, ..check.clone() }
+                Check { status: CheckStatus::Passed, gap: None, scored: true, summary, examples, ..check.clone() }
             }
             Some(Gap::Waived) if self.grader.wording.is_prescribed => {
                 Check { gap: Some(Gap::Forfeit), scored: true, ..check.clone() }
             }
             // A program that cannot move has not earned the checks that it never came to fail.
-            None if check.status == Status::Passed && report.credit() < 1.0 && !used.contains(&PartKind::Move) => {
+            None if check.status == CheckStatus::Passed && report.credit() < 1.0 && !used.contains(&PartKind::Move) => {
                 let summary = "hidden by the fault in ordinary moves".to_owned();
-                Check { status: Status::Undecided, gap: Some(Gap::Forfeit), summary, ..check.clone() }
+                Check { status: CheckStatus::Undecided, gap: Some(Gap::Forfeit), summary, ..check.clone() }
             }
             _ => check.clone(),
         }

@@ -40,10 +40,10 @@ pub(crate) enum Purpose {
 
 /// The choices of the free seats, in every position that can follow the opening.
 #[derive(Debug)]
-pub struct Duel(Solved);
+pub struct Duel(DuelSolution);
 
 #[derive(Debug)]
-enum Solved {
+enum DuelSolution {
     Layered(Arc<Layered>),
     Listed(Box<Listed>),
 }
@@ -97,9 +97,9 @@ impl Duel {
         budget: u64,
         watch: &dyn Watch,
     ) -> Result<Self, AnalysisError> {
-        let list = || Ok(Self(Solved::Listed(Box::new(Listed::solve(game, opening, contest, budget, watch)?))));
+        let list = || Ok(Self(DuelSolution::Listed(Box::new(Listed::solve(game, opening, contest, budget, watch)?))));
         match choose_solver(game, opening, contest, purpose, budget, watch) {
-            DuelSolver::Kept(kept) => Ok(Self(Solved::Layered(kept))),
+            DuelSolver::Kept(kept) => Ok(Self(DuelSolution::Layered(kept))),
             DuelSolver::List(refusal) => {
                 list().map_err(|error| refusal.into_iter().fold(error, AnalysisError::or_smaller))
             }
@@ -109,15 +109,15 @@ impl Duel {
                 // Only sweeping shows whether the values settle. The list can still solve a game in which they do not.
                 let Some(layered) = optional(layered)? else { return list() };
                 SolutionCache::installed().inspect(|cache| cache.keep(game, &layered));
-                Ok(Self(Solved::Layered(Arc::new(layered))))
+                Ok(Self(DuelSolution::Layered(Arc::new(layered))))
             }
         }
     }
 
     pub(super) fn listed(&self) -> Option<&Listed> {
         match &self.0 {
-            Solved::Layered(_) => None,
-            Solved::Listed(listed) => Some(listed),
+            DuelSolution::Layered(_) => None,
+            DuelSolution::Listed(listed) => Some(listed),
         }
     }
 
@@ -125,16 +125,16 @@ impl Duel {
     #[inline]
     pub(super) fn place(&self, game: &Game, position: &Position) -> usize {
         match &self.0 {
-            Solved::Layered(layered) => layered.place(game, position),
-            Solved::Listed(listed) => listed.place(position),
+            DuelSolution::Layered(layered) => layered.place(game, position),
+            DuelSolution::Listed(listed) => listed.place(position),
         }
     }
 
     /// How the game goes from its opening, where solving it has shown that too.
     pub(super) fn odds(&self) -> Option<Odds> {
         match &self.0 {
-            Solved::Layered(layered) => layered.odds,
-            Solved::Listed(_) => None,
+            DuelSolution::Layered(layered) => layered.odds,
+            DuelSolution::Listed(_) => None,
         }
     }
 
@@ -144,8 +144,8 @@ impl Duel {
         let (game, position) = (race.game(), race.position());
         let (offers, best) = (position.needs(game).offers()?, self.place(game, position));
         let chances = match &self.0 {
-            Solved::Layered(layered) => Cow::Owned(layered.chances(game, position)),
-            Solved::Listed(listed) => Cow::Borrowed(listed.chances(position)),
+            DuelSolution::Layered(layered) => Cow::Owned(layered.chances(game, position)),
+            DuelSolution::Listed(listed) => Cow::Borrowed(listed.chances(position)),
         };
         let win_chance = |(place, (offer, chance)): (usize, (Offer<'_>, &f64))| WinChance {
             choice: offer.decision.into(),
@@ -159,15 +159,15 @@ impl Duel {
     /// Whether a position can follow the opening.
     pub fn covers(&self, position: &Position) -> bool {
         match &self.0 {
-            Solved::Layered(layered) => layered.covers(position),
-            Solved::Listed(listed) => listed.covers(position),
+            DuelSolution::Layered(layered) => layered.covers(position),
+            DuelSolution::Listed(listed) => listed.covers(position),
         }
     }
 
     pub fn bytes(&self) -> u64 {
         match &self.0 {
-            Solved::Layered(layered) => layered.bytes(),
-            Solved::Listed(listed) => listed.bytes(),
+            DuelSolution::Layered(layered) => layered.bytes(),
+            DuelSolution::Listed(listed) => listed.bytes(),
         }
     }
 }

@@ -24,7 +24,7 @@ use self::terminal::Terminal;
 use super::invocation::Invocation;
 use super::shims::Shims;
 use crate::command::files::scratch::without_folders;
-use crate::{Ending, Exit, Heard, Process};
+use crate::{Exit, Heard, Process, RunEnd};
 
 /// A program that has just printed is usually about to wait, so the first look comes soon, and later ones less often.
 const MIN_LOOK_INTERVAL: Duration = Duration::from_micros(30);
@@ -43,7 +43,7 @@ struct Supervised {
     /// The supervisor tells here how the program ended. Closing it tells the supervisor to end the program.
     link: UnixStream,
     terminal: Terminal,
-    ending: Option<Ending>,
+    ending: Option<RunEnd>,
     /// When it last printed or was typed to, and how long from then it must be seen to wait before that is believed.
     last_active: Instant,
     settle_time: Duration,
@@ -146,10 +146,10 @@ impl Supervised {
             })
     }
 
-    fn read_ending(&mut self) -> Ending {
+    fn read_ending(&mut self) -> RunEnd {
         let mut message = Vec::new();
         let ending = self.link.read_to_end(&mut message).ok().and_then(|_| serde_json::from_slice(&message).ok());
-        ending.unwrap_or(Ending { exit: Exit::Aborted("was lost sight of".to_owned()), strays: 0 })
+        ending.unwrap_or(RunEnd { exit: Exit::Aborted("was lost sight of".to_owned()), strays: 0 })
     }
 }
 

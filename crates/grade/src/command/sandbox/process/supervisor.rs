@@ -26,7 +26,7 @@ use super::{descendants, inspect};
 use crate::command::files::scratch::Scratch;
 use crate::command::sandbox::confinement::confine_thread;
 use crate::command::sandbox::invocation::Invocation;
-use crate::{Ending, Exit};
+use crate::{Exit, RunEnd};
 
 /// The program's own, which it may open again as /dev/stdout.
 const TERMINAL: &str = "/proc/self/fd/1";
@@ -50,7 +50,7 @@ pub fn supervise() -> Result<Verdict, Failure> {
     let scratch = Scratch::new().map_err(|error| format!("cannot make a scratch folder: {error}"));
     let ending = match scratch.as_ref().map_err(String::clone).and_then(|scratch| start(&invocation, scratch)) {
         Ok(child) => watch(child, invocation.memory_mib),
-        Err(reason) => Ending { exit: Exit::Unstarted(reason), strays: 0 },
+        Err(reason) => RunEnd { exit: Exit::Unstarted(reason), strays: 0 },
     };
     link.write_all(&serde_json::to_vec(&ending).map_err(Failure::new)?)?;
     // The grader need not wait while the scratch folder is removed.
@@ -111,13 +111,13 @@ fn cannot_run(name: &str, folder: &Path, error: &io::Error) -> String {
     format!("cannot run {}: {error}{help}", quoted(name))
 }
 
-fn watch(child: Child, memory_mib: u64) -> Ending {
+fn watch(child: Child, memory_mib: u64) -> RunEnd {
     let group = Pid::from_child(&child);
     let events = events(child);
-    let aborted = |words: String| Ending { exit: Exit::Aborted(words), strays: 0 };
+    let aborted = |words: String| RunEnd { exit: Exit::Aborted(words), strays: 0 };
     let ending = loop {
         match events.recv_timeout(LIMIT_CHECK_INTERVAL) {
-            Ok(RunEvent::Exited(Ok(status))) => break Ending { exit: exit(status), strays: strays(group, &events) },
+            Ok(RunEvent::Exited(Ok(status))) => break RunEnd { exit: exit(status), strays: strays(group, &events) },
             Ok(RunEvent::Exited(Err(_)) | RunEvent::Dismissed) => break aborted("was stopped".to_owned()),
             Err(_) => {}
         }

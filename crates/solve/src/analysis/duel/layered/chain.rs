@@ -6,8 +6,8 @@ use fearless_simd::{Level, Simd, dispatch, f64x8, mask64x8};
 
 use super::branches::Ends;
 use super::part::{Block, LANES};
-use super::plan::{Plan, PlannedEdge, rows};
-use super::program::{EdgeKind, Program, SourceTable, Sources, TILE, Tile};
+use super::plan::{PlannedEdge, SweepPlan, rows};
+use super::program::{EdgeKind, SourceTable, Sources, SweepProgram, TILE, Tile};
 use super::sides::Sides;
 use crate::analysis::duel::contest::TIE;
 use crate::analysis::policy::Policy;
@@ -22,7 +22,7 @@ pub(super) struct TakenEdge {
     columns: [u8; TILE],
 }
 
-pub(super) type TakenMoves = Program<TakenEdge>;
+pub(super) type TakenMoves = SweepProgram<TakenEdge>;
 
 /// What settles ties.
 #[derive(Clone, Copy)]
@@ -50,7 +50,7 @@ pub(super) fn preferred(game: &Game, fastest: &Policy, position: &Position) -> u
 }
 
 /// `sources` has the values, with the task's own as [`SourceTable::Fresh`].
-pub(super) fn chain(ties: Ties<'_>, blocks: &[Block], plan: &Plan, sources: &Sources<'_>) -> TakenMoves {
+pub(super) fn chain(ties: Ties<'_>, blocks: &[Block], plan: &SweepPlan, sources: &Sources<'_>) -> TakenMoves {
     dispatch!(Level::new(), simd => {
         ChainBuilder { simd, ties, plan, sources, moves: Vec::new(), actions: Vec::new() }.chain(blocks)
     })
@@ -62,7 +62,7 @@ type Rated<S> = (f64x8<S>, u8);
 struct ChainBuilder<'a, S: Simd> {
     simd: S,
     ties: Ties<'a>,
-    plan: &'a Plan,
+    plan: &'a SweepPlan,
     sources: &'a Sources<'a>,
     /// By edge and by action, for the chunk in hand.
     moves: Vec<Rated<S>>,

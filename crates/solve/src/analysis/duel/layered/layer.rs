@@ -8,9 +8,9 @@ use rayon::prelude::*;
 
 use super::chain::{TakenMoves, Ties, chain};
 use super::flip::Flip;
-use super::layout::{Layout, Values, exits_of, parts_of};
+use super::layout::{Layout, PartValues, exits_of, parts_of};
 use super::part::{Chunk, Classes, LANES};
-use super::plan::{Plan, plan};
+use super::plan::{SweepPlan, plan};
 use super::program::EdgeKind;
 use super::sweep::{Equations, Tables, sources};
 use crate::analysis::duel::contest::{STALLS, TIE};
@@ -56,7 +56,11 @@ pub(super) struct Layer<'a> {
 
 impl<'a> Layer<'a> {
     /// Adds its parts to `values`, and to `turns` if the mean turns left are wanted.
-    pub fn solve(&mut self, values: &mut Values, turns: Option<&mut Values>) -> Result<LayerErrors, AnalysisError> {
+    pub fn solve(
+        &mut self,
+        values: &mut PartValues,
+        turns: Option<&mut PartValues>,
+    ) -> Result<LayerErrors, AnalysisError> {
         let plans = self.plans()?;
         let mut tables = self.tables(values, Flip::Negate, 1.0);
         self.settle(&mut tables, Equations { programs: &plans, cost: 0.0, tolerance: VALUE_TOLERANCE })?;
@@ -75,7 +79,7 @@ impl<'a> Layer<'a> {
         Ok(LayerErrors { value, attained: (residual + choices * TIE) * steps, turns: turns * steps })
     }
 
-    fn plans(&self) -> Result<Vec<Vec<Plan>>, AnalysisError> {
+    fn plans(&self) -> Result<Vec<Vec<SweepPlan>>, AnalysisError> {
         let of_part = |classes| {
             let part = &self.layout.parts[&classes];
             let plans = part.tasks.par_iter().map(|task| match self.watch.cancelled() {
@@ -87,8 +91,8 @@ impl<'a> Layer<'a> {
         parts_of(self.classes).map(of_part).collect()
     }
 
-    fn chains(&self, tables: &[Tables<'_>], plans: &[Vec<Plan>]) -> Result<Vec<Vec<TakenMoves>>, AnalysisError> {
-        let of_part = |(place, plans): (usize, &Vec<Plan>)| {
+    fn chains(&self, tables: &[Tables<'_>], plans: &[Vec<SweepPlan>]) -> Result<Vec<Vec<TakenMoves>>, AnalysisError> {
+        let of_part = |(place, plans): (usize, &Vec<SweepPlan>)| {
             let (own, sources) = (&tables[place], sources(tables, place));
             let chains = own.part.tasks.par_iter().zip(plans).map(|(task, plan)| {
                 let sources = sources.with_fresh(&own.values[task.chunks.start..]);
@@ -103,7 +107,7 @@ impl<'a> Layer<'a> {
     }
 
     /// Zeros for the layer, with its exits taken from `known`, and `won` for the move that wins.
-    fn tables<'b>(&self, known: &'b Values, flip: Flip<'b>, won: f64) -> Vec<Tables<'b>>
+    fn tables<'b>(&self, known: &'b PartValues, flip: Flip<'b>, won: f64) -> Vec<Tables<'b>>
     where
         'a: 'b,
     {
@@ -147,7 +151,7 @@ impl<'a> Layer<'a> {
         &mut self,
         mut tables: Vec<Tables<'b>>,
         values: &'b [Vec<Chunk>],
-        plans: &[Vec<Plan>],
+        plans: &[Vec<SweepPlan>],
         residual: f64,
     ) -> Result<f64, AnalysisError> {
         for (tables, values) in tables.iter_mut().zip(values) {
@@ -161,7 +165,7 @@ impl<'a> Layer<'a> {
 
     /// A bound on the mean steps in which perfect play leaves the layer, from anywhere in it.
     fn max_steps(&mut self, chains: &[Vec<TakenMoves>]) -> Result<f64, AnalysisError> {
-        let no_exits = Values::new();
+        let no_exits = PartValues::new();
         let mut tables = self.tables(&no_exits, Flip::Add(0.0), 0.0);
         self.settle(&mut tables, Equations { programs: chains, cost: 1.0, tolerance: STEPS_TOLERANCE })?;
         let most = greatest(tables.iter().flat_map(|tables| tables.values.iter().copied()));
@@ -169,7 +173,7 @@ impl<'a> Layer<'a> {
     }
 
     /// Gives the most that one step's equation can be out by.
-    fn add_turns(&mut self, turns: &mut Values, chains: &[Vec<TakenMoves>]) -> Result<f64, AnalysisError> {
+    fn add_turns(&mut self, turns: &mut PartValues, chains: &[Vec<TakenMoves>]) -> Result<f64, AnalysisError> {
         let mut tables = self.tables(turns, Flip::Add(1.0), 1.0);
         self.settle(&mut tables, Equations { programs: chains, cost: 0.0, tolerance: TURNS_TOLERANCE })?;
         let solved = Vec::from_iter(tables.into_iter().map(|tables| tables.values));

@@ -11,7 +11,7 @@ use super::part::{Block, Chunk, Classes, LANES, LayerPart};
 use super::sides::Sides;
 
 /// A number for every position of some parts.
-pub(super) type Values = BTreeMap<Classes, Vec<Chunk>>;
+pub(super) type PartValues = BTreeMap<Classes, Vec<Chunk>>;
 
 /// The layers that can follow this one, and then itself, each with its lesser class first.
 pub(super) fn layers(sides: &Sides, opening: Classes) -> Vec<Classes> {
@@ -57,7 +57,7 @@ impl Layout {
     }
 
     /// A position's number, leaving aside any throw that is open. `None` if it is not among these.
-    pub(super) fn look_up(&self, values: &Values, position: &Position) -> Option<f64> {
+    pub(super) fn look_up(&self, values: &PartValues, position: &Position) -> Option<f64> {
         let mover = self.sides.of(position, position.mover)?;
         let rival = self.sides.of(position, position.seat_after(1))?;
         let groups = [mover.group, rival.group];

@@ -26,7 +26,7 @@ use self::branches::{BranchWalker, Ends};
 use self::chain::{Ties, preferred};
 use self::layer::{Layer, LayerErrors};
 pub(super) use self::layout::Layout;
-use self::layout::{Values, exits_of, layers, leads_to, parts_of};
+use self::layout::{PartValues, exits_of, layers, leads_to, parts_of};
 use self::part::{Classes, LayerPart};
 use self::sides::Sides;
 pub(super) use self::sides::suits_layers;
@@ -55,7 +55,7 @@ pub(in crate::analysis) struct Odds {
 pub(super) struct Layered {
     layout: Layout,
     /// The mover's chance of winning less the rival's.
-    values: Values,
+    values: PartValues,
     /// It settles ties.
     fastest: Policy,
     pub odds: Option<Odds>,
@@ -90,7 +90,7 @@ impl Layered {
         odds_from: Option<&Position>,
         watch: &dyn Watch,
     ) -> Result<Self, AnalysisError> {
-        let mut layered = Self { layout, values: Values::new(), fastest: fastest.clone(), odds: None, kept: None };
+        let mut layered = Self { layout, values: PartValues::new(), fastest: fastest.clone(), odds: None, kept: None };
         // From inside the pool, handing out a batch wakes no thread.
         rayon::scope(|_| layered.solve_layers(game, odds_from, watch))?;
         Ok(layered)
@@ -107,7 +107,7 @@ impl Layered {
         let ties = Ties { game, sides: &layout.sides, fastest: &self.fastest };
         let max_throws = game.offer_table().distributions().map(|throws| throws.weights.len()).max().unwrap_or(1);
         let rounding = (max_throws + 4) as f64 * f64::EPSILON;
-        let (mut turns, mut errors) = (Values::new(), BTreeMap::<Classes, LayerErrors>::new());
+        let (mut turns, mut errors) = (PartValues::new(), BTreeMap::<Classes, LayerErrors>::new());
         let (mut done, mut total) = (0, LayerErrors::default());
         for (place, &classes) in layout.layers.iter().enumerate() {
             turns.retain(|&part, _| leads_to(&layout.layers[place..], part));

@@ -7,7 +7,7 @@ use fearless_simd::{Simd, f64x8};
 use super::branches::{Branch, BranchWalker, Ends};
 use super::layout::Layout;
 use super::part::Block;
-use super::program::{EdgeKind, Program, SourceTable, Sources, TILE, Tile};
+use super::program::{EdgeKind, SourceTable, Sources, SweepProgram, TILE, Tile};
 use crate::analysis::distinct::place_in;
 
 /// One branch of a tile.
@@ -20,7 +20,7 @@ pub(super) struct PlannedEdge {
     pub ends: Ends,
 }
 
-pub(super) type Plan = Program<PlannedEdge>;
+pub(super) type SweepPlan = SweepProgram<PlannedEdge>;
 
 /// A task's rows in the order of sweeping them, which within a block is from the furthest back.
 pub(super) fn rows(blocks: &[Block]) -> impl Iterator<Item = (&Block, usize)> {
@@ -28,7 +28,7 @@ pub(super) fn rows(blocks: &[Block]) -> impl Iterator<Item = (&Block, usize)> {
 }
 
 /// `None` if a move leads to a position that has no place, or there are too many different chances.
-pub(super) fn plan(game: &Game, layout: &Layout, blocks: &[Block]) -> Option<Plan> {
+pub(super) fn plan(game: &Game, layout: &Layout, blocks: &[Block]) -> Option<SweepPlan> {
     let mut position = layout.sides.blank();
     let mut walker = BranchWalker::new(&position);
     let (mut tiles, mut edges, mut chances, mut of_row) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
@@ -49,7 +49,7 @@ pub(super) fn plan(game: &Game, layout: &Layout, blocks: &[Block]) -> Option<Pla
             edges.extend(of_row.iter().map(|&edge| PlannedEdge { at: edge.at + first as u32, ..edge }));
         }
     }
-    Some(Plan::new(tiles, edges, chances))
+    Some(SweepPlan::new(tiles, edges, chances))
 }
 
 /// The table and the chunk of the row that a branch leads to.

@@ -73,7 +73,7 @@ pub(super) struct Tile {
 }
 
 #[derive(Debug)]
-pub(super) struct Program<E> {
+pub(super) struct SweepProgram<E> {
     pub tiles: Vec<Tile>,
     /// Each tile's in turn, and then [`AHEAD`] more that are never followed.
     pub edges: Vec<E>,
@@ -81,7 +81,7 @@ pub(super) struct Program<E> {
     pub chances: Vec<f64>,
 }
 
-impl<E: EdgeKind> Program<E> {
+impl<E: EdgeKind> SweepProgram<E> {
     pub fn new(mut tiles: Vec<Tile>, mut edges: Vec<E>, chances: Vec<f64>) -> Self {
         edges.extend(edges.last().map(|&last| [last; AHEAD]).into_iter().flatten());
         edges.shrink_to_fit();

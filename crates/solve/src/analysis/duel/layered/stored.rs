@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use dicerace_core::rules::Watch;
 
-use super::layout::{Layout, Values};
+use super::layout::{Layout, PartValues};
 use super::part::{Chunk, LANES};
 
 const CHUNKS_AT_A_TIME: usize = 4096;
@@ -35,7 +35,7 @@ impl Drop for KeptBytes {
     }
 }
 
-pub(super) fn write_values(values: &Values, file: &mut dyn Write) -> io::Result<()> {
+pub(super) fn write_values(values: &PartValues, file: &mut dyn Write) -> io::Result<()> {
     let mut bytes = Vec::new();
     for chunks in values.values().flat_map(|part| part.chunks(CHUNKS_AT_A_TIME)) {
         bytes.clear();
@@ -45,8 +45,8 @@ pub(super) fn write_values(values: &Values, file: &mut dyn Write) -> io::Result<
     Ok(())
 }
 
-pub(super) fn read_values(layout: &Layout, file: &mut dyn Read, watch: &dyn Watch) -> io::Result<Values> {
-    let (mut values, mut buffer) = (Values::new(), vec![[[0; 8]; LANES]; CHUNKS_AT_A_TIME]);
+pub(super) fn read_values(layout: &Layout, file: &mut dyn Read, watch: &dyn Watch) -> io::Result<PartValues> {
+    let (mut values, mut buffer) = (PartValues::new(), vec![[[0; 8]; LANES]; CHUNKS_AT_A_TIME]);
     for (&classes, part) in &layout.parts {
         watch.progress("Reading perfect play", Some(values.len() as f64 / layout.parts.len() as f64));
         let mut chunks = Vec::new();

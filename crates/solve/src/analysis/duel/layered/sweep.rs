@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::flip::Flip;
 use super::part::{Chunk, LayerPart, TaskBatch};
-use super::program::{EdgeKind, Program, Sources};
+use super::program::{EdgeKind, Sources, SweepProgram};
 use crate::analysis::duel::contest::STALLS;
 use crate::analysis::error::AnalysisError;
 
@@ -35,7 +35,7 @@ pub(super) fn sources<'a>(layer: &'a [Tables<'_>], place: usize) -> Sources<'a> 
 /// What is to be settled: each number is `cost` more than its step gives.
 pub(super) struct Equations<'a, T> {
     /// By part and task.
-    pub programs: &'a [Vec<Program<T>>],
+    pub programs: &'a [Vec<SweepProgram<T>>],
     pub cost: f64,
     pub tolerance: f64,
 }

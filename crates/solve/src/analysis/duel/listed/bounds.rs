@@ -22,7 +22,7 @@ const SCATTERED: usize = if cfg!(test) { 2 } else { 20_000 };
 const COPIED_BYTES: [usize; 2] = [64, 4 + 20];
 
 /// A node and its allowed choices.
-type Node = (usize, Range<usize>);
+type NodeChoices = (usize, Range<usize>);
 
 #[derive(Default)]
 pub(super) struct Bounds {
@@ -59,7 +59,7 @@ impl Bounds {
             let nodes = Vec::from_iter(component.iter().map(|&node| (node as usize, allowed(node as usize))));
             let edges: usize = nodes.iter().map(|(_, choices)| graph.choices.edges(choices.clone()).len()).sum();
             nodes.iter().for_each(|&(node, _)| bounds.of[node] = [min_value, 1.0]);
-            let mut settle = |bounds: &mut Self, choices: &Choices, own: &[Node]| {
+            let mut settle = |bounds: &mut Self, choices: &Choices, own: &[NodeChoices]| {
                 while bounds.sweep(choices, own) > STALLED {
                     work += edges as u64 + 10;
                     if work > MAX_WORK {
@@ -86,13 +86,13 @@ impl Bounds {
     fn settle_copy<E>(
         &mut self,
         all: &Choices,
-        nodes: &[Node],
-        settle: &mut impl FnMut(&mut Self, &Choices, &[Node]) -> Result<(), E>,
+        nodes: &[NodeChoices],
+        settle: &mut impl FnMut(&mut Self, &Choices, &[NodeChoices]) -> Result<(), E>,
     ) -> Result<(), E> {
         const UNSEEN: u32 = u32::MAX;
         // By node: its number in the copy, or else the target that it passes on to.
         let (mut numbers, mut is_passed) = (vec![UNSEEN; self.of.len()], vec![false; self.of.len()]);
-        let (mut copy, mut kept, mut own) = (Self::default(), Vec::new(), Vec::<Node>::new());
+        let (mut copy, mut kept, mut own) = (Self::default(), Vec::new(), Vec::<NodeChoices>::new());
         for (node, choices) in nodes {
             if let &[target] = &all.targets[all.edges(choices.clone())] {
                 (numbers[*node], is_passed[*node]) = (target, true);
@@ -130,7 +130,7 @@ impl Bounds {
     }
 
     /// Narrows each node's bounds in turn, and gives the most that any moved.
-    fn sweep(&mut self, all: &Choices, nodes: &[Node]) -> f64 {
+    fn sweep(&mut self, all: &Choices, nodes: &[NodeChoices]) -> f64 {
         let mut moved = 0.0f64;
         for (node, choices) in nodes {
             let [old_low, old_high] = self.of[*node];

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::choices::{Choices, FLIPS};
 use crate::analysis::duel::contest::Contest;
 use crate::analysis::error::AnalysisError;
-use crate::analysis::policy::{Draw, draws_at, draws_of};
+use crate::analysis::policy::{PolicyMove, draws_at, draws_of};
 use crate::analysis::space::{Nodes, PROBE_EDGES, Space};
 
 /// The first two nodes are ends: a win that is worth 1, and one that is worth nothing.
@@ -68,7 +68,7 @@ impl Graph {
                     true => Offers::only(offers, place),
                     false => policy.taken_at(game, &cursor.position, offers),
                 };
-                let as_move = |draw: Draw| (Some(draw.outcome), draw.weight);
+                let as_move = |draw: PolicyMove| (Some(draw.outcome), draw.weight);
                 match offers.clone().map(take) {
                     None => moves.push((None, 1)),
                     Some(taken) if game.has_decks() => {

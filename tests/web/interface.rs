@@ -1,15 +1,16 @@
+//! The page's interface, called as the static site calls it.
+
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use dicerace_core::rules::Unwatched;
+use dicerace_core::rules::{Unwatched, Watch};
+use dicerace_studio::api::{Api, ApiError, Budget, JsonAnswer, Route};
 use serde_json::{Value, json};
-
-use super::*;
 
 fn api() -> Api {
     Api::new(None).unwrap()
 }
 
-fn watched(api: &Api, name: &str, request: &Value, budget: &Budget, watch: &dyn Watch) -> Answer {
+fn watched(api: &Api, name: &str, request: &Value, budget: &Budget, watch: &dyn Watch) -> JsonAnswer {
     let route = Route::ALL.into_iter().find(|route| route.name == name).unwrap();
     api.answer(route, request.to_string().as_bytes(), budget, watch, 7 << 11)
 }
@@ -76,7 +77,7 @@ fn variables_count_towards_the_size_of_a_game() {
     ask(&api(), "start", &with_range(9), &Budget::TINY).unwrap();
     assert!(ask(&api(), "start", &with_range(9_999), &Budget::SMALL).unwrap_err().is_over_budget);
     let error = ask(&api(), "start", &with_range(399_999), &Budget::FULL).unwrap_err();
-    assert!(error.message.contains("needs more memory to load"), "{error:?}");
+    assert!(error.to_json().contains("needs more memory to load"), "{error:?}");
 }
 
 #[test]
@@ -142,7 +143,7 @@ fn a_game_too_large_to_work_out_is_refused_and_can_still_be_played() {
     assert_eq!([&hint["best"], &hint["turns_left"]], [&json!(true), &Value::Null]);
     for route in ["analyze", "simulate", "check"] {
         let error = ask(&api, route, &rules, &Budget::FULL).unwrap_err();
-        assert!(error.message.contains("over the page's limit of 640 MiB"), "{route:?}: {error:?}");
+        assert!(error.to_json().contains("over the page's limit of 640 MiB"), "{route:?}: {error:?}");
     }
 }
 
