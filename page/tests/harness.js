@@ -19,8 +19,10 @@ export const TABLET = { viewport: { width: 820, height: 1180 }, hasTouch: true }
 const scratch = mkdtempSync(join(tmpdir(), "dicerace-"));
 const browser = await launch();
 
-export function launch(...args) {
-  const onPath = process.env.PATH.split(delimiter).map((folder) => join(folder, "chromium"));
+/** The headless shell does half the work of the whole browser, so it is used where it is installed and will do. */
+export function launch({ args = [], isWhole = false } = {}) {
+  const names = isWhole ? ["chromium"] : ["chromium-headless-shell", "chromium"];
+  const onPath = names.flatMap((name) => process.env.PATH.split(delimiter).map((folder) => join(folder, name)));
   return chromium.launch({
     executablePath: process.env.CHROMIUM ?? onPath.find(existsSync),
     args: ["--disable-background-networking", "--disable-component-update", "--disable-quic", ...args],

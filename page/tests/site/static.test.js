@@ -25,9 +25,9 @@ import { fileHost, SITE } from "../hosts.js";
 
 const DRAFT = 'name = "Mine </script><!--"\n[board]\ngoal = 9\n';
 
-async function visitAndKeep(t) {
+async function visitAndKeep(t, options = {}) {
   const host = await fileHost(t);
-  const page = await visit(t, { address: host.address, hash: "#design" });
+  const page = await visit(t, { address: host.address, hash: "#design", ...options });
   await page.waitForFunction(() => navigator.serviceWorker.controller);
   return { host, page };
 }
@@ -71,7 +71,9 @@ test("after one visit it plays, designs and downloads a page with its host gone"
 });
 
 test("Chromium finds it fit for a home screen", async (t) => {
-  const { page } = await visitAndKeep(t);
+  const inBrowser = await launch({ isWhole: true });
+  const { page } = await visitAndKeep(t, { inBrowser });
+  t.after(() => inBrowser.close());
   const devTools = await page.context().newCDPSession(page);
   const { installabilityErrors } = await devTools.send("Page.getInstallabilityErrors");
   assert.deepEqual(
@@ -154,7 +156,7 @@ test("a long solve holds up no move, and its worker is ended once it is stale", 
 });
 
 test("running out of memory is a message, and loses nothing", async (t) => {
-  const inBrowser = await launch(`--js-flags=--wasm-max-mem-pages=${(32 << 20) / 65536}`);
+  const inBrowser = await launch({ args: [`--js-flags=--wasm-max-mem-pages=${(32 << 20) / 65536}`] });
   const page = await visit(t, { inBrowser, hash: "#design" });
   t.after(() => inBrowser.close());
   const save = await draftAndPlay(page);
