@@ -7,7 +7,7 @@ use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
 use super::text::printable;
 
 /// A stretch of a [`Source`]'s text, in bytes.
-pub(crate) type Span = Range<usize>;
+pub type Span = Range<usize>;
 
 pub const MAX_FILE_BYTES: usize = 16 << 20;
 

@@ -1,10 +1,8 @@
 //! An assignment file as it was written, with every fault in its place.
 
-use std::ops::Range;
-
 use clap::ValueEnum;
 use dicerace_core::rules::text::{list, quoted, suggestion};
-use dicerace_core::rules::{Faults, RulesError, Setting, Source};
+use dicerace_core::rules::{Faults, RulesError, Setting, Source, Span};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
@@ -17,11 +15,10 @@ const KEYS: [&str; 6] = ["assignment", "game", "rules", "language", "parts", "se
 const MAX_MARKS: f64 = 10_000.0;
 const MAX_NAME: usize = 60;
 
-type Bytes = Range<usize>;
 type PlacedValue<'v> = Spanned<DeValue<'v>>;
 
 pub(super) enum GameEntry {
-    Named(String, Bytes),
+    Named(String, Span),
     Held(Source),
 }
 
@@ -29,7 +26,7 @@ pub(super) struct AssignmentFile {
     pub game: GameEntry,
     pub language: Language,
     pub settings: Vec<Setting>,
-    pub parts: Vec<(PartSpec, Bytes)>,
+    pub parts: Vec<(PartSpec, Span)>,
 }
 
 /// Whether a text is meant as an assignment, though it may not even be TOML.
@@ -159,7 +156,7 @@ impl<'s> FileReader<'s> {
         settings
     }
 
-    fn parts(&mut self, top: &DeTable<'_>, language: Language) -> Vec<(PartSpec, Bytes)> {
+    fn parts(&mut self, top: &DeTable<'_>, language: Language) -> Vec<(PartSpec, Span)> {
         let example = "program = { marks = 100 }";
         let Some(value) = top.get("parts") else {
             self.faults.add(&(0..0), "the file has no `[parts]`", format!("add the lines `[parts]` and `{example}`"));
@@ -168,7 +165,7 @@ impl<'s> FileReader<'s> {
         let Some(table) = self.table("parts", value, "[parts]") else { return Vec::new() };
         self.allow(table, &PartKind::ALL.map(|(key, _)| key));
         let entries = PartKind::ALL.into_iter().filter_map(|(key, kind)| Some((kind, table.get_key_value(key)?)));
-        let mut parts: Vec<(PartSpec, Bytes)> =
+        let mut parts: Vec<(PartSpec, Span)> =
             entries.map(|(kind, (key, value))| (self.part(kind, value), key.span())).collect();
 
         let kinds: Vec<PartKind> = parts.iter().map(|(part, _)| part.kind).collect();
