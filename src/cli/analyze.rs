@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use dicerace_core::play::Race;
+use dicerace_core::play::{Race, Strategy};
 use dicerace_core::rules::text::{quoted, suggestion};
 use dicerace_core::rules::{Game, Variable};
 use dicerace_shell::args::{MemoryArgs, RaceArgs};
@@ -25,8 +25,6 @@ use crate::terminal;
 /// Few machines have more.
 const MAX_MEMORY: f64 = (1u64 << 40) as f64;
 const TRIAL_GAMES: u64 = 6;
-/// The trial only words a refusal, so it must not begin a long search for perfect play.
-const TRIAL_MEMORY: u64 = 32 << 20;
 
 #[derive(Debug, clap::Args)]
 pub(super) struct AnalyzeArgs {
@@ -125,9 +123,14 @@ fn answer(
 }
 
 fn refusal(args: &AnalyzeArgs, race: &Race, error: AnalysisError) -> Failure {
+    // Sampling `duel` needs the search that has just been refused, and a trial would make it with more memory.
+    let needs_the_search = matches!(error, AnalysisError::TooLarge { .. })
+        && race.seats().len() > 1
+        && race.game().has_choices()
+        && race.players().iter().any(|player| player.strategy() == Strategy::Duel);
     let sample = || {
         let command = format!("dicerace simulate {} --games 1000000", args.race.repeat());
-        can_be_sampled(race).then(|| format!("estimate it by sampling:\n    {command}"))
+        (!needs_the_search && can_be_sampled(race)).then(|| format!("estimate it by sampling:\n    {command}"))
     };
     let help = match error {
         AnalysisError::TooLarge { bytes, .. } if bytes > MAX_MEMORY => {
@@ -147,6 +150,6 @@ fn refusal(args: &AnalyzeArgs, race: &Race, error: AnalysisError) -> Failure {
 
 /// Sampling is advised only once a few games have been seen to end.
 fn can_be_sampled(race: &Race) -> bool {
-    let trial = simulate(race, &Sampling::new(TRIAL_GAMES).threads(1).memory(TRIAL_MEMORY), &Progress::new());
+    let trial = simulate(race, &Sampling::new(TRIAL_GAMES).threads(1), &Progress::new());
     trial.is_ok_and(|trial| 2 * trial.cut_off() < TRIAL_GAMES)
 }

@@ -83,13 +83,24 @@ fn a_saved_game_is_analysed_from_the_seat_to_move() {
 
 #[test]
 fn a_game_too_large_is_refused_with_the_command_that_samples_it() {
-    // Sampling would need the same search, so it is neither tried nor advised.
-    let perfect = run("analyze ur --strategy duel --brief --memory 10M");
-    perfect.assert_refused(&["help: raise --memory\n"]);
     let refused = run("analyze goose --players 3 --set goal=70 --memory 1M");
     refused.assert_refused(&["--memory", "dicerace simulate goose --set 'goal=70' --players 3 --games"]);
     run("analyze goose --players 64").assert_refused(&["simulate"]);
     run("analyze hundred --players 2 --exact").assert_refused(&["one player"]);
+}
+
+#[test]
+fn a_refused_duel_names_the_memory_that_solves_it_and_begins_no_search() {
+    let folder = Folder::new();
+    folder.write("ur.toml", run("show ur").stdout.replace("tokens = 7", "tokens = 2"));
+    let analyze = |mib: f64| folder.run(&format!("analyze ur.toml --strategy duel --brief --json --memory {mib}M"));
+    let refused = analyze(1.0);
+    refused.assert_refused(&["help: raise --memory\n"]);
+    let named = refused.stderr.split("needs about ").nth(1).unwrap().split(" MiB").next().unwrap();
+    assert!(analyze(named.parse().unwrap()).json()["wins"][0].is_f64());
+
+    let refused = run("analyze ur --strategy duel --brief --memory 1G");
+    refused.assert_refused(&["137.9 million positions", "about 2.0 GiB", "help: raise --memory\n"]);
 }
 
 #[test]

@@ -11,6 +11,7 @@ use super::error::{AnalysisError, optional};
 use super::fastest::Fastest;
 use super::policy::Policy;
 use super::policy_cache::PolicyCache;
+use super::space::RestCode;
 
 #[derive(Clone, Debug, Default)]
 pub struct Profile {
@@ -38,7 +39,8 @@ impl Profile {
         let may_guess = purpose == Purpose::Sampling && strategies.contains(&Strategy::Fastest);
         cache.guesses_fastest =
             may_guess && game.has_several_tokens() && optional(cache.fastest_tokens(watch))?.is_none();
-        let mut profile = Self::without_duels(&mut cache, &strategies, watch)?;
+        let refusal = |error| if purpose.is_analysis() { for_all_seats(race, error) } else { error };
+        let mut profile = Self::without_duels(&mut cache, &strategies, watch).map_err(refusal)?;
         profile.fastest = cache.into_fastest();
         if !strategies.contains(&Strategy::Duel) || strategies.len() == 1 || !game.has_choices() {
             return Ok(profile);
@@ -170,4 +172,15 @@ impl Profile {
         let policies = if self.has_duels() { &[Policy::Uniform] } else { &self.policies[..] };
         policies.iter().flat_map(move |policy| policy.offers(game, state).outcomes())
     }
+}
+
+/// `fastest` for several tokens is refused by the size of one seat's game, but the joint game would need far more.
+fn for_all_seats(race: &Race, mut error: AnalysisError) -> AnalysisError {
+    if let AnalysisError::TooLarge { positions, bytes, .. } = &mut error
+        && race.game().has_several_tokens()
+    {
+        let joint = RestCode::new(race.game(), race.position().tokens.len(), false).count.max(*positions);
+        (*positions, *bytes) = (joint, *bytes / *positions * joint);
+    }
+    error
 }

@@ -57,7 +57,7 @@ enum DuelSolver {
 }
 
 impl Purpose {
-    fn wants_odds(self) -> bool {
+    pub(super) fn is_analysis(self) -> bool {
         matches!(self, Self::BriefAnalysis | Self::FullAnalysis)
     }
 }
@@ -75,13 +75,13 @@ fn choose_solver(
     if !contest.is_head_to_head() || reads_many && !game.has_several_tokens() {
         return DuelSolver::List(None);
     }
-    let cache = SolutionCache::installed().filter(|_| !purpose.wants_odds());
+    let cache = SolutionCache::installed().filter(|_| !purpose.is_analysis());
     if let Some(kept) = cache.and_then(|cache| cache.find(game, contest.policies[0], watch))
         && kept.covers(opening)
     {
         return DuelSolver::Kept(kept);
     }
-    match Layered::lay_out(game, opening, purpose.wants_odds(), budget) {
+    match Layered::lay_out(game, opening, purpose.is_analysis(), budget) {
         Ok(Some(layout)) => DuelSolver::Layered(Box::new(layout)),
         // Even if it is too large, play from this opening may reach so few positions that the list fits.
         unsuited => DuelSolver::List(unsuited.err()),
@@ -104,7 +104,7 @@ impl Duel {
                 list().map_err(|error| refusal.into_iter().fold(error, AnalysisError::or_smaller))
             }
             DuelSolver::Layered(layout) => {
-                let odds_from = purpose.wants_odds().then_some(opening);
+                let odds_from = purpose.is_analysis().then_some(opening);
                 let layered = Layered::solve(game, *layout, contest.policies[0], odds_from, watch);
                 // Only sweeping shows whether the values settle. The list can still solve a game in which they do not.
                 let Some(layered) = optional(layered)? else { return list() };

@@ -18,7 +18,6 @@ use super::joint::JointGame;
 use super::options::Options;
 use super::profile::Profile;
 use super::result::{Analysis, Method, Turns};
-use super::space::RestCode;
 
 const TOO_LONG: AnalysisError =
     AnalysisError::TooHard("this game is too long to follow turn by turn for several players");
@@ -50,7 +49,7 @@ pub fn analyze(race: &Race, options: &Options, watch: &dyn Watch) -> Result<Anal
         return Err(AnalysisError::Unsuitable("exact fractions are for one player only"));
     }
     let purpose = if options.brief { Purpose::BriefAnalysis } else { Purpose::FullAnalysis };
-    let mut profile = Profile::new(race, purpose, options.memory, watch).map_err(|error| for_all_seats(race, error))?;
+    let mut profile = Profile::new(race, purpose, options.memory, watch)?;
     let job = AnalysisJob { race, profile: &profile, options: *options, watch };
     let mut analysis = match profile.odds() {
         Some(odds) => job.with_odds(odds)?,
@@ -136,15 +135,4 @@ impl AnalysisJob<'_> {
         let (analysis, departures) = rayon::join(|| self.joint(), departures);
         Ok(Analysis { departures: departures?, ..analysis? })
     }
-}
-
-/// `fastest` for several tokens is refused by the size of one seat's game, but the joint game would need far more.
-fn for_all_seats(race: &Race, mut error: AnalysisError) -> AnalysisError {
-    if let AnalysisError::TooLarge { positions, bytes, .. } = &mut error
-        && race.game().has_several_tokens()
-    {
-        let joint = RestCode::new(race.game(), race.position().tokens.len(), false).count.max(*positions);
-        (*positions, *bytes) = (joint, *bytes / *positions * joint);
-    }
-    error
 }
