@@ -38,6 +38,14 @@ fn a_sample_of_one_rule_changes_is_caught() {
 }
 
 #[test]
+fn a_token_that_walks_out_of_prison_fails_that_rule() {
+    let (_, open) = changes(&load("goose")).into_iter().find(|(change, _)| change == "no prison").unwrap();
+    let graded = grade("goose", playing(open.into(), AS_PLAYED, Fault::None, Seeding::Fresh, 0), &[]);
+    assert!(graded.checks("failed").contains(&"rule prison"), "{graded}");
+    assert!(graded.examples().iter().any(|example| example.contains("on 52, should miss this turn")), "{graded}");
+}
+
+#[test]
 fn the_faults_of_real_solutions_fail_their_own_checks_alone() {
     for (fault, checks) in OF_REAL_SOLUTIONS {
         for seeding in EITHER {

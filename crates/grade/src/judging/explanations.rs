@@ -73,7 +73,9 @@ impl<'s> Follower<'s> {
         let (named, due) = (seating.seat_named(told.player.as_deref()), seating.due(possible));
         let seat = named.unwrap_or(due);
         let own_turn = if seat == due { possible.clone() } else { seating.giving_turn(possible, seat) };
-        let mut found = Vec::new();
+        let escapes = possible.positions[0].seats().filter_map(|held| seating.after_escape(possible, held, told));
+        let escapes = escapes.filter(|(after, _)| seating.agreeing_events(after, &self.events[1..]) == ALL_AHEAD);
+        let mut found = Vec::from_iter(escapes.map(|(after, made)| (Explanation::OutOfTurn, after, made)));
         let mut add = |explanation, possible: &Possibilities, told: &ToldMove| {
             found.extend(seating.after_move(possible, told).map(|(after, made)| (explanation, after, made)));
         };

@@ -135,10 +135,26 @@ impl<'g> Seating<'g> {
 
     /// `None` if the rules allow no such move.
     pub fn after_move(&self, possible: &Possibilities, told: &ToldMove) -> Option<(Possibilities, Made)> {
+        self.after_move_from(self.turns(possible), possible, told)
+    }
+
+    /// `None` unless the move takes a token off a square that should hold it, and is right in all else.
+    pub fn after_escape(&self, possible: &Possibilities, seat: Seat, told: &ToldMove) -> Option<(Possibilities, Made)> {
+        told.last_square().filter(|&square| square != self.square(possible, seat) && !possible.is_lost(seat))?;
+        let held = self.giving_turn(possible, seat).keeping(|position| position.is_held(self.game, seat))?;
+        self.after_move_from(held.positions.into_iter().map(|position| (position, 0)).collect(), possible, told)
+    }
+
+    fn after_move_from(
+        &self,
+        turns: Vec<(Position, u32)>,
+        possible: &Possibilities,
+        told: &ToldMove,
+    ) -> Option<(Possibilities, Made)> {
         let (game, named) = (self.game, self.seat_named(told.player.as_deref()));
         let mut after = Possibilities { positions: Vec::new(), lost: possible.lost };
         let mut made: Option<Made> = None;
-        for (mut position, missed) in self.turns(possible) {
+        for (mut position, missed) in turns {
             let (seat, from) = (position.mover, positions::square(game, &position, position.mover));
             if named.is_some_and(|named| named != seat) {
                 continue;
