@@ -61,7 +61,8 @@ pub(crate) fn table(rows: &[SweepRow], ranking: Option<Ranking>) -> String {
             Some(Ranking::Likeliest) => "likeliest to be won".to_owned(),
             None => "shortest".to_owned(),
         };
-        text += &format!("The game{} is {how} with {}.\n", players.unwrap_or_default(), list(&row.set, "and"));
+        let subject = if rows.iter().any(|row| row.error.is_some()) { "Of those that were solved, the" } else { "The" };
+        text += &format!("{subject} game{} is {how} with {}.\n", players.unwrap_or_default(), list(&row.set, "and"));
         let finish = |row: &SweepRow| row.winnable().map_or(0.0, |(figures, _)| figures.finish_chance);
         if rows.iter().any(|other| finish(other) > finish(row) + 1e-4) {
             let won = percent(finish(row), 2);

@@ -153,6 +153,37 @@ fn a_starter_earns_next_to_nothing_and_its_tests_are_passed_over() {
 }
 
 #[test]
+fn parts_of_one_name_are_one_python_method_in_the_starter_the_handout_and_the_feedback() {
+    const SHARED: &str = "def move_player(self, player, spaces=None)";
+    let folder = Folder::new();
+    folder.run("assignment shots-and-lattes --language python --output lab.toml");
+    let handout = folder.run("handout lab.toml --starter start").stdout;
+    assert_eq!(handout.matches(SHARED).count(), 2, "{handout}");
+    let starter = folder.read("start/shots_and_lattes.py");
+    assert!(starter.matches("def move_player").count() == 1 && starter.contains(SHARED), "{starter}");
+    assert!(starter.contains("Called as move_player(player): it makes one fair throw"), "{starter}");
+    assert!(SHOTS.contains(SHARED));
+    let feedback = shots("spaces=None", "spaces").stdout;
+    assert!(feedback.contains(&format!("looked for `{SHARED}`")), "{feedback}");
+}
+
+#[test]
+fn a_submissions_replay_command_works_where_it_was_graded() {
+    let folder = Folder::new();
+    folder.write("short.toml", "[board]\ngoal = 12\n[[rules]]\nname = 'ladder'\njumps = { 3 = 9 }");
+    std::fs::create_dir(folder.path("ann")).unwrap();
+    folder.write(
+        "ann/game.py",
+        "import random\nat = 0\nwhile at < 12:\n    at += random.randint(1, 6)\n    print('on', at)",
+    );
+    folder.write("other.py", "print('no game')");
+    let report = folder.run("grade short.toml --submission ann --json --time-limit 600 --timeout 60").json();
+    let command = crate::examples(&report)[0].split("to see it from the start: dicerace ").nth(1).unwrap().to_owned();
+    let replayed = folder.run(&command);
+    assert!(replayed.status == Some(0) && replayed.stdout.contains("on 3"), "{command}: {replayed:?}");
+}
+
+#[test]
 fn two_versions_or_no_code_leave_no_grade() {
     let folder = Folder::new();
     folder.run("assignment shots-and-lattes --output lab.toml");

@@ -142,6 +142,12 @@ fn no_winner_depends_on_the_number_of_players() {
 }
 
 #[test]
+fn a_sweep_ranks_only_the_rows_that_it_solved() {
+    let text = run("sweep goose --vary players=1..3 --memory 0.1M").stdout;
+    assert!(text.contains("Of those that were solved, the game"), "{text}");
+}
+
+#[test]
 fn exact_landing_is_shortest_with_fifteen_sides() {
     let sweep = "sweep chutes-and-ladders --players 1 --set overshoot=stay --vary sides=2..100";
     assert!(run(sweep).stdout.ends_with("for 1 player is shortest with sides=15.\n"));

@@ -179,6 +179,11 @@ impl<'s> FileReader<'s> {
                 part.owner = class.clone().unwrap_or_default();
             }
         }
+        let named = Vec::from_iter(parts.iter().map(|(part, _)| part.clone()).filter(|part| !part.member.is_empty()));
+        for (part, _) in &mut parts {
+            let namesakes = named.iter().filter(|other| (&other.owner, &other.member) == (&part.owner, &part.member));
+            part.overloads = namesakes.map(|other| other.kind).filter(|&kind| kind != part.kind).collect();
+        }
         if self.faults.is_empty() && parts.iter().all(|(part, _)| part.marks == 0.0) {
             self.faults.add(&value.span(), "no part has any marks", format!("add a line such as `{example}`"));
         }
@@ -187,7 +192,8 @@ impl<'s> FileReader<'s> {
 
     /// A faulty part is still given, so that those which need it are not faults as well.
     fn part(&mut self, kind: PartKind, value: &PlacedValue<'_>) -> PartSpec {
-        let mut part = PartSpec { kind, owner: String::new(), member: String::new(), marks: 0.0 };
+        let mut part =
+            PartSpec { kind, owner: String::new(), member: String::new(), marks: 0.0, overloads: Vec::new() };
         let name = match kind {
             PartKind::Uses | PartKind::Constants => None,
             PartKind::Class => Some("Race"),

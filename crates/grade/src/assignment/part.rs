@@ -27,6 +27,8 @@ pub(crate) struct PartSpec {
     pub owner: String,
     pub member: String,
     pub marks: f64,
+    /// The other parts of the same name. In Python one definition must serve for them all.
+    pub overloads: Vec<PartKind>,
 }
 
 impl PartKind {
@@ -107,7 +109,8 @@ impl PartSpec {
         let (name, parameters) = (self.member_in(language), self.kind.parameters());
         let typed = parameters.iter().map(|parameter| format!("int {parameter}")).collect::<Vec<_>>().join(", ");
         let result = if self.kind.has_result() { "int" } else { "void" };
-        let with_self = [&["self"], parameters].concat().join(", ");
+        let shared = self.shared_parameters();
+        let with_self = [&["self".to_owned()], &shared[..]].concat().join(", ");
         match (language, self.kind) {
             (Language::Java, PartKind::Program) => "public static void main(String[] args)".to_owned(),
             (Language::Java, PartKind::Class) => format!("public {}({typed})", self.owner),
@@ -115,12 +118,20 @@ impl PartSpec {
             (Language::Java, _) => format!("public {result} {name}({typed})"),
             (Language::Python, PartKind::Class) => format!("def __init__({with_self})"),
             (Language::Python, kind) if kind.is_method() => format!("def {name}({with_self})"),
-            (Language::Python, _) => format!("def {name}({})", parameters.join(", ")),
+            (Language::Python, _) => format!("def {name}({})", shared.join(", ")),
             (Language::JavaScript, _) => format!("export function {name}({})", parameters.join(", ")),
             (Language::C | Language::Rust, _) => {
                 format!("int {name}({})", if typed.is_empty() { "void" } else { &typed })
             }
         }
+    }
+
+    /// Python's parameters for it and its overloads, with a default for those that some of them lack.
+    fn shared_parameters(&self) -> Vec<String> {
+        let lists = || self.overloads.iter().chain([&self.kind]).map(|kind| kind.parameters());
+        let longest = lists().max_by_key(|list| list.len()).unwrap_or_default();
+        let default = |place| if lists().all(|list| place < list.len()) { "" } else { "=None" };
+        longest.iter().enumerate().map(|(place, name)| format!("{name}{}", default(place))).collect()
     }
 
     /// "`def roll()` in `utils.py`".

@@ -187,9 +187,10 @@ impl Args {
         command.chain(self.build.iter().flat_map(Build::words).cloned()).collect()
     }
 
-    /// What a student types before and after `--replay THROWS`, in the folder of their program.
+    /// What to type before and after `--replay THROWS`. Students who are sent it run it in their own folder.
     pub(super) fn replay_command(&self) -> (String, String) {
-        let game = self.game.game.file_name().filter(|_| self.has_submissions()).map_or(&*self.game.game, Path::new);
+        let is_for_students = !self.each.is_empty() || self.gradescope.is_some();
+        let game = self.game.game.file_name().filter(|_| is_for_students).map_or(&*self.game.game, Path::new);
         let mut words = vec!["dicerace".to_owned(), "grade".to_owned(), game.to_string_lossy().into_owned()];
         let settings = self.game.settings.set.iter().map(|set| ("--set", format!("{}={}", set.name(), set.value())));
         let answers = self.answer.iter().map(|answer| ("--answer", answer.clone()));
@@ -198,11 +199,13 @@ impl Args {
         words.extend(
             settings.chain(answers).chain(keys).chain(build).flat_map(|(name, value)| [name.to_owned(), value]),
         );
-        let program = match shell_words::join(self.command.iter().map(|word| word.to_string_lossy())) {
-            command if command.is_empty() => "--submission .".to_owned(),
-            command => format!("-- {command}"),
-        };
-        (shell_words::join(words), program)
+        let given = self.submission.as_deref().filter(|_| !is_for_students);
+        let submission = given.or(self.command.is_empty().then_some(Path::new(".")));
+        let mut program =
+            Vec::from_iter(submission.into_iter().flat_map(|path| ["--submission".into(), path.to_string_lossy()]));
+        program.extend((!self.command.is_empty()).then(|| "--".into()));
+        program.extend(self.command.iter().map(|word| word.to_string_lossy()));
+        (shell_words::join(words), shell_words::join(program))
     }
 
     /// The teacher's own files that a submission's result may depend on.

@@ -9,6 +9,14 @@ use crate::assignment::{Assignment, PartKind, PartSpec, die_of, totals};
 
 /// What a part must do, in a sentence or two.
 pub(crate) fn part_requirement(game: &Game, assignment: &Assignment, part: &PartSpec, language: Language) -> String {
+    let duty = duty(game, assignment, part, language);
+    if language != Language::Python || part.overloads.is_empty() {
+        return duty;
+    }
+    format!("Called as {}: {}{}", part.title(language), duty[..1].to_lowercase(), &duty[1..])
+}
+
+fn duty(game: &Game, assignment: &Assignment, part: &PartSpec, language: Language) -> String {
     let (board, movements) = (game.board(), numbers(totals(game)));
     let (start, goal) = (board.start(), board.goal());
     match part.kind {

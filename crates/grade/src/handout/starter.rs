@@ -58,13 +58,14 @@ fn java(game: &Game, assignment: &Assignment, parts: &[PartSpec]) -> String {
 
 fn python(game: &Game, assignment: &Assignment, parts: &[PartSpec]) -> String {
     let mut blocks = Vec::new();
-    for part in parts {
+    for part in parts.iter().filter(|part| part.overloads.iter().all(|&other| part.kind < other)) {
         let indent = if part.kind == PartKind::Class || part.kind.is_method() { "    " } else { "" };
         let class = if part.kind == PartKind::Class { format!("class {}:\n", part.owner) } else { String::new() };
         let body = if part.kind.has_result() { "return 0" } else { "pass" };
         let signature =
             if part.kind == PartKind::Program { "def main()".to_owned() } else { part.signature(Language::Python) };
-        let comment = comment(game, assignment, part, &format!("{indent}    # "));
+        let served = parts.iter().filter(|other| other.kind == part.kind || part.overloads.contains(&other.kind));
+        let comment: String = served.map(|part| comment(game, assignment, part, &format!("{indent}    # "))).collect();
         blocks.push(format!("{class}{indent}{signature}:\n{comment}{indent}    {body}\n"));
     }
     let has_main = parts.iter().any(|part| part.kind == PartKind::Program);
