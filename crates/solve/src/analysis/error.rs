@@ -7,7 +7,7 @@ use dicerace_core::rules::Cancelled;
 #[non_exhaustive]
 pub enum AnalysisError {
     /// The joint game needs more memory than it may use.
-    #[error("the tokens can stand in about {} positions, and solving them needs about {}, over the budget of {}", roughly(*positions), in_bytes(*bytes), in_bytes(*budget as f64))]
+    #[error("the tokens can stand in about {} positions, and solving them needs about {}, over the budget of {}", roughly(*positions), in_bytes(*bytes, f64::ceil), in_bytes(*budget as f64, f64::round))]
     #[non_exhaustive]
     TooLarge {
         /// An upper estimate.
@@ -62,11 +62,24 @@ fn roughly(count: f64) -> String {
     }
 }
 
-fn in_bytes(bytes: f64) -> String {
+/// A need is rounded up, so that the amount named is enough.
+fn in_bytes(bytes: f64, round: fn(f64) -> f64) -> String {
     const MIB: f64 = 1024.0 * 1024.0;
     match bytes / MIB {
-        ..1024.0 => format!("{:.0} MiB", (bytes / MIB).ceil()),
-        ..1e7 => format!("{:.1} GiB", bytes / MIB / 1024.0),
+        ..1024.0 => format!("{:.0} MiB", round(bytes / MIB)),
+        ..1e7 => format!("{:.1} GiB", round(bytes / MIB / 102.4) / 10.0),
         _ => format!("{:.1e} GiB", bytes / MIB / 1024.0),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_need_just_over_the_budget_is_named_as_more() {
+        let gib = f64::from(1 << 30);
+        let refusal = AnalysisError::TooLarge { positions: 1e8, bytes: 1.22 * gib, budget: (1.2 * gib) as u64 };
+        assert!(refusal.to_string().ends_with("needs about 1.3 GiB, over the budget of 1.2 GiB"), "{refusal}");
     }
 }
