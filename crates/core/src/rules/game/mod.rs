@@ -1,12 +1,8 @@
 //! A checked game. Nothing that holds one can meet an invalid rule.
 //!
-//! This file has what the rules file says. The others have a token's states, single moves, and where play can lead.
+//! This file has what the rules file says, and `states.rs` has what a token's states stand for.
 
-mod moves;
-mod paths;
 mod states;
-
-pub use moves::MoveError;
 
 use std::sync::OnceLock;
 

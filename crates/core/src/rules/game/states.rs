@@ -111,17 +111,6 @@ impl Game {
         outcome.extra.rival_to.get().map(|index| self.board.square(index))
     }
 
-    /// The state that a token would be in if its rival were on `start`. The same question may not come up there.
-    pub fn without_context(&self, state: State) -> Option<State> {
-        let Some(Question { origin, action, throw, inputs }) = self.question_of(state) else {
-            return Some(self.with_context(state, 0));
-        };
-        let throw = self.action(*action).throws[*throw as usize];
-        let need = |state| self.open_move(state).map(|moved| moved.need());
-        self.question_state(self.with_context(*origin, 0), *action, throw, inputs)
-            .filter(|&lone| need(lone) == need(state))
-    }
-
     #[inline]
     pub(crate) fn scope_of(&self, state: State) -> Scope {
         let (board, square, context) = (&self.board, self.square_of(state), self.context_of(state));

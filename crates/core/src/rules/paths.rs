@@ -1,8 +1,7 @@
 //! Where play can lead a token, and whether it can still win: what solvers need to know of rivals and holds.
 
-use super::Game;
-use crate::rules::graph::{Reversed, reachable, spread_backwards};
-use crate::rules::{Next, Occupied, Outcome, Seat, State, Token};
+use super::graph::{Reversed, reachable, spread_backwards};
+use super::{Game, Next, Occupied, Outcome, Seat, State, Token};
 
 #[doc(hidden)]
 impl Game {

@@ -1,10 +1,9 @@
 //! Making moves with their stories. A story comes from running the move again, and is never stored.
 
-use super::Game;
-use crate::rules::text::quoted;
-use crate::rules::{
-    ActionId, BuiltIn, Chance, Decision, Deck, Dice, Input, Move, Offer, Overshoot, RuleId, RuleNeed, Seat, Square,
-    State, Step, Throw, TokenMove, Values, describe_failure, trace_move,
+use super::text::quoted;
+use super::{
+    ActionId, BuiltIn, Chance, Decision, Deck, Dice, Game, Input, Move, Offer, Overshoot, Question, RuleId, RuleNeed,
+    Seat, Square, State, Step, Throw, TokenMove, Values, describe_failure, trace_move,
 };
 
 /// A move that cannot be made. A throw of the game's own dice from a square of its board never breaks the rules.
@@ -80,6 +79,17 @@ impl Game {
         let question = self.question_of(state)?;
         let throw = self.action(question.action).throws[question.throw as usize];
         Some(self.explain(question.origin, question.action, throw, &question.inputs))
+    }
+
+    /// The state that a token would be in if its rival were on `start`. The same question may not come up there.
+    pub fn without_context(&self, state: State) -> Option<State> {
+        let Some(Question { origin, action, throw, inputs }) = self.question_of(state) else {
+            return Some(self.with_context(state, 0));
+        };
+        let throw = self.action(*action).throws[*throw as usize];
+        let need = |state| self.open_move(state).map(|moved| moved.need());
+        self.question_state(self.with_context(*origin, 0), *action, throw, inputs)
+            .filter(|&lone| need(lone) == need(state))
     }
 
     /// Every way that chance and choice can take a move to its end. The action must be offered, and the throw its own.
